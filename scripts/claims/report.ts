@@ -1,6 +1,7 @@
 /** reports/claims.md, as blocks. */
 import { type Contention, isMeasured } from '../../src/contend/results.js';
 import { type Block, type Inline, section } from '../../src/report/document.js';
+import { machineText } from '../../src/report/machine.js';
 import type { MeasuredRun } from '../../src/summary/measure.js';
 import type { Era, Evidence } from './evidence.js';
 import { share } from './figures.js';
@@ -113,10 +114,9 @@ function contentionRow({ startedAt, rounds, results }: Contention): Inline[] {
 
 function provenance({ runs, contention }: Evidence): Block[] {
   const stored = Object.entries(runs);
-  const machines = stored.flatMap(([, { header }]) => {
-    const { browser, node, system, cpu } = header.machine;
-    return browser ? [`toolmeter ${header.toolmeter}, ${browser}, Node ${node}, ${system}, ${cpu}.`] : [];
-  });
+  const machines = stored.flatMap(([, { header }]) =>
+    header.machine.browser ? [`toolmeter ${header.toolmeter}, ${machineText(header.machine)}.`] : [],
+  );
   const head = ['Run', 'Date', 'Scenarios', 'Drivers', 'Policy', 'Rounds', 'Cells done'];
   return [
     {

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UserError } from '../errors.js';
-import { shippedPath } from '../paths.js';
+import { MANIFEST } from '../manifest.js';
 import { printable } from '../report/text.js';
 import { addAgentCommands } from './agent-commands.js';
 import { addContentionCommands } from './contention-commands.js';
@@ -15,10 +14,9 @@ Exit codes: 0 fine; 1 a scenario failed or the gate found a regression; 2 bad in
 
 /** Runs one command line, and returns its exit code. Each command loads its code only when it is chosen. */
 export async function main(argv: string[], io: Io): Promise<number> {
-  const { version } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as { version: string };
   const program = new Command('toolmeter')
     .description('Measures what a tool costs an AI agent: tokens, dollars, latency and snapshot size.')
-    .version(version)
+    .version(MANIFEST.version)
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ writeOut: io.stdout, writeErr: io.stderr })

@@ -1,11 +1,12 @@
 /** Checks on what every run needs of the machine. */
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { satisfies } from 'semver';
 import { messageOf } from '../errors.js';
 import { excerpt } from '../input/strings.js';
-import { cachePath, shippedPath } from '../paths.js';
+import { MANIFEST } from '../manifest.js';
+import { cachePath } from '../paths.js';
 import { browserVersion, findBrowser, findProgram } from '../system/browser.js';
 import type { Installer } from '../system/packages.js';
 import { Sandbox } from '../system/sandbox.js';
@@ -14,7 +15,7 @@ import type { Finding } from './finding.js';
 const START_LIMIT_MS = 60_000;
 
 export function checkNode(version: string): Finding {
-  const { engines } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as { engines: { node: string } };
+  const { engines } = MANIFEST;
   if (satisfies(version, engines.node, { includePrerelease: true }))
     return { subject: 'Node', state: 'ok', detail: version };
   return {

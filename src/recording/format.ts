@@ -47,7 +47,14 @@ export const headerSchema = z.object({
   kind: z.enum(['replay', 'import', 'live']),
   toolmeter: z.string(),
   startedAt: z.iso.datetime(),
-  machine: z.object({ node: z.string(), system: z.string(), cpu: z.string(), browser: z.string().optional() }),
+  machine: z.object({
+    node: z.string(),
+    system: z.string(),
+    cpu: z.string(),
+    browser: z.string().optional(),
+    /** Tools inherited NODE_EXTRA_CA_CERTS, with which Node 20 parses all its certificates at every start. */
+    extraCertificates: z.boolean().optional(),
+  }),
   observe: z.enum(POLICIES),
   rounds: z.number(),
   /** False when cells ran side by side, so that their times mean nothing. */

@@ -4,6 +4,7 @@ import { contentionFindings, mostAgents, throughput } from './contention-finding
 import { type Block, chartsIn, section } from './document.js';
 import { lineChart, type Panel } from './line-chart.js';
 import { toMarkdown } from './markdown.js';
+import { CERTIFICATES_CAUTION, machineText } from './machine.js';
 import { counted, whole } from './numbers.js';
 
 const [DATA_FILE, REPORT_FILE, CHART_FILE] = ['contention.json', 'report.md', 'contention.svg'] as const;
@@ -87,10 +88,10 @@ function setupTable({ results }: Contention): Block {
 }
 
 function methodList({ toolmeter, startedAt, machine, rounds }: Contention): Block {
-  const where = [machine.browser, `Node ${machine.node}`, machine.system, machine.cpu].filter(Boolean).join(', ');
   return {
     list: [
-      `toolmeter ${toolmeter} on ${startedAt.slice(0, 10)}: ${where}.`,
+      `toolmeter ${toolmeter} on ${startedAt.slice(0, 10)}: ${machineText(machine)}.`,
+      ...(machine.extraCertificates ? [CERTIFICATES_CAUTION] : []),
       `The agents sign in one after another, each for a cookie of its own. In a task an agent opens its own page and then looks. In each of ${counted(rounds, 'timed round')}, all navigate at once and then all look; behind the lock, each does both in its turn. In one more round, staggered and not in the tables, they navigate one after another.`,
       "A wrong page is a snapshot that holds another agent's text. A leaked cookie is a task whose page the server was asked for with another agent's cookie. Errors are tasks in which something failed. Safe means none of these in any round.",
       `Tokens wasted are the requests and replies of tasks that did not read their page, out of those of all tasks, in ${REFERENCE_TOKENIZER}. Up-front text and retries are not counted.`,

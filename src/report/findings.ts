@@ -14,6 +14,7 @@ import {
 import type { MeasuredRun } from '../summary/measure.js';
 import { DEFAULT_TOLERANCE, exceeds } from '../summary/tolerance.js';
 import type { Inline } from './document.js';
+import { CERTIFICATES_CAUTION } from './machine.js';
 import { counted, dollars, duration, listed, percent, signed, whole } from './numbers.js';
 
 export const COLUMN_NAMES = {
@@ -95,6 +96,10 @@ function bySpeed(contenders: Standing[]): Inline[] {
   return [[{ strong: verdict }, figures + interval]];
 }
 
+function isTimedCli({ driver, latencies }: Cell): boolean {
+  return driver.transport === 'cli' && latencies.length > 0;
+}
+
 /** The reader would otherwise take the two rankings for a contradiction. */
 function whyBillsDiffer(contenders: Standing[], { pairings }: MeasuredRun): Inline[] {
   const deferring = pairings.filter((pairing, index) => {
@@ -160,6 +165,7 @@ export function findings(cells: Cell[], run: MeasuredRun): { scope: string; sent
       ...byDollars(contenders, run),
       ...whyBillsDiffer(contenders, run),
       ...bySpeed(contenders),
+      ...(run.header.machine.extraCertificates && cells.some(isTimedCli) ? [CERTIFICATES_CAUTION] : []),
     ],
   };
 }

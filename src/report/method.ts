@@ -1,6 +1,7 @@
 import { type Policy, REFERENCE_TOKENIZER } from '../recording/format.js';
 import type { MeasuredRun } from '../summary/measure.js';
 import type { Block } from './document.js';
+import { machineText } from './machine.js';
 import { counted } from './numbers.js';
 
 const POLICY_TEXT: Record<Policy, string> = {
@@ -31,7 +32,7 @@ export function methodBlocks({ header, cells, catalog }: MeasuredRun): Block[] {
     { table: { head: ['Driver', 'Version', 'Kind', 'Resolved to'], rows, textColumns: 4 } },
     {
       list: [
-        `toolmeter ${header.toolmeter} on ${header.startedAt.slice(0, 10)}: ${[machine.browser, `Node ${machine.node}`, machine.system, machine.cpu].filter(Boolean).join(', ')}.`,
+        `toolmeter ${header.toolmeter} on ${header.startedAt.slice(0, 10)}: ${machineText(machine)}.`,
         ...(header.kind === 'replay' ? replay : []),
         ...(cells.some(({ agent }) => agent && !agent.run.live) ? [IMPORTED] : []),
         ...(cells.some(({ agent }) => agent?.run.live) ? [LIVE] : []),
