@@ -1,4 +1,5 @@
 /** Whether a saved state really opens a page, away from the browser that saved it. */
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { planCell } from '../driver/plan.js';
 import { messageOf } from '../errors.js';
@@ -33,14 +34,14 @@ async function opensInPlaywright(
     timeout: timeoutMs,
   };
   // Playwright makes its profile under TMPDIR, where only the sandbox's own would be cleared after a kill.
-  const browser = await chromium.launchPersistentContext(join(sandbox.root, 'check'), {
+  const context = await chromium.launchPersistentContext(mkdtempSync(join(sandbox.root, 'check-')), {
     ...options,
     ...signals,
     headless: true,
     artifactsDir: join(sandbox.root, 't'),
   });
-  const context = await browser.browser()?.newContext({ storageState: join(sandbox.workDir, file) });
-  const page = await (context ?? browser).newPage();
+  await context.setStorageState(join(sandbox.workDir, file));
+  const page = context.pages()[0] ?? (await context.newPage());
   await page.goto(new URL(path, site.base).href, { timeout: timeoutMs });
   try {
     await page.getByText(shows).filter({ visible: true }).first().waitFor({ timeout: waitMs });

@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export const MARK_VARIABLE = 'TOOLMETER_OWNER';
 const GRACE_MS = 1000;
 const GIVE_UP_MS = 3000;
+const SEARCH_EVERY_MS = 200;
 const HAS_PROC = existsSync('/proc/self/stat');
 
 interface ProcessEntry {
@@ -90,6 +91,8 @@ export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Prom
         // It ended between the look and the signal.
       }
     }
-    await sleep(10);
+    // A search reads every process of the machine, and would take the CPU that these need in order to end.
+    const searchAgain = Date.now() + SEARCH_EVERY_MS;
+    while (pids.some(isAlive) && Date.now() < searchAgain) await sleep(5);
   }
 }

@@ -112,6 +112,26 @@ it('catches a driver that lies about success', async () => {
   ]);
 });
 
+it('opens a state that lives in local storage, and keeps nothing of one state for the next', async () => {
+  const page = 'document.body.append(localStorage.user ? `Hello ${localStorage.user}` : "Signed out")';
+  const opens = (file: string, shows: string) => ({ stateOpens: { file, path: '/', shows } });
+  const folder = workspace({
+    'site/index.html': html(`<body><script>${page}</script>`),
+    's.yaml': {
+      site: { dir: 'site' },
+      steps: [
+        { goto: '/' },
+        { saveState: 'out.json' },
+        { setLocalStorage: { key: 'user', value: 'Ada' } },
+        { saveState: 'in.json' },
+      ],
+      verify: [opens('in.json', 'Hello Ada'), opens('out.json', 'Signed out')],
+    },
+  });
+  const { results } = await folder.bench(['s.yaml', ...MCP]);
+  expect(results.map(({ status, reason }) => reason ?? status)).toEqual(['passed']);
+});
+
 it('finds no difference between a driver and itself', async () => {
   const steps = [{ goto: '/products' }, { snapshot: {} }];
   const { results, report } = await workspace({ 's.yaml': { site: 'shop', steps } }).bench(['s.yaml', ...MCP, ...MCP]);
