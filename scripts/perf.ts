@@ -3,12 +3,14 @@ import { markdownTable } from 'markdown-table';
 import { measureCounting } from './perf/counting.js';
 import { measureGrowth, measureOverhead, measureStart } from './perf/harness.js';
 import type { Ratio } from './perf/ratio.js';
+import { measureStopping } from './perf/stopping.js';
 
 const GROUPS: Record<string, () => Promise<Ratio[]>> = {
   counting: measureCounting,
   start: measureStart,
   growth: measureGrowth,
   overhead: measureOverhead,
+  stopping: measureStopping,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
@@ -17,6 +19,9 @@ if (unknown) {
   console.error(`There is no group "${unknown}". The groups are ${Object.keys(GROUPS).join(', ')}.`);
   process.exit(2);
 }
+
+// It slows every start of Node, which would pad both sides of a ratio, and the bare script's tools do not inherit it.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const ratios: Ratio[] = [];
 for (const name of names) {

@@ -1,6 +1,6 @@
 // The yardstick for the harness's overhead: the default set's calls, written out by hand, with nothing counted,
-// checked or recorded. It prints the summed time of each driver's calls after the first step. Plain JavaScript, so
-// that it starts as quickly as the built harness does.
+// checked or recorded. It prints the summed time of each driver's calls after the first step, and of closing the tools.
+// Plain JavaScript, so that it starts as quickly as the built harness does.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
@@ -13,7 +13,14 @@ const { serve } = await import(shipped('dist/site/server.js'));
 const { shop } = await import(shipped('dist/site/shop/routes.js'));
 const [executablePath, flags, ...names] = process.argv.slice(2);
 const site = await serve(shop);
-const latency = { 'playwright-mcp': 0, 'playwright-cli': 0 };
+const spent = { 'playwright-mcp': 0, 'playwright-cli': 0, closing: 0 };
+
+async function timed(account, work) {
+  const began = performance.now();
+  const result = await work();
+  spent[account] += performance.now() - began;
+  return result;
+}
 
 const url = (path) => site.base + path;
 const refOf = (page, element) => new RegExp(`${element}.*?\\[ref=(\\w+)\\]`).exec(page)[1];
@@ -25,14 +32,13 @@ async function withMcp(options, caps, script) {
   await client.listTools();
   let started = false;
   await script(async (tool, values = {}) => {
-    const began = performance.now();
-    const { content, isError } = await client.callTool({ name: `browser_${tool}`, arguments: values });
-    if (started) latency['playwright-mcp'] += performance.now() - began;
+    const call = () => client.callTool({ name: `browser_${tool}`, arguments: values });
+    const { content, isError } = await (started ? timed('playwright-mcp', call) : call());
     if (isError) throw new Error(content[0].text);
     started = true;
     return content[0].text;
   });
-  await client.close();
+  await timed('closing', () => client.close());
 }
 
 async function withCli(options, script) {
@@ -46,16 +52,11 @@ async function withCli(options, script) {
     if (code !== 0) throw new Error(output);
     return output;
   };
-  const timed = async (...words) => {
-    const began = performance.now();
-    const output = await run(...words);
-    latency['playwright-cli'] += performance.now() - began;
-    return output;
-  };
+  const call = (...words) => timed('playwright-cli', () => run(...words));
   try {
-    await script((...words) => run('open', '--config=config.json', ...words), timed, run);
+    await script((...words) => run('open', '--config=config.json', ...words), call, run);
   } finally {
-    await run('close');
+    await timed('closing', () => run('close'));
   }
 }
 
@@ -129,4 +130,4 @@ for (const trial of names.flatMap((name) => trials[name])) {
   }
 }
 await site.stop();
-console.log(JSON.stringify(latency));
+console.log(JSON.stringify(spent));

@@ -10,9 +10,8 @@ import { shippedPath } from '../../src/paths.js';
 import { DEFAULT_SCENARIOS } from '../../src/scenario/load.js';
 import type { Summary } from '../../src/summary/summary.js';
 import { browserFlags, ensureBrowser } from '../../src/system/browser.js';
-import type { Ratio } from './ratio.js';
+import { BIN, type Ratio, seconds } from './ratio.js';
 
-const BIN = shippedPath('dist/cli/bin.js');
 const PAIRED_ROUNDS = 10;
 const HELP_RUNS = 30;
 
@@ -29,10 +28,6 @@ async function bench(args: string[], nodeArgs: string[] = []): Promise<{ ms: num
     ms: durationMs,
     results: (JSON.parse(readFileSync(join(scratch, 'run/summary.json'), 'utf8')) as Summary).results,
   };
-}
-
-function seconds(ms: number): string {
-  return `${(ms / 1000).toFixed(1)} s`;
 }
 
 export async function measureOverhead(): Promise<Ratio[]> {
@@ -55,11 +50,13 @@ export async function measureOverhead(): Promise<Ratio[]> {
     median(rounds.map(({ ours }) => ours.ms)),
     median(rounds.map(({ theirs }) => theirs.durationMs)),
   ];
+  const bareMs = (account: string): number[] =>
+    rounds.map(({ theirs }) => (JSON.parse(theirs.stdout) as Record<string, number>)[account] ?? NaN);
   const latencies = [...new Set(rounds[0]?.ours.results.map(({ label }) => label))].map((label): Ratio => {
     const reported = rounds.map(({ ours }) =>
       sum(ours.results.filter((result) => result.label === label).map(({ latencyMs }) => latencyMs.median ?? 0)),
     );
-    const seen = rounds.map(({ theirs }) => (JSON.parse(theirs.stdout) as Record<string, number>)[label] ?? 0);
+    const seen = bareMs(label);
     const { interval: [low, high] = [0, 0], verdict } = pairedDifference(reported, seen);
     const detail = `${verdict}: ${Math.round(low)} to ${Math.round(high)} ms (95%), on ${Math.round(median(seen))} ms`;
     // How far the interval is from holding 0, so that exactly 1 means no clear difference.
@@ -83,7 +80,7 @@ export async function measureOverhead(): Promise<Ratio[]> {
       name: 'One round of the default set / the bare script',
       ratio: median(rounds.map(({ ours, theirs }) => ours.ms / theirs.durationMs)),
       atMost: 1.1,
-      detail: `${seconds(ourMs)} against ${seconds(theirMs)}`,
+      detail: `${seconds(ourMs)} against ${seconds(theirMs)}, of which closing is ${seconds(median(bareMs('closing')))}`,
     },
     ...latencies,
     {

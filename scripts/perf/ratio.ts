@@ -1,3 +1,7 @@
+import { shippedPath } from '../../src/paths.js';
+
+export const BIN = shippedPath('dist/cli/bin.js');
+
 /** Two things timed side by side, so that the figure means the same on any machine. */
 export interface Ratio {
   name: string;
@@ -6,4 +10,8 @@ export interface Ratio {
   atMost: number;
   /** The two times, for the reader. */
   detail: string;
+}
+
+export function seconds(ms: number): string {
+  return `${(ms / 1000).toFixed(1)} s`;
 }

@@ -1,27 +1,19 @@
 /** The harness under faults, with real processes. */
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { processesUnder } from '../../scripts/perf/leftovers.js';
 import { shippedPath } from '../../src/paths.js';
 import { serve } from '../../src/site/server.js';
-import { isAlive } from '../../src/system/processes.js';
 import { call, fakeDriver, html } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';
 
 const BIN = shippedPath('dist/cli/bin.js');
-
-/** Found by their working directory, and so independently of how the harness finds them. */
-function processesUnder(dir: string) {
-  return readdirSync('/proc').filter((pid) => {
-    try {
-      return readlinkSync(`/proc/${pid}/cwd`).startsWith(dir) && isAlive(Number(pid));
-    } catch {
-      return false;
-    }
-  });
-}
+/** In a mount namespace of its own, a command can have a read-only folder that nothing else sees, even as root. */
+const PRIVATE_MOUNTS = ['--map-root-user', '--mount'];
+const canMount = spawnSync('unshare', [...PRIVATE_MOUNTS, 'true']).status === 0;
 
 /** Starts a bench whose second scenario hangs on a page that never loads, and resolves once it does. */
 async function stuckBench(driver: string, scenarios = ['quick.yaml', 'stuck.yaml']) {
@@ -112,27 +104,35 @@ describe("the run's folder", () => {
   const files = { 's.yaml': { steps: [call('repeat', { value: 'word ', times: 4000 })] }, 'd.yaml': fakeDriver() };
   const ARGV = ['s.yaml', '--driver', 'd.yaml'];
 
-  it('keeps the earlier report, recording and baseline whole when the disk takes no more', async () => {
-    const folder = workspace(files);
-    await folder.bench(ARGV);
-    await folder.toolmeter(['gate', 'run', '--update', '--baseline', 'base.json']);
-    const state = () => ['run/report.md', 'run/summary.json', 'run/recording.jsonl', 'base.json'].map(folder.read);
-    const before = state();
-    const limited = (blocks: number, ...argv: string[]) =>
-      execa('sh', ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', process.execPath, BIN, ...argv], {
-        cwd: folder.dir,
-        reject: false,
-      });
-    for (const { exitCode, stderr } of [
-      await limited(16, 'bench', ...ARGV, '--out', 'run'),
-      await limited(16, 'report', 'run', '--host', 'api'),
-      await limited(1, 'gate', 'run', '--update', '--baseline', 'base.json'),
-    ]) {
-      expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/Cannot write .*EFBIG/)]);
-    }
-    expect(state()).toEqual(before);
-    expect(readdirSync(folder.dir, { recursive: true }).join()).not.toMatch(/\.tmp|unfinished/);
-  });
+  const full = (blocks: number) => ['sh', '-c', `ulimit -f ${blocks}; exec "$@"`];
+  const READ_ONLY = 'mount --bind -o ro "$PWD" "$PWD" && cd "$PWD" && exec "$@"';
+  const readOnly = () => ['unshare', ...PRIVATE_MOUNTS, 'sh', '-c', READ_ONLY];
+
+  it.for([
+    ['takes no more', full, /Cannot write .*EFBIG/],
+    ['is read-only', readOnly, /Cannot write .*: the disk is read-only \(EROFS\)/],
+  ] as const)(
+    'keeps the earlier report, recording and baseline whole when the disk %s',
+    async ([, wrapper, cause], { skip }) => {
+      skip(wrapper === readOnly && !canMount, 'this system gives no mount namespace');
+      const folder = workspace(files);
+      await folder.bench(ARGV);
+      await folder.toolmeter(['gate', 'run', '--update', '--baseline', 'base.json']);
+      const state = () => ['run/report.md', 'run/summary.json', 'run/recording.jsonl', 'base.json'].map(folder.read);
+      const before = state();
+      const limited = (blocks: number, ...argv: string[]) =>
+        execa('env', [...wrapper(blocks), 'sh', process.execPath, BIN, ...argv], { cwd: folder.dir, reject: false });
+      for (const { exitCode, stderr } of [
+        await limited(16, 'bench', ...ARGV, '--out', 'run'),
+        await limited(16, 'report', 'run', '--host', 'api'),
+        await limited(1, 'gate', 'run', '--update', '--baseline', 'base.json'),
+      ]) {
+        expect([exitCode, stderr]).toEqual([2, expect.stringMatching(cause)]);
+      }
+      expect(state()).toEqual(before);
+      expect(readdirSync(folder.dir, { recursive: true }).join()).not.toMatch(/\.tmp|unfinished/);
+    },
+  );
 
   it('says so when it cannot be made', async () => {
     const { code, stderr } = await workspace(files).toolmeter(['bench', ...ARGV, '--out', 's.yaml/run']);
