@@ -1,4 +1,5 @@
 /** One recorded call, as a host would show it to the model. */
+import { sum } from '../meters/trial.js';
 import { type Call, replyText } from '../recording/exchange.js';
 import type { Pairing } from './catalog.js';
 import type { Host, Limit, OwnTool } from './host.js';
@@ -64,7 +65,7 @@ export function hostedCall(call: Call, server: string, { model, host }: Pairing)
   const whole = structured ?? replyText(call.reply);
   const short = shorten(whole, limit, model);
   const shown = short?.text ?? whole;
-  const maskedText = Object.values(call.masked?.reply ?? {}).reduce((sum, tokens) => sum + tokens, 0);
+  const maskedText = sum(Object.values(call.masked?.reply ?? {}));
   const masked = structured === undefined ? maskedText : (call.masked?.structured ?? 0);
   const images = call.reply.filter((content) => content.type === 'image');
   return {

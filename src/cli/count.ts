@@ -13,6 +13,7 @@ import { countRequest, type RequestCount } from '../billing/request.js';
 import { textTokens } from '../billing/text.js';
 import { codeOf, messageOf, UserError } from '../errors.js';
 import { countTokens } from '../meters/tokens.js';
+import { sum } from '../meters/trial.js';
 import { EXIT, type Io } from './io.js';
 
 export interface CountOptions {
@@ -57,13 +58,7 @@ async function countFiles(files: string[], model: Model | undefined, json: boole
       io.stderr(`Cannot count ${file}: ${reasonOf(error)}.\n`);
     }
   }
-  if (!json && counts.length > 1)
-    io.stdout(
-      row(
-        counts.reduce((sum, tokens) => sum + tokens),
-        'total',
-      ),
-    );
+  if (!json && counts.length > 1) io.stdout(row(sum(counts), 'total'));
   return counts.length === files.length ? EXIT.ok : EXIT.badInput;
 }
 

@@ -1,5 +1,5 @@
 /** A transcript's calls in bounded memory: whole while there is room, and after that as one sum for each tool. */
-import { callCost, type Snapshots, snapshotSizes, sumParts, trialTokens } from '../meters/trial.js';
+import { callCost, type Snapshots, snapshotSizes, sum, sumParts, trialTokens } from '../meters/trial.js';
 import type { AgentRun } from '../recording/agent-run.js';
 import { type Call, requestText } from '../recording/exchange.js';
 import type { ReplySyntax } from '../reply/syntax.js';
@@ -15,7 +15,7 @@ function sizeOf({ request, reply }: Call): number {
   const lengths = reply.map(
     (item) => (item.type === 'text' ? item.text : item.type === 'image' ? item.data : '').length,
   );
-  return lengths.reduce((all, length) => all + length, requestText(request).length);
+  return requestText(request).length + sum(lengths);
 }
 
 export class KeptCalls {

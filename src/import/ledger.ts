@@ -1,6 +1,7 @@
 /** A real conversation, turn by turn: the provider's usage, and beside it our estimate of what each turn added. */
 import type { Model } from '../billing/catalog.js';
 import { type Block, blockTokens, type Endpoint, messageTokens } from '../billing/prompt.js';
+import { sum } from '../meters/trial.js';
 import type { AgentRun, AgentTurn } from '../recording/agent-run.js';
 import { NO_USAGE } from './usage.js';
 
@@ -47,6 +48,6 @@ export class Ledger {
   }
 
   private tokens(turn: AgentTurn, blocks: Block[]): number {
-    return Math.max(0, Math.round(blocks.reduce((sum, block) => sum + blockTokens(block, this.endpointOf(turn)), 0)));
+    return Math.max(0, Math.round(sum(blocks.map((block) => blockTokens(block, this.endpointOf(turn))))));
   }
 }

@@ -6,6 +6,7 @@ import { pricer } from '../billing/prices.js';
 import { toolListTokens } from '../billing/prompt.js';
 import { loopSystemPrompt } from '../billing/prompt-loop.js';
 import { expectedTokens } from '../billing/text.js';
+import { sum } from '../meters/trial.js';
 import type { Upfront } from '../recording/exchange.js';
 
 export interface Cost {
@@ -53,8 +54,8 @@ export function billerFor(pairing: Pairing, at: Date): (offers: Offer[], without
     billionths(price(usageOf({ context, shared, output: 0 }, inPrompt)));
   return (offers, without = []) => {
     const cost = (through: Pairing): Cost => {
-      const sum = (all: Offer[]): number => all.reduce((total, offer) => total + tokensOf(offer, through), 0);
-      const tokens = Math.max(0, sum(offers) - sum(without));
+      const total = (all: Offer[]): number => sum(all.map((offer) => tokensOf(offer, through)));
+      const tokens = Math.max(0, total(offers) - total(without));
       const windowShare = billionths(tokens / model.window);
       return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };
     };

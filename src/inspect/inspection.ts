@@ -1,7 +1,7 @@
 /** Measures every server of a config. Its result is what `inspect --json` prints. */
 import { DEFAULT_TIMEOUT_SECONDS } from '../driver/connection.js';
 import { messageOf } from '../errors.js';
-import { INSTRUCTIONS, upfrontByTool, upfrontTokens } from '../meters/trial.js';
+import { INSTRUCTIONS, sum, upfrontByTool, upfrontTokens } from '../meters/trial.js';
 import type { Upfront } from '../recording/exchange.js';
 import type { billerFor, Offer, UpfrontBill } from './costs.js';
 import { definitionsOf } from './definitions.js';
@@ -90,6 +90,6 @@ export async function inspectServers(planned: (Server | Unmeasured)[], inspector
     offers.push({ server: server.name, upfront: answer });
     return measure(server, answer, inspector);
   });
-  const tokens = offers.reduce((total, { upfront }) => total + upfrontTokens(upfront), 0);
+  const tokens = sum(offers.map(({ upfront }) => upfrontTokens(upfront)));
   return { format: 1, tokens, bills: inspector.billers.map((bill) => bill(offers)), servers };
 }
