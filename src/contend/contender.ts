@@ -39,10 +39,18 @@ export class Contender {
     return this.task;
   }
 
+  /** Whether signing in asks for a new browser, which takes the place of one that the agents share. */
+  get startsBrowser(): boolean {
+    return this.opensWithGoto || !!variantFor(this.tool.driver, 'start', {});
+  }
+
+  private get opensWithGoto(): boolean {
+    return variantFor(this.tool.driver, 'goto', { first: true })?.when?.first === true;
+  }
+
   /** Starts the browser, where the tool needs that said, and gets this agent's cookie. */
   async signIn(): Promise<Task> {
-    const { driver } = this.tool;
-    const start = variantFor(driver, 'goto', { first: true })?.when?.first !== true && variantFor(driver, 'start', {});
+    const start = !this.opensWithGoto && variantFor(this.tool.driver, 'start', {});
     if (start) await this.attempt(this.tool, () => this.tool.perform(start, {}, { step: this.index, verb: 'start' }));
     await this.navigate(true);
     return this.task;

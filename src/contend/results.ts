@@ -45,7 +45,7 @@ export interface SetupInfo {
 }
 
 export type MeasuredSetup = SetupInfo & { status: 'measured' } & Figures;
-/** Failed: it did not work even for one agent alone. Not measured: the tool is not installed. */
+/** Failed: it did not work even for one agent alone, or a browser died. Not measured: the tool is not installed. */
 export type UnmeasuredSetup = SetupInfo & { status: 'failed' | 'not-measured'; reason: string };
 export type SetupResult = MeasuredSetup | UnmeasuredSetup;
 

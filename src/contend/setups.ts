@@ -12,6 +12,8 @@ export interface Setup extends Omit<WrittenSetup, 'set'> {
   label: string;
   /** With the set-up's settings laid over its own. */
   driver: Driver;
+  /** False when the driver says that a task's own calls replace the browser. */
+  keepsBrowser: boolean;
 }
 
 function writtenIn({ top }: DriverSource): WrittenSetup[] {
@@ -32,8 +34,12 @@ function complaintAbout({ shares, set }: WrittenSetup, driver: Driver): string |
   return undefined;
 }
 
+function keepsBrowser(driver: Driver): boolean {
+  return ['goto', 'snapshot'].every((verb) => !variantFor(driver, verb, { first: false })?.restartsBrowser);
+}
+
 function setUp(written: WrittenSetup, driver: Driver): Driver {
-  // Here a new browser is another agent's doing, and not the sign of a crash that it is in a replay.
+  // Here a new browser may be another agent's, so one session cannot tell a crash. `BrowserWatch` does.
   const verbs = Object.keys(driver.settings.verbs ?? {}).map(
     (verb) => [verb, variantsOf(driver, verb).map((variant) => ({ ...variant, restartsBrowser: true }))] as const,
   );
@@ -73,7 +79,7 @@ export async function chooseSetups(
       if (complaint) throw (needed[at] as DriverSource).top.source.errorAt(['contend', index], complaint);
       const isCommon = known.indexOf(written.name) !== known.lastIndexOf(written.name);
       const label = isCommon ? `${written.name} (${driver.label})` : written.name;
-      return [{ ...written, label, driver: setUp(written, driver) }];
+      return [{ ...written, label, driver: setUp(written, driver), keepsBrowser: keepsBrowser(driver) }];
     }),
   );
 }

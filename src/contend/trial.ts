@@ -8,6 +8,7 @@ import type { Session } from '../replay/session.js';
 import { type SiteRequest, serve } from '../site/server.js';
 import { writing } from '../system/files.js';
 import { Sandbox } from '../system/sandbox.js';
+import { BrowserWatch } from './browser-watch.js';
 import { type Commons, connectLock, connectTool } from './clients.js';
 import { Contender, type Task } from './contender.js';
 import { memoryMiB } from './memory.js';
@@ -64,7 +65,7 @@ async function gather(
   setup: Setup,
   { agents, origin, log }: { agents: number; origin: string; log: SiteRequest[] },
   commons: Commons,
-  sessions: Session[],
+  { sessions, browsers }: { sessions: Session[]; browsers: BrowserWatch },
 ): Promise<Contender[]> {
   const crowd: Contender[] = [];
   for (let index = 0; index < agents; index++) {
@@ -76,7 +77,10 @@ async function gather(
     const lockCommons = { ...commons, timeoutMs: commons.timeoutMs * CALLS_PER_TURN };
     const lock = setup.lock ? await connectLock(setup, name, lockCommons) : undefined;
     const agent = new Contender(name, index, origin, tool, lock);
+    browsers.expectAlive();
     const [error] = (await agent.signIn()).errors;
+    if (agent.startsBrowser) browsers.forgetEnded();
+    if (setup.keepsBrowser) browsers.follow();
     // The first is alone, so its failure is not contention. A later one's shows again in its tasks.
     if (index === 0 && (error || cookiesSent(log, name, SIGN_IN).length === 0))
       throw new Error(`one agent alone could not open its page: ${error ?? 'the server received no request.'}`);
@@ -100,6 +104,7 @@ export async function runSetup(setup: Setup, conditions: Conditions): Promise<Ob
   const { origin } = new URL(site.base);
   const withoutPaths = <T>(messages: T): T => mapStrings(messages, (text) => text.replaceAll(sandbox.root, '…'));
   const sessions: Session[] = [];
+  const browsers = new BrowserWatch(sandbox);
   try {
     // A call may queue behind one of every other agent's, in the tool or for a core.
     const commons = {
@@ -108,13 +113,14 @@ export async function runSetup(setup: Setup, conditions: Conditions): Promise<Ob
       timeoutMs: Math.min(seconds * agents, LONGEST_LIMIT_SECONDS) * 1000,
       signal,
     };
-    const crowd = await gather(setup, { agents, origin, log: site.log }, commons, sessions);
+    const crowd = await gather(setup, { agents, origin, log: site.log }, commons, { sessions, browsers });
     const staggered = crowd.map((agent) => agent.begin('order-0'));
     await playStaggered(crowd, setup);
     const observed: Observed = { tasks: [], staggered, log: site.log, elapsedMs: 0 };
     for (let round = 1; round <= rounds; round++) {
       observed.tasks.push(...crowd.map((agent) => agent.begin(`order-${round}`)));
       observed.elapsedMs += (await timed(() => playRound(crowd, setup))).ms;
+      browsers.expectAlive();
       const memory = memoryMiB(sandbox.processes());
       if (memory) observed.memoryMiB = Math.max(memory, observed.memoryMiB ?? 0);
     }

@@ -39,6 +39,7 @@ function cheapestSafe(run: Contention): Inline[] {
   const crowd = `With ${counted(mostAgents(run), 'agent')}`;
   const byMemory = safe.every(({ memoryMiB }) => memoryMiB !== undefined);
   const cheapest = least(safe, (result) => (byMemory ? (result.memoryMiB ?? 0) : tokensPerTask(result)));
+  if (!run.results.some((result) => isMeasured(result) && result.agents === mostAgents(run))) return [];
   if (!cheapest) return [`${crowd}, none of the set-ups measured is safe.`];
   const describe = (result: MeasuredSetup): string =>
     listed([
