@@ -7,12 +7,12 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
 
 export function positiveInteger(value: string): number {
   if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+  throw new InvalidArgumentError('It must be a whole number, from 1 to 999999.');
 }
 
 export function positiveNumber(value: string): number {
   if (/^[\d.]+$/.test(value) && Number(value) > 0 && Number(value) <= 1e6) return Number(value);
-  throw new InvalidArgumentError('It must be a number above 0.');
+  throw new InvalidArgumentError('It must be a number above 0, and at most 1000000.');
 }
 
 export function shard(value: string): { index: number; count: number } {

@@ -1,5 +1,5 @@
 /** Runs a command so that, to whoever started us, we are that command. */
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import { codeOf } from '../errors.js';
@@ -40,7 +40,18 @@ function divertSignals(handler: (name: NodeJS.Signals) => void): () => void {
 /** Resolves to the exit code, and only once the command has ended. */
 export async function runCommand([program = '', ...args]: string[], options: CommandOptions): Promise<number> {
   const { cwd, env, signal, say } = options;
-  const child = spawn(program, args, { cwd, env, stdio: 'inherit' });
+  const notStarted = (error: unknown): number => {
+    const missing = codeOf(error) === 'ENOENT';
+    say(`${program}: ${missing ? 'there is no such command' : `it cannot be run (${codeOf(error)})`}.`);
+    return missing ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+  };
+  let child: ChildProcess;
+  try {
+    child = spawn(program, args, { cwd, env, stdio: 'inherit' });
+  } catch (error) {
+    // Node throws some failures to start, and emits the others.
+    return notStarted(error);
+  }
   const stop = (): void => void child.kill('SIGTERM');
   const restoreSignals = divertSignals((name) => {
     if (!(FROM_KEYBOARD.includes(name) && isatty(0))) child.kill(name);
@@ -53,10 +64,7 @@ export async function runCommand([program = '', ...args]: string[], options: Com
       );
       child.on('error', (error) => {
         // With a pid, it is only a signal that could not be sent.
-        if (child.pid !== undefined) return;
-        const missing = codeOf(error) === 'ENOENT';
-        say(`${program}: ${missing ? 'there is no such command' : `it cannot be run (${codeOf(error)})`}.`);
-        resolve(missing ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+        if (child.pid === undefined) resolve(notStarted(error));
       });
     });
   } finally {
