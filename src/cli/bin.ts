@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
+import { hearSignals } from '../system/signals.js';
+import { EXIT } from './io.js';
 import { main } from './main.js';
 
 /** npm passes on the Ctrl-C that the terminal has already sent, so a quick repeat is the same keypress. */
@@ -18,12 +20,22 @@ for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 // A reader such as `head` may leave early, which is no reason to abandon a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+function workingDirectory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    process.stderr.write('The working directory no longer exists.\n');
+    return process.exit(EXIT.badInput);
+  }
+}
+
 const code = await main(process.argv.slice(2), {
   stdout: (text) => process.stdout.write(text),
   stderr: (text) => process.stderr.write(text),
-  cwd: process.cwd(),
+  cwd: workingDirectory(),
   env: process.env,
   signal: stop.signal,
 });
+await hearSignals();
 // A tool's stray timer or socket must not hold the process once its output is written.
 process.stdout.write('', () => process.stderr.write('', () => process.exit(stopped?.code ?? code)));

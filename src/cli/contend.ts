@@ -3,7 +3,7 @@ import { planContention, runContention } from '../contend/measure.js';
 import { shownPath } from '../input/text.js';
 import { CONTENTION_FILES, contentionDigest, contentionFiles } from '../report/contention.js';
 import { toTerminal } from '../report/terminal.js';
-import { publish, RunFolder } from '../run/folder.js';
+import { noteOtherRecording, publish, RunFolder } from '../run/folder.js';
 import { installerFor } from './context.js';
 import { EXIT, type Io } from './io.js';
 
@@ -21,12 +21,17 @@ export async function contend(flags: ContendFlags, io: Io): Promise<number> {
   const options = { agents: agents ? [agents] : undefined, drivers, setups, rounds, timeoutSeconds, cwd: io.cwd };
   const installer = installerFor(io);
   const plan = await planContention(options, installer);
-  const folder = RunFolder.claim(resolve(io.cwd, flags.out ?? 'reports/contention-latest'), CONTENTION_FILES);
+  const folder = RunFolder.claim(
+    resolve(io.cwd, flags.out ?? 'reports/contention-latest'),
+    CONTENTION_FILES,
+    installer.say,
+  );
   try {
     const run = await runContention(plan, installer);
     // First, so that a disk that has filled up meanwhile does not cost the figures.
     io.stdout(`\n${toTerminal(contentionDigest(run))}`);
     publish(folder.dir, contentionFiles(run), CONTENTION_FILES);
+    noteOtherRecording(folder.dir, installer.say);
     io.stdout(`\n${toTerminal([{ paragraph: `Report: ${shownPath(join(folder.dir, 'report.md'))}` }])}`);
     // An unsafe set-up is a finding, not a failure.
     return run.results.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;

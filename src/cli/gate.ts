@@ -10,6 +10,7 @@ import { needsNoBaseline } from '../gate/rules.js';
 import { type GateResult, verdictOf } from '../gate/verdict.js';
 import { shownPath } from '../input/text.js';
 import { ROUNDS_FOR_INTERVAL } from '../meters/latency.js';
+import type { Block } from '../report/document.js';
 import { toMarkdown } from '../report/markdown.js';
 import { toTerminal } from '../report/terminal.js';
 import { readBaseline, refuseToReplace, writeBaseline } from '../run/baseline-file.js';
@@ -18,6 +19,7 @@ import { planBench } from '../run/options.js';
 import { measureStored } from '../run/stored.js';
 import type { MeasuredRun } from '../summary/measure.js';
 import { writeAtomically, writing } from '../system/files.js';
+import { stopIfAsked } from '../system/signals.js';
 import { benchOptions, installerFor, type MatrixFlags } from './context.js';
 import { EXIT, type Io } from './io.js';
 
@@ -64,6 +66,7 @@ async function runToJudge(runs: string[], flags: GateFlags, config: Config, io: 
     return measureStored(
       runs.map((path) => resolve(io.cwd, path)),
       { models, hosts, overrides: config.overrides },
+      io.signal,
     );
   }
   const options = benchOptions(flags.scenario, flags);
@@ -80,8 +83,18 @@ async function runToJudge(runs: string[], flags: GateFlags, config: Config, io: 
   return run;
 }
 
-function writeForCi(result: GateResult, run: MeasuredRun, flags: GateFlags, io: Io): void {
-  const markdown = toMarkdown(verdictBlocks(result));
+function refuseOutputOnto(baseline: string, { markdown, junit, benchmarkJson }: GateFlags, io: Io): void {
+  const outputs = Object.entries({ markdown, junit, 'benchmark-json': benchmarkJson });
+  const [flag] = outputs.find(([, path]) => path && resolve(io.cwd, path) === baseline) ?? [];
+  if (flag) throw new UserError(`--${flag} would replace the baseline, ${shownPath(baseline)}. Give it another file.`);
+}
+
+function blocksOf(result: GateResult, run: MeasuredRun, { gate: rules = {} }: Config): Block[] {
+  return verdictBlocks(result, { canUpdate: verdictOf(objectionsToUpdate(run, rules)) === 'pass' });
+}
+
+function writeForCi(result: GateResult, run: MeasuredRun, config: Config, flags: GateFlags, io: Io): void {
+  const markdown = toMarkdown(blocksOf(result, run, config));
   const wanted = [
     [flags.markdown, markdown],
     [flags.junit, toJUnit(result)],
@@ -104,12 +117,13 @@ async function update(path: string, run: MeasuredRun, config: Config, flags: Gat
       if (status === 'vanished')
         findings.push({ kind: 'note', scenario, driver, message: 'It is no longer in the baseline.' });
     }
+    await stopIfAsked(io.signal);
     writeBaseline(path, run);
   }
   const news =
     verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
   const result = { ...judge(run, baselineOf(run), {}), verdict, findings };
-  writeForCi(result, run, flags, io);
+  writeForCi(result, run, config, flags, io);
   io.stdout(flags.json ? `${JSON.stringify(result)}\n` : toTerminal([{ paragraph: news }, ...findingList(findings)]));
   return EXIT_CODES[verdict];
 }
@@ -118,6 +132,7 @@ export async function gate(runs: string[], flags: GateFlags, io: Io): Promise<nu
   const config = loadConfig(io.cwd, flags.config);
   const rules = config.gate ?? {};
   const path = baselinePath(flags, config, io);
+  refuseOutputOnto(path, flags, io);
   if (flags.update) {
     refuseToReplace(path);
     return update(path, await runToJudge(runs, flags, config, io), config, flags, io);
@@ -131,7 +146,7 @@ export async function gate(runs: string[], flags: GateFlags, io: Io): Promise<nu
       kind: 'note',
       message: `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`,
     });
-  writeForCi(result, run, flags, io);
-  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : `\n${toTerminal(verdictBlocks(result))}`);
+  writeForCi(result, run, config, flags, io);
+  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : `\n${toTerminal(blocksOf(result, run, config))}`);
   return EXIT_CODES[result.verdict];
 }

@@ -26,7 +26,10 @@ function causeText({ scenario, driver, step, part, tokens, subject }: Cause): st
   return `${signed(tokens)} tokens: ${scenario}, ${driver}, ${place}`;
 }
 
-export function verdictBlocks({ verdict, causes, findings, cells }: GateResult): Block[] {
+export function verdictBlocks(
+  { verdict, causes, findings, cells }: GateResult,
+  { canUpdate }: { canUpdate: boolean },
+): Block[] {
   const rows = cells.map(({ scenario, driver, status, before, after }) => [
     scenario,
     driver,
@@ -55,8 +58,12 @@ export function verdictBlocks({ verdict, causes, findings, cells }: GateResult):
     ...(causes.length > SHOWN_CAUSES
       ? [{ paragraph: `--json lists ${counted(causes.length - SHOWN_CAUSES, 'smaller cause')} too.` }]
       : []),
-    { table: { head: ['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, textColumns: 2 } },
-    ...(hint ? [{ paragraph: [`${hint}, run the same gate command with `, { code: '--update' }, '.'] }] : []),
+    ...(rows.length > 0
+      ? [{ table: { head: ['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, textColumns: 2 } }]
+      : []),
+    ...(hint && canUpdate
+      ? [{ paragraph: [`${hint}, run the same gate command with `, { code: '--update' }, '.'] }]
+      : []),
   ];
 }
 

@@ -16,7 +16,7 @@ const laterLine = z
   .object({ hash: z.string(), payload: z.unknown(), trial: storedTrial, end: z.object({ partial: z.boolean() }) })
   .partial();
 
-function recordingFile(path: string): string {
+export function recordingFile(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile()) return path;
   // A killed run is the folder's latest too; passing over it would judge old results as new.

@@ -60,6 +60,23 @@ function isInUse(dir: string, own: string): boolean {
   });
 }
 
+/** The claims of runs that were killed before they recorded anything. */
+function removeDeadClaims(dir: string): void {
+  for (const name of readdirSync(dir)) {
+    const [pid, path] = [Number(UNFINISHED_FILE.exec(name)?.[1]), join(dir, name)];
+    if (pid > 0 && !isAlive(pid) && statSync(path, { throwIfNoEntry: false })?.size === 0)
+      rmSync(path, { force: true });
+  }
+}
+
+/** For a report that goes where the recording of another run lies. */
+export function noteOtherRecording(dir: string, say: (message: string) => void): void {
+  if (existsSync(join(dir, RECORDING_FILE)))
+    say(
+      `${shownPath(dir)} also holds another run's recording. "toolmeter report" on it brings that run's report back.`,
+    );
+}
+
 export class RunFolder {
   /** Where the run records until it ends. It is also the claim on the folder. */
   readonly unfinished: string;
@@ -69,16 +86,19 @@ export class RunFolder {
   }
 
   /** Takes the folder, or one beside it when another run is using it. */
-  static claim(wanted: string, names: string[]): RunFolder {
+  static claim(wanted: string, names: string[], say: (message: string) => void): RunFolder {
     const folder = new RunFolder(wanted);
     writing(wanted, () => mkdirSync(wanted, { recursive: true }));
     refuseForeignFiles(wanted, [RECORDING_FILE, ...names]);
     // Claim first and look second: of two runs that start together, at least one sees the other.
     writing(wanted, () => writeFileSync(folder.unfinished, ''));
     active.add(folder.unfinished);
+    removeDeadClaims(wanted);
     if (!isInUse(wanted, folder.unfinished)) return folder;
     folder.release({ keep: false });
-    return RunFolder.claim(`${wanted}-${randomBytes(3).toString('hex')}`, names);
+    const beside = `${wanted}-${randomBytes(3).toString('hex')}`;
+    say(`Another run is using ${shownPath(wanted)}, so this one goes to ${shownPath(beside)}.`);
+    return RunFolder.claim(beside, names, say);
   }
 
   /** Makes the new recording the folder's own. */

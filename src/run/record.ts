@@ -37,11 +37,9 @@ export async function record(
   { say, signal }: Pick<Installer, 'say' | 'signal'>,
   produce: (add: AddTrial) => Promise<void>,
 ): Promise<Finished> {
-  const folder = RunFolder.claim(out, REPORT_FILES);
+  const folder = RunFolder.claim(out, REPORT_FILES, say);
   let finishedTrials = 0;
   try {
-    if (folder.dir !== out)
-      say(`Another run is using ${shownPath(out)}, so this one goes to ${shownPath(folder.dir)}.`);
     const writer = new RecordingWriter(folder.unfinished, header);
     const partial = await produce((trial, secrets) => {
       const stored = writer.add(trial, secrets);

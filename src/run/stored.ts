@@ -6,6 +6,7 @@ import { mergeRecordings } from '../recording/merge.js';
 import { readRecording } from '../recording/reader.js';
 import { CHART_FILES, reportFiles } from '../report/files.js';
 import { type MeasuredRun, measure } from '../summary/measure.js';
+import { stopIfAsked } from '../system/signals.js';
 import { publish } from './folder.js';
 
 /** What is left out stays as the run was first priced. */
@@ -15,7 +16,11 @@ export interface PricingChoice {
   overrides?: CatalogOverrides;
 }
 
-export async function measureStored(paths: string[], choice: PricingChoice = {}): Promise<MeasuredRun> {
+export async function measureStored(
+  paths: string[],
+  choice: PricingChoice = {},
+  signal?: AbortSignal,
+): Promise<MeasuredRun> {
   const recording = mergeRecordings(await Promise.all([...new Set(paths)].map(readRecording)));
   const recorded = recording.header.pricing;
   const { models = [], hosts = [] } = choice.models?.length || choice.hosts?.length ? choice : recorded;
@@ -25,7 +30,7 @@ export async function measureStored(paths: string[], choice: PricingChoice = {})
     hosts: { ...earlier?.hosts, ...choice.overrides?.hosts },
   };
   recording.header.pricing = { models, hosts, overrides };
-  return measure(recording, loadCatalog(overrides), { models, hosts });
+  return measure(recording, loadCatalog(overrides), { models, hosts }, () => stopIfAsked(signal));
 }
 
 export function publishReport(dir: string, run: MeasuredRun): void {

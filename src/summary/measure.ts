@@ -13,11 +13,13 @@ export interface MeasuredRun {
   pairings: Pairing[];
 }
 
-export function measure(
+/** Counting can take seconds, so `betweenCells` gives the caller a turn. */
+export async function measure(
   recording: Merged,
   catalog: Catalog,
   { models, hosts }: { models: string[]; hosts: string[] },
-): MeasuredRun {
+  betweenCells: () => Promise<void>,
+): Promise<MeasuredRun> {
   const { header, partial, missingShards } = recording;
   const grouped = new Map<string, { run: number; trials: Trial[] }>();
   for (const [index, trial] of recording.trials.entries()) {
@@ -26,13 +28,15 @@ export function measure(
     grouped.get(key)?.trials.push(trial);
   }
   const pricing = { pairings: pairings(catalog, models, hosts), at: new Date(header.startedAt) };
-  const cells = header.scenarios.flatMap((scenario) =>
-    header.drivers.flatMap((driver) => {
+  const cells: Cell[] = [];
+  for (const scenario of header.scenarios) {
+    for (const driver of header.drivers) {
       const group = grouped.get(`${scenario.name}\n${driver.label}`);
-      if (!group) return [];
+      if (!group) continue;
       const { run, trials } = group;
-      return [cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[run] ?? false, run })];
-    }),
-  );
+      cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[run] ?? false, run }));
+      await betweenCells();
+    }
+  }
   return { header, partial, missingShards, cells, catalog, pairings: pricing.pairings };
 }

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { type Contention, isMeasured, isSafe } from '../../src/contend/results.js';
 import { shippedPath } from '../../src/paths.js';
 import { isAlive } from '../../src/system/processes.js';
@@ -73,6 +73,43 @@ test('Ctrl-C keeps the finished set-ups, marks the report partial, and leaves no
     results: [{ setup: 'works', wrongPages: 1 }],
   });
   expect(read('run/report.md')).toContain('Partial');
+});
+
+test('a browser that is killed fails its set-up, and is not taken for contention', async () => {
+  const { dir, read } = workspace();
+  const temp = mkdtempSync('/tmp/tc-');
+  onTestFinished(() => rmSync(temp, { recursive: true, force: true }));
+  const line = 'contend --setup server-each --agents 2 --rounds 200 --out run'.split(' ');
+  const options = { cwd: dir, env: { TMPDIR: temp }, reject: false };
+  const running = execa(process.execPath, [shippedPath('dist/cli/bin.js'), ...line], options);
+  const browserAfter = (earlier: number) =>
+    vi.waitFor(
+      () => {
+        const pid = Number(readFileSync(`${temp}/${readdirSync(temp)[0]}/chrome.pid`, 'utf8'));
+        expect([0, earlier]).not.toContain(pid);
+        return pid;
+      },
+      { timeout: 120_000 },
+    );
+  const first = await browserAfter(0);
+  await browserAfter(first);
+  process.kill(first, 'SIGKILL');
+  const { exitCode, stdout } = await running;
+  expect([exitCode, stdout]).toEqual([1, expect.not.stringContaining('is safe')]);
+  expect(JSON.parse(read('run/contention.json')).results).toMatchObject([
+    { status: 'failed', reason: expect.stringContaining('browser died') },
+  ]);
+});
+
+test('it says when its folder is in use, or holds the recording of a bench', async () => {
+  const { toolmeter, write } = withFake([{ name: 'one', shares: 'folder' }]);
+  const contend = async () =>
+    (await toolmeter('contend --driver fake.yaml --agents 1 --rounds 1 --out run'.split(' '))).stderr;
+  expect(await contend()).not.toMatch(/another run/i);
+  write('run/recording.jsonl', readFileSync(shippedPath('test/samples/format-1/run/recording.jsonl')));
+  expect(await contend()).toContain("also holds another run's recording");
+  write(`run/recording.${process.ppid}-abc.unfinished.jsonl`, '');
+  expect(await contend()).toMatch(/Another run is using .*run, so this one goes to .*run-\w+\./);
 });
 
 test('a set-up that fails for one agent alone has a reason, without its secret, and no figures', async () => {

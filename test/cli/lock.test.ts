@@ -69,6 +69,7 @@ test('run starts nothing when the lock is held, and releases when the command is
   expect((await lock('run -- sh dies.sh')).code).toBe(137);
   expect(await lock('run -- ./absent')).toMatchObject({ code: 127, stderr: './absent: there is no such command.\n' });
   expect((await lock('run -- ./plain.txt')).code).toBe(126);
+  expect((await lock('run -- ./plain.txt/below')).code).toBe(126);
   expect(held.tryAcquire('a', 600).acquired).toBe(true);
   expect((await lock('run -- touch ran')).code).toBe(1);
   expect(existsSync(path('ran'))).toBe(false);
@@ -101,8 +102,15 @@ test("run says when it lost the lock, and leaves the next owner's alone", async 
   expect(held.read()?.owner).toBe('a');
 });
 
+test('a working directory that has been removed is not taken for a held lock', async () => {
+  const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$0" "$1" lock check';
+  const ran = await execa('sh', ['-c', script, process.execPath, BIN], { cwd: folder().dir, reject: false });
+  expect(ran).toMatchObject({ exitCode: 2, stderr: 'The working directory no longer exists.' });
+});
+
 test.each([
   ['acquire --lease 0', {}, 'must be a number above 0'],
+  ['acquire --lease 2000000', {}, 'at most 1000000'],
   ['acquire --owner=', {}, '--owner is blank'],
   ['run', {}, "missing required argument 'command'"],
   ['acquire', { [LOCK_FOLDER]: 'mine' }, 'a file is where a folder should be'],

@@ -69,6 +69,13 @@ describe('against a baseline', () => {
     expect([code, stdout]).toEqual([0, expect.stringMatching(/shrank[^]*same gate command with --update/)]);
   });
 
+  it.each(['--markdown', '--junit', '--benchmark-json'])('does not let %s replace the baseline', async (flag) => {
+    const { toolmeter, read } = await project();
+    const baseline = read('reports/baseline.json');
+    const { code, stderr } = await toolmeter(['gate', flag, 'reports/baseline.json']);
+    expect([code, read('reports/baseline.json'), stderr]).toEqual([2, baseline, expect.stringContaining(flag)]);
+  });
+
   it('fails a cell that stops passing or vanishes, and never takes a baseline from a failure', async () => {
     const { judge, write, read, toolmeter } = await project();
     const baseline = read('reports/baseline.json');

@@ -134,6 +134,52 @@ describe("the run's folder", () => {
     },
   );
 
+  it('hears a signal that comes while the report is written, and then makes no baseline', async () => {
+    const folder = workspace({
+      ...files,
+      'signal.cjs': `const fs = require('node:fs');
+        const rename = fs.renameSync;
+        fs.renameSync = (from, to) => {
+          if (to.endsWith('report.md')) process.kill(process.pid, 'SIGTERM');
+          rename(from, to);
+        };`,
+    });
+    const stopped = async (...argv: string[]) =>
+      (await execa(process.execPath, ['-r', './signal.cjs', BIN, ...argv], { cwd: folder.dir, reject: false }))
+        .exitCode;
+    expect(await stopped('bench', ...ARGV, '--out', 'run')).toBe(143);
+    expect(JSON.parse(folder.read('run/summary.json'))).toMatchObject({ partial: false });
+    expect(await stopped('gate', '--update', '--baseline', 'base.json', '--scenario', ...ARGV)).toBe(143);
+    expect(existsSync(folder.path('base.json'))).toBe(false);
+  });
+
+  it('keeps its report after a run that was killed with nothing to show, which the gate does not pass', async () => {
+    const folder = workspace(files);
+    const { report } = await folder.bench(ARGV);
+    await folder.toolmeter(['gate', 'run', '--update']);
+    const killed = (id: string) => `run/recording.${spawnSync('true').pid}-${id}.unfinished.jsonl`;
+    const [begun, claimed] = [killed('a'), killed('b')];
+    folder.write(begun, `${folder.read('run/recording.jsonl').split('\n')[0]}\n`);
+    folder.write(claimed, '');
+    expect(await folder.toolmeter(['report', 'run'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(begun),
+    });
+    expect(folder.read('run/report.md')).toBe(report);
+    const { code, stdout } = await folder.toolmeter(['gate', 'run']);
+    expect([code, stdout]).toEqual([3, expect.not.stringContaining('--update')]);
+    await folder.bench(ARGV);
+    expect([begun, claimed].map((name) => existsSync(folder.path(name)))).toEqual([true, false]);
+  });
+
+  it("says when a report goes beside another run's recording", async () => {
+    const folder = workspace(files);
+    await folder.bench(ARGV, {}, 'a');
+    await folder.bench(ARGV, {}, 'b');
+    expect((await folder.toolmeter(['report', 'a'])).stderr).toBe('');
+    expect((await folder.toolmeter(['report', 'a', '--out', 'b'])).stderr).toContain("another run's recording");
+  });
+
   it('says so when it cannot be made', async () => {
     const { code, stderr } = await workspace(files).toolmeter(['bench', ...ARGV, '--out', 's.yaml/run']);
     expect([code, stderr]).toEqual([2, expect.stringContaining('a file is where a folder should be')]);
