@@ -42,7 +42,7 @@ export class Session {
   static async open(launch: Launch): Promise<Session> {
     const connect = await connectorFor(launch.driver.settings.transport);
     const { value, ms } = await timed(() =>
-      within(launch.timeoutMs + LIMIT_SLACK_MS, launch.signal, () => connect(launch)),
+      within(launch.timeoutMs + LIMIT_SLACK_MS, launch.signal, () => launch.sandbox.start(() => connect(launch))),
     );
     return new Session(launch, value, ms);
   }

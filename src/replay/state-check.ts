@@ -7,6 +7,7 @@ import { excerpt } from '../input/strings.js';
 import type { Step } from '../scenario/scenario.js';
 import { effectOf } from '../scenario/steps.js';
 import type { Site } from '../site/server.js';
+import { stopIfAsked } from '../system/signals.js';
 import { Agent } from './agent.js';
 import { within } from './clock.js';
 import { Observer } from './observer.js';
@@ -24,9 +25,10 @@ async function opensInPlaywright(
   site: Site,
   waitMs: number,
 ): Promise<void> {
-  const { sandbox, timeoutMs } = session.launch;
+  const { sandbox, timeoutMs, signal } = session.launch;
   session.open(file);
   const { chromium } = await import('playwright');
+  await stopIfAsked(signal);
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   const options = {
     executablePath: sandbox.browser,
@@ -88,7 +90,7 @@ export async function expectStateOpens(check: StateCheck, session: Session, site
   await sandbox.endProcesses();
   const opens = session.driver.settings.state === 'own' ? opensInTheTool : opensInPlaywright;
   try {
-    await within(3 * timeoutMs + waitMs, signal, () => opens(check, session, site, waitMs));
+    await within(3 * timeoutMs + waitMs, signal, () => sandbox.start(() => opens(check, session, site, waitMs)));
   } catch (error) {
     throw new Error(
       `${check.file} does not open ${check.path} with ${JSON.stringify(check.shows)}: ${excerpt(messageOf(error), 400)}`,

@@ -6,6 +6,7 @@ import { rm } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { shippedPath } from '../paths.js';
 import { browserFlags } from './browser.js';
 import { endMarkedProcesses, isAlive, MARK_VARIABLE, markedProcesses } from './processes.js';
@@ -14,6 +15,8 @@ import { endMarkedProcesses, isAlive, MARK_VARIABLE, markedProcesses } from './p
 const LONGEST_TEMP_ROOT = 24;
 /** All else is left out, since a tool's settings in the user's shell would change what is measured. */
 const INHERITED = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'USER', 'LANG', 'LD_LIBRARY_PATH', 'NODE_EXTRA_CA_CERTS'];
+/** Work that still waits once its processes are dead is waiting for something outside, and starts no more. */
+const SETTLE_MS = 1500;
 
 let reaper: Socket | undefined;
 
@@ -44,6 +47,7 @@ export interface BrowserAccess {
 
 export class Sandbox {
   private readonly mark = randomBytes(12).toString('hex');
+  private starting = 0;
   readonly root: string;
   /** The tool's working directory, where its outputs go. */
   readonly workDir: string;
@@ -75,6 +79,16 @@ export class Sandbox {
     return { ...Object.fromEntries(inherited), TMPDIR: join(this.root, 't'), ...own, [MARK_VARIABLE]: this.mark };
   }
 
+  /** Runs work that starts processes. Given up on, it still goes on, so `dispose` sees it out. */
+  async start<T>(work: () => Promise<T>): Promise<T> {
+    this.starting++;
+    try {
+      return await work();
+    } finally {
+      this.starting--;
+    }
+  }
+
   /** The browser that was started last, if it still runs. */
   browserPid(): number | undefined {
     const pid = existsSync(`${this.browser}.pid`) ? Number(readFileSync(`${this.browser}.pid`, 'utf8')) : 0;
@@ -91,6 +105,11 @@ export class Sandbox {
   }
 
   async dispose(): Promise<void> {
+    const deadline = Date.now() + SETTLE_MS;
+    while (this.starting > 0 && Date.now() < deadline) {
+      await this.endProcesses();
+      await sleep(20);
+    }
     await this.endProcesses();
     await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
     tellReaper({ mark: this.mark });
