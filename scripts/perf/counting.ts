@@ -110,6 +110,8 @@ const CASES: Record<string, (subject: string, size: number) => Promise<Timing>> 
   },
 };
 
+/** One pair can be off by half on a shared machine. */
+const PAIRS = 7;
 const THIS_FILE = fileURLToPath(import.meta.url);
 
 async function measure(name: string, subject: string, size: number): Promise<Timing> {
@@ -130,10 +132,18 @@ function ratioOf(name: string, atMost: number, measured: Timing, yardstick: Timi
 }
 
 async function against(rival: string, what: string, characters: number, atMost: number): Promise<Ratio> {
-  const ours = await measure('snapshots', 'toolmeter', characters);
-  const theirs = await measure('snapshots', rival, characters);
-  if (ours.result !== theirs.result) throw new Error(`Counted ${ours.result} tokens, and ${rival} ${theirs.result}.`);
-  return ratioOf(`Loading and counting ${what} of snapshots, against ${rival}`, atMost, ours, theirs);
+  const name = `Loading and counting ${what} of snapshots, against ${rival}`;
+  const pairs: Ratio[] = [];
+  for (let pair = 0; pair < PAIRS; pair++) {
+    const ours = await measure('snapshots', 'toolmeter', characters);
+    const theirs = await measure('snapshots', rival, characters);
+    if (ours.result !== theirs.result) throw new Error(`Counted ${ours.result} tokens, and ${rival} ${theirs.result}.`);
+    pairs.push(ratioOf(name, atMost, ours, theirs));
+  }
+  pairs.sort((a, b) => a.ratio - b.ratio);
+  const middle = pairs[(PAIRS - 1) / 2] as Ratio;
+  const range = [pairs[0], pairs.at(-1)].map((each) => each?.ratio.toFixed(2)).join(' to ');
+  return { ...middle, detail: `${middle.detail}; the median of ${PAIRS} pairs, ${range}` };
 }
 
 /** Ten times the input takes 10 times as long when the work is linear, and 100 times when it is quadratic. */
