@@ -89,12 +89,8 @@ function refuseOutputOnto(baseline: string, { markdown, junit, benchmarkJson }: 
   if (flag) throw new UserError(`--${flag} would replace the baseline, ${shownPath(baseline)}. Give it another file.`);
 }
 
-function blocksOf(result: GateResult, run: MeasuredRun, { gate: rules = {} }: Config): Block[] {
-  return verdictBlocks(result, { canUpdate: verdictOf(objectionsToUpdate(run, rules)) === 'pass' });
-}
-
-function writeForCi(result: GateResult, run: MeasuredRun, config: Config, flags: GateFlags, io: Io): void {
-  const markdown = toMarkdown(blocksOf(result, run, config));
+function writeForCi(result: GateResult, blocks: Block[], run: MeasuredRun, flags: GateFlags, io: Io): void {
+  const markdown = toMarkdown(blocks);
   const wanted = [
     [flags.markdown, markdown],
     [flags.junit, toJUnit(result)],
@@ -123,7 +119,7 @@ async function update(path: string, run: MeasuredRun, config: Config, flags: Gat
   const news =
     verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
   const result = { ...judge(run, baselineOf(run), {}), verdict, findings };
-  writeForCi(result, run, config, flags, io);
+  writeForCi(result, verdictBlocks(result, { canUpdate: verdict === 'pass' }), run, flags, io);
   io.stdout(flags.json ? `${JSON.stringify(result)}\n` : toTerminal([{ paragraph: news }, ...findingList(findings)]));
   return EXIT_CODES[verdict];
 }
@@ -146,7 +142,8 @@ export async function gate(runs: string[], flags: GateFlags, io: Io): Promise<nu
       kind: 'note',
       message: `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`,
     });
-  writeForCi(result, run, config, flags, io);
-  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : `\n${toTerminal(blocksOf(result, run, config))}`);
+  const blocks = verdictBlocks(result, { canUpdate: verdictOf(objectionsToUpdate(run, rules)) === 'pass' });
+  writeForCi(result, blocks, run, flags, io);
+  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : `\n${toTerminal(blocks)}`);
   return EXIT_CODES[result.verdict];
 }

@@ -10,8 +10,14 @@ import { callSchema, upfrontSchema } from './exchange.js';
 export const RECORDING_FORMAT = 1;
 export const RECORDING_FILE = 'recording.jsonl';
 /** A run writes here until it ends, so that the earlier recording stays whole. The number is the run's pid. */
-export const UNFINISHED_FILE = /^recording\.(\d+)-\w+\.unfinished\.jsonl$/;
+const UNFINISHED_FILE = /^recording\.(\d+)-\w+\.unfinished\.jsonl$/;
 export const REFERENCE_TOKENIZER = 'o200k_base';
+
+/** The pid of the run that writes a file of this name, if it is an unfinished recording. */
+export function writerPid(name: string): number | undefined {
+  const digits = UNFINISHED_FILE.exec(name)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
 
 export const POLICIES = ['needed', 'always', 'lean'] as const;
 export type Policy = (typeof POLICIES)[number];

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../errors.js';
 import { shownPath } from '../input/text.js';
 import { isAlive } from '../system/processes.js';
 import { type Header, headerSchema, RECORDING_FILE, RECORDING_FORMAT, type Recording } from './format.js';
-import { type Trial, trialSchema, UNFINISHED_FILE } from './format.js';
+import { type Trial, trialSchema, writerPid } from './format.js';
 
 const firstLine = z.object({ format: z.number(), header: z.unknown() });
 const storedTrial = z.looseObject({
@@ -21,8 +21,8 @@ export function recordingFile(path: string): string {
   if (stats?.isFile()) return path;
   // A killed run is the folder's latest too; passing over it would judge old results as new.
   const ended = (stats ? readdirSync(path) : []).filter((name) => {
-    const pid = Number(UNFINISHED_FILE.exec(name)?.[1]);
-    return name === RECORDING_FILE || (pid > 0 && !isAlive(pid) && statSync(join(path, name)).size > 0);
+    const pid = writerPid(name);
+    return name === RECORDING_FILE || (pid && !isAlive(pid) && statSync(join(path, name)).size > 0);
   });
   const [latest] = ended.map((name) => join(path, name)).sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   if (latest) return latest;
@@ -66,7 +66,7 @@ async function* linesOf(file: string): AsyncGenerator<string> {
 export async function readRecording(path: string): Promise<Recording> {
   const file = recordingFile(path);
   // A run that was killed has no end, and may stop in the middle of a line.
-  const killed = UNFINISHED_FILE.test(basename(file));
+  const killed = writerPid(basename(file)) !== undefined;
   const payloads = new Map<string, unknown>();
   const trials: Trial[] = [];
   let header: Header | undefined;

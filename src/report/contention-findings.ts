@@ -39,7 +39,6 @@ function cheapestSafe(run: Contention): Inline[] {
   const crowd = `With ${counted(mostAgents(run), 'agent')}`;
   const byMemory = safe.every(({ memoryMiB }) => memoryMiB !== undefined);
   const cheapest = least(safe, (result) => (byMemory ? (result.memoryMiB ?? 0) : tokensPerTask(result)));
-  if (!run.results.some((result) => isMeasured(result) && result.agents === mostAgents(run))) return [];
   if (!cheapest) return [`${crowd}, none of the set-ups measured is safe.`];
   const describe = (result: MeasuredSetup): string =>
     listed([
@@ -81,9 +80,10 @@ export function contentionFindings(run: Contention): Inline[] {
         harmOf(result) ??
         `${result.label} is not safe: it went wrong ${isSafe(result) ? 'with fewer agents' : 'in the staggered round'}.`,
     );
+  const ranking = largest.length > 0 ? cheapestSafe(run) : [];
   return [
     ...(run.partial ? ['Partial: the run was stopped, and these are the set-ups that had finished.'] : []),
-    ...(agents > 1 ? cheapestSafe(run) : ['One agent has nobody to contend with, so this run calls no set-up safe.']),
+    ...(agents > 1 ? ranking : ['One agent has nobody to contend with, so this run calls no set-up safe.']),
     ...harms,
     ...run.results.flatMap((result) =>
       isMeasured(result)

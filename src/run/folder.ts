@@ -15,7 +15,7 @@ import {
 import { join } from 'node:path';
 import { UserError } from '../errors.js';
 import { shownPath } from '../input/text.js';
-import { RECORDING_FILE, UNFINISHED_FILE } from '../recording/format.js';
+import { RECORDING_FILE, writerPid } from '../recording/format.js';
 import { SIGNATURE } from '../report/text.js';
 import { writeAtomically, writing } from '../system/files.js';
 import { isAlive } from '../system/processes.js';
@@ -53,20 +53,25 @@ export function publish(dir: string, files: Record<string, string>, outdated: st
   }
 }
 
-function isInUse(dir: string, own: string): boolean {
-  return readdirSync(dir).some((name) => {
-    const [pid, path] = [Number(UNFINISHED_FILE.exec(name)?.[1]), join(dir, name)];
-    return path !== own && (pid === process.pid ? active.has(path) : pid > 0 && isAlive(pid));
+interface Claim {
+  pid: number;
+  path: string;
+}
+
+function claimsIn(dir: string): Claim[] {
+  return readdirSync(dir).flatMap((name) => {
+    const pid = writerPid(name);
+    return pid ? [{ pid, path: join(dir, name) }] : [];
   });
 }
 
-/** The claims of runs that were killed before they recorded anything. */
-function removeDeadClaims(dir: string): void {
-  for (const name of readdirSync(dir)) {
-    const [pid, path] = [Number(UNFINISHED_FILE.exec(name)?.[1]), join(dir, name)];
-    if (pid > 0 && !isAlive(pid) && statSync(path, { throwIfNoEntry: false })?.size === 0)
-      rmSync(path, { force: true });
-  }
+function isHeld({ pid, path }: Claim): boolean {
+  return pid === process.pid ? active.has(path) : isAlive(pid);
+}
+
+/** Its run was killed before it recorded anything. */
+function isDeadAndEmpty({ pid, path }: Claim): boolean {
+  return !isAlive(pid) && statSync(path, { throwIfNoEntry: false })?.size === 0;
 }
 
 /** For a report that goes where the recording of another run lies. */
@@ -93,8 +98,9 @@ export class RunFolder {
     // Claim first and look second: of two runs that start together, at least one sees the other.
     writing(wanted, () => writeFileSync(folder.unfinished, ''));
     active.add(folder.unfinished);
-    removeDeadClaims(wanted);
-    if (!isInUse(wanted, folder.unfinished)) return folder;
+    const others = claimsIn(wanted).filter(({ path }) => path !== folder.unfinished);
+    for (const { path } of others.filter(isDeadAndEmpty)) rmSync(path, { force: true });
+    if (!others.some(isHeld)) return folder;
     folder.release({ keep: false });
     const beside = `${wanted}-${randomBytes(3).toString('hex')}`;
     say(`Another run is using ${shownPath(wanted)}, so this one goes to ${shownPath(beside)}.`);
