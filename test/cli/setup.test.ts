@@ -69,9 +69,16 @@ describe('list', () => {
 describe('doctor', () => {
   const cli = (rest: object) => ({ name: 'mine', transport: 'cli', command: 'cat', ...rest });
 
-  it('opens a page with the browser, and with a driver', async () => {
-    const { code, stdout } = await workspace().toolmeter(['doctor', '--driver', 'playwright-mcp']);
-    expect(stdout).toMatch(/^ok +Browser: .*\nok +playwright-mcp: [\d.]+ opened a page\.$/m);
+  it.each([
+    ['node', /^ok +d\.yaml: [\d.]+ opened a page\.\n\n/m],
+    ['no-such-program', /^note +d\.yaml: [\d.]+ opened a page\.\n +Some of its verbs need no-such-program on/m],
+  ])('opens a page with the browser, and with a driver that films with %s', async (program, line) => {
+    // The shipped verb needs ffmpeg, which a machine may or may not have.
+    const verbs = { startVideo: { tool: 'browser_start_video', programs: [program] } };
+    const { toolmeter } = workspace({ 'd.yaml': { name: 'd', extends: 'playwright-mcp', verbs } });
+    const { code, stdout } = await toolmeter(['doctor', '--driver', 'd.yaml']);
+    expect(stdout).toMatch(/^ok +Browser: /m);
+    expect(stdout).toMatch(line);
     expect(code).toBe(0);
   });
 

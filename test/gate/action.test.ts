@@ -3,10 +3,12 @@ import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { shippedPath } from '../../src/paths.js';
+import { findProgram } from '../../src/system/browser.js';
 import { fakeDriver } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';
 
-it("runs the composite action's script as a runner would, and sets every output that it declares", async () => {
+it("runs the composite action's script as a runner would, and sets every output that it declares", async ({ skip }) => {
+  skip(!findProgram('bash', process.env), 'this machine has no bash');
   const action = parse(readFileSync(shippedPath('action.yml'), 'utf8'));
   const folder = workspace({
     's.yaml': { steps: [] },
