@@ -27,6 +27,8 @@ const tools = {
     openedAt = Date.now();
     return text(`# Code\ngoto ${url}\n${inline ? `# Snapshot\n${shown()}` : ''}`);
   },
+  post: async ({ url, body, cookie }) =>
+    text(String((await fetch(url, { method: 'POST', body, headers: { cookie } })).status)),
   snapshot: () => text(`# Snapshot\n${shown()}`),
   link() {
     writeFileSync('page.txt', shown());
