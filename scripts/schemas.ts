@@ -1,10 +1,10 @@
 /** Writes schemas/*.json from the schemas that the loaders use. With --check, names the files that are out of date. */
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { configSchema } from '../src/config/config.js';
-import { driverSchema } from '../src/driver/schema.js';
-import { shippedPath } from '../src/paths.js';
-import { scenarioSchema } from '../src/scenario/schema.js';
+import { configSchema } from '../src/spec/config.js';
+import { driverSchema } from '../src/spec/driver/schema.js';
+import { shippedPath } from '../src/system/paths.js';
+import { scenarioSchema } from '../src/spec/scenario/schema.js';
 import { writeAtomically } from '../src/system/files.js';
 
 const FORMATS = { scenario: scenarioSchema, driver: driverSchema, config: configSchema };

@@ -1,7 +1,7 @@
 // Installs the packages and builds, each only when out of date. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -69,6 +69,7 @@ const sources = hashOfSources();
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   rmSync(at('dist'), { recursive: true, force: true });
   run('building', at('node_modules', '.bin', 'tsc'), ['-p', 'tsconfig.build.json']);
-  chmodSync(at('dist', 'cli', 'bin.js'), 0o755);
+  mkdirSync(at('dist', 'cli'));
+  writeFileSync(at('dist', 'cli', 'bin.js'), "#!/usr/bin/env node\nimport '../commands/bin.js';\n", { mode: 0o755 });
   writeFileSync(stamp, sources);
 }

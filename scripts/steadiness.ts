@@ -8,7 +8,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { gate, type Run, run } from '../src/index.js';
-import { shippedPath } from '../src/paths.js';
+import { shippedPath } from '../src/system/paths.js';
 
 const RUNS = 20;
 const MOST_SPREAD = 0.005;

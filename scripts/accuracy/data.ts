@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { type Catalog, findModel } from '../../src/billing/catalog.js';
-import { APIS, type Model } from '../../src/billing/model.js';
-import { UserError } from '../../src/errors.js';
+import { type Catalog, findModel } from '../../src/spec/catalog/catalog.js';
+import { APIS, type Model } from '../../src/spec/catalog/model.js';
+import { UserError } from '../../src/base/errors.js';
 
 const billedRequest = z.object({
   id: z.string(),

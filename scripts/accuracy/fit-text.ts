@@ -1,7 +1,7 @@
 /** Fits the weights of the Claude text estimator. */
-import { readRequest } from '../../src/billing/request.js';
-import { pieceFeatures } from '../../src/billing/text.js';
-import { piecesOf } from '../../src/meters/token-pieces.js';
+import { readRequest } from '../../src/analysis/billing/request.js';
+import { pieceFeatures } from '../../src/analysis/billing/text.js';
+import { piecesOf } from '../../src/analysis/tokens/pieces.js';
 import { type CountedText, type ModelledRequest, TOKENIZERS } from './data.js';
 import { fitWeights, type Sample } from './regression.js';
 

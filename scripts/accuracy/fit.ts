@@ -1,7 +1,7 @@
 /** Fits all constants to a set of data, and builds the catalog that uses them. */
-import { buildCatalog, type Fitted } from '../../src/billing/build-catalog.js';
-import type { Catalog } from '../../src/billing/catalog.js';
-import { loadCatalog, shippedCatalogData } from '../../src/config/catalog.js';
+import { buildCatalog, type Fitted } from '../../src/spec/catalog/build.js';
+import type { Catalog } from '../../src/spec/catalog/catalog.js';
+import { loadCatalog, shippedCatalogData } from '../../src/spec/catalog/load.js';
 import { modelled, type ReferenceData } from './data.js';
 import { fitFramings } from './fit-framing.js';
 import { fitTokenizers } from './fit-text.js';

@@ -1,7 +1,7 @@
 /** The errors of the shipped constants, and of constants fitted without the source that they are then tried on. */
-import type { Catalog } from '../../src/billing/catalog.js';
-import { countRequest } from '../../src/billing/request.js';
-import { textTokens } from '../../src/billing/text.js';
+import type { Catalog } from '../../src/spec/catalog/catalog.js';
+import { countRequest } from '../../src/analysis/billing/request.js';
+import { textTokens } from '../../src/analysis/billing/text.js';
 import { type BilledRequest, type CountedText, modelled, pageOf, type ReferenceData, TOKENIZERS } from './data.js';
 import { fitTokenizers } from './fit-text.js';
 import { catalogWith, fit } from './fit.js';

@@ -5,9 +5,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Catalog, findModel } from '../../src/billing/catalog.js';
-import { messageTokens } from '../../src/billing/prompt.js';
-import { readRequest } from '../../src/billing/request.js';
+import { type Catalog, findModel } from '../../src/spec/catalog/catalog.js';
+import { messageTokens } from '../../src/analysis/billing/prompt.js';
+import { readRequest } from '../../src/analysis/billing/request.js';
 import { readLines } from './data.js';
 import { type Miss, relativeError } from './measure.js';
 

@@ -1,5 +1,5 @@
 /** Figures, and the units that they and their thresholds are shown in. */
-import { counted, whole } from '../../src/report/numbers.js';
+import { counted, whole } from '../../src/base/numbers.js';
 import type { Figure } from './verdict.js';
 
 export const tokens = (value: number): string => counted(value, 'token');

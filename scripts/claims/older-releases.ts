@@ -1,12 +1,12 @@
 /** Claims 9 and 10: what Playwright MCP cost in 2025. */
-import { findHost, findModel } from '../../src/billing/catalog.js';
-import { hostedTools } from '../../src/billing/opening.js';
-import { promptTokens } from '../../src/billing/prompt.js';
-import { countTokens } from '../../src/meters/tokens.js';
-import { sum } from '../../src/meters/trial.js';
-import type { ToolDefinition } from '../../src/recording/exchange.js';
-import { counted } from '../../src/report/numbers.js';
-import { type Cell, taskTokens } from '../../src/summary/cell.js';
+import { findHost, findModel } from '../../src/spec/catalog/catalog.js';
+import { hostedTools } from '../../src/analysis/billing/opening.js';
+import { promptTokens } from '../../src/analysis/billing/prompt.js';
+import { countTokens } from '../../src/analysis/tokens/count.js';
+import { sum } from '../../src/analysis/tokens/trial.js';
+import type { ToolDefinition } from '../../src/recording/call.js';
+import { counted } from '../../src/base/numbers.js';
+import { type Cell, taskTokens } from '../../src/analysis/cell.js';
 import { inTokens, ratio, times, tokens } from './figures.js';
 import { MCP, MCP_AFTER_RISE, MCP_BEFORE_RISE, MCP_OF_NOVEMBER, type Release, withEveryOption } from './runs.js';
 import { atLeast, LEEWAY, MARGIN } from './threshold.js';

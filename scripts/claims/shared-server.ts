@@ -1,6 +1,6 @@
 /** Claim 11: several agents at once. */
-import type { Outcomes } from '../../src/contend/results.js';
-import { counted } from '../../src/report/numbers.js';
+import type { Outcomes } from '../../src/analysis/contention.js';
+import { counted } from '../../src/base/numbers.js';
 import { CROWD, MCP_OF_AUGUST } from './runs.js';
 import { none, some } from './threshold.js';
 import type { Check, Claim } from './verdict.js';

@@ -9,8 +9,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
 const shipped = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const { serve } = await import(shipped('dist/site/server.js'));
-const { shop } = await import(shipped('dist/site/shop/routes.js'));
+const { serve } = await import(shipped('dist/capture/sites/server.js'));
+const { shop } = await import(shipped('dist/capture/sites/shop/routes.js'));
 const [executablePath, flags, ...names] = process.argv.slice(2);
 const site = await serve(shop);
 const spent = { 'playwright-mcp': 0, 'playwright-cli': 0, closing: 0 };

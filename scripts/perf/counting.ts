@@ -4,7 +4,7 @@
  */
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import type { Call } from '../../src/recording/exchange.js';
+import type { Call } from '../../src/recording/call.js';
 import type { Ratio } from './ratio.js';
 
 const MEGABYTE = 1_000_000;
@@ -44,7 +44,7 @@ function snapshots(characters: number): string[] {
 type Count = (text: string) => number;
 
 const COUNTERS: Record<string, () => Promise<Count>> = {
-  toolmeter: async () => (await import('../../src/meters/tokens.js')).countTokens,
+  toolmeter: async () => (await import('../../src/analysis/tokens/count.js')).countTokens,
   'gpt-tokenizer': async () => (await import('gpt-tokenizer/encoding/o200k_base')).countTokens,
   'js-tiktoken': async () => {
     const { Tiktoken } = await import('js-tiktoken/lite');
@@ -87,9 +87,9 @@ const CASES: Record<string, (subject: string, size: number) => Promise<Timing>> 
   },
   async bill(host, turns) {
     const [{ bill }, { pairings }, { loadCatalog }] = await Promise.all([
-      import('../../src/billing/bill.js'),
-      import('../../src/billing/catalog.js'),
-      import('../../src/config/catalog.js'),
+      import('../../src/analysis/billing/bill.js'),
+      import('../../src/spec/catalog/catalog.js'),
+      import('../../src/spec/catalog/load.js'),
     ]);
     const pages = snapshots(MEGABYTE);
     const calls = Array.from({ length: turns }, (_, step): Call => {

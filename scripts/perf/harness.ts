@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { median } from 'simple-statistics';
-import { pairedDifference } from '../../src/meters/latency.js';
-import { sum } from '../../src/meters/trial.js';
-import { shippedPath } from '../../src/paths.js';
-import { DEFAULT_SCENARIOS } from '../../src/scenario/load.js';
-import type { Summary } from '../../src/summary/summary.js';
+import { pairedDifference } from '../../src/analysis/latency.js';
+import { sum } from '../../src/analysis/tokens/trial.js';
+import { shippedPath } from '../../src/system/paths.js';
+import { DEFAULT_SCENARIOS } from '../../src/spec/scenario/load.js';
+import type { Summary } from '../../src/analysis/summary.js';
 import { browserFlags, ensureBrowser } from '../../src/system/browser.js';
 import { BIN, type Ratio, seconds } from './ratio.js';
 

@@ -1,4 +1,4 @@
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 
 export const BIN = shippedPath('dist/cli/bin.js');
 

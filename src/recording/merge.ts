@@ -1,5 +1,5 @@
 /** Several runs as one: the shards of a matrix, or runs of different tools and releases. */
-import { UserError } from '../errors.js';
+import { UserError } from '../base/errors.js';
 import type { DriverInfo, Header, Recording, ScenarioInfo } from './format.js';
 
 export interface Merged extends Recording {

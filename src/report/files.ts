@@ -1,8 +1,8 @@
-import type { MeasuredRun } from '../summary/measure.js';
-import { summaryOf } from '../summary/summary.js';
+import type { MeasuredRun } from '../analysis/measure.js';
+import { summaryOf } from '../analysis/summary.js';
 import { chartsIn } from './document.js';
-import { toHtml } from './html.js';
-import { toMarkdown } from './markdown.js';
+import { toHtml } from './render/html.js';
+import { toMarkdown } from './render/markdown.js';
 import { reportBlocks } from './report.js';
 
 export const CHART_FILES = ['overall.svg', 'tokens.svg', 'releases.svg', 'sweep.svg', 'context.svg', 'agents.svg'];

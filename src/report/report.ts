@@ -1,16 +1,16 @@
 /** A run's report, for someone who has one minute: the findings first, and the method last. */
-import type { Cell } from '../summary/cell.js';
-import { groupBy } from '../summary/compare.js';
-import type { MeasuredRun } from '../summary/measure.js';
-import { idleSettings, warningsOf } from '../summary/warnings.js';
-import { agentBlocks, agentDigest } from './agent-report.js';
-import { isAgentCell } from './agent-run.js';
-import { billBlocks } from './bills.js';
-import { callBlocks } from './calls.js';
+import type { Cell } from '../analysis/cell.js';
+import { groupBy } from '../analysis/compare.js';
+import type { MeasuredRun } from '../analysis/measure.js';
+import { idleSettings, warningsOf } from '../analysis/warnings.js';
+import { agentBlocks, agentDigest } from './sections/agent-report.js';
+import { isAgentCell } from './sections/agent-run.js';
+import { billBlocks } from './sections/bills.js';
+import { callBlocks } from './sections/calls.js';
 import { type Block, type Inline, section } from './document.js';
-import { findings } from './findings.js';
-import { methodBlocks } from './method.js';
-import { listed } from './numbers.js';
+import { findings } from './sections/findings.js';
+import { methodBlocks } from './sections/method.js';
+import { listed } from '../base/numbers.js';
 import {
   capabilityBlocks,
   overallChart,
@@ -19,7 +19,7 @@ import {
   shortTable,
   statusText,
   sweepBlocks,
-} from './results.js';
+} from './sections/results.js';
 
 /** A real agent's cells are in none of these: they are not ranked against a replay's. */
 function split(all: Cell[]): Record<'main' | 'capabilities' | 'sweep', Cell[]> {

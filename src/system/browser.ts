@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { UserError } from '../errors.js';
-import { excerpt } from '../input/strings.js';
+import { UserError } from '../base/errors.js';
+import { excerpt } from '../base/strings.js';
 import type { Installer } from './packages.js';
 
 export const VIEWPORT = { width: 1280, height: 720 };

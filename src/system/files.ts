@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf, messageOf, UserError } from '../errors.js';
-import { shownPath } from '../input/text.js';
+import { codeOf, messageOf, UserError } from '../base/errors.js';
+import { shownPath } from './text-files.js';
 
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',

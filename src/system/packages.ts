@@ -4,9 +4,9 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { maxSatisfying, valid } from 'semver';
-import { UserError } from '../errors.js';
-import { excerpt } from '../input/strings.js';
-import { cachePath, shippedPath } from '../paths.js';
+import { UserError } from '../base/errors.js';
+import { excerpt } from '../base/strings.js';
+import { cachePath, shippedPath } from './paths.js';
 
 const PACKAGE_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i;
 

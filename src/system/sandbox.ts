@@ -7,7 +7,7 @@ import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shippedPath } from '../paths.js';
+import { shippedPath } from './paths.js';
 import { browserFlags } from './browser.js';
 import { endMarkedProcesses, isAlive, MARK_VARIABLE, markedProcesses } from './processes.js';
 

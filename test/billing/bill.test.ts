@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { type Bill, bill } from '../../src/billing/bill.js';
-import { type CatalogOverrides, findHost, findModel } from '../../src/billing/catalog.js';
-import { countRequest } from '../../src/billing/request.js';
-import { loadCatalog } from '../../src/config/catalog.js';
-import { countTokens } from '../../src/meters/tokens.js';
-import type { Call, Conversation } from '../../src/recording/exchange.js';
+import { type Bill, bill } from '../../src/analysis/billing/bill.js';
+import { type CatalogOverrides, findHost, findModel } from '../../src/spec/catalog/catalog.js';
+import { countRequest } from '../../src/analysis/billing/request.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { countTokens } from '../../src/analysis/tokens/count.js';
+import type { Call, Conversation } from '../../src/recording/call.js';
 
 vi.mock('../../src/meters/tokens.js', { spy: true });
 

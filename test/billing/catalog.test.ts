@@ -6,10 +6,10 @@ import {
   findHost,
   findModel,
   pairings,
-} from '../../src/billing/catalog.js';
-import { priceUsage, type Usage } from '../../src/billing/prices.js';
-import { loadCatalog } from '../../src/config/catalog.js';
-import { UserError } from '../../src/errors.js';
+} from '../../src/spec/catalog/catalog.js';
+import { priceUsage, type Usage } from '../../src/analysis/billing/prices.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { UserError } from '../../src/base/errors.js';
 
 const catalog = loadCatalog();
 const AT = new Date('2026-12-01');

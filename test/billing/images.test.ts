@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findModel } from '../../src/billing/catalog.js';
-import { imageTokens } from '../../src/billing/images.js';
-import { loadCatalog } from '../../src/config/catalog.js';
+import { findModel } from '../../src/spec/catalog/catalog.js';
+import { imageTokens } from '../../src/analysis/billing/images.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
 
 const catalog = loadCatalog();
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findModel } from '../../src/billing/catalog.js';
-import type { Api } from '../../src/billing/model.js';
-import { countRequest, readRequest } from '../../src/billing/request.js';
-import { textTokens } from '../../src/billing/text.js';
-import { shownSchema, typescriptTool } from '../../src/billing/typescript-tools.js';
-import { loadCatalog } from '../../src/config/catalog.js';
-import { countTokens } from '../../src/meters/tokens.js';
+import { findModel } from '../../src/spec/catalog/catalog.js';
+import type { Api } from '../../src/spec/catalog/model.js';
+import { countRequest, readRequest } from '../../src/analysis/billing/request.js';
+import { textTokens } from '../../src/analysis/billing/text.js';
+import { shownSchema, typescriptTool } from '../../src/analysis/billing/typescript-tools.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { countTokens } from '../../src/analysis/tokens/count.js';
 
 const catalog = loadCatalog();
 const gpt = findModel(catalog, 'gpt-4o');

@@ -13,8 +13,8 @@ import {
   withEveryOption,
 } from '../../scripts/claims/runs.js';
 import { judge } from '../../scripts/claims/verdict.js';
-import { readDriver } from '../../src/driver/load.js';
-import { selectScenarios } from '../../src/scenario/load.js';
+import { readDriver } from '../../src/spec/driver/load.js';
+import { selectScenarios } from '../../src/spec/scenario/load.js';
 
 const claim = (number) => CLAIMS.find((each) => each.number === number);
 

@@ -3,7 +3,7 @@ import { Evidence, Unmeasured } from '../../scripts/claims/evidence.js';
 import { claimsBlocks } from '../../scripts/claims/report.js';
 import { atLeast } from '../../scripts/claims/threshold.js';
 import { judge } from '../../scripts/claims/verdict.js';
-import { toMarkdown } from '../../src/report/markdown.js';
+import { toMarkdown } from '../../src/report/render/markdown.js';
 
 const [MET, MISSED, UNKNOWN] = [10, 9, undefined];
 const NO_RUNS = new Evidence({});

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { type Contention, isMeasured, isSafe } from '../../src/contend/results.js';
-import { shippedPath } from '../../src/paths.js';
+import { type Contention, isMeasured, isSafe } from '../../src/analysis/contention.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { isAlive } from '../../src/system/processes.js';
 import { workspace } from '../support/workspace.js';
 

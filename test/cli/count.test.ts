@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { type CountOptions, count } from '../../src/cli/count.js';
-import { loadCatalog } from '../../src/config/catalog.js';
+import { type CountOptions, count } from '../../src/commands/count.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'toolmeter-count-'));
 afterAll(() => rmSync(cwd, { recursive: true }));

@@ -1,6 +1,6 @@
 /** What a user reads, word for word. After a deliberate change, run `npx vitest run golden --update` and read the diff. */
 import { expect, it } from 'vitest';
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
 const golden = (name: string) => shippedPath('test/golden', `${name}.txt`);

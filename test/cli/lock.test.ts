@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { LOCK_FOLDER, Lock } from '../../src/lock/lock.js';
-import { shippedPath } from '../../src/paths.js';
+import { LOCK_FOLDER, Lock } from '../../src/system/lock/lock.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
 const BIN = shippedPath('dist/cli/bin.js');

@@ -3,10 +3,10 @@ import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parse } from 'yaml';
-import { checkNode } from '../../src/doctor/machine.js';
-import { shippedDriverFiles } from '../../src/driver/load.js';
-import { shippedPath } from '../../src/paths.js';
-import { shippedScenarioFiles } from '../../src/scenario/load.js';
+import { checkNode } from '../../src/commands/doctor/machine.js';
+import { shippedDriverFiles } from '../../src/spec/driver/load.js';
+import { shippedPath } from '../../src/system/paths.js';
+import { shippedScenarioFiles } from '../../src/spec/scenario/load.js';
 import { workspace } from '../support/workspace.js';
 
 it.each(['init', 'doctor', 'list', 'inspect'])('%s --help has examples', async (command) => {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import type { Task } from '../../src/contend/contender.js';
-import { figuresOf } from '../../src/contend/judge.js';
-import { countTokens } from '../../src/meters/tokens.js';
-import type { Call } from '../../src/recording/exchange.js';
-import type { ReplySyntax } from '../../src/reply/syntax.js';
+import type { Task } from '../../src/capture/agents/crowd/contender.js';
+import { figuresOf } from '../../src/capture/agents/crowd/judge.js';
+import { countTokens } from '../../src/analysis/tokens/count.js';
+import type { Call } from '../../src/recording/call.js';
+import type { ReplySyntax } from '../../src/recording/reply/syntax.js';
 
 const SYNTAX: ReplySyntax = { parts: [{ part: 'snapshot' }], page: { node: ['^- (?<text>.*)'], quoting: 'none' } };
 const OWN = '- Kept for agent-1: order-1.';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadDrivers } from '../../src/driver/load.js';
+import { loadDrivers } from '../../src/spec/driver/load.js';
 import { workspace } from '../support/workspace.js';
 
 const installer = { env: {}, say() {}, signal: new AbortController().signal };

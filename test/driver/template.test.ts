@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { mergeFlags } from '../../src/driver/plan.js';
-import { render, renderWords, shellWord } from '../../src/driver/template.js';
+import { mergeFlags } from '../../src/spec/driver/plan.js';
+import { render, renderWords, shellWord } from '../../src/spec/driver/template.js';
 
 const tricky = fc.string({
   unit: fc.constantFrom(

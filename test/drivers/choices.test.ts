@@ -1,10 +1,10 @@
 /** Which call a shipped driver picks, where that depends on more than the verb. No tool is started. */
 import { expect, test } from 'vitest';
-import { type Driver, overlay } from '../../src/driver/driver.js';
-import { readDriver } from '../../src/driver/load.js';
-import { planCell } from '../../src/driver/plan.js';
-import { render } from '../../src/driver/template.js';
-import type { Step } from '../../src/scenario/scenario.js';
+import { type Driver, overlay } from '../../src/spec/driver/driver.js';
+import { readDriver } from '../../src/spec/driver/load.js';
+import { planCell } from '../../src/spec/driver/plan.js';
+import { render } from '../../src/spec/driver/template.js';
+import type { Step } from '../../src/spec/scenario/scenario.js';
 
 function plan(name: string, verb: string, args: object, inputs = {}) {
   const settings = overlay({}, readDriver(name, '.', {}).top.data);

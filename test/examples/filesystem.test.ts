@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
 it('does the same tasks through the filesystem server and the shell, within its budgets', async () => {

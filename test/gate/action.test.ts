@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { findProgram } from '../../src/system/browser.js';
 import { fakeDriver } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';

@@ -1,14 +1,14 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadCatalog } from '../../src/config/catalog.js';
-import { commandsIn } from '../../src/import/command-line.js';
-import { loadDialects } from '../../src/import/dialect.js';
-import { importTranscripts } from '../../src/import/import.js';
-import { shellWord } from '../../src/driver/template.js';
-import { ROOM } from '../../src/import/kept-calls.js';
-import { shippedPath } from '../../src/paths.js';
-import { agentRound } from '../../src/summary/agent-round.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { commandsIn } from '../../src/base/shell-words.js';
+import { loadDialects } from '../../src/capture/transcripts/tools/dialect.js';
+import { importTranscripts } from '../../src/capture/transcripts/source.js';
+import { shellWord } from '../../src/spec/driver/template.js';
+import { ROOM } from '../../src/capture/transcripts/kept-calls.js';
+import { shippedPath } from '../../src/system/paths.js';
+import { agentRound } from '../../src/analysis/agents/round.js';
 import { workspace } from '../support/workspace.js';
 import { type Exchange, imported, session } from './transcripts.js';
 

@@ -1,5 +1,5 @@
 /** Lines in each host's format, with made-up content. */
-import type { Summary } from '../../src/summary/summary.js';
+import type { Summary } from '../../src/analysis/summary.js';
 import { workspace } from '../support/workspace.js';
 
 export const jsonl = (lines: object[]) => `${lines.map((line) => JSON.stringify(line)).join('\n')}\n`;

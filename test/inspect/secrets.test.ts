@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { masksFor, redact } from '../../src/inspect/secrets.js';
+import { masksFor, redact } from '../../src/spec/client-config/secrets.js';
 
 const shown = (line: string) => redact(line.split('|')).shown.join('|');
 

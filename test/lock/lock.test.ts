@@ -2,9 +2,9 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { LOCK_FOLDER, Lock } from '../../src/lock/lock.js';
-import { lastingAncestor } from '../../src/lock/owner.js';
-import { shippedPath } from '../../src/paths.js';
+import { LOCK_FOLDER, Lock } from '../../src/system/lock/lock.js';
+import { lastingAncestor } from '../../src/system/lock/owner.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
 const EXPIRED = -1;

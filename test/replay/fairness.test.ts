@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 import type { Trial } from '../../src/recording/format.js';
 import { call, fakeDriver } from '../support/fakes.js';
 import { reference } from '../support/reference.js';
@@ -236,6 +236,6 @@ describe('no expected winner', () => {
         readFileSync(join(shippedPath('src'), name), 'utf8'),
       ),
     );
-    expect(naming.filter((name) => !/^(driver\/load|cli\/\w+-commands|init\/\w+)\.ts$/.test(name))).toEqual([]);
+    expect(naming.filter((name) => !/^(spec\/driver\/load|commands\/\w+-commands)\.ts$/.test(name))).toEqual([]);
   });
 });

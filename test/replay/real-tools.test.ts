@@ -1,7 +1,7 @@
 /** The default set and the hard cases, through the published tools and a real browser. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { html } from '../support/fakes.js';
 import { reference } from '../support/reference.js';
 import { workspace } from '../support/workspace.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { shippedPath } from '../../src/paths.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
 const committed = (name: string) => readFileSync(shippedPath(name), 'utf8');

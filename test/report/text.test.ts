@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, it } from 'vitest';
-import { toMarkdown } from '../../src/report/markdown.js';
-import { toTerminal } from '../../src/report/terminal.js';
+import { toMarkdown } from '../../src/report/render/markdown.js';
+import { toTerminal } from '../../src/report/render/terminal.js';
 
 const MARKUP = [
   '|',

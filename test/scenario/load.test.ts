@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { UserError } from '../../src/errors.js';
-import { loadScenario, selectScenarios, shippedScenarioFiles } from '../../src/scenario/load.js';
+import { UserError } from '../../src/base/errors.js';
+import { loadScenario, selectScenarios, shippedScenarioFiles } from '../../src/spec/scenario/load.js';
 import { workspace } from '../support/workspace.js';
 
 const folder = workspace();

@@ -1,0 +1,94 @@
+/** One real agent's run, measured. */
+import type { Bill } from '../billing/bill.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { type CallCost, sum, type Tokens, trialTokens } from '../tokens/trial.js';
+import { type AgentRun, type AgentTurn, contextOf } from '../../recording/agent-run.js';
+import type { Trial } from '../../recording/format.js';
+import { type AgentPrices, agentPrices, rounded, turnUsd } from './prices.js';
+import { type Spending, spendingOf } from './spending.js';
+
+export interface AgentRound {
+  run: AgentRun;
+  /** The provider's own figures, subagents included. */
+  bill: Bill;
+  calls: number;
+  spending: Spending;
+  subagents: { count: number; turns: number; usd: number };
+  unpriced: string[];
+}
+
+function usdOf(turns: AgentTurn[], prices: AgentPrices): number {
+  return rounded(sum(turns.map((turn) => turnUsd(turn.usage, prices.ratesOf(turn)))));
+}
+
+export function agentRound(run: AgentRun, costs: CallCost[], pairings: Pairing[], at: Date): AgentRound {
+  const prices = agentPrices(run, pairings, at);
+  const spending = spendingOf(run, costs, prices);
+  const billed = run.turns.filter(({ usage }) => contextOf(usage) > 0);
+  const delegated = billed.filter(({ subagent }) => subagent);
+  const total = (key: keyof AgentTurn['usage']): number => sum(billed.map(({ usage }) => usage[key]));
+  const context = spending.turns.map((turn) => turn.context);
+  const bill: Bill = {
+    model: run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown',
+    host: run.host,
+    turns: billed.length,
+    peakContext: context.reduce((peak, size) => Math.max(peak, size), 0),
+    input: total('input'),
+    cacheWrite: total('cacheWrite'),
+    cacheRead: total('cacheRead'),
+    output: total('output'),
+    usd: usdOf(billed, prices),
+    context,
+    extraTurnUsd: 0,
+    systemPromptTokens: 0,
+    accuracy: "the provider's own",
+    warnings: [],
+  };
+  return {
+    run,
+    bill,
+    calls: sum(run.turns.map(({ calls }) => calls.length)),
+    spending,
+    subagents: {
+      count: new Set(delegated.map(({ subagent }) => subagent)).size,
+      turns: delegated.length,
+      usd: usdOf(delegated, prices),
+    },
+    unpriced: prices.unpriced,
+  };
+}
+
+/** As `trialTokens`, with the calls that a long transcript keeps only as sums. */
+export function agentTokens({ upfront, calls, agent }: Trial, costs: CallCost[]): Tokens {
+  const tokens = trialTokens(upfront, calls, costs.slice(0, agent?.folded?.from));
+  for (const column of ['requests', 'replies', 'files', 'images'] as const) {
+    tokens[column] += agent?.folded?.tokens[column] ?? 0;
+    tokens.total += agent?.folded?.tokens[column] ?? 0;
+  }
+  return tokens;
+}
+
+export function agentWarnings({ run, subagents, unpriced }: AgentRound): string[] {
+  const whole = (count: number): string => count.toLocaleString('en-US');
+  const withoutUsage = run.turns.filter(({ usage }) => contextOf(usage) === 0).length;
+  return [
+    ...unpriced.map(
+      (id) =>
+        `There is no price for "${id}", so its turns count as $0. Add the model to toolmeter.yaml, and import again.`,
+    ),
+    ...(subagents.count > 0
+      ? [
+          `Subagents took ${whole(subagents.turns)} of the turns. They are in every total, and not in the context turn by turn.`,
+        ]
+      : []),
+    ...(withoutUsage > 0
+      ? [`The transcript has no usage for ${whole(withoutUsage)} of its turns, which are not in the bill.`]
+      : []),
+    ...(run.folded
+      ? [
+          `The text of the first ${whole(run.folded.from)} calls is kept. Later ones are counted in full, and kept as one sum for each tool.`,
+        ]
+      : []),
+    ...run.notes,
+  ];
+}

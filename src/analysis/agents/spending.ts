@@ -1,0 +1,147 @@
+/**
+ * Where a real run's dollars went. What enters the context is paid for once when it is new, and again on every later
+ * turn, so each source is charged for both. The sources add up to the provider's bill.
+ */
+import { type CallCost, replyTokens, sum } from '../tokens/trial.js';
+import { type AgentRun, type AgentTurn, contextOf } from '../../recording/agent-run.js';
+import { PARTS, type Part } from '../../recording/call.js';
+import { type AgentPrices, freshUsd, rounded } from './prices.js';
+
+const DEAREST = 10;
+
+/** `tokens` are the model's own: what entered the context, or for `output`, what was written. */
+export interface Share {
+  tokens: number;
+  usd: number;
+}
+
+export const SOURCES = ['opening', 'carried', 'messages', 'unexplained', 'output'] as const;
+export type Source = (typeof SOURCES)[number];
+
+export interface Growth {
+  context: number;
+  /** Since the turn before, and our estimate of it. Absent on the first turn and after a cut. */
+  growth?: number;
+  estimate?: number;
+}
+
+export interface Spending {
+  /** Dearest first. A tool's share is its calls and their replies. */
+  tools: (Share & { tool: string; calls: number })[];
+  /** The tools' shares again, divided another way. */
+  parts: Record<Part | 'request', Share>;
+  others: Record<Source, Share>;
+  /** `turn` counts from 1 in its own conversation. `call` is an index into the trial's calls. */
+  dearest: (Share & { turn: number; subagent?: number; call: number })[];
+  /** The main conversation. */
+  turns: Growth[];
+}
+
+function blank<Key extends string>(keys: readonly Key[]): Record<Key, Share> {
+  return Object.fromEntries(keys.map((key) => [key, { tokens: 0, usd: 0 }])) as Record<Key, Share>;
+}
+
+function charge(share: Share, tokens: number, usdEach: number): void {
+  share.tokens += tokens;
+  share.usd += tokens * usdEach;
+}
+
+function growthOf(turn: AgentTurn, before: AgentTurn | undefined): Growth {
+  const context = contextOf(turn.usage);
+  const growth = before && !turn.cut ? context - contextOf(before.usage) : -1;
+  // A context that shrinks was cut, whether or not the host said so.
+  if (!before || growth < 0) return { context };
+  return { context, growth, estimate: before.text + sum(before.calls.map(({ request, reply }) => request + reply)) };
+}
+
+class Account {
+  readonly tools = new Map<string, Spending['tools'][number]>();
+  readonly parts = blank([...PARTS, 'request'] as const);
+  readonly others = blank(SOURCES);
+  dearest: Spending['dearest'] = [];
+
+  constructor(
+    private readonly run: AgentRun,
+    private readonly costs: CallCost[],
+    private readonly prices: AgentPrices,
+  ) {}
+
+  /** Backwards, since what a token costs depends on the turns that follow it. */
+  conversation(turns: AgentTurn[]): Growth[] {
+    const growths = turns.map((turn, index) => growthOf(turn, turns[index - 1]));
+    /** What a token that is in this turn's context costs on all later turns, and one that this turn adds. */
+    let [kept, added] = [0, 0];
+    for (let index = turns.length - 1; index >= 0; index--) {
+      const [turn, { context, growth, estimate = 0 }] = [turns[index] as AgentTurn, growths[index] as Growth];
+      const { usage } = turn;
+      const rates = this.prices.ratesOf(turn);
+      this.calls(turn, index + 1, added);
+      if (growths[index + 1]?.growth !== undefined) charge(this.others.messages, turn.text, added);
+      charge(this.others.output, usage.output, rates.output);
+
+      const [fresh, freshCost] = [context - usage.cacheRead, freshUsd(usage, rates)];
+      const inputUsd = freshCost + usage.cacheRead * rates.cacheRead;
+      if (growth === undefined) {
+        charge(this.others[index === 0 ? 'opening' : 'carried'], context, inputUsd / context + kept);
+        [kept, added] = [0, 0];
+        continue;
+      }
+      // The cache holds the start of a request, so the newest tokens are the first to miss it.
+      const missed = Math.min(growth, fresh);
+      const growthUsd = (missed > 0 ? (missed * freshCost) / fresh : 0) + (growth - missed) * rates.cacheRead;
+      added = (growth > 0 ? growthUsd / growth : 0) + kept;
+      kept += (inputUsd - growthUsd) / (context - growth);
+      charge(this.others.unexplained, growth - estimate, added);
+    }
+    return growths;
+  }
+
+  calls({ calls, subagent }: AgentTurn, turn: number, usdEach: number): void {
+    for (const { call, request, reply } of calls) {
+      const tool = this.run.tools[call] ?? '';
+      const own = this.tools.get(tool) ?? { tool, calls: 0, tokens: 0, usd: 0 };
+      this.tools.set(tool, own);
+      own.calls++;
+      charge(own, request + reply, usdEach);
+      charge(this.parts.request, request, usdEach);
+      const cost = this.costs[call];
+      const whole = cost ? replyTokens(cost) : 0;
+      if (!cost || whole === 0) charge(this.parts.other, reply, usdEach);
+      else for (const part of PARTS) charge(this.parts[part], (reply * cost.parts[part]) / whole, usdEach);
+      this.dearest.push({ turn, subagent, call, tokens: reply, usd: reply * usdEach });
+      if (this.dearest.length > 100 * DEAREST) this.dearest = dearestFirst(this.dearest).slice(0, DEAREST);
+    }
+  }
+}
+
+function dearestFirst<T extends Share>(shares: T[]): T[] {
+  return shares.toSorted((a, b) => b.usd - a.usd || b.tokens - a.tokens);
+}
+
+function tidied<T extends Share>(share: T): T {
+  return { ...share, tokens: Math.round(share.tokens), usd: rounded(share.usd) };
+}
+
+function allTidied<Key extends string>(shares: Record<Key, Share>): Record<Key, Share> {
+  const entries = Object.entries<Share>(shares).map(([key, share]) => [key, tidied(share)]);
+  return Object.fromEntries(entries) as Record<Key, Share>;
+}
+
+export function spendingOf(run: AgentRun, costs: CallCost[], prices: AgentPrices): Spending {
+  const account = new Account(run, costs, prices);
+  const conversations = new Map<number, AgentTurn[]>();
+  for (const turn of run.turns) {
+    const turns = conversations.get(turn.subagent ?? 0) ?? [];
+    conversations.set(turn.subagent ?? 0, turns);
+    if (contextOf(turn.usage) > 0) turns.push(turn);
+    else account.calls(turn, turns.length + 1, 0);
+  }
+  const growths = new Map([...conversations].map(([subagent, turns]) => [subagent, account.conversation(turns)]));
+  return {
+    tools: dearestFirst([...account.tools.values()]).map(tidied),
+    parts: allTidied(account.parts),
+    others: allTidied(account.others),
+    dearest: dearestFirst(account.dearest).slice(0, DEAREST).map(tidied),
+    turns: growths.get(0) ?? [],
+  };
+}

@@ -1,0 +1,35 @@
+/** The `agent` field of a result in `summary.json`. Every field here is public, and stays. */
+import type { AgentRound } from './round.js';
+import type { Share, Spending } from './spending.js';
+import { type TrialsSummary, trialsOf } from './trials.js';
+import type { Cell } from '../cell.js';
+import type { MeasuredRun } from '../measure.js';
+
+export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others'> {
+  dearest: (Share & { turn: number; subagent?: number; tool: string })[];
+  /** For each turn of the main conversation: the provider's count of its input. */
+  context: number[];
+  /** Our estimate of each turn's growth over the one before; null on the first turn and after a cut. */
+  estimatedGrowth: (number | null)[];
+  subagents: AgentRound['subagents'];
+  /** What the host itself said that the run cost. */
+  reportedUsd?: number;
+  live?: TrialsSummary;
+}
+
+export function agentSummary(cell: Cell, measured: MeasuredRun): AgentSummary | undefined {
+  if (!cell.agent) return undefined;
+  const { run, spending, subagents, bill } = cell.agent;
+  const { tools, parts, others, dearest, turns } = spending;
+  return {
+    tools,
+    parts,
+    others,
+    dearest: dearest.map(({ call, ...reply }) => ({ tool: run.tools[call] ?? '', ...reply })),
+    context: bill.context,
+    estimatedGrowth: turns.map(({ estimate }) => estimate ?? null),
+    subagents,
+    reportedUsd: run.reportedUsd,
+    live: trialsOf(cell, measured),
+  };
+}

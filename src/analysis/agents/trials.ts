@@ -1,0 +1,110 @@
+/** A live cell's trials taken together, and held against the replay. */
+import { mean, sampleStandardDeviation } from 'simple-statistics';
+import { type Bill, bill } from '../billing/bill.js';
+import { findHost, findModel } from '../../spec/catalog/catalog.js';
+import { UserError } from '../../base/errors.js';
+import type { Interval } from '../latency.js';
+import { sum } from '../tokens/trial.js';
+import { rounded } from './prices.js';
+import { type Cell, isBill } from '../cell.js';
+import type { MeasuredRun } from '../measure.js';
+
+const Z = 1.959964;
+/** Student's t for 95%, by degrees of freedom from 1. Past these, a series in 1/df is within 0.1%. */
+const T = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306];
+
+/** The interval is 95%, and takes two values or more. */
+export interface Mean {
+  mean: number;
+  interval?: Interval;
+}
+
+export interface TrialsSummary {
+  /** Those that passed or failed. One that the provider broke off says nothing of the model, and is left out. */
+  trials: number;
+  passed: number;
+  successRate?: Mean;
+  /** Over the trials that passed. */
+  turns?: Mean;
+  usd?: Mean;
+  /** All that the trials cost, failures included, over the number that passed. */
+  usdPerSuccess?: number;
+  /** The replay of the same scenario and driver, billed for the same model and way of calling. */
+  floor?: { turns: number; tokens: number; usd: number };
+  /** For each success, failures included, over the floor. */
+  ratioToFloor?: { turns: number; tokens: number; usd: number };
+}
+
+export function meanOf(values: number[]): Mean | undefined {
+  if (values.length === 0) return undefined;
+  const [middle, freedom] = [mean(values), values.length - 1];
+  if (freedom === 0) return { mean: rounded(middle) };
+  const t = T[freedom - 1] ?? Z + 2.3724 / freedom + 3.1 / freedom ** 2;
+  const half = (t * sampleStandardDeviation(values)) / Math.sqrt(values.length);
+  return { mean: rounded(middle), interval: [rounded(Math.max(0, middle - half)), rounded(middle + half)] };
+}
+
+/** Wilson's interval, which stays honest at 0% and 100%. */
+export function rateOf(passed: number, trials: number): Mean | undefined {
+  if (trials === 0) return undefined;
+  const centre = (passed + Z ** 2 / 2) / (trials + Z ** 2);
+  const half = (Z * Math.sqrt((passed * (trials - passed)) / trials + Z ** 2 / 4)) / (trials + Z ** 2);
+  return { mean: rounded(passed / trials), interval: [rounded(Math.max(0, centre - half)), rounded(centre + half)] };
+}
+
+function billedTokens({ input, cacheWrite, cacheRead, output }: Bill): number {
+  return input + cacheWrite + cacheRead + output;
+}
+
+function floorOf(live: Cell, { cells, catalog, header }: MeasuredRun): Bill | undefined {
+  const { scenario, driver } = live;
+  const replay = cells.find(
+    (cell) =>
+      !cell.agent &&
+      cell.run === live.run &&
+      cell.scenario === scenario &&
+      cell.driver.name === driver.name &&
+      cell.driver.version === driver.version,
+  );
+  if (!replay?.ranked || !live.agent) return undefined;
+  const { upfront, calls } = replay.trial;
+  try {
+    const pairing = { model: findModel(catalog, live.agent.bill.model), host: findHost(catalog, live.agent.bill.host) };
+    const floor = bill(
+      { task: scenario.task, server: driver.name, upfront, calls },
+      pairing,
+      new Date(header.startedAt),
+    );
+    return isBill(floor) ? floor : undefined;
+  } catch (error) {
+    // A merge keeps only the first run's own models.
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+/** Undefined unless the cell was run live. */
+export function trialsOf(cell: Cell, run: MeasuredRun): TrialsSummary | undefined {
+  if (!cell.agent?.run.live) return undefined;
+  const billsOf = (status: string): Bill[] =>
+    cell.rounds.flatMap(({ trial, agent }) => (agent && trial.status === status ? [agent.bill] : []));
+  const passed = billsOf('passed');
+  const all = [...passed, ...billsOf('failed')];
+  const perSuccess = (of: (bill: Bill) => number): number => sum(all.map(of)) / passed.length;
+  const floor = floorOf(cell, run);
+  const ratio = (of: (bill: Bill) => number): number =>
+    floor && of(floor) > 0 ? rounded(perSuccess(of) / of(floor)) : 0;
+  return {
+    trials: all.length,
+    passed: passed.length,
+    successRate: rateOf(passed.length, all.length),
+    turns: meanOf(passed.map(({ turns }) => turns)),
+    usd: meanOf(passed.map(({ usd }) => usd)),
+    usdPerSuccess: passed.length > 0 ? rounded(perSuccess(({ usd }) => usd)) : undefined,
+    floor: floor && { turns: floor.turns, tokens: billedTokens(floor), usd: floor.usd },
+    ratioToFloor:
+      floor && passed.length > 0
+        ? { turns: ratio(({ turns }) => turns), tokens: ratio(billedTokens), usd: ratio(({ usd }) => usd) }
+        : undefined,
+  };
+}

@@ -1,0 +1,102 @@
+/**
+ * What a provider would charge for a conversation held through a host. A replay is the shortest path, with no
+ * reasoning text and no wrong turns, so a bill is a floor.
+ */
+import { sum } from '../tokens/trial.js';
+import type { Conversation } from '../../recording/call.js';
+import { usageOf } from './cache.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { type Exchange, hostedCall } from './hosted-call.js';
+import { openingOf } from './opening.js';
+import { pricer, type Usage } from './prices.js';
+import { exchangeSize, prefixTokens, type Size, turnsOf } from './turns.js';
+
+export interface Bill {
+  model: string;
+  host: string;
+  turns: number;
+  peakContext: number;
+  /** Uncached input only. */
+  input: number;
+  cacheWrite: number;
+  cacheRead: number;
+  output: number;
+  usd: number;
+  /** The size of the input, turn by turn. */
+  context: number[];
+  /** What one more call with no arguments and a one-word reply would add at the end. */
+  extraTurnUsd: number;
+  systemPromptTokens: number;
+  accuracy: string;
+  warnings: string[];
+}
+
+export interface Unavailable {
+  model: string;
+  host: string;
+  unavailable: string;
+}
+
+const MINIMAL_EXCHANGE: Exchange = { name: 'check', args: {}, reply: [{ type: 'text', text: 'ok' }] };
+
+/** Billionths of a dollar are exact enough, and keep floating-point dust out of a summary. */
+const dollars = (usd: number): number => Math.round(usd * 1e9) / 1e9;
+
+function warningsOf(conversation: Conversation, exchanges: Exchange[], peak: number, pairing: Pairing): string[] {
+  const { model, host } = pairing;
+  const consequences = exchanges.flatMap(({ shortened }) => shortened ?? []);
+  const warnings = [...new Set(consequences)].map((consequence) => {
+    const count = consequences.filter((other) => other === consequence).length;
+    return (
+      `${host.id} ${consequence}, which affects ${count} ${count === 1 ? 'reply' : 'replies'} here. The bill counts ` +
+      'only what the model is shown; a real agent would need more turns to see the rest.'
+    );
+  });
+  if (host.read.addOn && conversation.calls.some(({ request }) => request.type === 'read')) {
+    warnings.push(`${host.id} cannot read the files that this tool links to. The bill assumes an added tool that can.`);
+  }
+  if (peak > model.window) {
+    warnings.push(
+      `The context reaches ${peak.toLocaleString('en-US')} tokens, past ${model.id}'s window of ` +
+        `${model.window.toLocaleString('en-US')}. A real run would fail, or have to drop part of its history.`,
+    );
+  }
+  return warnings;
+}
+
+/** `at` picks the prices in force. */
+export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bill | Unavailable {
+  const { model, host } = pairing;
+  const { task, server, upfront, calls } = conversation;
+  const names = { model: model.id, host: host.id };
+  if (!host.shell && (!upfront.tools || calls.some(({ request }) => request.type === 'shell'))) {
+    return { ...names, unavailable: `${host.id} has no shell, so it cannot run a CLI` };
+  }
+
+  const opening = openingOf(conversation, pairing);
+  const exchanges = [...opening.loading, ...calls.map((call) => hostedCall(call, server, pairing))];
+  const prefix = prefixTokens(opening, task, pairing) + (upfront.masked ?? 0);
+  const sizes = exchanges.map((exchange) => exchangeSize(exchange, pairing));
+  const usagesWith = (all: Size[]): Usage[] => turnsOf(prefix, all, pairing).map((turn) => usageOf(turn, pairing));
+  const usages = usagesWith(sizes);
+  const longer = usagesWith([...sizes, exchangeSize(MINIMAL_EXCHANGE, pairing)]);
+
+  const price = pricer(model, at);
+  const context = usages.map(({ input, cacheWrite, cacheRead }) => input + cacheWrite + cacheRead);
+  const peakContext = context.reduce((peak, size) => Math.max(peak, size));
+  return {
+    ...names,
+    turns: usages.length,
+    peakContext,
+    input: sum(usages.map(({ input }) => input)),
+    cacheWrite: sum(usages.map(({ cacheWrite }) => cacheWrite)),
+    cacheRead: sum(usages.map(({ cacheRead }) => cacheRead)),
+    output: sum(usages.map(({ output }) => output)),
+    usd: dollars(sum(usages.map(price))),
+    context,
+    extraTurnUsd: dollars(sum(longer.slice(-2).map(price)) - sum(usages.slice(-1).map(price))),
+    systemPromptTokens: host.systemPromptTokens,
+    accuracy: model.accuracy,
+    warnings: warningsOf(conversation, exchanges, peakContext, pairing),
+  };
+}

@@ -1,0 +1,80 @@
+/** The size of every request of a conversation. Each exchange is counted once, and the history is a running sum. */
+import type { Turn } from './cache.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import type { Exchange } from './hosted-call.js';
+import type { Opening } from './opening.js';
+import { loopCall, loopFinish, loopResultHeading, loopSystemPrompt } from '../../wire/prompt-loop.js';
+import {
+  type Block,
+  blockTokens,
+  callTokens,
+  type Message,
+  messageTokens,
+  promptTokens,
+  toolListTokens,
+} from './prompt.js';
+import { expectedTokens } from './text.js';
+
+/** What an exchange costs as output, and what it then adds to the history. */
+export interface Size {
+  output: number;
+  history: number;
+}
+
+const FINAL_ANSWER = 'Done.';
+/** The `call` term covers a call and its result; the model writes about half of that wrapping. */
+const WRITTEN_SHARE = 0.5;
+
+const text = (value: string): Block => ({ type: 'text', text: value });
+
+/** The part of every request that never changes: the host's prompt, the up-front text and the task. */
+export function prefixTokens(opening: Opening, task: string, { model, host }: Pairing): number {
+  const native = host.calling === 'native';
+  const system = native ? opening.instructions : loopSystemPrompt(opening.tools, opening.instructions);
+  const messages: Message[] = [{ role: 'user', blocks: [text(task)] }];
+  if (system !== '' || host.systemPromptTokens > 0) messages.unshift({ role: 'system', blocks: [text(system)] });
+  const endpoint = { model, api: model.api };
+  // A host with tools of its own has paid for the provider's tool preamble in its system prompt.
+  const hasOwnTools = host.shell !== null && host.shell.description === undefined;
+  const tools = native ? opening.tools : [];
+  const tokens = hasOwnTools
+    ? promptTokens({ messages, tools: [] }, endpoint) + toolListTokens(tools, endpoint)
+    : promptTokens({ messages, tools }, endpoint);
+  return host.systemPromptTokens + Math.round(tokens);
+}
+
+export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, { model, host }: Pairing): Size {
+  const endpoint = { model, api: model.api };
+  const native = host.calling === 'native';
+  const call: Block = native ? { type: 'call', name, args } : text(loopCall(name, args));
+  const result: Block[] = native
+    ? [{ type: 'result', name, content: reply, isError }]
+    : [text(loopResultHeading(name)), ...reply];
+  const wrapped = blockTokens(call, endpoint);
+  const bare = call.type === 'call' ? callTokens(call, endpoint) : wrapped;
+  const history =
+    messageTokens({ role: 'assistant', blocks: [call] }, endpoint) +
+    messageTokens({ role: 'user', blocks: result }, endpoint);
+  const { request: unseenRequest = 0, reply: unseenReply = 0 } = unseen ?? {};
+  return {
+    output: Math.round(bare + (wrapped - bare) * WRITTEN_SHARE + unseenRequest),
+    history: Math.round(history + unseenRequest + unseenReply),
+  };
+}
+
+/** One turn for each exchange, and a last one in which the model says that it is done. */
+export function turnsOf(prefix: number, sizes: Size[], { model, host }: Pairing): Turn[] {
+  const answer = host.calling === 'native' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
+  const last = Math.round(expectedTokens(answer, model));
+  const turns: Turn[] = [];
+  let context = prefix;
+  let shared = 0;
+  for (const [index, { output, history }] of sizes.entries()) {
+    turns.push({ context, shared, output });
+    const dropped = sizes[index - (host.keepExchanges ?? Infinity)];
+    // Dropping the oldest exchange changes everything after the prefix, so the cache keeps only that.
+    shared = dropped ? prefix : context;
+    context += history - (dropped?.history ?? 0);
+  }
+  return [...turns, { context, shared, output: last }];
+}

@@ -1,0 +1,69 @@
+/** What a server's definitions add to every request. */
+import { usageOf } from './cache.js';
+import { defersTools, type Pairing } from '../../spec/catalog/catalog.js';
+import { openingOf } from './opening.js';
+import { pricer } from './prices.js';
+import { toolListTokens } from './prompt.js';
+import { loopSystemPrompt } from '../../wire/prompt-loop.js';
+import { expectedTokens } from './text.js';
+import { sum } from '../tokens/trial.js';
+import type { Upfront } from '../../recording/call.js';
+
+export interface Cost {
+  tokens: number;
+  /** From 0 to 1. */
+  windowShare: number;
+  firstTurnUsd: number;
+  laterTurnUsd: number;
+}
+
+export interface UpfrontBill {
+  model: string;
+  host: string;
+  /** With every definition in the prompt. */
+  loaded: Cost;
+  /** Before any search has loaded one; null where the model or the host cannot defer. */
+  deferred: Cost | null;
+}
+
+export interface Offer {
+  server: string;
+  upfront: Upfront;
+}
+
+function tokensOf({ server, upfront }: Offer, pairing: Pairing): number {
+  const { model, host } = pairing;
+  const { tools, instructions } = openingOf({ task: '', server, upfront, calls: [] }, pairing);
+  const text = (value: string): number => expectedTokens(value, model);
+  return Math.round(
+    host.calling === 'native'
+      ? toolListTokens(tools, { model, api: model.api }) + text(instructions)
+      : text(loopSystemPrompt(tools, instructions)) - text(loopSystemPrompt([], '')),
+  );
+}
+
+const billionths = (value: number): number => Math.round(value * 1e9) / 1e9;
+
+/** A function that bills offers, less what those in `without` would cost. `at` picks the prices in force. */
+export function billerFor(pairing: Pairing, at: Date): (offers: Offer[], without?: Offer[]) => UpfrontBill {
+  const { model, host } = pairing;
+  const price = pricer(model, at);
+  // Definitions are part of a longer prompt, so the cache's least size and its steps do not apply to them alone.
+  const inPrompt = { host, model: { ...model, cache: { ...model.cache, least: 0, step: 1 } } };
+  const usd = (context: number, shared: number): number =>
+    billionths(price(usageOf({ context, shared, output: 0 }, inPrompt)));
+  return (offers, without = []) => {
+    const cost = (through: Pairing): Cost => {
+      const total = (all: Offer[]): number => sum(all.map((offer) => tokensOf(offer, through)));
+      const tokens = Math.max(0, total(offers) - total(without));
+      const windowShare = billionths(tokens / model.window);
+      return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };
+    };
+    return {
+      model: model.id,
+      host: host.id,
+      loaded: cost({ model, host: { ...host, toolSearch: null } }),
+      deferred: defersTools(pairing) ? cost(pairing) : null,
+    };
+  };
+}

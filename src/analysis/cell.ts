@@ -1,0 +1,118 @@
+/** One scenario through one driver, over all its rounds. */
+import { type Bill, bill, type Unavailable } from './billing/bill.js';
+import type { Pairing } from '../spec/catalog/catalog.js';
+import {
+  type CallCost,
+  callCost,
+  type Snapshots,
+  snapshotSizes,
+  sum,
+  type Tokens,
+  trialTokens,
+} from './tokens/trial.js';
+import type { Conversation } from '../recording/call.js';
+import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
+import { type AgentRound, agentRound, agentTokens } from './agents/round.js';
+import { exceeds } from './tolerance.js';
+
+export interface Round {
+  trial: Trial;
+  costs: CallCost[];
+  tokens: Tokens;
+  /** For a real agent, imported or live. */
+  agent?: AgentRound;
+}
+
+/** Its trial, costs and tokens are those of the median round, or of the round that did not pass. */
+export interface Cell extends Round {
+  scenario: ScenarioInfo;
+  driver: DriverInfo;
+  version: string;
+  status: Status;
+  /** It passed and has tokens, so it may take part in ratios and rankings. */
+  ranked: boolean;
+  rounds: Round[];
+  /** The lowest and highest total among the rounds. */
+  tokenRange: [number, number];
+  unstable: boolean;
+  snapshots: Snapshots[];
+  /** By round; empty when time was not measured. */
+  latencies: number[];
+  startups: number[];
+  /** Times can be paired only within one run. */
+  run: number;
+  bills: (Bill | Unavailable)[];
+}
+
+export interface Pricing {
+  pairings: Pairing[];
+  at: Date;
+}
+
+const NO_TOKENS: Tokens = { upfront: 0, requests: 0, replies: 0, files: 0, images: 0, total: 0 };
+
+export function taskTokens({ total, upfront }: Tokens): number {
+  return total - upfront;
+}
+
+export function isBill(entry: Bill | Unavailable | undefined): entry is Bill {
+  return entry !== undefined && !('unavailable' in entry);
+}
+
+function roundOf(trial: Trial, driver: DriverInfo, { pairings, at }: Pricing): Round {
+  if (driver.reference) return { trial, costs: [], tokens: NO_TOKENS };
+  const costs = trial.calls.map((call) => callCost(call, driver.syntax));
+  if (!trial.agent) return { trial, costs, tokens: trialTokens(trial.upfront, trial.calls, costs) };
+  return { trial, costs, tokens: agentTokens(trial, costs), agent: agentRound(trial.agent, costs, pairings, at) };
+}
+
+/** A real agent's first bill is the provider's own. The rest estimate the same calls on another model or host. */
+function billsOf({ trial, agent }: Round, conversation: Conversation, { pairings, at }: Pricing): Cell['bills'] {
+  const unwanted = [agent?.bill, agent?.run.unasked];
+  const isWanted = ({ model, host }: Pairing): boolean =>
+    !unwanted.some((names) => names?.model === model.id && names.host === host.id);
+  const estimable = trial.status === 'passed' && !agent?.run.folded && !agent?.subagents.count;
+  const estimates = (estimable ? pairings : []).filter(isWanted);
+  return [...(agent ? [agent.bill] : []), ...estimates.map((pairing) => bill(conversation, pairing, at))];
+}
+
+export function cellOf(
+  scenario: ScenarioInfo,
+  driver: DriverInfo,
+  trials: Trial[],
+  context: Pricing & { timed: boolean; run: number },
+): Cell {
+  const rounds = trials.toSorted((a, b) => a.round - b.round).map((trial) => roundOf(trial, driver, context));
+  // A live trial that the provider broke off says nothing about the others.
+  const measured = rounds.filter(({ trial }) => !trial.agent || trial.status !== 'not-measured');
+  const counted = measured.length > 0 ? measured : rounds;
+  const byTotal = counted.toSorted((a, b) => a.tokens.total - b.tokens.total);
+  const shown = counted.find(({ trial }) => trial.status !== 'passed') ?? (byTotal[(byTotal.length - 1) >> 1] as Round);
+  const { trial, tokens } = shown;
+  const ranked = trial.status === 'passed' && !driver.reference;
+  const [lowest, highest] = ranked
+    ? [byTotal[0]?.tokens.total ?? 0, byTotal.at(-1)?.tokens.total ?? 0]
+    : [tokens.total, tokens.total];
+  const imported = trial.agent && !trial.agent.live;
+  const timed = context.timed && trial.status === 'passed' && !imported ? counted.map((round) => round.trial) : [];
+  const timeOf = ({ calls }: Trial, startup: boolean): number =>
+    sum(calls.filter((call) => !!call.startup === startup).map(({ ms }) => ms));
+  const folded = trial.agent?.folded;
+  const conversation = { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls };
+  return {
+    ...shown,
+    scenario,
+    driver,
+    version: driver.version ?? trial.version ?? 'unknown',
+    status: trial.status,
+    ranked,
+    rounds,
+    tokenRange: [lowest, highest],
+    unstable: !trial.agent && exceeds(highest - lowest, taskTokens(tokens)),
+    snapshots: [...snapshotSizes(trial.calls, driver.syntax), ...(folded ? [folded.largestSnapshot] : [])],
+    latencies: timed.map((each) => timeOf(each, false)),
+    startups: timed.map((each) => each.connectMs + timeOf(each, true)),
+    run: context.run,
+    bills: driver.reference ? [] : billsOf(shown, conversation, context),
+  };
+}

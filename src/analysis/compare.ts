@@ -1,0 +1,102 @@
+/** Drivers side by side, over only the scenarios that all of them passed. */
+import { type Difference, pairedDifference } from './latency.js';
+import { sum, type Tokens } from './tokens/trial.js';
+import { type Cell, isBill } from './cell.js';
+
+export const COLUMNS = ['upfront', 'requests', 'replies', 'files', 'images'] as const;
+
+export interface Standing {
+  label: string;
+  cells: Cell[];
+  tokens: Tokens;
+  /** Summed over the scenarios, by round. */
+  latencies: number[];
+  startups: number[];
+}
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return groups;
+}
+
+export function byScenario(cells: Cell[]): Map<string, Cell[]> {
+  return groupBy(cells, ({ scenario }) => scenario.name);
+}
+
+export function byDriver(cells: Cell[]): Map<string, Cell[]> {
+  return groupBy(cells, ({ driver }) => driver.label);
+}
+
+function sumByRound(series: number[][]): number[] {
+  const rounds = Math.min(...series.map(({ length }) => length));
+  return Array.from({ length: rounds }, (_, round) => sum(series.map((times) => times[round] ?? 0)));
+}
+
+export function standingOf(label: string, cells: Cell[]): Standing {
+  const columns = [...COLUMNS, 'total' as const].map((column) => [
+    column,
+    sum(cells.map(({ tokens }) => tokens[column])),
+  ]);
+  return {
+    label,
+    cells,
+    tokens: Object.fromEntries(columns) as Tokens,
+    latencies: sumByRound(cells.map(({ latencies }) => latencies)),
+    startups: sumByRound(cells.map(({ startups }) => startups)),
+  };
+}
+
+/** Cheapest first. Empty when the drivers have no passed scenario in common. */
+export function standings(cells: Cell[]): Standing[] {
+  const ranked = cells.filter((cell) => cell.ranked);
+  const contenders = byDriver(ranked).size;
+  const common = [...byScenario(ranked).values()].filter((row) => row.length === contenders).flat();
+  return [...byDriver(common)]
+    .map(([label, own]) => standingOf(label, own))
+    .sort((a, b) => a.tokens.total - b.tokens.total);
+}
+
+/** Undefined unless both were timed in the same rounds of the same run. */
+export function latencyDifference(first: Standing, second: Standing): Difference | undefined {
+  const together = first.cells.every((cell, index) => cell.run === second.cells[index]?.run);
+  return together && first.latencies.length > 0 && second.latencies.length > 0
+    ? pairedDifference(first.latencies, second.latencies)
+    : undefined;
+}
+
+export interface Lead {
+  label: string;
+  usd: number;
+  runnerUp: string;
+  runnerUpUsd: number;
+  /** The fewest extra turns in each scenario that use the lead up. */
+  breakEvenTurns: number;
+  /** How many are in the sums: those in which no bill has a warning. */
+  scenarios: number;
+}
+
+/** Who is cheapest under the pairing with this index, and how safely. */
+export function leadOf(contenders: Standing[], pairing: number): Lead | undefined {
+  // A reply that the host cut makes a bill look cheap, though the agent has not seen what it needs.
+  const isWhole = (bill: Cell['bills'][number] | undefined): boolean => !isBill(bill) || bill.warnings.length === 0;
+  const counted = (index: number): boolean => contenders.every(({ cells }) => isWhole(cells[index]?.bills[pairing]));
+  const scenarios = contenders[0]?.cells.filter((_, index) => counted(index)).length ?? 0;
+  const priced = contenders.flatMap(({ label, cells }) => {
+    const bills = cells.filter((_, index) => counted(index)).map((cell) => cell.bills[pairing]);
+    return bills.every(isBill)
+      ? [{ label, usd: sum(bills.map(({ usd }) => usd)), turn: sum(bills.map(({ extraTurnUsd }) => extraTurnUsd)) }]
+      : [];
+  });
+  const [first, second] = priced.sort((a, b) => a.usd - b.usd);
+  if (!first || !second || first.turn === 0) return undefined;
+  const breakEvenTurns = Math.ceil((second.usd - first.usd) / first.turn);
+  return {
+    label: first.label,
+    usd: first.usd,
+    runnerUp: second.label,
+    runnerUpUsd: second.usd,
+    breakEvenTurns,
+    scenarios,
+  };
+}

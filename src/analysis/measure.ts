@@ -1,0 +1,42 @@
+import { type Catalog, type Pairing, pairings } from '../spec/catalog/catalog.js';
+import type { Header, Trial } from '../recording/format.js';
+import type { Merged } from '../recording/merge.js';
+import { type Cell, cellOf } from './cell.js';
+
+/** A recording with every meter applied. Reports and the gate read this. */
+export interface MeasuredRun {
+  header: Header;
+  partial: boolean;
+  missingShards: string[];
+  cells: Cell[];
+  catalog: Catalog;
+  pairings: Pairing[];
+}
+
+/** Counting can take seconds, so `betweenCells` gives the caller a turn. */
+export async function measure(
+  recording: Merged,
+  catalog: Catalog,
+  { models, hosts }: { models: string[]; hosts: string[] },
+  betweenCells: () => Promise<void>,
+): Promise<MeasuredRun> {
+  const { header, partial, missingShards } = recording;
+  const grouped = new Map<string, { run: number; trials: Trial[] }>();
+  for (const [index, trial] of recording.trials.entries()) {
+    const key = `${trial.scenario}\n${trial.label}`;
+    if (!grouped.has(key)) grouped.set(key, { run: recording.runOf[index] ?? 0, trials: [] });
+    grouped.get(key)?.trials.push(trial);
+  }
+  const pricing = { pairings: pairings(catalog, models, hosts), at: new Date(header.startedAt) };
+  const cells: Cell[] = [];
+  for (const scenario of header.scenarios) {
+    for (const driver of header.drivers) {
+      const group = grouped.get(`${scenario.name}\n${driver.label}`);
+      if (!group) continue;
+      const { run, trials } = group;
+      cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[run] ?? false, run }));
+      await betweenCells();
+    }
+  }
+  return { header, partial, missingShards, cells, catalog, pairings: pricing.pairings };
+}

@@ -1,0 +1,118 @@
+/** `summary.json`. Every field here is public, and stays. */
+import { type Interval, timingOf } from './latency.js';
+import { type Snapshots, sum, sumParts, type Tokens, upfrontByTool } from './tokens/trial.js';
+import type { Part } from '../recording/call.js';
+import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
+import { type AgentSummary, agentSummary } from './agents/summary.js';
+import { type Cell, isBill } from './cell.js';
+import type { MeasuredRun } from './measure.js';
+import { idleSettings, warningsOf } from './warnings.js';
+
+/** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
+export interface TimeSummary {
+  median: number | null;
+  min?: number;
+  max?: number;
+  interval?: Interval;
+}
+
+export interface BillSummary {
+  model: string;
+  host: string;
+  turns: number;
+  peakContext: number;
+  /** Uncached input only. */
+  input: number;
+  cacheWrite: number;
+  cacheRead: number;
+  output: number;
+  usd: number;
+}
+
+export interface Result {
+  scenario: string;
+  driver: string;
+  version: string;
+  label: string;
+  status: Status;
+  reason?: string;
+  calls: number;
+  rounds: number;
+  unstable: boolean;
+  /** For a cell that failed, what it had spent by then. */
+  tokens: Tokens;
+  /** Adds up to replies, files and images. */
+  parts: Record<Part, number>;
+  /** Adds up to the up-front tokens. */
+  upfrontByTool: Record<string, number>;
+  snapshots: Snapshots;
+  latencyMs: TimeSummary;
+  startupMs: TimeSummary;
+  workarounds: string[];
+  bills: BillSummary[];
+  warnings: string[];
+  /** For a real agent, whose first bill is the provider's own. */
+  agent?: AgentSummary;
+}
+
+export interface Summary {
+  generator: 'toolmeter';
+  format: 1;
+  startedAt: string;
+  partial: boolean;
+  observe: Policy;
+  tokenizer: string;
+  notes: string[];
+  results: Result[];
+}
+
+function timeOf(samples: number[]): TimeSummary {
+  return samples.length > 0 ? timingOf(samples) : { median: null };
+}
+
+function resultOf(cell: Cell, run: MeasuredRun): Result {
+  const { scenario, driver, trial, snapshots } = cell;
+  const folded = trial.agent?.folded;
+  // Of the snapshots that a long transcript keeps only as a sum, the cell lists the largest.
+  const unlisted = (key: keyof Snapshots): number => (folded ? folded.snapshots[key] - folded.largestSnapshot[key] : 0);
+  const total = (key: keyof Snapshots): number => sum(snapshots.map((each) => each[key])) + unlisted(key);
+  return {
+    scenario: scenario.name,
+    driver: driver.name,
+    version: cell.version,
+    label: driver.label,
+    status: cell.status,
+    reason: trial.reason,
+    calls: cell.agent?.calls ?? trial.calls.length,
+    rounds: cell.rounds.length,
+    unstable: cell.unstable,
+    tokens: cell.tokens,
+    parts: sumParts(cell.costs.map(({ parts }) => parts)),
+    upfrontByTool: cell.tokens.upfront > 0 ? upfrontByTool(trial.upfront) : {},
+    snapshots: { count: total('count'), bytes: total('bytes'), nodes: total('nodes'), tokens: total('tokens') },
+    latencyMs: timeOf(cell.latencies),
+    startupMs: timeOf(cell.startups),
+    workarounds: trial.workarounds ?? [],
+    bills: cell.bills
+      .filter(isBill)
+      .map(({ model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd }) => {
+        return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd };
+      }),
+    warnings: warningsOf(cell),
+    agent: agentSummary(cell, run),
+  };
+}
+
+export function summaryOf(run: MeasuredRun): Summary {
+  const { header, partial, cells } = run;
+  return {
+    generator: 'toolmeter',
+    format: 1,
+    startedAt: header.startedAt,
+    partial,
+    observe: header.observe,
+    tokenizer: REFERENCE_TOKENIZER,
+    notes: idleSettings(cells),
+    results: cells.map((cell) => resultOf(cell, run)),
+  };
+}

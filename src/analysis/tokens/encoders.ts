@@ -1,0 +1,72 @@
+/**
+ * The tokens of one piece of text in `o200k_base`, by whichever of two libraries is cheaper.
+ *
+ * js-tiktoken is the reference and starts quickly here, but is quadratic in a piece's length. gpt-tokenizer merges
+ * fast and takes longer to load. So js-tiktoken counts until it has spent about what that load would cost.
+ */
+import { createRequire } from 'node:module';
+import type { BytePairEncodingCore, RawBytePairRanks } from 'gpt-tokenizer/BytePairEncodingCore';
+import { Tiktoken, type TiktokenBPE } from 'js-tiktoken/lite';
+import { indexRanks } from './rank-index.js';
+
+/** Gives the ranks of a piece's tokens. A lower rank is a more common token. */
+export type PieceEncoder = (piece: string) => number[];
+
+/** Squared bytes that js-tiktoken merges in about the time that gpt-tokenizer takes to load. */
+const REFERENCE_BUDGET = 600_000;
+/** Both libraries split their input first; it is a single piece already. */
+const WHOLE_TEXT = '[^]+';
+
+const require = createRequire(import.meta.url);
+
+export function encoding(): TiktokenBPE {
+  return require('js-tiktoken/ranks/o200k_base') as TiktokenBPE;
+}
+
+/**
+ * js-tiktoken's constructor takes a second to decode 200,000 tokens, of which a run needs a few thousand.
+ * This one starts empty, and its table looks a token up in the undecoded list when asked.
+ */
+export function referenceEncoder(): PieceEncoder {
+  const rankOf = indexRanks(encoding().bpe_ranks);
+  const asked = new Map<string, number | null>();
+  const rankMap = {
+    get(bytes: string): number | null {
+      let rank = asked.get(bytes);
+      if (rank === undefined) {
+        rank = rankOf(Buffer.from(bytes.split(',').map(Number)).toString('base64')) ?? null;
+        asked.set(bytes, rank);
+      }
+      return rank;
+    },
+  };
+  const empty = new Tiktoken({ pat_str: WHOLE_TEXT, special_tokens: encoding().special_tokens, bpe_ranks: '' });
+  const encoder = Object.assign(empty, { rankMap });
+  return (piece) => encoder.encode(piece, [], []);
+}
+
+/** Only the merging is gpt-tokenizer's: its own splitting differs from the reference's at U+0085, U+FEFF and "ſ". */
+export function bulkEncoder(): PieceEncoder {
+  const library = require('gpt-tokenizer/BytePairEncodingCore') as {
+    BytePairEncodingCore: typeof BytePairEncodingCore;
+  };
+  const core = new library.BytePairEncodingCore({
+    bytePairRankDecoder: (require('gpt-tokenizer/bpeRanks/o200k_base') as { default: RawBytePairRanks }).default,
+    tokenSplitRegex: new RegExp(WHOLE_TEXT, 'g'),
+    mergeCacheSize: 0,
+  });
+  // The reference sees UTF-8, in which half a surrogate pair has become U+FFFD.
+  return (piece) => core.encodeNative(piece.replace(/\p{Surrogate}/gu, '\uFFFD'));
+}
+
+let encode: PieceEncoder | undefined;
+let budget = REFERENCE_BUDGET;
+
+export function encodePiece(piece: string): number[] {
+  if (budget >= 0) {
+    budget -= Buffer.byteLength(piece) ** 2;
+    if (budget < 0) encode = bulkEncoder();
+  }
+  encode ??= referenceEncoder();
+  return encode(piece);
+}

@@ -1,0 +1,59 @@
+import { replyText, requestText } from '../recording/call.js';
+import { agentWarnings } from './agents/round.js';
+import { type Cell, isBill } from './cell.js';
+import { byDriver } from './compare.js';
+import { withoutVolatile } from './volatile.js';
+
+export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell): string[] {
+  const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
+    pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
+  );
+  const binary = trial.calls
+    .flatMap(({ reply }) => reply)
+    .flatMap((content) => (content.type === 'binary' ? [content.mimeType] : []));
+  return [
+    ...(unstable
+      ? [
+          `Unstable: its rounds cost from ${tokenRange[0]} to ${tokenRange[1]} tokens. Look for text that changes from run to run.`,
+        ]
+      : []),
+    ...(pauses.length > 0
+      ? [`The agent waited for late content (${pauses.join(', ')}). Pauses are not in the latency.`]
+      : []),
+    ...(binary.length > 0
+      ? [`Replies held ${[...new Set(binary)].join(', ')}, which has no price in tokens and is not counted.`]
+      : []),
+    ...new Set(rounds.flatMap(({ agent }) => (agent ? agentWarnings(agent) : []))),
+    ...rounds.flatMap(({ trial: other }) =>
+      other.agent && other !== trial && other.reason ? [`Trial ${other.round + 1} did not pass: ${other.reason}`] : [],
+    ),
+    ...new Set(bills.filter(isBill).flatMap(({ warnings }) => warnings)),
+  ];
+}
+
+function sameBytes(first: Cell, second: Cell | undefined): boolean {
+  if (second?.scenario !== first.scenario || !first.ranked || !second.ranked) return false;
+  if (Math.abs(first.tokens.total - second.tokens.total) > 2 || first.tokens.images !== second.tokens.images)
+    return false;
+  const bytes = ({ trial: { upfront, calls } }: Cell): string =>
+    withoutVolatile(
+      [
+        JSON.stringify(upfront),
+        ...calls.flatMap(({ request, reply }) => [requestText(request), replyText(reply)]),
+      ].join('\n'),
+    );
+  return bytes(first) === bytes(second);
+}
+
+/** Configurations that are meant to differ, and gave the model the same bytes throughout. */
+export function idleSettings(cells: Cell[]): string[] {
+  const drivers = [...byDriver(cells.filter(({ status, agent }) => status !== 'unsupported' && !agent))];
+  return drivers.flatMap(([label, own], index) => {
+    const twin = drivers
+      .slice(0, index)
+      .find(([, other]) => other.length === own.length && own.every((cell, at) => sameBytes(cell, other[at])));
+    return twin
+      ? [`${label} gave the model the same bytes as ${twin[0]}: the setting that sets them apart changed nothing here.`]
+      : [];
+  });
+}

@@ -1,0 +1,99 @@
+/** One of the agents. It goes on after an error, as an agent would, and keeps what it was told. */
+import { variantFor } from '../../../spec/driver/plan.js';
+import { messageOf } from '../../../base/errors.js';
+import type { Call } from '../../../recording/call.js';
+import { Observer } from '../scripted/observer.js';
+import type { Session } from '../../session.js';
+import { pathOf, SIGN_IN } from '../../sites/crowd.js';
+
+export const LOCK_VERB = 'lock';
+
+export interface Task {
+  agent: string;
+  page: string;
+  calls: Call[];
+  /** The call that gave the page, unless the look failed. */
+  look?: Call;
+  errors: string[];
+  /** With calls that never answered, which `calls` lacks. */
+  waitedMs: number;
+}
+
+export class Contender {
+  private task: Task;
+
+  constructor(
+    readonly name: string,
+    /** Marks this agent's calls in a session that it shares. */
+    private readonly index: number,
+    private readonly origin: string,
+    private readonly tool: Session,
+    private readonly lock: Session | undefined,
+  ) {
+    this.task = this.begin(SIGN_IN);
+  }
+
+  /** The task that it is handed fills as the agent works. */
+  begin(page: string): Task {
+    this.task = { agent: this.name, page, calls: [], errors: [], waitedMs: 0 };
+    return this.task;
+  }
+
+  /** Whether signing in asks for a new browser, which takes the place of one that the agents share. */
+  get startsBrowser(): boolean {
+    return this.opensWithGoto || !!variantFor(this.tool.driver, 'start', {});
+  }
+
+  private get opensWithGoto(): boolean {
+    return variantFor(this.tool.driver, 'goto', { first: true })?.when?.first === true;
+  }
+
+  /** Starts the browser, where the tool needs that said, and gets this agent's cookie. */
+  async signIn(): Promise<Task> {
+    const start = !this.opensWithGoto && variantFor(this.tool.driver, 'start', {});
+    if (start) await this.attempt(this.tool, () => this.tool.perform(start, {}, { step: this.index, verb: 'start' }));
+    await this.navigate(true);
+    return this.task;
+  }
+
+  async navigate(first = false): Promise<void> {
+    const url = this.origin + pathOf(this.name, this.task.page);
+    const goto = variantFor(this.tool.driver, 'goto', { url, first }) ?? {};
+    await this.attempt(this.tool, () => this.tool.perform(goto, { url }, { step: this.index, verb: 'goto' }));
+  }
+
+  async look(): Promise<void> {
+    const observer = new Observer(this.tool, 'needed', new Map(), 0);
+    if (await this.attempt(this.tool, () => observer.snapshot(this.index))) this.task.look = this.task.calls.at(-1);
+  }
+
+  /** Navigates and looks while it holds the lock. */
+  async takeTurn(): Promise<void> {
+    const { lock } = this;
+    if (!lock) throw new Error('this set-up has no lock.');
+    // Neither the wait nor the lease may run out merely because the machine is slow.
+    const seconds = String(Math.ceil(lock.launch.timeoutMs / 1000));
+    const ask = (...words: string[]): Promise<boolean> =>
+      this.attempt(lock, () => lock.perform({ argv: ['lock', ...words] }, {}, { step: this.index, verb: LOCK_VERB }));
+    if (!(await ask('acquire', '--wait', seconds, '--lease', seconds))) return;
+    await this.navigate();
+    await this.look();
+    await ask('release');
+  }
+
+  /** False when the work failed. Throws only when the run is stopped. */
+  private async attempt(session: Session, work: () => Promise<unknown>): Promise<boolean> {
+    const [earlier, began] = [session.calls.length, performance.now()];
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      session.launch.signal.throwIfAborted();
+      this.task.errors.push(messageOf(error));
+      return false;
+    } finally {
+      this.task.waitedMs += performance.now() - began;
+      this.task.calls.push(...session.calls.slice(earlier).filter(({ step }) => step === this.index));
+    }
+  }
+}

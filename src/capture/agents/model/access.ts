@@ -1,0 +1,58 @@
+/** Which endpoint a live run talks to, and with which key. */
+import type { Model } from '../../../spec/catalog/catalog.js';
+import { UserError } from '../../../base/errors.js';
+import type { Access, Provider } from './provider.js';
+
+const APIS = {
+  anthropic: { key: 'ANTHROPIC_API_KEY', url: 'ANTHROPIC_BASE_URL', usual: 'https://api.anthropic.com' },
+  openai: { key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
+};
+export type ApiName = keyof typeof APIS;
+
+export const KEY_VARIABLES = Object.values(APIS).map(({ key }) => key);
+
+export interface Wanted {
+  model: string;
+  api?: ApiName;
+  baseUrl?: string;
+}
+
+export interface Endpoint extends Access {
+  api: ApiName;
+  keyVariable: string;
+  /** Without any path or credentials, so it may be recorded. */
+  host: string;
+}
+
+function usualApi({ model: id, baseUrl }: Wanted, model: Model, env: NodeJS.ProcessEnv): ApiName {
+  // An id such as anthropic/claude-x is a gateway's, and so is a lone OpenAI key beside an address.
+  const isGateway = id.includes('/') || (!!baseUrl && !env[APIS.anthropic.key] && !!env[APIS.openai.key]);
+  return model.provider === 'anthropic' && !isGateway ? 'anthropic' : 'openai';
+}
+
+export function endpointFor(wanted: Wanted, model: Model, env: NodeJS.ProcessEnv): Endpoint {
+  const api = wanted.api ?? usualApi(wanted, model, env);
+  const names = APIS[api];
+  const given = wanted.baseUrl ?? (env[names.url] || undefined);
+  if (given === undefined && (model.provider !== api || wanted.model.includes('/')))
+    throw new UserError(`${new URL(names.usual).host} has no model "${wanted.model}". Name a gateway with --base-url.`);
+  const url = URL.canParse(given ?? names.usual) ? new URL(given ?? names.usual) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new UserError(
+      `${wanted.baseUrl === undefined ? names.url : '--base-url'} must be an address such as https://example.com/v1, with no password and no query.`,
+    );
+  }
+  const key = env[names.key]?.trim();
+  if (!key) throw new UserError(`Set ${names.key} to the key for ${url.host}. If it needs none, any word will do.`);
+  // A header with any other character is refused in a message that quotes it.
+  if (!/^[!-~]+$/.test(key)) throw new UserError(`${names.key} holds a space or a character that no key has.`);
+  // Anthropic's SDK adds the /v1 itself.
+  const baseUrl = api === 'anthropic' ? url.href.replace(/\/v1\/?$/, '') : url.href;
+  return { api, model: wanted.model, baseUrl, key, keyVariable: names.key, host: url.host };
+}
+
+export async function connect(endpoint: Endpoint): Promise<Provider> {
+  return endpoint.api === 'anthropic'
+    ? (await import('./anthropic.js')).anthropicProvider(endpoint)
+    : (await import('./openai.js')).openAiProvider(endpoint);
+}

@@ -1,0 +1,158 @@
+/** The scripted agent: the same for every driver. */
+import { stripVTControlCharacters } from 'node:util';
+import type { Plan } from '../../../spec/driver/plan.js';
+import type { Variant } from '../../../spec/driver/schema.js';
+import { placeholdersIn, render, type Values } from '../../../spec/driver/template.js';
+import { messageOf } from '../../../base/errors.js';
+import { excerpt, mapStrings } from '../../../base/strings.js';
+import { type Call, replyText } from '../../../recording/call.js';
+import { tidy } from '../../../recording/reply/search.js';
+import type { Step } from '../../../spec/scenario/scenario.js';
+import { type Site, serve } from '../../sites/server.js';
+import { refOf } from './needs.js';
+import type { Observer } from './observer.js';
+import { findInReplies, type Session } from '../../session.js';
+
+export class Agent {
+  /** Every screenshot taken, in order, for the checks. */
+  readonly screenshots: Buffer[] = [];
+  private readonly kept = new Map<string, string>();
+  private readonly upstreams: Site[] = [];
+  private readonly closedTabs = new Set<number>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly observer: Observer,
+    private readonly site: Site | undefined,
+  ) {}
+
+  /** Throws at the first step that fails, naming its place. */
+  async follow(steps: Step[], plan: Plan): Promise<void> {
+    for (const [index, step] of steps.entries()) {
+      try {
+        const startup = (index === 0 && this.site !== undefined) || undefined;
+        if (startup && plan.start) await this.session.perform(plan.start, {}, { step: index, verb: 'start', startup });
+        const calls = await this.take(step, plan, index, startup);
+        if (steps[index + 1]?.verb !== 'dialog') this.refuseOpenDialog(calls);
+        if (index === steps.length - 1) await this.observer.settle(index);
+      } catch (error) {
+        throw new Error(`${step.place}: ${step.verb}: ${messageOf(error)}`, { cause: error });
+      }
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.upstreams.map((upstream) => upstream.stop()));
+  }
+
+  private async take(step: Step, plan: Plan, index: number, startup: boolean | undefined): Promise<Call[]> {
+    const variant = plan.variants[index];
+    if (!variant) {
+      await this.observer.require([{ text: this.withKept(String(step.args.text)) }], index);
+      return [];
+    }
+    if (step.verb === 'snapshot' && !step.custom) {
+      await this.observer.snapshot(index);
+      return [];
+    }
+    const values = { waitMs: plan.waitMs, ...(await this.valuesFor(step, variant, index)) };
+    // With a dialog open, tools refuse to look.
+    if (step.verb !== 'dialog' && this.site) await this.observer.settle(Math.max(index - 1, 0));
+    const calls = await this.session.perform(variant, values, { step: index, verb: step.verb, startup });
+    this.observer.afterStep(this.site ? step.effect : 'none', calls);
+    if (!step.custom && (step.verb === 'screenshot' || step.verb === 'responsive'))
+      await this.collectPictures(step, calls, index);
+    this.readReplies(step, calls);
+    return calls;
+  }
+
+  private withKept<T>(value: T): T {
+    return mapStrings(value, (text) =>
+      text.replace(/\{\{([^{}]+)\}\}/g, (whole, name: string) => this.kept.get(name) ?? whole),
+    );
+  }
+
+  private async valuesFor(step: Step, variant: Variant, index: number): Promise<Values> {
+    const all = step.batch ?? [step];
+    const asked = placeholdersIn(variant).map(({ name }) => name);
+    const targets = asked.includes('ref') ? all.flatMap((each) => Object.values(this.withKept(each.targets))) : [];
+    const nodes = targets.length > 0 ? await this.observer.require(targets, index) : undefined;
+    const ownValues = (each: Step): Values => {
+      const values: Values = this.withKept({ ...each.args });
+      for (const [slot, target] of Object.entries(this.withKept(each.targets))) {
+        Object.assign(
+          values,
+          slot === 'ref' ? target : { toRole: target.role, toName: target.name, toNth: target.nth },
+        );
+        if (nodes) values[slot] = refOf(target, nodes);
+      }
+      return values;
+    };
+    if (step.batch) return { items: step.batch.map((each) => render(variant.each?.[each.verb], ownValues(each))) };
+    const values = ownValues(step);
+    if (step.custom) return values;
+    if (step.verb === 'goto' || step.verb === 'newTab') values.url = new URL(String(values.url), this.site?.base).href;
+    if (asked.includes('upstream')) values.upstream = await this.upstreamFor(values);
+    if (step.verb === 'selectTab' || step.verb === 'closeTab') values.serial = this.serialOf(Number(values.index));
+    if (step.verb === 'closeTab') this.closedTabs.add(Number(values.serial));
+    return values;
+  }
+
+  /** For a tool that numbers tabs from 1 as they open, and never uses a number again. */
+  private serialOf(index: number): number {
+    return [...this.closedTabs]
+      .sort((a, b) => a - b)
+      .reduce((serial, closed) => (closed <= serial ? serial + 1 : serial), index + 1);
+  }
+
+  /** For a tool that can only send a route elsewhere: somewhere that answers as the step says. */
+  private async upstreamFor({ status, body }: { status?: number; body?: string }): Promise<string> {
+    const upstream = await serve(() => ({ status, body, headers: { 'access-control-allow-origin': '*' } }));
+    this.upstreams.push(upstream);
+    return upstream.base;
+  }
+
+  private async collectPictures(step: Step, calls: Call[], index: number): Promise<void> {
+    const inline = calls
+      .flatMap(({ reply }) => reply)
+      .flatMap((content) => (content.type === 'image' ? [content.data] : []));
+    this.screenshots.push(...inline.map((data) => Buffer.from(data, 'base64')));
+    if (inline.length > 0) return;
+    const pattern = this.session.driver.settings.replies?.imageFile;
+    const links = pattern
+      ? calls.flatMap(({ reply }) => [...replyText(reply).matchAll(new RegExp(pattern, 'gm'))])
+      : [];
+    const paths =
+      links.length > 0
+        ? links.map((link) => link[1] ?? link[0])
+        : [step.args.file].filter((file) => typeof file === 'string');
+    if (paths.length === 0) throw new Error('the tool reported success, and gave neither a picture nor a link to one.');
+    for (const path of new Set(paths)) {
+      this.screenshots.push(this.session.open(path));
+      if (!step.view) continue;
+      const { reply } = await this.session.read(path, 'image', { step: index, verb: step.verb });
+      if (reply[0]?.type !== 'image') throw new Error(`${path} is not a picture.`);
+    }
+  }
+
+  private readReplies({ shows, keep = {} }: Step, calls: Call[]): void {
+    if (shows === undefined && Object.keys(keep).length === 0) return;
+    const text = stripVTControlCharacters(calls.map((call) => this.session.withoutEcho(call)).join('\n'));
+    const had = `It had: ${excerpt(text, 300) || 'nothing'}`;
+    if (shows !== undefined && !tidy(text).includes(tidy(this.withKept(shows)))) {
+      throw new Error(`the reply did not hold ${JSON.stringify(shows)}. ${had}`);
+    }
+    for (const [name, pattern] of Object.entries(keep)) {
+      const found = findInReplies(calls, pattern);
+      if (found === undefined) throw new Error(`nothing in the reply matches /${pattern}/, to keep as ${name}. ${had}`);
+      this.kept.set(name, found);
+    }
+  }
+
+  /** With a dialog open, tools report success for steps that did nothing. */
+  private refuseOpenDialog(calls: Call[]): void {
+    const pattern = this.session.driver.settings.replies?.dialog;
+    const dialog = pattern && findInReplies(calls.slice(-1), pattern);
+    if (dialog) throw new Error(`a dialog is open (${excerpt(dialog, 160)}). Answer it with a "dialog" step.`);
+  }
+}

@@ -1,0 +1,128 @@
+/** What the agent knows of the page, and when it pays to look. It knows only what it has been charged for. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { variantFor } from '../../../spec/driver/plan.js';
+import type { Variant } from '../../../spec/driver/schema.js';
+import { placeholdersIn } from '../../../spec/driver/template.js';
+import type { Call } from '../../../recording/call.js';
+import type { Policy } from '../../../recording/format.js';
+import type { PageNode } from '../../../recording/reply/page.js';
+import type { Effect } from '../../../spec/scenario/steps.js';
+import { complaintAbout, isMet, type Need, type View, viewIn } from './needs.js';
+import { findInReplies, type Session } from '../../session.js';
+
+const POLL_MS = 200;
+const PAUSE_FACTOR = 1.25;
+const PAUSE_MARGIN_MS = 300;
+
+/** What rehearsals of a cell have taught, by step. It is kept for the later rounds. */
+export type Lessons = Map<number, { pauseMs: number; wholePage?: boolean }>;
+
+export class Observer {
+  /** A look missed, so this trial only teaches, and is not counted. */
+  rehearsal = false;
+  private view: View | undefined;
+  /** The look that gave the view, and what has been found in it. */
+  private source: { step: number; endedAt: number; served: Need[] } | undefined;
+  private lookOwed = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly policy: Policy,
+    private readonly lessons: Lessons,
+    private readonly waitMs: number,
+  ) {}
+
+  /** Takes in a step's replies. */
+  afterStep(effect: Effect, calls: Call[]): void {
+    const last = calls.at(-1);
+    const inline = last && viewIn(last, this.session.driver.syntax);
+    this.source = undefined;
+    if (effect === 'none' && !inline) return;
+    this.lookOwed = this.policy === 'always' && !inline;
+    const earlier =
+      effect === 'changes' || !this.view
+        ? undefined
+        : { ...this.view, staleText: effect === 'edits' || this.view.staleText };
+    // A diff after an edit adds nothing to refs that still hold.
+    this.view = inline && (inline.scope === 'page' || !earlier) ? inline : earlier;
+  }
+
+  /** The look that `always` owes. It waits until now so that one look can serve the next step too. */
+  async settle(step: number): Promise<void> {
+    if (this.lookOwed) await this.snapshot(step);
+  }
+
+  async snapshot(step: number): Promise<void> {
+    await this.look(step, undefined);
+  }
+
+  /** The nodes in which the needs are met, looking if they have not been seen on the page as it now is. */
+  async require(needs: Need[], step: number): Promise<PageNode[]> {
+    const met = (): boolean => needs.every((need) => isMet(need, this.view));
+    if (this.lookOwed || !met()) {
+      // What the last look lacked, a slower tool would have seen in it, so that look is the one that missed.
+      const lookedAlready = this.source && this.view?.scope === 'page' && !this.lessons.has(step);
+      if (!lookedAlready) await this.look(step, this.lessons.get(step)?.wholePage ? undefined : needs);
+      if (!met()) await this.rehearse(needs, step);
+    }
+    this.source?.served.push(...needs);
+    return this.view?.nodes ?? [];
+  }
+
+  private leanLook(needs: Need[] | undefined): { variant: Variant; text?: string } | undefined {
+    const [need, ...others] = needs ?? [];
+    if (this.policy !== 'lean' || !need) return undefined;
+    const text = others.length > 0 ? undefined : 'text' in need ? need.text : need.name;
+    const variant = variantFor(this.session.driver, 'text' in need ? 'findText' : 'findElement', { text });
+    const searches = placeholdersIn(variant).some(({ name }) => name === 'text');
+    return variant && !variant.unsupported && (text || !searches)
+      ? { variant, text: searches ? text : undefined }
+      : undefined;
+  }
+
+  private async look(
+    step: number,
+    needs: Need[] | undefined,
+    pauseMs = this.lessons.get(step)?.pauseMs,
+  ): Promise<void> {
+    const { driver, launch } = this.session;
+    const lean = this.leanLook(needs);
+    const variant = lean?.variant ?? variantFor(driver, 'snapshot', {});
+    this.lookOwed = false;
+    if (!variant) return;
+    if (pauseMs) await sleep(pauseMs, undefined, { signal: launch.signal });
+    const purpose = { step, verb: lean ? 'find' : 'snapshot' };
+    let last = (
+      await this.session.perform(variant, { text: lean?.text }, { ...purpose, pauseMs: pauseMs || undefined })
+    ).at(-1) as Call;
+    const pattern = driver.settings.replies?.snapshotFile;
+    const link = pattern && !viewIn(last, driver.syntax) && findInReplies([last], pattern);
+    if (link) last = await this.session.read(link, 'text', { step, verb: 'snapshot' });
+    const nodes = viewIn(last, driver.syntax)?.nodes ?? [];
+    this.view = { nodes, scope: !lean ? 'page' : lean.text ? 'part' : 'elements', searched: lean?.text };
+    this.source = { step, endedAt: performance.now(), served: [] };
+  }
+
+  /** Polls to learn how late the content is. Polls change later replies, which is why the trial is then discarded. */
+  private async rehearse(needs: Need[], step: number): Promise<void> {
+    this.rehearsal = true;
+    const missed = this.source ?? { step, endedAt: performance.now(), served: [] };
+    const wasLean = this.view?.scope !== 'page';
+    const deadline = performance.now() + this.waitMs;
+    let polls = 0;
+    for (; ; polls++) {
+      await this.look(step, undefined, polls === 0 ? 0 : POLL_MS);
+      const unmet = needs.find((need) => !isMet(need, this.view));
+      if (!unmet) break;
+      if (performance.now() > deadline) throw new Error(complaintAbout(unmet, this.view?.nodes ?? [], this.waitMs));
+    }
+    const waited = performance.now() - missed.endedAt;
+    // The earlier look can wait instead, unless what it was for has gone by now.
+    const at = missed.served.every((need) => isMet(need, this.view)) ? missed.step : step;
+    const lesson = this.lessons.get(at);
+    const pauseMs = Math.ceil((((lesson?.pauseMs ?? 0) + waited) * PAUSE_FACTOR + PAUSE_MARGIN_MS) / 100) * 100;
+    // A lean look that misses after a pause too cannot show this, and gives way to the whole page.
+    this.lessons.set(at, { pauseMs, wholePage: lesson?.wholePage || (wasLean && polls === 0 && !!lesson) });
+    this.source = { ...missed, step: at };
+  }
+}

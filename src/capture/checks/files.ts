@@ -1,0 +1,51 @@
+/** Checks on what a tool wrote. */
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../base/errors.js';
+import { globPattern } from '../../base/glob.js';
+import { excerpt } from '../../base/strings.js';
+
+/** Decodes the whole picture, since a header alone is easy to get right. */
+async function pngSize(bytes: Buffer): Promise<{ width: number; height: number }> {
+  const { PNG } = await import('pngjs');
+  try {
+    return PNG.sync.read(bytes);
+  } catch (error) {
+    throw new Error(`the screenshot is not a real PNG (${messageOf(error)}).`);
+  }
+}
+
+export async function expectScreenshot(wanted: { width?: number; height?: number }, taken: Buffer[]): Promise<void> {
+  const last = taken.at(-1);
+  if (!last) throw new Error('no screenshot was taken.');
+  const { width, height } = await pngSize(last);
+  const expected = { width, height, ...wanted };
+  if (width !== expected.width || height !== expected.height) {
+    throw new Error(`the screenshot is ${width}×${height}, not ${expected.width}×${expected.height}.`);
+  }
+}
+
+export async function expectWidths(wanted: number[], taken: Buffer[]): Promise<void> {
+  const widths = (await Promise.all(taken.map(pngSize))).map(({ width }) => width);
+  const missing = wanted.filter((width) => !widths.includes(width));
+  if (missing.length > 0)
+    throw new Error(`no screenshot is ${missing.join(' or ')} wide. Their widths: ${widths.join(', ') || 'none'}.`);
+}
+
+export function expectFile({ path, contains }: { path: string; contains?: string }, dir: string): void {
+  const pattern = globPattern(path);
+  const all = readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    statSync(join(dir, name), { throwIfNoEntry: false })?.isFile(),
+  );
+  const contents = all
+    .filter((name) => pattern.test(name.normalize('NFC')))
+    .map((name) => readFileSync(join(dir, name)));
+  if (contents.length === 0)
+    throw new Error(`there is no file ${path}. The trial's folder has: ${excerpt(all.join(', '), 300) || 'nothing'}.`);
+  if (
+    contains === undefined ||
+    contents.some((bytes) => bytes.toString().normalize('NFC').includes(contains.normalize('NFC')))
+  )
+    return;
+  throw new Error(`${path} does not contain ${JSON.stringify(contains)}.`);
+}

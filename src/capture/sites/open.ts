@@ -1,0 +1,93 @@
+import { messageOf, UserError } from '../../base/errors.js';
+import type { SiteSpec } from '../../spec/scenario/scenario.js';
+import { type Installer, locatePackage } from '../../system/packages.js';
+import { Sandbox } from '../../system/sandbox.js';
+import { isListening, OutputTail, startServer } from '../../system/servers.js';
+import { type Site, serve } from './server.js';
+import { shop } from './shop/routes.js';
+import { staticSite } from './static.js';
+
+const DEV_SERVER_TIMEOUT_MS = 120_000;
+
+/** The status of one plain request, if it gets an answer in time. */
+async function statusOf(url: string, stopped: AbortSignal): Promise<number | undefined> {
+  const signal = AbortSignal.any([stopped, AbortSignal.timeout(DEV_SERVER_TIMEOUT_MS)]);
+  const response = await fetch(url, { redirect: 'manual', headers: { accept: 'text/html,*/*' }, signal }).catch(
+    () => undefined,
+  );
+  await response?.body?.cancel().catch(() => {});
+  return response?.status;
+}
+
+/** A mistyped address would otherwise measure the site's error page, and pass. */
+export async function refuseMissingPage(url: string, signal: AbortSignal): Promise<void> {
+  if ((await statusOf(url, signal)) === 404)
+    throw new UserError(`--url: ${url} answers 404, so there is no such page.`);
+}
+
+async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }: Installer): Promise<Site> {
+  const address = new URL(spec.url);
+  const listening = await isListening(address);
+  if (!spec.command) {
+    if (listening) return { base: spec.url, stop: async () => {} };
+    throw new UserError(`Nothing answers at ${address.host}. Start the site, or give site: { command, url }.`);
+  }
+  if (listening) {
+    throw new UserError(
+      `Something already listens on ${address.host}, and would be measured in place of the site's command. Stop it, give this site another port, or leave "command" out.`,
+    );
+  }
+  say(`Starting the site on ${address.host}.`);
+  const sandbox = new Sandbox();
+  try {
+    const options = { cwd: spec.cwd, env: { ...env, ...sandbox.environment({}) }, address, signal };
+    await startServer(['/bin/sh', '-c', spec.command], {
+      ...options,
+      timeoutMs: DEV_SERVER_TIMEOUT_MS,
+      output: new OutputTail(),
+    });
+    // Many dev servers compile on the first request, which would otherwise be charged to the first driver's clock.
+    await statusOf(spec.url, signal);
+    return { base: spec.url, stop: () => sandbox.dispose() };
+  } catch (error) {
+    await sandbox.dispose();
+    signal.throwIfAborted();
+    throw new UserError(`The site did not start: ${messageOf(error)}`);
+  }
+}
+
+async function openSite(spec: SiteSpec, installer: Installer): Promise<Site> {
+  if (spec.kind === 'shop') return serve(shop);
+  if (spec.kind === 'url') return openTheirs(spec, installer);
+  const [, name, version = ''] = /^(.+)@([^@]+)$/.exec(spec.package ?? '') ?? [];
+  const packageDir = name && (await locatePackage(name, version, {}, installer));
+  return serve(staticSite([spec.dir, packageDir].filter((dir): dir is string => !!dir)));
+}
+
+/** The only hosts that a browser may reach for this site. */
+export function hostsOf(spec: SiteSpec, site: Site): string[] {
+  return [...new Set([new URL(site.base).hostname.replace(/^\[|\]$/g, ''), '127.0.0.1', 'localhost', ...spec.allow])];
+}
+
+/** The sites of a run. Each stays up throughout, so that its address, and so the text of replies, repeats. */
+export class Sites {
+  private readonly opened = new Map<string, Promise<Site>>();
+
+  constructor(private readonly installer: Installer) {}
+
+  /** Trials that run side by side have a `lane` each, and so a log each. */
+  async open(spec: SiteSpec, lane = 0): Promise<Site> {
+    // Another command for the same port is another site, and is refused when it finds the port taken.
+    const key = JSON.stringify(
+      spec.kind === 'url' ? [new URL(spec.url).host, spec.command, spec.command && spec.cwd] : [spec, lane],
+    );
+    const opening = this.opened.get(key) ?? openSite(spec, this.installer);
+    this.opened.set(key, opening);
+    const site = await opening;
+    return spec.kind === 'url' ? { ...site, base: spec.url } : site;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.allSettled([...this.opened.values()].map(async (site) => (await site).stop()));
+  }
+}

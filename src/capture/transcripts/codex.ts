@@ -1,0 +1,163 @@
+/** Codex's rollout files: `{timestamp, type, payload}` lines, with the usage in `token_count` events. */
+import { isObject, type JsonObject } from '../../base/json.js';
+import { textContent } from '../connection/connection.js';
+import { binaryContent } from '../connection/mcp-content.js';
+import { shellWord } from '../../spec/driver/template.js';
+import { contextOf } from '../../recording/agent-run.js';
+import { type Content, type Request, replyText } from '../../recording/call.js';
+import { countIn, jsonIn, objectIn, objectsIn, textIn } from '../../wire/loose-fields.js';
+import { type Asked, mediaOf, type Transcript } from './transcript.js';
+import { openAiUsage } from '../../wire/usage.js';
+
+const RECORDS = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
+/** `token_usage_record` repeats what `token_count` says. */
+const WITHOUT_COST = ['world_state', 'token_usage_record', 'ghost_snapshot'];
+const SHELLS = ['shell', 'shell_command', 'exec_command', 'container.exec', 'local_shell'];
+/** A fork starts with a copy of its parent's lines, all written at once, before any model could have answered. */
+const COPY_MS = 1000;
+/** What the host puts before a tool's own output. */
+const HEADER = /^(?:(?:Exit code|Wall time|Chunk ID|Process|Original token count|Total output lines)\b.*\n)+Output:\n?/;
+
+export function isCodex({ type, payload }: JsonObject): boolean {
+  return RECORDS.includes(textIn(type)) && isObject(payload);
+}
+
+function commandOf(command: unknown): string {
+  if (!Array.isArray(command)) return textIn(command);
+  const words = command.map(textIn);
+  return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? (words[2] ?? '') : words.map(shellWord).join(' ');
+}
+
+function requestOf(name: string, args: JsonObject): Pick<Asked, 'request' | 'server'> {
+  if (SHELLS.includes(name)) return { request: { type: 'shell', command: commandOf(args.command ?? args.cmd) } };
+  if (name === 'view_image') return { request: { type: 'read', path: textIn(args.path) } };
+  const [, server, tool = name] = /^(?:mcp__)?(.+?)__(.+)$/.exec(name) ?? [];
+  return { request: { type: 'tool', name: tool, args }, server };
+}
+
+function contentOf(output: unknown): Content[] {
+  if (typeof output === 'string') return textContent(output);
+  if (isObject(output)) return contentOf(output.content);
+  return objectsIn(output).flatMap((item) => {
+    const data = item.type === 'image' ? textIn(item.data) : /;base64,(.*)/s.exec(textIn(item.image_url))?.[1];
+    return data === undefined ? textContent(textIn(item.text)) : [binaryContent(Buffer.from(data, 'base64'))];
+  });
+}
+
+/** The host shows an MCP reply as the JSON of its content, and once did the same with a shell's output. */
+function ownReply(shown: Content[], request: Request): Content[] {
+  return shown.flatMap((item) => {
+    if (item.type !== 'text') return [item];
+    const text = item.text.replace(HEADER, '');
+    const json = /^(\[\{"|\{"output":)/.test(text) ? jsonIn(text) : undefined;
+    if (isObject(json) && 'metadata' in json) return textContent(textIn(json.output));
+    const inner = request.type === 'tool' && Array.isArray(json) ? contentOf(json) : [];
+    return inner.length > 0 ? inner : textContent(text);
+  });
+}
+
+export class CodexReader {
+  private model = '';
+  private total: JsonObject = {};
+  private copiedUntil: number | undefined;
+  /** What the open turn has so far. Releases differ in which of the two they write first. */
+  private has = { items: false, usage: false };
+  private itemsFirst = false;
+
+  constructor(private readonly transcript: Transcript) {}
+
+  read(record: JsonObject): void {
+    const [type, payload] = [textIn(record.type), objectIn(record.payload)];
+    const at = Date.parse(textIn(record.timestamp));
+    this.transcript.dated(record.timestamp);
+    if (type === 'session_meta') {
+      const isFork = payload.forked_from_id || objectIn(objectIn(payload.source).subagent).thread_spawn;
+      this.copiedUntil ??= isFork ? at + COPY_MS : Number.NEGATIVE_INFINITY;
+    } else if (type === 'turn_context') {
+      this.model = textIn(payload.model) || this.model;
+      this.endTurn();
+    } else if (this.copiedUntil !== undefined && at <= this.copiedUntil) {
+      if (payload.type === 'token_count') this.total = objectIn(objectIn(payload.info).total_token_usage);
+      this.transcript.notes.count('copied');
+    } else if (type === 'response_item') this.item(payload);
+    else if (type === 'compacted') this.compacted();
+    else if (type !== 'event_msg') this.unknown(type);
+    else if (payload.type === 'token_count') this.usage(objectIn(payload.info));
+    else if (payload.type === 'user_message') this.transcript.tasked(textIn(payload.message));
+  }
+
+  end(): void {}
+
+  private unknown(type: string): void {
+    if (!WITHOUT_COST.includes(type)) this.transcript.notes.count('unknownRecord', type);
+  }
+
+  private compacted(): void {
+    this.transcript.compacted(this.transcript.main);
+    this.endTurn();
+  }
+
+  private endTurn(): void {
+    if (this.has.usage) this.has = { items: false, usage: false };
+  }
+
+  private enter(what: 'items' | 'usage'): void {
+    if (this.has.usage && (what === 'usage' || this.itemsFirst)) this.endTurn();
+    if (!this.has.items && !this.has.usage) this.transcript.openTurn(this.transcript.main, this.model);
+    this.itemsFirst ||= what === 'usage' && this.has.items;
+    this.has[what] = true;
+  }
+
+  private usage(info: JsonObject): void {
+    const [before, total] = [this.total, objectIn(info.total_token_usage)];
+    // The event is sent again whenever a rate limit moves. Only a new total means a new request.
+    const isRepeat = (['input_tokens', 'output_tokens'] as const).every((key) => total[key] === before[key]);
+    if (isRepeat && isObject(info.total_token_usage)) return;
+    if (isObject(info.total_token_usage)) this.total = total;
+    const last = info.last_token_usage;
+    const of = (key: string): number =>
+      countIn(isObject(last) ? last[key] : countIn(total[key]) - countIn(before[key]));
+    const usage = openAiUsage({
+      input: of('input_tokens'),
+      cached: of('cached_input_tokens'),
+      written: of('cache_write_input_tokens'),
+      output: of('output_tokens'),
+    });
+    if (contextOf(usage) === 0) return;
+    this.enter('usage');
+    const { turn } = this.transcript.main;
+    // Reasoning is stored encrypted, and is sent back to the model with the rest of the history.
+    if (turn) Object.assign(turn, { usage, text: turn.text + of('reasoning_output_tokens') });
+  }
+
+  private item(item: JsonObject): void {
+    const { transcript } = this;
+    const [type, id] = [textIn(item.type), textIn(item.call_id) || textIn(item.id)];
+    if (type === 'message') {
+      if (item.role === 'assistant') this.enter('items');
+      else this.endTurn();
+      transcript.said(transcript.main, mediaOf(contentOf(item.content)));
+    } else if (type === 'reasoning' || type === 'web_search_call') this.enter('items');
+    else if (type.startsWith('compaction')) this.compacted();
+    else if (type.endsWith('_output')) {
+      const shown = contentOf(item.output ?? JSON.stringify(item.tools));
+      const isError = /^(?:Exit code:|Process exited with code) [1-9]/m.test(HEADER.exec(replyText(shown))?.[0] ?? '');
+      transcript.answered(id, { shown, reply: (request) => ownReply(shown, request), isError });
+    } else if (type.endsWith('_call')) {
+      this.enter('items');
+      const namespace = textIn(item.namespace)
+        .replace(/(?<!__)$/, '__')
+        .replace(/^__$/, '');
+      const own = textIn(item.name) || type.replace(/_call$/, '');
+      const name = own.startsWith(namespace) ? own : namespace + own;
+      const args = item.arguments ?? item.input ?? item.action ?? {};
+      const value = typeof args === 'string' ? jsonIn(args) : args;
+      transcript.asked(transcript.main, {
+        id,
+        name,
+        args,
+        ...requestOf(name, isObject(value) ? value : { input: args }),
+      });
+    } else this.unknown(type);
+  }
+}

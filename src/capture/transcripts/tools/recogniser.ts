@@ -1,0 +1,168 @@
+/** Finds which driver's tool a real call went to, and which verb it was. */
+import { basename } from 'node:path';
+import type { Values } from '../../../spec/driver/template.js';
+import { type Content, type Request, replyText } from '../../../recording/call.js';
+import type { ReplySyntax } from '../../../recording/reply/syntax.js';
+import { commandsIn } from '../../../base/shell-words.js';
+import type { Dialect, Form } from './dialect.js';
+import { type Invocation, Match } from './unrender.js';
+
+/** Verbs for calls that stand for none of a driver's own. */
+const [HOST, UNKNOWN, SNAPSHOT_FILE] = ['host', 'unknown', 'snapshotFile'];
+const LOOKS = ['snapshot', 'find', 'diff'];
+/** What may come before a program's name. */
+const LAUNCHER = /^(\w+=|-|(npx|bunx|pnpm|yarn|dlx|exec|node|env|timeout|\d+s?)$)/;
+const LONGEST_COMMAND = 20_000;
+const REMEMBERED_CALLS = 6;
+const REMEMBERED_LINKS = 50;
+
+export interface Action {
+  made: Invocation;
+  /** Absent when no verb of the driver has such a call. */
+  match?: Pick<Match, 'values' | 'extras'> & { form: Form };
+}
+
+export interface Recognised {
+  /** What the cost is put down to. */
+  tool: string;
+  verb: string;
+  dialect?: Dialect;
+  /** A command line may hold several. */
+  actions: Action[];
+  /** The reply is an error, though the host did not mark it so. */
+  failed?: boolean;
+}
+
+function keyOf(call: { tool?: string; argv?: string[]; words?: string[] }): string {
+  return call.tool ?? (call.argv ?? call.words)?.[0] ?? '';
+}
+
+function recordedVerb(verb: string): string {
+  return verb === 'findElement' || verb === 'findText' ? 'find' : verb;
+}
+
+function invocationsIn(command: string, { programs, forms }: Dialect): Invocation[] {
+  if (command.length > LONGEST_COMMAND || !programs.some((program) => command.includes(program))) return [];
+  return (commandsIn(command) ?? []).flatMap(({ words, operator }) => {
+    const at = words.findIndex((word) => !LAUNCHER.test(word));
+    const program = words[at]?.replace(/(?<=.)@[^@/]+$/, '') ?? '';
+    if (!programs.includes(program) && !programs.includes(basename(program))) return [];
+    // The 2 of `2>&1` is no argument.
+    const own = words.slice(at + 1, operator?.startsWith('>') && words.at(-1) === '2' ? -1 : undefined);
+    // Options before the command choose a session or the like, and may have values.
+    const first = own[0]?.startsWith('-')
+      ? own.findIndex((word) => forms.some(({ calls }) => calls[0]?.argv?.[0] === word))
+      : 0;
+    return [{ words: own.slice(Math.max(0, first)) }];
+  });
+}
+
+export class Recogniser {
+  /** In the order of their first call. */
+  readonly used: Dialect[] = [];
+  /** The rules of every tool used, each for its own calls only. */
+  readonly syntax: ReplySyntax = { parts: [{ part: 'snapshot', verbs: [SNAPSHOT_FILE] }] };
+  private readonly dialectByServer = new Map<string, Dialect>();
+  private recent: Invocation[] = [];
+  private links: { file: string; dialect: Dialect }[] = [];
+
+  constructor(private readonly dialects: Dialect[]) {}
+
+  recognise(asked: { name: string; request: Request; server?: string }, reply: Content[]): Recognised {
+    const { name, request } = asked;
+    const [dialect, invocations] = this.invocationsOf(asked);
+    if (!dialect) {
+      const named = request.type === 'read' ? request.path : request.type === 'shell' ? request.command : '';
+      const link = this.links.find(({ file }) => named.includes(file));
+      return { tool: name, verb: link ? SNAPSHOT_FILE : HOST, dialect: link?.dialect, actions: [] };
+    }
+    this.adopt(dialect);
+    const actions = invocations.map((made) => {
+      const match = this.bestMatch(dialect, made);
+      this.recent = [...this.recent.slice(1 - REMEMBERED_CALLS), made];
+      return { made, match };
+    });
+    const verbs = actions.map(({ match }) => recordedVerb(match?.form.verb ?? UNKNOWN));
+    // Of several commands on one line, a look has the longest reply.
+    const look = verbs.findLastIndex((verb) => LOOKS.includes(verb));
+    const [verb = UNKNOWN, main] = [verbs.at(look), invocations.at(look)];
+    const text = replyText(reply);
+    const { error, snapshotFile } = dialect.replies;
+    const link = snapshotFile && new RegExp(snapshotFile, 'm').exec(text)?.[1];
+    if (link) this.links = [...this.links.slice(1 - REMEMBERED_LINKS), { file: basename(link), dialect }];
+    const command = /^[a-z][a-z-]{0,24}$/.exec(keyOf(main ?? {}))?.[0] ?? '';
+    return {
+      tool: request.type === 'shell' ? `${name}: ${dialect.name} ${command}`.trim() : name,
+      verb: this.prefixOf(dialect) + verb,
+      dialect,
+      actions,
+      failed: !!error && new RegExp(error, 'm').test(text),
+    };
+  }
+
+  private invocationsOf({
+    request,
+    server,
+  }: {
+    request: Request;
+    server?: string;
+  }): [Dialect | undefined, Invocation[]] {
+    for (const dialect of this.dialects) {
+      if (request.type === 'shell' && dialect.transport === 'cli') {
+        const invocations = invocationsIn(request.command, dialect);
+        if (invocations.length > 0) return [dialect, invocations];
+      }
+      if (request.type === 'tool' && server !== undefined && dialect.transport === 'mcp') {
+        const made = { tool: request.name, args: request.args as Values };
+        // Users name their servers as they like, so a server is known by the first call that fits a driver.
+        if (!this.dialectByServer.has(server) && this.bestMatch(dialect, made))
+          this.dialectByServer.set(server, dialect);
+        if (this.dialectByServer.get(server) === dialect) return [dialect, [made]];
+      }
+    }
+    return [undefined, []];
+  }
+
+  private bestMatch(dialect: Dialect, made: Invocation): Action['match'] {
+    const history = [...this.recent, made];
+    const candidates = dialect.forms.flatMap((form) => {
+      const { calls, variant } = form;
+      const key = keyOf(calls.at(-1) ?? {});
+      if ((key !== keyOf(made) && !key.includes('{{')) || calls.length > history.length) return [];
+      const match = new Match(dialect.idle);
+      if (!calls.every((call, index) => match.call(call, history.at(index - calls.length) as Invocation))) return [];
+      const misplaced = variant.when?.first === true && this.recent.length > 0;
+      const rank = [
+        match.extras.length,
+        Number(!!variant.workaround),
+        Number(misplaced),
+        -calls.length,
+        -match.literal,
+      ];
+      return [{ form, values: match.values, extras: match.extras, rank }];
+    });
+    const order = (a: number[], b: number[]): number => a.map((own, at) => own - (b[at] ?? 0)).find(Boolean) ?? 0;
+    return candidates.sort((a, b) => order(a.rank, b.rank))[0];
+  }
+
+  /** A second tool's verbs carry its name, so that the two tools' rules stay apart. */
+  private prefixOf(dialect: Dialect): string {
+    return dialect === this.used[0] ? '' : `${dialect.name} `;
+  }
+
+  private adopt(dialect: Dialect): void {
+    if (this.used.includes(dialect)) return;
+    this.used.push(dialect);
+    const all = [...new Set([...dialect.forms.map(({ verb }) => recordedVerb(verb)), UNKNOWN])];
+    for (const { verbs = all, ...rule } of dialect.syntax.parts)
+      this.syntax.parts.push({ ...rule, verbs: verbs.map((verb) => this.prefixOf(dialect) + verb) });
+    this.syntax.page ??= dialect.syntax.page;
+  }
+}
+
+/** A reply's rules for the tool that gave it, and the verb as those rules know it. */
+export function ownReading({ dialect, verb }: Recognised): { syntax: ReplySyntax; verb: string } | undefined {
+  if (!dialect) return undefined;
+  if (verb === SNAPSHOT_FILE) return { syntax: { ...dialect.syntax, parts: [{ part: 'snapshot' }] }, verb: 'snapshot' };
+  return { syntax: dialect.syntax, verb: verb.replace(`${dialect.name} `, '') };
+}

@@ -1,0 +1,149 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { type Config, loadConfig } from '../spec/config.js';
+import { UserError } from '../base/errors.js';
+import { baselineOf } from '../analysis/gate/baseline.js';
+import { judge, objectionsToUpdate } from '../analysis/gate/judge.js';
+import { findingList, toBenchmarkJson, toJUnit, verdictBlocks } from '../report/sections/gate.js';
+import { needsNoBaseline } from '../spec/gate-rules.js';
+import { type GateResult, verdictOf } from '../analysis/gate/verdict.js';
+import { shownPath } from '../system/text-files.js';
+import { ROUNDS_FOR_INTERVAL } from '../analysis/latency.js';
+import type { Block } from '../report/document.js';
+import { toMarkdown } from '../report/render/markdown.js';
+import { toTerminal } from '../report/render/terminal.js';
+import { readBaseline, refuseToReplace, writeBaseline } from './run/baseline-file.js';
+import { type Bench, runBench } from './run/replay.js';
+import { planBench } from './run/options.js';
+import { measureStored } from './run/stored.js';
+import type { MeasuredRun } from '../analysis/measure.js';
+import { writeAtomically, writing } from '../system/files.js';
+import { stopIfAsked } from '../system/signals.js';
+import { benchOptions, installerFor, type MatrixFlags } from './context.js';
+import { EXIT, type Io } from './io.js';
+
+const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
+/** The fewest that can show a cell to be unstable. */
+const TOKEN_ROUNDS = 2;
+const MOST_JOBS = 4;
+const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'jobs', 'timeout', 'out'] as const;
+
+export interface GateFlags extends MatrixFlags {
+  scenario?: string[];
+  baseline?: string;
+  update?: boolean;
+  json?: boolean;
+  markdown?: string;
+  junit?: string;
+  benchmarkJson?: string;
+}
+
+function baselinePath(flags: GateFlags, config: Config, io: Io): string {
+  return flags.baseline
+    ? resolve(io.cwd, flags.baseline)
+    : resolve(config.dir, config.gate?.baseline ?? 'reports/baseline.json');
+}
+
+/** Trials side by side would meet in a user's own site, or on a server's fixed port. */
+function sharesAServer({ scenarios, drivers }: Bench): boolean {
+  return (
+    scenarios.some(({ site }) => site?.kind === 'url') ||
+    drivers.some(({ settings: { url } }) => url && !url.includes('{{port}}'))
+  );
+}
+
+async function runToJudge(runs: string[], flags: GateFlags, config: Config, io: Io): Promise<MeasuredRun> {
+  if (runs.length > 0) {
+    const scenario = runs.find((path) => /\.ya?ml$/i.test(path));
+    if (scenario)
+      throw new UserError(`The gate takes a run's folder here. For a scenario, use --scenario ${scenario}.`);
+    const idle = RUN_FLAGS.find((flag) => flags[flag] !== undefined);
+    if (idle)
+      throw new UserError(`--${idle} is for the run that the gate makes itself, and has no effect on a stored one.`);
+    const { models, hosts } =
+      flags.model || flags.host ? { models: flags.model, hosts: flags.host } : (config.bill ?? {});
+    return measureStored(
+      runs.map((path) => resolve(io.cwd, path)),
+      { models, hosts, overrides: config.overrides },
+      io.signal,
+    );
+  }
+  const options = benchOptions(flags.scenario, flags);
+  const timed = config.gate?.latency !== undefined;
+  options.rounds ??= timed ? Math.max(config.rounds ?? 0, ROUNDS_FOR_INTERVAL) : (config.rounds ?? TOKEN_ROUNDS);
+  const installer = installerFor(io);
+  const plan = await planBench(options, config, io.cwd, installer);
+  if (plan.out === baselinePath(flags, config, io)) {
+    throw new UserError(`The run would replace its own baseline, ${shownPath(plan.out)}. Give it another --out.`);
+  }
+  const jobs = flags.jobs ?? (timed || sharesAServer(plan) ? 1 : Math.min(availableParallelism(), MOST_JOBS));
+  const { dir, run } = await runBench({ ...plan, jobs }, installer);
+  installer.say(`The run is in ${shownPath(dir)}.`);
+  return run;
+}
+
+function refuseOutputOnto(baseline: string, { markdown, junit, benchmarkJson }: GateFlags, io: Io): void {
+  const outputs = Object.entries({ markdown, junit, 'benchmark-json': benchmarkJson });
+  const [flag] = outputs.find(([, path]) => path && resolve(io.cwd, path) === baseline) ?? [];
+  if (flag) throw new UserError(`--${flag} would replace the baseline, ${shownPath(baseline)}. Give it another file.`);
+}
+
+function writeForCi(result: GateResult, blocks: Block[], run: MeasuredRun, flags: GateFlags, io: Io): void {
+  const markdown = toMarkdown(blocks);
+  const wanted = [
+    [flags.markdown, markdown],
+    [flags.junit, toJUnit(result)],
+    [flags.benchmarkJson, toBenchmarkJson(run)],
+  ] as const;
+  writeAtomically(
+    Object.fromEntries(wanted.flatMap(([path, content]) => (path ? [[resolve(io.cwd, path), content]] : []))),
+  );
+  const stepSummary = io.env.GITHUB_STEP_SUMMARY;
+  if (stepSummary) writing(stepSummary, () => appendFileSync(stepSummary, `\n${markdown}`));
+}
+
+async function update(path: string, run: MeasuredRun, config: Config, flags: GateFlags, io: Io): Promise<number> {
+  const findings = objectionsToUpdate(run, config.gate ?? {});
+  const verdict = verdictOf(findings);
+  if (verdict === 'pass') {
+    // There may be none yet, or a damaged one.
+    const earlier = await readBaseline(path).catch(() => undefined);
+    for (const { scenario, driver, status } of judge(run, earlier, {}).cells) {
+      if (status === 'vanished')
+        findings.push({ kind: 'note', scenario, driver, message: 'It is no longer in the baseline.' });
+    }
+    await stopIfAsked(io.signal);
+    writeBaseline(path, run);
+  }
+  const news =
+    verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
+  const result = { ...judge(run, baselineOf(run), {}), verdict, findings };
+  writeForCi(result, verdictBlocks(result, { canUpdate: verdict === 'pass' }), run, flags, io);
+  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : toTerminal([{ paragraph: news }, ...findingList(findings)]));
+  return EXIT_CODES[verdict];
+}
+
+export async function gate(runs: string[], flags: GateFlags, io: Io): Promise<number> {
+  const config = loadConfig(io.cwd, flags.config);
+  const rules = config.gate ?? {};
+  const path = baselinePath(flags, config, io);
+  refuseOutputOnto(path, flags, io);
+  if (flags.update) {
+    refuseToReplace(path);
+    return update(path, await runToJudge(runs, flags, config, io), config, flags, io);
+  }
+  const budgetsAlone = !flags.baseline && !rules.baseline && !existsSync(path) && needsNoBaseline(rules);
+  const baseline = budgetsAlone ? undefined : await readBaseline(path);
+  const run = await runToJudge(runs, flags, config, io);
+  const result = judge(run, baseline, rules);
+  if (budgetsAlone)
+    result.findings.push({
+      kind: 'note',
+      message: `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`,
+    });
+  const blocks = verdictBlocks(result, { canUpdate: verdictOf(objectionsToUpdate(run, rules)) === 'pass' });
+  writeForCi(result, blocks, run, flags, io);
+  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : `\n${toTerminal(blocks)}`);
+  return EXIT_CODES[result.verdict];
+}

@@ -1,0 +1,51 @@
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CONFIG_FILE, findUpwards, starterFiles, WORKFLOW_FILE } from './starter-files.js';
+import type { Block } from '../../report/document.js';
+import { toTerminal } from '../../report/render/terminal.js';
+import { writing } from '../../system/files.js';
+import { EXIT, type Io } from '../io.js';
+
+/** A new toolmeter.yaml would hide these. */
+const OTHER_CONFIGS = ['toolmeter.yml', 'toolmeter.json'];
+
+const NEXT_STEPS = [
+  'npx toolmeter bench: measure the scenario, and write a report to reports/latest.',
+  'npx toolmeter gate --update: write reports/baseline.json. Commit it, and let git ignore reports/latest.',
+];
+
+function create(name: string, content: string, cwd: string): string {
+  const path = join(cwd, name);
+  return writing(path, () => {
+    const present = [name, ...(name === CONFIG_FILE ? OTHER_CONFIGS : [])].find((each) =>
+      lstatSync(join(cwd, each), { throwIfNoEntry: false }),
+    );
+    if (present) return `Kept ${present}, which was already there.`;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { flag: 'wx' });
+    return `Wrote ${name}.`;
+  });
+}
+
+function workflowNeeds(cwd: string): string[] {
+  const repository = findUpwards(cwd, '.git');
+  const needs: [unmet: unknown, advice: string][] = [
+    [!findUpwards(cwd, 'node_modules/toolmeter'), 'The workflow needs toolmeter as a dev dependency of this project.'],
+    [
+      !findUpwards(cwd, 'package-lock.json'),
+      'The workflow runs npm ci, which needs a package-lock.json. For another package manager, change that line.',
+    ],
+    [
+      repository && dirname(repository) !== cwd,
+      `GitHub reads workflows only at a repository's root. Move ${WORKFLOW_FILE} there, and set its working-directory.`,
+    ],
+  ];
+  return needs.filter(([unmet]) => unmet).map(([, advice]) => advice);
+}
+
+export function init({ cwd, stdout }: Io): number {
+  for (const [name, content] of Object.entries(starterFiles(cwd))) stdout(`${create(name, content, cwd)}\n`);
+  const blocks: Block[] = [{ paragraph: 'Next:' }, { list: [...NEXT_STEPS, ...workflowNeeds(cwd)] }];
+  stdout(`\n${toTerminal(blocks)}`);
+  return EXIT.ok;
+}

@@ -1,0 +1,57 @@
+import { existsSync, statSync } from 'node:fs';
+import { z } from 'zod';
+import { messageOf, UserError } from '../../base/errors.js';
+import {
+  BASELINE_FORMAT,
+  type Baseline,
+  baselineOf,
+  baselineSchema,
+  baselineText,
+} from '../../analysis/gate/baseline.js';
+import { readText, shownPath } from '../../system/text-files.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
+import { writeAtomically } from '../../system/files.js';
+import { measureStored } from './stored.js';
+
+const MAX_BYTES = 256 * 2 ** 20;
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** From a baseline file, or from the folder of another run. */
+export async function readBaseline(path: string): Promise<Baseline> {
+  if (!existsSync(path))
+    throw new UserError(`There is no baseline at ${shownPath(path)}. Make one with "toolmeter gate --update".`);
+  if (isFolder(path)) {
+    const run = await measureStored([path]);
+    if (run.partial) throw new UserError(`${shownPath(path)}: that run is partial, so it cannot be a baseline.`);
+    return baselineOf(run);
+  }
+  const text = readText(path, MAX_BYTES);
+  try {
+    const data: unknown = JSON.parse(text);
+    const { format } = z.object({ format: z.number() }).parse(data);
+    if (format <= BASELINE_FORMAT) return baselineSchema.parse(data);
+    throw new Error(`it has format ${format}, and this toolmeter reads up to ${BASELINE_FORMAT}; upgrade toolmeter`);
+  } catch (error) {
+    const cause =
+      error instanceof z.ZodError
+        ? `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`
+        : messageOf(error);
+    throw new UserError(`${shownPath(path)} cannot be read as a baseline (${cause}).`);
+  }
+}
+
+/** A damaged baseline, such as one with merge conflicts, may be replaced. Some other file may not. */
+export function refuseToReplace(path: string): void {
+  if (isFolder(path)) throw new UserError(`${shownPath(path)} is a folder. --update writes a baseline file.`);
+  const text = existsSync(path) ? readText(path, MAX_BYTES) : '';
+  if (text.trim() && !(/"generator": ?"toolmeter"/.test(text) && !/"results": ?\[|"header": ?\{"kind"/.test(text))) {
+    throw new UserError(`${shownPath(path)} is not a toolmeter baseline, so it will not be replaced.`);
+  }
+}
+
+export function writeBaseline(path: string, run: MeasuredRun): void {
+  writeAtomically({ [path]: baselineText(baselineOf(run)) });
+}

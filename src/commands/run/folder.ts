@@ -1,0 +1,119 @@
+/** A run's folder. toolmeter replaces or removes there only what it wrote itself. */
+import { randomBytes } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../base/errors.js';
+import { shownPath } from '../../system/text-files.js';
+import { RECORDING_FILE, writerPid } from '../../recording/format.js';
+import { SIGNATURE } from '../../base/text.js';
+import { writeAtomically, writing } from '../../system/files.js';
+import { isAlive } from '../../system/processes.js';
+
+const SIGNED_WITHIN_BYTES = 1024;
+
+/** The unfinished recordings of this process, which its pid alone cannot tell from those of an earlier one. */
+const active = new Set<string>();
+
+function isOurs(path: string): boolean {
+  if (!statSync(path).isFile()) return false;
+  const [start, file] = [Buffer.alloc(SIGNED_WITHIN_BYTES), openSync(path, 'r')];
+  try {
+    readSync(file, start);
+  } finally {
+    closeSync(file);
+  }
+  return start.includes(`<!-- ${SIGNATURE} -->`) || /^\{\s*"generator": ?"toolmeter"/.test(start.toString());
+}
+
+export function refuseForeignFiles(dir: string, names: string[]): void {
+  const foreign = names.map((name) => join(dir, name)).find((path) => existsSync(path) && !isOurs(path));
+  if (foreign)
+    throw new UserError(
+      `${shownPath(foreign)} was not written by toolmeter, so it will not be replaced. Move it, or choose another --out.`,
+    );
+}
+
+/** Writes all the files or none. Of the names in `outdated`, our own that are not written again are removed. */
+export function publish(dir: string, files: Record<string, string>, outdated: string[] = []): void {
+  refuseForeignFiles(dir, Object.keys(files));
+  writeAtomically(Object.fromEntries(Object.entries(files).map(([name, content]) => [join(dir, name), content])));
+  for (const path of outdated.filter((name) => !(name in files)).map((name) => join(dir, name))) {
+    if (existsSync(path) && isOurs(path)) rmSync(path);
+  }
+}
+
+interface Claim {
+  pid: number;
+  path: string;
+}
+
+function claimsIn(dir: string): Claim[] {
+  return readdirSync(dir).flatMap((name) => {
+    const pid = writerPid(name);
+    return pid ? [{ pid, path: join(dir, name) }] : [];
+  });
+}
+
+function isHeld({ pid, path }: Claim): boolean {
+  return pid === process.pid ? active.has(path) : isAlive(pid);
+}
+
+/** Its run was killed before it recorded anything. */
+function isDeadAndEmpty({ pid, path }: Claim): boolean {
+  return !isAlive(pid) && statSync(path, { throwIfNoEntry: false })?.size === 0;
+}
+
+/** For a report that goes where the recording of another run lies. */
+export function noteOtherRecording(dir: string, say: (message: string) => void): void {
+  if (existsSync(join(dir, RECORDING_FILE)))
+    say(
+      `${shownPath(dir)} also holds another run's recording. "toolmeter report" on it brings that run's report back.`,
+    );
+}
+
+export class RunFolder {
+  /** Where the run records until it ends. It is also the claim on the folder. */
+  readonly unfinished: string;
+
+  private constructor(readonly dir: string) {
+    this.unfinished = join(dir, `recording.${process.pid}-${randomBytes(3).toString('hex')}.unfinished.jsonl`);
+  }
+
+  /** Takes the folder, or one beside it when another run is using it. */
+  static claim(wanted: string, names: string[], say: (message: string) => void): RunFolder {
+    const folder = new RunFolder(wanted);
+    writing(wanted, () => mkdirSync(wanted, { recursive: true }));
+    refuseForeignFiles(wanted, [RECORDING_FILE, ...names]);
+    // Claim first and look second: of two runs that start together, at least one sees the other.
+    writing(wanted, () => writeFileSync(folder.unfinished, ''));
+    active.add(folder.unfinished);
+    const others = claimsIn(wanted).filter(({ path }) => path !== folder.unfinished);
+    for (const { path } of others.filter(isDeadAndEmpty)) rmSync(path, { force: true });
+    if (!others.some(isHeld)) return folder;
+    folder.release({ keep: false });
+    const beside = `${wanted}-${randomBytes(3).toString('hex')}`;
+    say(`Another run is using ${shownPath(wanted)}, so this one goes to ${shownPath(beside)}.`);
+    return RunFolder.claim(beside, names, say);
+  }
+
+  /** Makes the new recording the folder's own. */
+  finish(): void {
+    writing(this.dir, () => renameSync(this.unfinished, join(this.dir, RECORDING_FILE)));
+  }
+
+  release({ keep }: { keep: boolean }): void {
+    active.delete(this.unfinished);
+    if (!keep) rmSync(this.unfinished, { force: true });
+  }
+}

@@ -1,0 +1,95 @@
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, UserError } from '../../base/errors.js';
+import { shownPath } from '../../system/text-files.js';
+import { isAlive } from '../../system/processes.js';
+import { type Header, headerSchema, RECORDING_FILE, RECORDING_FORMAT, type Recording } from '../../recording/format.js';
+import { type Trial, trialSchema, writerPid } from '../../recording/format.js';
+
+const firstLine = z.object({ format: z.number(), header: z.unknown() });
+const storedTrial = z.looseObject({
+  upfront: z.unknown(),
+  calls: z.array(z.looseObject({ reply: z.array(z.unknown()) })),
+});
+const laterLine = z
+  .object({ hash: z.string(), payload: z.unknown(), trial: storedTrial, end: z.object({ partial: z.boolean() }) })
+  .partial();
+
+export function recordingFile(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile()) return path;
+  // A killed run is the folder's latest too; passing over it would judge old results as new.
+  const ended = (stats ? readdirSync(path) : []).filter((name) => {
+    const pid = writerPid(name);
+    return name === RECORDING_FILE || (pid && !isAlive(pid) && statSync(join(path, name)).size > 0);
+  });
+  const [latest] = ended.map((name) => join(path, name)).sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+  if (latest) return latest;
+  throw new UserError(
+    `${shownPath(path)}: ${stats ? `this is not a run's folder: it has no ${RECORDING_FILE}` : 'there is no such folder'}.`,
+  );
+}
+
+/** Migrations from earlier formats belong here, and nowhere else. */
+function readHeader(entry: unknown, file: string): Header {
+  const { format, header } = firstLine.parse(entry);
+  if (format <= RECORDING_FORMAT) return headerSchema.parse(header);
+  throw new UserError(
+    `${shownPath(file)}: the recording has format ${format}, and this toolmeter reads up to ${RECORDING_FORMAT}. Upgrade toolmeter.`,
+  );
+}
+
+function readTrial(stored: z.infer<typeof storedTrial>, payloads: Map<string, unknown>): Trial {
+  const whole = (value: unknown): unknown => {
+    const hash = (value as { hash?: string } | undefined)?.hash;
+    if (hash !== undefined && !payloads.has(hash)) throw new Error(`the payload ${hash} is missing`);
+    return hash === undefined ? value : payloads.get(hash);
+  };
+  const calls = stored.calls.map((call) => ({ ...call, reply: call.reply.map(whole) }));
+  return trialSchema.parse({ ...stored, upfront: whole(stored.upfront), calls });
+}
+
+/** Not readline, which in later Node releases also breaks at U+2028, a character that JSON leaves as it is. */
+async function* linesOf(file: string): AsyncGenerator<string> {
+  let line = '';
+  for await (const chunk of createReadStream(file, 'utf8') as AsyncIterable<string>) {
+    for (const [index, piece] of chunk.split('\n').entries()) {
+      if (index > 0) yield line;
+      line = index > 0 ? piece : line + piece;
+    }
+  }
+  yield line;
+}
+
+/** Reads a run's folder, or a recording's file. */
+export async function readRecording(path: string): Promise<Recording> {
+  const file = recordingFile(path);
+  // A run that was killed has no end, and may stop in the middle of a line.
+  const killed = writerPid(basename(file)) !== undefined;
+  const payloads = new Map<string, unknown>();
+  const trials: Trial[] = [];
+  let header: Header | undefined;
+  let end: { partial: boolean } | undefined;
+  let damage: string | undefined;
+  let number = 0;
+  for await (const line of linesOf(file)) {
+    number++;
+    if (!line) continue;
+    if (damage) throw new UserError(damage);
+    try {
+      const parsed: unknown = JSON.parse(line);
+      const entry = header ? laterLine.parse(parsed) : {};
+      header ??= readHeader(parsed, file);
+      if (entry.hash) payloads.set(entry.hash, entry.payload);
+      if (entry.trial) trials.push(readTrial(entry.trial, payloads));
+      end = entry.end;
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      const cause = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, ' ') : messageOf(error);
+      damage = `${shownPath(file)}:${number}: the recording is truncated or damaged (${cause}). Run it again.`;
+    }
+  }
+  if (header && (killed || (end && !damage))) return { header, trials, partial: end?.partial ?? true };
+  throw new UserError(damage ?? `${shownPath(file)}: the recording is truncated: it has no end line. Run it again.`);
+}

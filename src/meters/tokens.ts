@@ -1,5 +1,0 @@
-import { sumOverPieces } from './token-pieces.js';
-import { encodePiece } from './token-ranks.js';
-
-/** Reference tokens: exactly js-tiktoken's `o200k_base`, with special tokens read as plain text. */
-export const countTokens: (text: string) => number = sumOverPieces((piece) => encodePiece(piece).length);

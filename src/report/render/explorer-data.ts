@@ -1,0 +1,86 @@
+/** What the page needs to show any two cells side by side. A text or picture that repeats is there once. */
+import { replyTokens } from '../../analysis/tokens/trial.js';
+import { type Call, type Part, requestText } from '../../recording/call.js';
+import { splitParts } from '../../recording/reply/parts.js';
+import type { Cell } from '../../analysis/cell.js';
+import { whole } from '../../base/numbers.js';
+import { statusText } from '../sections/results.js';
+import { printable } from '../../base/text.js';
+
+/** `text` and `picture` are indexes into the payloads. */
+export type Piece = { part: Part; text: number } | { picture: number; caption: string };
+
+export interface ExploredCall {
+  step: number;
+  request: string;
+  cost: string;
+  pieces: Piece[];
+}
+
+export interface ExploredCell {
+  scenario: string;
+  label: string;
+  outcome: string;
+  steps: string[];
+  upfront: { cost: string; text: number };
+  calls: ExploredCall[];
+}
+
+export interface ExplorerData {
+  cells: ExploredCell[];
+  payloads: string[];
+}
+
+const SHOWN_PICTURES = /^image\/(png|jpeg|gif|webp)$/;
+
+export function explorerData(all: Cell[]): ExplorerData {
+  const indexes = new Map<string, number>();
+  const stored = (payload: string): number => {
+    if (!indexes.has(payload)) indexes.set(payload, indexes.size);
+    return indexes.get(payload) as number;
+  };
+  const piecesOf = (call: Call, { driver }: Cell): Piece[] =>
+    call.reply.flatMap((content): Piece[] => {
+      if (content.type === 'text') {
+        return splitParts(content.text, call, driver.syntax.parts).map(({ part, text }) => ({
+          part,
+          text: stored(printable(text)),
+        }));
+      }
+      if (content.type === 'binary')
+        return [{ part: 'other', text: stored(`[${content.mimeType}, ${content.bytes} bytes]`) }];
+      const caption = `A picture of ${content.width}×${content.height}`;
+      if (!content.data || !SHOWN_PICTURES.test(content.mimeType))
+        return [{ part: 'image', text: stored(`[${caption}, not kept]`) }];
+      return [{ picture: stored(`data:${content.mimeType};base64,${content.data}`), caption }];
+    });
+
+  const cells = all
+    .filter(({ driver }) => !driver.reference)
+    .map((cell): ExploredCell => {
+      const { upfront, calls, reason } = cell.trial;
+      const definitions = (upfront.tools ?? []).map((tool) => JSON.stringify(tool));
+      return {
+        scenario: cell.scenario.name,
+        label: cell.driver.label,
+        outcome: cell.ranked ? `${whole(cell.tokens.total)} tokens` : printable(`${statusText(cell)}: ${reason}`),
+        steps: cell.scenario.steps,
+        upfront: {
+          cost: `${whole(cell.tokens.upfront)} tokens`,
+          text: stored(printable([...definitions, upfront.instructions].join('\n'))),
+        },
+        calls: cell.costs.map((cost, index) => {
+          const call = calls[index] as Call;
+          const time = cell.latencies.length > 0 ? `, ${whole(call.ms)} ms` : '';
+          const request = printable(requestText(call.request));
+          return {
+            step: call.step,
+            request,
+            cost: `request ${whole(cost.request)}, reply ${whole(replyTokens(cost))} tokens${time}`,
+            pieces: piecesOf(call, cell),
+          };
+        }),
+      };
+    });
+  return { cells, payloads: [...indexes.keys()] };
+}

@@ -1,0 +1,43 @@
+import { markdownTable } from 'markdown-table';
+import type { Block, Inline, Span } from '../document.js';
+import { escapeMarkdown, escapeXml, oneLine, printable, SIGNATURE } from '../../base/text.js';
+
+function span(piece: Span): string {
+  if (typeof piece === 'string') return escapeMarkdown(piece);
+  if ('strong' in piece) return piece.strong.trim() && `**${escapeMarkdown(piece.strong.trim())}**`;
+  // Renderers disagree on a pipe or a backtick inside a code span, so such text is written plainly.
+  return /^[^`|]+$/.test(piece.code) ? `\`${oneLine(piece.code)}\`` : escapeMarkdown(piece.code);
+}
+
+function inline(text: Inline): string {
+  return [text].flat().map(span).join('').trim();
+}
+
+function block(item: Block): string {
+  if ('heading' in item) return `${'#'.repeat(item.level)} ${inline(item.heading)}`;
+  if ('paragraph' in item) return inline(item.paragraph);
+  if ('list' in item) return item.list.map((entry) => `- ${inline(entry)}`).join('\n');
+  if ('chart' in item) return `![${inline(item.chart.title)}](${item.chart.file})`;
+  if ('folded' in item) {
+    return [
+      `<details><summary>${escapeXml(oneLine(item.folded))}</summary>`,
+      ...item.blocks.map(block),
+      '</details>',
+    ].join('\n\n');
+  }
+  if ('listing' in item) {
+    const text = printable(item.listing);
+    const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+    return `${fence}${item.language}\n${text}\n${fence}`;
+  }
+  const { head, rows, textColumns } = item.table;
+  const align = head.map((_, column) => (column < textColumns ? 'l' : 'r'));
+  return markdownTable(
+    [head, ...rows].map((row) => row.map(inline)),
+    { align, alignDelimiters: false },
+  );
+}
+
+export function toMarkdown(blocks: Block[]): string {
+  return `${[`<!-- ${SIGNATURE} -->`, ...blocks.map(block)].join('\n\n')}\n`;
+}

@@ -1,0 +1,64 @@
+/** The part of a report that is about real agents, imported or live. */
+import type { MeasuredRun } from '../../analysis/measure.js';
+import { type AgentCell, billTable, nameOf, runBlocks, runSentences, sourceTable } from './agent-run.js';
+import { eachTrial, trialBlocks } from './agent-trials.js';
+import { type Block, section } from '../document.js';
+import { lineChart, type Line, type Panel } from '../render/line-chart.js';
+
+const MOST_PANELS = 6;
+const MOST_POINTS = 400;
+const MOST_OPEN_RUNS = 4;
+const DIGEST_TOOLS = 8;
+
+const LEGEND =
+  "Tokens in these tables are the model's own. What enters the context is paid for when it is new, and again on every " +
+  "later turn, so an early reply costs more than a late one. A tool's share is our estimate; the total is the provider's.";
+
+function panelOf(cell: AgentCell): Panel {
+  const { turns } = cell.agent.spending;
+  let expected = 0;
+  const estimated = turns.map(
+    ({ context, estimate }) => (expected = estimate === undefined ? context : expected + estimate),
+  );
+  const stride = Math.ceil(turns.length / MOST_POINTS);
+  const line = (name: string, sizes: number[]): Line => ({
+    name,
+    points: sizes.flatMap((size, index): Line['points'] => (index % stride === 0 ? [[index + 1, size]] : [])),
+  });
+  const lines = [line("the provider's count", cell.agent.bill.context), line('our estimate', estimated)];
+  return { title: nameOf(cell), xLabel: 'turn', lines };
+}
+
+function heading(cell: AgentCell): string {
+  const { rounds, trial } = cell;
+  return rounds.length > 1 ? `${nameOf(cell)}: trial ${trial.round + 1} of ${rounds.length}` : nameOf(cell);
+}
+
+export function agentBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
+  const billed = cells.filter(({ agent }) => agent.bill.turns > 0);
+  const panels = billed.slice(0, MOST_PANELS).map(panelOf);
+  const bills: Block[] = [
+    billTable(billed),
+    { chart: lineChart('agents.svg', 'Tokens in context, turn by turn', panels) },
+    { paragraph: LEGEND },
+    ...billed.flatMap((cell): Block[] =>
+      billed.length > MOST_OPEN_RUNS
+        ? [{ folded: heading(cell), blocks: runBlocks(cell) }]
+        : [{ heading: heading(cell), level: 3 }, ...runBlocks(cell)],
+    ),
+  ];
+  return [
+    ...section('Live trials', [...trialBlocks(cells, run), ...eachTrial(cells)]),
+    ...section('Where the tokens and dollars went', billed.length > 0 ? bills : []),
+  ];
+}
+
+export function agentDigest(cells: AgentCell[], run: MeasuredRun): Block[] {
+  const imported = cells.filter(({ agent }) => !agent.run.live);
+  const [only] = imported.length === 1 ? imported : [];
+  return [
+    ...trialBlocks(cells, run),
+    ...(imported.length > 0 ? [billTable(imported)] : []),
+    ...(only ? [sourceTable(only.agent, DIGEST_TOOLS), { paragraph: runSentences(only.agent) }] : []),
+  ];
+}

@@ -1,0 +1,155 @@
+/** Where one real agent's tokens and dollars went. */
+import { excerpt } from '../../base/strings.js';
+import { sum } from '../../analysis/tokens/trial.js';
+import { requestText } from '../../recording/call.js';
+import type { AgentRound } from '../../analysis/agents/round.js';
+import { type Growth, type Share, SOURCES, type Source } from '../../analysis/agents/spending.js';
+import { type Cell, isBill } from '../../analysis/cell.js';
+import { withoutVolatile } from '../../analysis/volatile.js';
+import type { Block, Inline } from '../document.js';
+import { counted, dollars, percent, signed, whole } from '../../base/numbers.js';
+
+const MOST_TOOLS = 25;
+/** summary.json has every turn. */
+const MOST_TURNS = 100;
+
+const SOURCE_NAMES: Record<Source, string> = {
+  opening: 'The first request: system prompt, tool definitions and task',
+  carried: 'History kept after a compaction or a cut',
+  messages: 'Messages and reasoning in the history',
+  unexplained: 'Unexplained',
+  output: 'Output',
+};
+
+export type AgentCell = Cell & { agent: AgentRound };
+
+export function isAgentCell(cell: Cell): cell is AgentCell {
+  return cell.agent !== undefined;
+}
+
+export function nameOf({ scenario, driver }: Cell): string {
+  return `${scenario.name}, ${driver.label}`;
+}
+
+/** With as many decimals for every amount under a dollar, so that a column lines up. */
+export function cost(usd: number): string {
+  return usd < 1 ? `$${usd.toFixed(4)}` : dollars(usd);
+}
+
+function figures({ tokens, usd }: Share, total: number): string[] {
+  const minus = (value: number): string => (value < 0 ? '−' : '');
+  return [
+    minus(tokens) + whole(Math.abs(tokens)),
+    minus(usd) + cost(Math.abs(usd)),
+    total > 0 ? minus(usd) + percent(usd / total) : '',
+  ];
+}
+
+/** The provider's figures, and under them any estimate of the same calls on another model or host. */
+export function billTable(cells: AgentCell[]): Block {
+  const rows = cells.flatMap((cell) =>
+    cell.bills
+      .filter(isBill)
+      .map((bill, index) => [
+        index === 0 ? nameOf(cell) : 'the same calls, estimated',
+        index === 0 ? bill.model : `${bill.model} in ${bill.host}`,
+        ...[bill.turns, bill.peakContext, bill.input, bill.cacheWrite, bill.cacheRead, bill.output].map(whole),
+        index === 0 && cell.agent.unpriced.includes(bill.model) ? 'no price' : cost(bill.usd),
+      ]),
+  );
+  const head = ['Run', 'Model', 'Turns', 'Peak context', 'Uncached', 'Cache write', 'Cache read', 'Output', 'Cost'];
+  return { table: { head, rows, textColumns: 2 } };
+}
+
+export function sourceTable({ spending: { tools, others }, bill }: AgentRound, mostTools = MOST_TOOLS): Block {
+  const rest = tools.slice(mostTools);
+  const total = (key: 'calls' | 'tokens' | 'usd'): number => sum(rest.map((tool) => tool[key]));
+  const entries: (Share & { name: Inline; calls?: number })[] = [
+    ...tools.slice(0, mostTools).map((tool) => ({ ...tool, name: { code: excerpt(tool.tool, 60) } })),
+    ...SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] })).filter(
+      ({ tokens }) => tokens !== 0,
+    ),
+    ...(rest.length > 0
+      ? [
+          {
+            name: counted(rest.length, 'other tool'),
+            calls: total('calls'),
+            tokens: total('tokens'),
+            usd: total('usd'),
+          },
+        ]
+      : []),
+  ];
+  const rows = entries
+    .sort((a, b) => b.usd - a.usd)
+    .map((entry) => [entry.name, entry.calls ? whole(entry.calls) : '', ...figures(entry, bill.usd)]);
+  return { table: { head: ['Source', 'Calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
+}
+
+function partTable({ spending, bill }: AgentRound): Block {
+  const rows = Object.entries(spending.parts)
+    .filter(([, { tokens }]) => tokens > 0)
+    .sort(([, a], [, b]) => b.usd - a.usd)
+    .map(([part, share]) => [part, ...figures(share, bill.usd)]);
+  return { table: { head: ['Part of the calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
+}
+
+function dearestTable({ agent: { spending, bill, run }, trial }: AgentCell): Block {
+  const rows = spending.dearest.map(({ turn, subagent, call, ...share }) => {
+    const request = call < (run.folded?.from ?? Number.POSITIVE_INFINITY) ? trial.calls[call]?.request : undefined;
+    const text = request ? withoutVolatile(excerpt(requestText(request), 400)) : (run.tools[call] ?? '');
+    return [
+      { code: excerpt(text, 90) },
+      subagent ? `${turn} of subagent ${subagent}` : whole(turn),
+      ...figures(share, bill.usd),
+    ];
+  });
+  return { table: { head: ['Dearest replies', 'Turn', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
+}
+
+function turnTable(turns: Growth[]): Block {
+  const rows = turns
+    .slice(0, MOST_TURNS)
+    .map(({ context, growth, estimate = 0 }, index) => [
+      whole(index + 1),
+      whole(context),
+      ...(growth === undefined
+        ? [index === 0 ? '' : 'cut', '', '']
+        : [signed(growth), signed(estimate), signed(growth - estimate)]),
+    ]);
+  return { table: { head: ['Turn', 'Context', 'Growth', 'Our estimate', 'Unexplained'], rows, textColumns: 0 } };
+}
+
+export function runSentences({ spending: { turns }, run, subagents, calls }: AgentRound): string {
+  const [growth, estimate] = [sum(turns.map((turn) => turn.growth ?? 0)), sum(turns.map((turn) => turn.estimate ?? 0))];
+  const gap = growth - estimate;
+  const verdict = gap < 0 ? `${whole(-gap)} too many` : `and ${whole(gap)} are unexplained`;
+  return [
+    `It made ${counted(calls, 'call')}.`,
+    ...(growth > 0
+      ? [
+          `The context grew by ${whole(growth)} tokens: we estimate ${whole(estimate)} from the text, ${verdict} (${percent(gap / growth)}).`,
+        ]
+      : []),
+    ...(subagents.count > 0 ? [`${counted(subagents.count, 'subagent')} cost ${cost(subagents.usd)}.`] : []),
+    ...(run.reportedUsd === undefined
+      ? []
+      : [`The host put the cost at ${cost(run.reportedUsd)}, by its own prices and with any side calls.`]),
+  ].join(' ');
+}
+
+export function runBlocks(cell: AgentCell): Block[] {
+  const { agent, scenario } = cell;
+  const { turns } = agent.spending;
+  const which =
+    turns.length > MOST_TURNS ? ` (the first ${MOST_TURNS} of ${whole(turns.length)}; summary.json has all)` : '';
+  const answer = agent.run.live?.answer;
+  return [
+    ...(scenario.task ? [{ paragraph: [{ strong: 'Task:' }, ` ${scenario.task}`] }] : []),
+    ...(answer ? [{ paragraph: [{ strong: 'Answer:' }, ` ${excerpt(answer, 500)}`] }] : []),
+    { paragraph: runSentences(agent) },
+    sourceTable(agent),
+    ...(agent.calls > 0 ? [partTable(agent), dearestTable(cell)] : []),
+    { folded: `The context, turn by turn${which}`, blocks: [turnTable(turns)] },
+  ];
+}

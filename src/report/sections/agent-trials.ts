@@ -1,0 +1,63 @@
+/** Live trials: how often the model succeeded, at what cost, and how far above the replay. */
+import { type Mean, trialsOf } from '../../analysis/agents/trials.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
+import { type AgentCell, cost, nameOf } from './agent-run.js';
+import type { Block, Inline } from '../document.js';
+import { listed, whole } from '../../base/numbers.js';
+
+const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', "Replay's floor", 'Ratio'];
+
+function withInterval(value: Mean | undefined, show: (value: number) => string): string {
+  if (!value) return '–';
+  return value.interval ? `${show(value.mean)} (${value.interval.map(show).join('–')})` : show(value.mean);
+}
+
+function times(ratio: number): string {
+  return `${ratio.toFixed(2)}×`;
+}
+
+export function eachTrial(cells: AgentCell[]): Block[] {
+  const rows = cells.flatMap((cell) =>
+    cell.rounds.flatMap(({ trial, agent }) => {
+      if (!agent?.run.live) return [];
+      const { turns, peakContext, output, usd } = agent.bill;
+      const figures = [turns, agent.calls, peakContext, output].map(whole);
+      return [[nameOf(cell), `${trial.round + 1}: ${trial.status.replace('-', ' ')}`, ...figures, cost(usd)]];
+    }),
+  );
+  const head = ['Run', 'Trial', 'Turns', 'Calls', 'Peak context', 'Output', 'Cost'];
+  return rows.length > 0 ? [{ table: { head, rows, textColumns: 2 } }] : [];
+}
+
+export function trialBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
+  const live = cells.flatMap((cell) => {
+    const trials = trialsOf(cell, run);
+    return trials ? [{ cell, ...trials }] : [];
+  });
+  if (live.length === 0) return [];
+  const rows = live.map(({ cell, trials, passed, successRate, turns, usd, usdPerSuccess, floor, ratioToFloor }) => [
+    nameOf(cell),
+    `${passed} of ${trials}`,
+    withInterval(successRate, (rate) => `${whole(rate * 100)}%`),
+    withInterval(turns, (count) => count.toFixed(1)),
+    withInterval(usd, cost),
+    usdPerSuccess === undefined ? '–' : cost(usdPerSuccess),
+    floor ? cost(floor.usd) : '–',
+    ratioToFloor?.usd ? times(ratioToFloor.usd) : '–',
+  ]);
+  const sentences = live.flatMap(({ cell, ratioToFloor: ratio }): Inline[] => {
+    if (!ratio) return [];
+    const text = ` each success took ${times(ratio.turns)} the replay's turns and ${times(ratio.tokens)} its billed tokens.`;
+    return [[{ strong: `${nameOf(cell)}:` }, text]];
+  });
+  const who = new Set(live.map(({ cell: { agent } }) => `${agent.bill.model} at ${agent.run.live?.endpoint}`));
+  return [
+    { table: { head: HEAD, rows, textColumns: 1 } },
+    {
+      paragraph:
+        `The answers came from ${listed([...who])}. Intervals are 95%. Turns and cost are means over the trials that ` +
+        'passed; the cost for each success, and so the ratio, includes the failures.',
+    },
+    ...(sentences.length > 0 ? [{ list: sentences }] : []),
+  ];
+}

@@ -1,0 +1,58 @@
+/** Each scenario, call by call. */
+import { excerpt } from '../../base/strings.js';
+import { type CallCost, replyTokens, sum } from '../../analysis/tokens/trial.js';
+import { PARTS, requestText } from '../../recording/call.js';
+import type { Cell } from '../../analysis/cell.js';
+import { byScenario } from '../../analysis/compare.js';
+import { withoutVolatile } from '../../analysis/volatile.js';
+import type { Block, Inline } from '../document.js';
+import { counted, whole } from '../../base/numbers.js';
+import { statusText } from './results.js';
+
+/** GitHub stops rendering a very long page; report.html has every call. */
+const MOST_CALLS = 100;
+const MOST_OPEN_CELLS = 8;
+
+function partsText({ parts }: CallCost): string {
+  const present = PARTS.filter((part) => parts[part] > 0).sort((a, b) => parts[b] - parts[a]);
+  return present.map((part) => `${part} ${whole(parts[part])}`).join(', ');
+}
+
+function cellBlocks(cell: Cell): Block[] {
+  const { driver, trial, costs, snapshots } = cell;
+  const total = (key: 'count' | 'bytes' | 'nodes' | 'tokens'): number => sum(snapshots.map((each) => each[key]));
+  const facts = [
+    cell.ranked ? `${whole(cell.tokens.upfront)} tokens up front` : statusText(cell),
+    ...(trial.upfront.tools ? [counted(trial.upfront.tools.length, 'tool')] : []),
+    ...(trial.flags?.length ? [`started with ${trial.flags.join(' ')}`] : []),
+    ...(trial.workarounds?.length ? [`a workaround for ${trial.workarounds.join(', ')}`] : []),
+    total('count') > 0
+      ? `${counted(total('count'), 'snapshot')} read (${whole(total('bytes'))} bytes, ${whole(total('nodes'))} nodes, ${whole(total('tokens'))} tokens)`
+      : 'no snapshot read',
+  ];
+  const rows = costs.slice(0, MOST_CALLS).flatMap((cost, index): Inline[][] => {
+    const call = trial.calls[index];
+    if (!call) return [];
+    const time = cell.latencies.length > 0 ? `${whole(call.ms)}${call.startup ? ' (start-up)' : ''}` : '';
+    const request = { code: excerpt(withoutVolatile(requestText(call.request)), 90) };
+    return [[String(call.step + 1), request, partsText(cost), whole(cost.request), whole(replyTokens(cost)), time]];
+  });
+  return [
+    { paragraph: [{ strong: `${driver.label}:` }, ` ${facts.join('; ')}.`] },
+    ...(rows.length > 0
+      ? [{ table: { head: ['Step', 'Call', "The reply's parts", 'Request', 'Reply', 'ms'], rows, textColumns: 3 } }]
+      : []),
+    ...(costs.length > MOST_CALLS
+      ? [{ paragraph: `${counted(costs.length - MOST_CALLS, 'more call')} are in report.html.` }]
+      : []),
+  ];
+}
+
+export function callBlocks(all: Cell[]): Block[] {
+  const cells = all.filter(({ driver, status }) => !driver.reference && (status === 'passed' || status === 'failed'));
+  return [...byScenario(cells)].flatMap(([name, own]): Block[] => {
+    const task = own[0]?.scenario.task;
+    const blocks = [...(task ? [{ paragraph: task }] : []), ...own.flatMap(cellBlocks)];
+    return cells.length > MOST_OPEN_CELLS ? [{ folded: name, blocks }] : [{ heading: name, level: 3 }, ...blocks];
+  });
+}

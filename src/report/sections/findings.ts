@@ -1,0 +1,171 @@
+/** The sentences that open a report. Each is derived from the data, with no expected winner. */
+import { defersTools } from '../../spec/catalog/catalog.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
+import { type Cell, taskTokens } from '../../analysis/cell.js';
+import {
+  byScenario,
+  COLUMNS,
+  latencyDifference,
+  leadOf,
+  type Standing,
+  standingOf,
+  standings,
+} from '../../analysis/compare.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
+import { DEFAULT_TOLERANCE, exceeds } from '../../analysis/tolerance.js';
+import type { Inline } from '../document.js';
+import { CERTIFICATES_CAUTION } from './machine.js';
+import { counted, dollars, duration, listed, percent, signed, whole } from '../../base/numbers.js';
+
+export const COLUMN_NAMES = {
+  upfront: 'up-front text',
+  requests: 'requests',
+  replies: 'replies',
+  files: 'files read',
+  images: 'images',
+};
+
+function byTokens(contenders: Standing[], tokensOf: (standing: Standing) => number, scope: string): Inline {
+  const sorted = contenders
+    .map((standing) => ({ label: standing.label, tokens: tokensOf(standing) }))
+    .sort((a, b) => a.tokens - b.tokens);
+  const [first, ...others] = sorted as [(typeof sorted)[number], ...typeof sorted];
+  const tied = others.filter(({ tokens }) => !exceeds(tokens - first.tokens, first.tokens));
+  const dearer = others.slice(tied.length);
+  if (dearer.length === 0) {
+    return [
+      { strong: `No difference in tokens ${scope}, beyond the tolerance of ${DEFAULT_TOLERANCE.percent}%:` },
+      ` ${listed(sorted.map(({ label, tokens }) => `${whole(tokens)} for ${label}`))}.`,
+    ];
+  }
+  const winners = listed([first, ...tied].map(({ label }) => label));
+  const rest = dearer.map(
+    ({ label, tokens }) => `${percent(1 - first.tokens / tokens)} less than ${label} (${whole(tokens)})`,
+  );
+  return [
+    { strong: `${winners} ${tied.length > 0 ? 'use' : 'uses'} the fewest tokens ${scope}:` },
+    ` ${whole(first.tokens)}, which is ${listed(rest)}.`,
+  ];
+}
+
+function sourceOfGap(cheapest: Standing, dearest: Standing): Inline[] {
+  const gap = dearest.tokens.total - cheapest.tokens.total;
+  if (!exceeds(gap, cheapest.tokens.total)) return [];
+  const columns = COLUMNS.map((column) => ({ column, more: dearest.tokens[column] - cheapest.tokens[column] }))
+    .filter(({ more }) => more !== 0)
+    .sort((a, b) => Math.abs(b.more) - Math.abs(a.more));
+  const shares = columns.map(({ column, more }) => `${COLUMN_NAMES[column]} (${signed(more)})`);
+  return [`The ${whole(gap)} more that ${dearest.label} uses than ${cheapest.label} come from ${listed(shares)}.`];
+}
+
+/** A sum can be one large page and little else. */
+function dominance(contenders: Standing[]): Inline[] {
+  const cells = contenders.flatMap((standing) => standing.cells);
+  const shares = [...byScenario(cells)].map(([name, own]) => ({ name, tokens: standingOf(name, own).tokens.total }));
+  const [largest] = shares.toSorted((a, b) => b.tokens - a.tokens);
+  const share = (largest?.tokens ?? 0) / standingOf('', cells).tokens.total;
+  if (!largest || shares.length < 3 || !(share > 0.5)) return [];
+  const others = standings(cells.filter(({ scenario }) => scenario.name !== largest.name));
+  const scope = `without ${largest.name}, which is ${percent(share)} of all these tokens`;
+  return [byTokens(others, ({ tokens }) => tokens.total, scope)];
+}
+
+function bySpeed(contenders: Standing[]): Inline[] {
+  if (contenders.some(({ latencies }) => latencies.length === 0))
+    return ['Latency was not measured, since cells ran side by side.'];
+  const median = (samples: number[]): number => timingOf(samples).median;
+  const sorted = contenders.toSorted((a, b) => median(a.latencies) - median(b.latencies));
+  const [first, second] = sorted as [Standing, Standing];
+  const each = (of: 'latencies' | 'startups'): string =>
+    listed(sorted.map((standing) => `${duration(median(standing[of]))} for ${standing.label}`));
+  const figures = ` calls took ${each('latencies')}. Start-up, which is apart, took ${each('startups')}.`;
+  const difference = latencyDifference(first, second);
+  if (!difference) return [[{ strong: 'Times come from separate runs, and are not compared:' }, figures]];
+  if (!difference.interval) {
+    const caution = ` A verdict takes ${ROUNDS_FOR_INTERVAL} rounds, and this run had ${first.latencies.length}.`;
+    const always = sorted.slice(1).every((other) => (latencyDifference(first, other)?.max ?? 0) < 0);
+    const when = first.latencies.length > 1 ? 'in every round' : 'this time';
+    return [[{ strong: `${always ? first.label : 'No driver'} was the fastest ${when}:` }, figures + caution]];
+  }
+  const [low, high] = difference.interval;
+  const interval = ` The 95% interval of ${second.label}'s time less ${first.label}'s is ${duration(-high)} to ${duration(-low)}.`;
+  const verdict =
+    difference.verdict === 'faster'
+      ? `${first.label} is the fastest:`
+      : `No clear difference in speed between ${first.label} and ${second.label}:`;
+  return [[{ strong: verdict }, figures + interval]];
+}
+
+function isTimedCli({ driver, latencies }: Cell): boolean {
+  return driver.transport === 'cli' && latencies.length > 0;
+}
+
+/** The reader would otherwise take the two rankings for a contradiction. */
+function whyBillsDiffer(contenders: Standing[], { pairings }: MeasuredRun): Inline[] {
+  const deferring = pairings.filter((pairing, index) => {
+    const lead = leadOf(contenders, index);
+    return defersTools(pairing) && lead && lead.label !== contenders[0]?.label;
+  });
+  const hosts = [...new Set(deferring.map(({ host }) => host.id))];
+  if (hosts.length === 0) return [];
+  return [
+    `The bills rank differently from the tokens. In ${listed(hosts)}, the model is sent only the tool definitions that it searches for, and every turn is billed for the whole history again.`,
+  ];
+}
+
+function byDollars(contenders: Standing[], { pairings }: MeasuredRun): Inline[] {
+  return pairings.flatMap(({ model, host }, index): Inline[] => {
+    const lead = leadOf(contenders, index);
+    if (!lead) return [];
+    const prices = `${dollars(lead.usd * 1000)} per 1,000 runs, against ${dollars(lead.runnerUpUsd * 1000)} for ${lead.runnerUp}`;
+    const leftOut = (contenders[0]?.cells.length ?? 0) - lead.scenarios;
+    const scope = leftOut > 0 ? `, leaving out ${counted(leftOut, 'scenario')} with a warning on the bill` : '';
+    const where = `On ${model.id} in ${host.id}${scope}`;
+    if (lead.runnerUpUsd - lead.usd <= lead.usd / 100)
+      return [`${where}, the cheapest bills are within 1%: ${lead.label} costs ${prices}.`];
+    const each = lead.scenarios > 1 ? ' in each scenario' : '';
+    return [
+      [
+        { strong: `${where}, ${lead.label} has the lowest bill:` },
+        ` ${prices}. ${counted(lead.breakEvenTurns, 'extra turn')}${each} would wipe out that lead.`,
+      ],
+    ];
+  });
+}
+
+/** `cells` are those that the headline is about. */
+export function findings(cells: Cell[], run: MeasuredRun): { scope: string; sentences: Inline[] } {
+  const contenders = standings(cells);
+  const [cheapest, dearest] = [contenders[0], contenders.at(-1)];
+  const passed = `${whole(cells.filter(({ status }) => status === 'passed').length)} of ${counted(cells.length, 'cell')} passed.`;
+  if (!cheapest || !dearest)
+    return { scope: `${passed} No scenario was passed by every driver, so nothing is ranked.`, sentences: [] };
+  const names = cheapest.cells.map(({ scenario }) => scenario.name);
+  const which =
+    names.length < byScenario(cells).size
+      ? `only the ${counted(names.length, 'scenario')} that every ranked driver passed (${listed(names)})`
+      : counted(names.length, 'scenario');
+  const scope = `${passed} These figures cover ${which}${names.length > 1 ? ', summed, each as a conversation of its own' : ''}.`;
+  if (contenders.length === 1) {
+    const { label, tokens } = cheapest;
+    return {
+      scope,
+      sentences: [
+        `${label} uses ${whole(tokens.total)} tokens, or ${whole(taskTokens(tokens))} without the up-front text.`,
+      ],
+    };
+  }
+  return {
+    scope,
+    sentences: [
+      byTokens(contenders, ({ tokens }) => tokens.total, 'in all'),
+      ...sourceOfGap(cheapest, dearest),
+      byTokens(contenders, ({ tokens }) => taskTokens(tokens), 'without the up-front text'),
+      ...dominance(contenders),
+      ...byDollars(contenders, run),
+      ...whyBillsDiffer(contenders, run),
+      ...bySpeed(contenders),
+      ...(run.header.machine.extraCertificates && cells.some(isTimedCli) ? [CERTIFICATES_CAUTION] : []),
+    ],
+  };
+}

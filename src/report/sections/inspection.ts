@@ -1,0 +1,60 @@
+/** An inspection, for a person to read. */
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
+import { type Block, section } from '../document.js';
+import { counted, whole } from '../../base/numbers.js';
+import type { Cost } from '../../analysis/billing/upfront.js';
+import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
+
+const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
+
+type Row = Priced & { name: string };
+
+function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {
+  const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) => `$${(usd * 1000).toFixed(3)}`);
+  return [whole(tokens), `${(windowShare * 100).toFixed(2)}%`, ...perThousand];
+}
+
+/** `index` picks the bill. */
+function costTable(subject: string, rows: Row[], index: number): Block {
+  const defers = rows.some(({ bills }) => bills[index]?.deferred);
+  const cells = ({ name, tokens, bills }: Row): string[] => {
+    const { loaded, deferred } = bills[index] ?? {};
+    return [name, whole(tokens), ...[loaded, deferred].flatMap((cost) => (cost ? costCells(cost) : []))];
+  };
+  const head = [subject, 'Tokens', 'Loaded', ...COST_COLUMNS, ...(defers ? ['Deferred', ...COST_COLUMNS] : [])];
+  return { table: { head, rows: rows.map(cells), textColumns: 1 } };
+}
+
+function pairingName({ model, host }: Pairing): string {
+  return `${model.id} in ${host.id}`;
+}
+
+function toolBlocks({ name, tools, instructions }: Measured, first: Pairing): Block[] {
+  const rows = [...tools, ...(instructions.tokens > 0 ? [{ name: INSTRUCTIONS, ...instructions }] : [])];
+  return section(`${name}: ${counted(tools.length, 'tool')}, for ${pairingName(first)}`, [costTable('Tool', rows, 0)]);
+}
+
+export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): Block[] {
+  const { servers } = inspection;
+  const measured = servers.filter((server) => server.status === 'measured').sort((a, b) => b.tokens - a.tokens);
+  const remarks = servers.flatMap((server) => [
+    ...(server.status === 'measured' ? [] : [`${server.name} ${server.status}: ${server.reason}`]),
+    ...server.notes.map((note) => `${server.name}: ${note}`),
+  ]);
+  const notes = section('Notes', remarks.length > 0 ? [{ list: remarks }] : []);
+  const [first] = pairings;
+  if (!first || measured.length === 0) return [{ paragraph: 'No server was measured.' }, ...notes];
+  const all = measured.length === servers.length ? 'Total' : `Total (${measured.length} of ${servers.length})`;
+  const totals = pairings.flatMap((pairing, index) => {
+    const { window, accuracy } = pairing.model;
+    const heading = `${pairingName(pairing)}, with a window of ${whole(window)} (${accuracy})`;
+    return section(heading, [costTable('Server', [...measured, { ...inspection, name: all }], index)]);
+  });
+  const key =
+    'Tokens are reference tokens. Loaded is the count for the model with every definition in the prompt, and Deferred ' +
+    'with the definitions left for a search to load. ' +
+    'Dollars are for 1,000 first turns, and for 1,000 later ones, which read the cache.';
+  // The totals come last, where a terminal leaves them in view.
+  return [...measured.flatMap((server) => toolBlocks(server, first)), ...totals, { paragraph: key }, ...notes];
+}

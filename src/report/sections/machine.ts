@@ -1,0 +1,10 @@
+import type { Header } from '../../recording/format.js';
+
+export const CERTIFICATES_CAUTION =
+  'NODE_EXTRA_CA_CERTS was set, which can slow every start of Node, and so every call of a CLI written in it. Unset it for times that others can reproduce.';
+
+export function machineText({ browser, node, system, cpu, extraCertificates }: Header['machine']): string {
+  return [browser, `Node ${node}${extraCertificates ? ' with NODE_EXTRA_CA_CERTS' : ''}`, system, cpu]
+    .filter(Boolean)
+    .join(', ');
+}

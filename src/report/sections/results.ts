@@ -1,0 +1,163 @@
+/** The table of cells, and the charts of their tokens. */
+import { compare, valid } from 'semver';
+import { ROUNDS_FOR_INTERVAL } from '../../analysis/latency.js';
+import { type Cell, taskTokens } from '../../analysis/cell.js';
+import { byDriver, byScenario, COLUMNS, groupBy, standings } from '../../analysis/compare.js';
+import { type BarGroup, stackedBars } from '../render/bar-chart.js';
+import type { Block, Inline } from '../document.js';
+import { COLUMN_NAMES } from './findings.js';
+import { lineChart } from '../render/line-chart.js';
+import { counted, times, whole } from '../../base/numbers.js';
+
+const LEGEND = COLUMNS.map((column) => COLUMN_NAMES[column]);
+
+export function statusText({ status, trial }: Cell): string {
+  if (status !== 'not-measured') return status;
+  return trial.reason?.startsWith('not installed') ? 'not installed' : 'not measured';
+}
+
+function row(cell: Cell, figures: Inline[], timings: string[]): Inline[] {
+  const names = [cell.scenario.name, cell.driver.label];
+  const blank = [...figures, ...timings].map(() => '');
+  if (cell.status !== 'passed') return [...names, { strong: statusText(cell) }, ...blank];
+  return [...names, whole(cell.trial.calls.length), ...(cell.ranked ? figures : figures.map(() => '–')), ...timings];
+}
+
+export function shortTable(cells: Cell[]): Block {
+  const rows = cells.map((cell) =>
+    row(cell, [whole(cell.tokens.total), whole(taskTokens(cell.tokens))], [times(cell.latencies)]),
+  );
+  return {
+    table: { head: ['Scenario', 'Driver', 'Calls', 'Tokens', 'Less up-front', 'Latency, ms'], rows, textColumns: 2 },
+  };
+}
+
+function tokenTable(cells: Cell[]): Block {
+  const rows = cells.map((cell) => {
+    const { tokens, unstable } = cell;
+    const total = { strong: whole(tokens.total) + (unstable ? ' (unstable)' : '') };
+    return row(
+      cell,
+      [...COLUMNS.map((column) => whole(tokens[column])), total, whole(taskTokens(tokens))],
+      [times(cell.latencies), times(cell.startups)],
+    );
+  });
+  const head = [
+    'Scenario',
+    'Driver',
+    'Calls',
+    'Up-front',
+    'Requests',
+    'Replies',
+    'Files',
+    'Images',
+    'Total',
+    'Less up-front',
+  ];
+  return { table: { head: [...head, 'Latency, ms', 'Start-up, ms'], rows, textColumns: 2 } };
+}
+
+function barsOf(cells: Cell[]): BarGroup[] {
+  return [...byScenario(cells.filter(({ driver }) => !driver.reference))].map(([name, own]) => ({
+    name,
+    bars: own.map((cell) => ({
+      name: cell.driver.label,
+      ...(cell.ranked
+        ? { values: COLUMNS.map((column) => cell.tokens[column]) }
+        : { values: [], note: statusText(cell) }),
+    })),
+  }));
+}
+
+export function resultBlocks(cells: Cell[]): Block[] {
+  if (cells.length === 0) return [];
+  const rounds = Math.max(...cells.map(({ latencies }) => latencies.length));
+  const spread = rounds >= ROUNDS_FOR_INTERVAL ? ', with a 95% interval' : rounds > 1 ? ', with the range' : '';
+  const timing = rounds > 0 ? ` Times are the median of ${counted(rounds, 'round')}${spread}.` : '';
+  return [
+    { paragraph: `Tokens are reference tokens, by where they come from.${timing}` },
+    tokenTable(cells),
+    ...(cells.some(({ ranked }) => ranked)
+      ? [{ chart: stackedBars('tokens.svg', 'Tokens by source', LEGEND, barsOf(cells)) }]
+      : []),
+  ];
+}
+
+/** With two drivers the sentences say it all; with more, a picture helps. */
+export function overallChart(cells: Cell[]): Block[] {
+  const contenders = standings(cells);
+  if (contenders.length < 3) return [];
+  const bars = contenders.map(({ label, tokens }) => ({
+    name: label,
+    values: COLUMNS.map((column) => tokens[column]),
+  }));
+  const title = `Tokens over the ${counted(contenders[0]?.cells.length ?? 0, 'scenario')} that every ranked driver passed`;
+  return [{ chart: stackedBars('overall.svg', title, LEGEND, [{ name: '', bars }]) }];
+}
+
+export function releaseBlocks(cells: Cell[]): Block[] {
+  const groups = [...groupBy(cells, ({ driver }) => driver.name)].flatMap(([name, own]) => {
+    if (new Set(own.map(({ version }) => version)).size < 2) return [];
+    const ordered = own.toSorted((a, b) => (valid(a.version) && valid(b.version) ? compare(a.version, b.version) : 0));
+    const scenarios = [...byScenario(own).keys()];
+    return barsOf(ordered)
+      .sort((a, b) => scenarios.indexOf(a.name) - scenarios.indexOf(b.name))
+      .map((group) => ({ ...group, name: `${group.name}, ${name}` }));
+  });
+  return groups.length > 0
+    ? [{ chart: stackedBars('releases.svg', 'Cost by release, in tokens', LEGEND, groups) }]
+    : [];
+}
+
+/** For scenarios that give their `size`. */
+export function sweepBlocks(cells: Cell[]): Block[] {
+  const sizes = [...new Set(cells.map(({ scenario }) => scenario.size ?? 0))].sort((a, b) => a - b);
+  const drivers = [...byDriver(cells.filter(({ driver }) => !driver.reference))];
+  const lines = drivers.map(([name, own]) => ({
+    name,
+    points: own
+      .filter(({ ranked }) => ranked)
+      .map(({ scenario, tokens }): [number, number] => [scenario.size ?? 0, taskTokens(tokens)])
+      .sort(([a], [b]) => a - b),
+  }));
+  if (drivers.length === 0) return [];
+  const rows = drivers.map(([name, own]) => [
+    name,
+    ...sizes
+      .map((size) => own.find(({ scenario }) => scenario.size === size))
+      .map((cell) => (!cell ? '' : cell.ranked ? whole(taskTokens(cell.tokens)) : statusText(cell))),
+  ]);
+  const panel = {
+    title: 'Tokens, less up-front',
+    xLabel: 'page size',
+    lines: lines.filter(({ points }) => points.length > 0),
+  };
+  return [
+    { paragraph: 'Tokens without the up-front text, by the size that each scenario states for its page.' },
+    { table: { head: ['Driver', ...sizes.map(whole)], rows, textColumns: 1 } },
+    ...(panel.lines.length > 0 ? [{ chart: lineChart('sweep.svg', 'How cost grows with the page', [panel]) }] : []),
+  ];
+}
+
+/** For scenarios that are tagged `capability`. */
+export function capabilityBlocks(cells: Cell[]): Block[] {
+  if (cells.length === 0) return [];
+  const labels = [...byDriver(cells).keys()];
+  const entry = (cell: Cell | undefined): Inline => {
+    if (!cell) return '';
+    if (cell.status !== 'passed') return cell.status === 'failed' ? { strong: 'failed' } : statusText(cell);
+    return `${cell.trial.workarounds?.length ? 'workaround' : 'native'}${cell.ranked ? `, ${whole(taskTokens(cell.tokens))}` : ''}`;
+  };
+  const rows = [...byScenario(cells)].map(([name, own]) => [
+    name,
+    ...labels.map((label) => entry(own.find(({ driver }) => driver.label === label))),
+  ]);
+  return [
+    {
+      paragraph:
+        'Each cell is a small scenario that was replayed and checked outside the tool. The number is its tokens, without the ' +
+        'up-front text. A workaround gets there by other means, such as running code, and is charged in full.',
+    },
+    { table: { head: ['Capability', ...labels], rows, textColumns: labels.length + 1 } },
+  ];
+}

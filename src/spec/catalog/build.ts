@@ -1,0 +1,120 @@
+/** Joins the shipped data and the user's overrides into a catalog, following `extends` and checking every name. */
+import { z } from 'zod';
+import { UserError } from '../../base/errors.js';
+import { didYouMean } from '../../base/nearest.js';
+import { type Catalog, type CatalogOverrides, findHost, findModel, hostEntries, modelEntries } from './catalog.js';
+import { hostFields } from './host.js';
+import { APIS, FRAMING_TERMS, type Model, modelFields } from './model.js';
+
+const REFERENCE_TOKENIZER = 'o200k_base';
+const NAMING_FIELDS = ['aliases', 'description'];
+const format = z.literal(1);
+
+export const modelsFile = z.strictObject({ format, models: modelEntries });
+export const hostsFile = z.strictObject({ format, defaults: z.array(z.string()), hosts: hostEntries });
+export const fittedFile = z.strictObject({
+  format,
+  tokenizers: z.record(z.string(), z.record(z.string(), z.number())),
+  framings: z.record(z.string(), z.partialRecord(z.enum(APIS), z.partialRecord(z.enum(FRAMING_TERMS), z.number()))),
+  /** By row of the accuracy table: the median error on held-out sources, in percent. */
+  medianErrors: z.record(z.string(), z.number()),
+});
+export type Fitted = z.infer<typeof fittedFile>;
+
+export interface CatalogData {
+  models: z.infer<typeof modelsFile>;
+  hosts: z.infer<typeof hostsFile>;
+  fitted: Fitted;
+  pricesVersion: string;
+}
+
+type Entry = { extends?: string | undefined; price?: object | undefined } & Record<string, unknown>;
+type Entries = Map<string, Entry>;
+
+function layered(below: Entry | undefined, above: Entry): Entry {
+  const price = below?.price && above.price && { price: { ...below.price, ...above.price } };
+  return { ...below, ...above, ...price };
+}
+
+/** An entry with all that it inherits. The `own` fields are not passed on. */
+function flattened(kind: string, id: string, entries: Entries, own: string[], heirs: string[] = []): Entry {
+  const entry = entries.get(id);
+  if (!entry) {
+    const others = [...entries.keys()].filter((name) => !heirs.includes(name));
+    throw new UserError(`${kind}.${heirs.at(-1)}.extends: there is no "${id}".${didYouMean(id, others, 3)}`);
+  }
+  if (heirs.includes(id)) throw new UserError(`${kind}.${id}.extends: ${[...heirs, id].join(' → ')} is a circle.`);
+  const { extends: base, ...fields } = entry;
+  if (base === undefined) return fields;
+  const inherited = Object.entries(flattened(kind, base, entries, own, [...heirs, id]));
+  return layered(Object.fromEntries(inherited.filter(([field]) => !own.includes(field))), fields);
+}
+
+function flattenedAll(kind: string, entries: Entries, own: string[] = []): Entries {
+  return new Map([...entries.keys()].map((id) => [id, flattened(kind, id, entries, own)]));
+}
+
+/** Applied to flat entries, so that a change to one shipped entry leaves those that extend it alone. */
+function overridden(shipped: Entries, overrides: Record<string, Entry> = {}): Entries {
+  const entries = new Map(shipped);
+  for (const [id, entry] of Object.entries(overrides)) entries.set(id, layered(entries.get(id), entry));
+  return entries;
+}
+
+function complete<Fields>(kind: string, id: string, entries: Entries, schema: z.ZodType<Fields>): Fields {
+  const parsed = schema.safeParse(entries.get(id));
+  if (parsed.success) return parsed.data;
+  const others = [...entries.keys()].filter((name) => name !== id);
+  const missing = parsed.error.issues.map((issue) => issue.path.join('.')).join(', ');
+  throw new UserError(
+    `${kind}.${id} is not a shipped entry.${didYouMean(id, others)} A new one needs "extends", or else: ${missing}.`,
+  );
+}
+
+function lookUp<Value>(table: Record<string, Value>, name: string, place: string): Value {
+  const value = Object.hasOwn(table, name) ? table[name] : undefined;
+  if (value !== undefined) return value;
+  throw new UserError(`${place}: there is no "${name}".${didYouMean(name, Object.keys(table), 3)}`);
+}
+
+function buildModel(id: string, entries: Entries, fitted: Fitted): Model {
+  const fields = complete('models', id, entries, modelFields);
+  const { tokenizers, framings, medianErrors } = fitted;
+  const error = fields.checkedAs ? medianErrors[fields.checkedAs] : undefined;
+  const accuracy = error === undefined ? 'unchecked' : `estimate, median error ${error.toFixed(1)}%`;
+  const weights = lookUp({ ...tokenizers, [REFERENCE_TOKENIZER]: null }, fields.tokenizer, `models.${id}.tokenizer`);
+  return {
+    ...fields,
+    id,
+    description:
+      fields.description ?? `${fields.provider}, ${fields.window.toLocaleString('en-US')}-token window; ${accuracy}`,
+    tokenizer: { id: fields.tokenizer, weights: weights ?? undefined },
+    framing: { id: fields.framing, byApi: lookUp(framings, fields.framing, `models.${id}.framing`) },
+    accuracy,
+  };
+}
+
+function checkAt(place: string, check: () => unknown): void {
+  try {
+    check();
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${place}: ${error.message}`) : error;
+  }
+}
+
+export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}): Catalog {
+  const shippedModels = flattenedAll('models', new Map(Object.entries(data.models.models)), NAMING_FIELDS);
+  // A shipped model is priced under its own id, and one that the user bases on it inherits that price.
+  for (const [id, entry] of shippedModels) entry.pricedAs ??= id;
+  const shippedHosts = flattenedAll('hosts', new Map(Object.entries(data.hosts.hosts)));
+  const modelsById = flattenedAll('models', overridden(shippedModels, overrides.models), [
+    ...NAMING_FIELDS,
+    'checkedAs',
+  ]);
+  const hostsById = flattenedAll('hosts', overridden(shippedHosts, overrides.hosts));
+  const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted));
+  const hosts = [...hostsById.keys()].map((id) => ({ ...complete('hosts', id, hostsById, hostFields), id }));
+  for (const model of models) checkAt(`models.${model.id}.host`, () => findHost({ hosts }, model.host));
+  for (const host of hosts) checkAt(`hosts.${host.id}.model`, () => findModel({ models }, host.model));
+  return { models, hosts, defaultHosts: data.hosts.defaults, pricesVersion: data.pricesVersion };
+}

@@ -1,0 +1,130 @@
+/** From an entry as written to a server that can be started, or the reason that it cannot. */
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { parse as splitWords } from 'shell-quote';
+import { shellWord } from '../driver/template.js';
+import { UserError } from '../../base/errors.js';
+import { mapStrings } from '../../base/strings.js';
+import { readText } from '../../system/text-files.js';
+import { listed } from '../../base/numbers.js';
+import { findProgram } from '../../system/browser.js';
+import type { ClientConfig } from './load.js';
+import { type Entry, readEntry } from './entry.js';
+import { type Masks, masksFor, redact } from './secrets.js';
+import { Variables } from './variables.js';
+
+const MAX_ENV_FILE_BYTES = 2 ** 20;
+
+export interface Program {
+  words: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export interface Remote {
+  url: string;
+  headers: Record<string, string>;
+  /** The HTTP transport that came before Streamable HTTP. */
+  sse: boolean;
+}
+
+export interface Unmeasured {
+  name: string;
+  status: 'failed' | 'skipped';
+  reason: string;
+  notes: string[];
+}
+
+export interface Server {
+  name: string;
+  /** The command or address as written, less its secrets. */
+  shown: string;
+  target: Program | Remote;
+  offers: (tool: string) => boolean;
+  timeoutSeconds?: number;
+  masks: Masks;
+  notes: string[];
+}
+
+function present(values: Record<string, string | null | undefined>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).filter((pair): pair is [string, string] => typeof pair[1] === 'string'),
+  );
+}
+
+function ownEnvironment(entry: Entry, workspace: string, variables: Variables): NonNullable<Entry['env']> {
+  const file = entry.envFile ? parseEnv(readText(resolve(workspace, entry.envFile), MAX_ENV_FILE_BYTES)) : {};
+  const passed = (entry.env_vars ?? []).map((name) => [name, variables.fromEnvironment(name)] as const);
+  return { ...present({ ...Object.fromEntries(passed), ...file }), ...entry.env };
+}
+
+function programOf({ command = '', args = [], cwd: folder = '.' }: Entry, env: Program['env'], dir: string): Program {
+  const cwd = resolve(dir, folder);
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UserError('its "cwd" is not a folder.');
+  const exists = (name: string): boolean =>
+    !!findProgram(name.includes('/') ? resolve(cwd, name) : name, { PATH: env.PATH ?? process.env.PATH });
+  // Cursor takes a whole command line as the command.
+  const split = exists(command) ? [command] : splitWords(command, (name) => `$${name}`);
+  const words = split.filter((word) => typeof word === 'string');
+  if (words.length < split.length || !exists(words[0] ?? '')) {
+    throw new UserError(`there is no program ${redact([command]).shown.join('')}. Install it, or give its full path.`);
+  }
+  return { words: [...words, ...args], cwd, env };
+}
+
+function remoteOf(entry: Entry, variables: Variables): Remote {
+  const { url = '', bearer_token_env_var: tokenVariable } = entry;
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new UserError('its "url" must be a whole address, starting with http:// or https://.');
+  const named = Object.entries(entry.env_http_headers ?? {}).map(
+    ([key, name]) => [key, variables.expected(name)] as const,
+  );
+  const token = tokenVariable && variables.expected(tokenVariable);
+  const headers = present({ ...entry.headers, ...entry.http_headers, ...Object.fromEntries(named) });
+  if (token) headers.Authorization = `Bearer ${token}`;
+  return { url, headers, sse: entry.type === 'sse' };
+}
+
+function reasonToSkip({ disabled, enabled, sandboxEnabled }: Entry): string | undefined {
+  if (disabled || enabled === false) return 'it is turned off in the config.';
+  return sandboxEnabled ? 'the config confines it to a sandbox, and toolmeter would start it without one.' : undefined;
+}
+
+function wordsOf({ command, args = [], url = '' }: Entry): string[] {
+  return command ? [command, ...args] : [url];
+}
+
+export function planServer(name: string, config: ClientConfig, env: NodeJS.ProcessEnv): Server | Unmeasured {
+  const variables = new Variables(config, env);
+  let masks: Masks | undefined;
+  try {
+    const { entry: written, unread } = readEntry(config.entries[name]);
+    const skipped = reasonToSkip(written);
+    if (skipped) return { name, status: 'skipped', reason: skipped, notes: [] };
+    if (unread.length > 0) variables.notes.add(`toolmeter does not read ${listed(unread.map((key) => `"${key}"`))}.`);
+    if (!written.command === !written.url) throw new UserError('it needs a "command" or a "url", and not both.');
+
+    const entry = mapStrings(written, (text) => variables.fill(text));
+    const own = entry.command ? ownEnvironment(entry, config.workspace, variables) : {};
+    const remote = entry.command ? undefined : remoteOf(entry, variables);
+    const given = [own, remote?.headers ?? {}, variables.taken].flatMap((values) => Object.entries(present(values)));
+    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given, Object.entries(present(env)));
+    // The server's temporary files go to a folder that is removed afterwards.
+    const inherited = config.literal ? {} : { ...env, TMPDIR: undefined };
+    const { enabled_tools: enabled, disabled_tools: disabled } = entry;
+    const words = redact(wordsOf(written)).shown.map(masks.name);
+    return {
+      name,
+      shown: words.map((word) => (/\s|^$/.test(word) ? shellWord(word) : word)).join(' '),
+      target: remote ?? programOf(entry, present({ ...inherited, ...own }), config.workspace),
+      offers: (tool) => (enabled?.includes(tool) ?? true) && !disabled?.includes(tool),
+      timeoutSeconds: entry.startup_timeout_sec,
+      masks,
+      notes: [...variables.notes],
+    };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { name, status: 'failed', reason: masks?.name(error.message) ?? error.message, notes: [...variables.notes] };
+  }
+}

@@ -1,0 +1,51 @@
+/** `toolmeter.yaml`. */
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { type CatalogOverrides, catalogOverridesShape } from './catalog/catalog.js';
+import { UserError } from '../base/errors.js';
+import { rulesShape } from './gate-rules.js';
+import { formatField } from './environment.js';
+import { nonEmpty } from '../base/schema-fields.js';
+import { loadYaml } from './yaml/load.js';
+import { POLICIES } from '../recording/format.js';
+import { loadCatalog } from './catalog/load.js';
+
+const NAMES = ['toolmeter.yaml', 'toolmeter.yml', 'toolmeter.json'];
+const names = z.array(nonEmpty);
+
+export const configSchema = z
+  .strictObject({
+    format: formatField,
+    scenarios: names.describe('Shipped names, files or folders, for a command that names none.'),
+    drivers: names.describe('Shipped names, name@version or files, for a command that names none.'),
+    rounds: z.int().positive(),
+    observe: z.enum(POLICIES),
+    bill: z.strictObject({ models: names, hosts: names }).partial().describe('What runs are priced for.'),
+    gate: z
+      .strictObject({ baseline: nonEmpty.describe("A baseline file, or another run's folder."), ...rulesShape })
+      .partial(),
+    ...catalogOverridesShape,
+  })
+  .partial();
+
+export type Config = Omit<z.infer<typeof configSchema>, 'models' | 'hosts'> & {
+  /** What its paths are relative to. */
+  dir: string;
+  overrides?: CatalogOverrides;
+};
+
+/** The file that is named, else the one in the working directory, else the defaults. */
+export function loadConfig(cwd: string, named?: string): Config {
+  const file = named ? resolve(cwd, named) : NAMES.map((name) => join(cwd, name)).find(existsSync);
+  if (!file) return { dir: cwd };
+  const { data, source } = loadYaml(file, configSchema);
+  const { models, hosts, ...rest } = data;
+  const overrides = models || hosts ? { models, hosts } : undefined;
+  try {
+    if (overrides) loadCatalog(overrides);
+  } catch (error) {
+    throw error instanceof UserError ? source.errorAt([models ? 'models' : 'hosts'], error.message) : error;
+  }
+  return { ...rest, dir: dirname(file), overrides };
+}

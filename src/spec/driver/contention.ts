@@ -1,0 +1,85 @@
+/** From what the user asked to set-ups that can run. Bad input stops here, before any browser. */
+import type { WrittenSetup } from './contention-schema.js';
+import { type Driver, overlay, variantsOf } from './driver.js';
+import { type DriverSource, loadDrivers, readDriver, shippedDriverFiles } from './load.js';
+import { variantFor } from './plan.js';
+import { placeholdersIn } from './template.js';
+import { UserError } from '../../base/errors.js';
+import { didYouMean } from '../../base/nearest.js';
+import type { Installer } from '../../system/packages.js';
+
+export interface Setup extends Omit<WrittenSetup, 'set'> {
+  label: string;
+  /** With the set-up's settings laid over its own. */
+  driver: Driver;
+  /** False when the driver says that a task's own calls replace the browser. */
+  keepsBrowser: boolean;
+}
+
+function writtenIn({ top }: DriverSource): WrittenSetup[] {
+  return top.data.contend ?? [];
+}
+
+function complaintAbout({ shares, set }: WrittenSetup, driver: Driver): string | undefined {
+  const { transport, url } = driver.settings;
+  const has = (verb: string): boolean =>
+    variantsOf(driver, verb).length > 0 && !variantFor(driver, verb, {})?.unsupported;
+  const namesAgent = (template: unknown): boolean => placeholdersIn(template).some(({ name }) => name === 'agent');
+  if (!driver.syntax.page || !has('goto') || !has('snapshot'))
+    return 'contend needs a driver with the verbs "goto" and "snapshot", and a "page" to read snapshots by.';
+  if (shares === 'connection' && transport === 'cli') return 'a CLI has no connection to share. Use shares: folder.';
+  if (shares === 'server' && !url) return 'only a driver with a "url" has a server to share. Use connection or folder.';
+  if (namesAgent(shares === 'folder' ? set?.files : set))
+    return '{{agent}} has a value only in "extraArgs" and "env", with shares: folder.';
+  return undefined;
+}
+
+function keepsBrowser(driver: Driver): boolean {
+  return ['goto', 'snapshot'].every((verb) => !variantFor(driver, verb, { first: false })?.restartsBrowser);
+}
+
+function setUp(written: WrittenSetup, driver: Driver): Driver {
+  // Here a new browser may be another agent's, so one session cannot tell a crash. `BrowserWatch` does.
+  const verbs = Object.keys(driver.settings.verbs ?? {}).map(
+    (verb) => [verb, variantsOf(driver, verb).map((variant) => ({ ...variant, restartsBrowser: true }))] as const,
+  );
+  return { ...driver, settings: overlay(driver.settings, { ...written.set, verbs: Object.fromEntries(verbs) }) };
+}
+
+/** Without references, every shipped driver that has set-ups. Without names, all their set-ups. */
+export async function chooseSetups(
+  references: string[],
+  names: string[],
+  cwd: string,
+  installer: Installer,
+): Promise<Setup[]> {
+  const sources = [...new Set(references.length > 0 ? references : shippedDriverFiles().keys())].map((reference) =>
+    readDriver(reference, cwd, installer.env),
+  );
+  const bare = references.length > 0 && sources.find((source) => writtenIn(source).length === 0);
+  if (bare)
+    throw new UserError(
+      `${bare.reference} has no set-ups. List them under "contend" in its own file: they are not inherited.`,
+    );
+  const known = sources.flatMap(writtenIn).map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UserError(`There is no set-up "${unknown}".${didYouMean(unknown, known)}`);
+
+  const isWanted = ({ name }: WrittenSetup): boolean => names.length === 0 || names.includes(name);
+  const needed = sources.filter((source) => writtenIn(source).some(isWanted));
+  const drivers = await loadDrivers(
+    needed.map(({ reference }) => reference),
+    cwd,
+    installer,
+  );
+  return drivers.flatMap((driver, at) =>
+    driver.contend.flatMap((written, index): Setup[] => {
+      if (!isWanted(written)) return [];
+      const complaint = complaintAbout(written, driver);
+      if (complaint) throw (needed[at] as DriverSource).top.source.errorAt(['contend', index], complaint);
+      const isCommon = known.indexOf(written.name) !== known.lastIndexOf(written.name);
+      const label = isCommon ? `${written.name} (${driver.label})` : written.name;
+      return [{ ...written, label, driver: setUp(written, driver), keepsBrowser: keepsBrowser(driver) }];
+    }),
+  );
+}

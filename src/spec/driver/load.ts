@@ -1,0 +1,146 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, parse, resolve } from 'node:path';
+import { satisfies } from 'semver';
+import { UserError } from '../../base/errors.js';
+import { fromEnvironment, type Secrets } from '../environment.js';
+import { didYouMean } from '../../base/nearest.js';
+import { mapStrings } from '../../base/strings.js';
+import { shownPath } from '../../system/text-files.js';
+import { loadYaml } from '../yaml/load.js';
+import type { YamlDocument } from '../yaml/document.js';
+import { shippedPath } from '../../system/paths.js';
+import { type Installer, locatePackage, packageTree, resolveVersion, versionAt } from '../../system/packages.js';
+import { type Driver, overlay } from './driver.js';
+import { driverSchema, type Settings, type WrittenDriver } from './schema.js';
+import { validateLayer, validateWhole } from './validate.js';
+
+export const DEFAULT_DRIVERS = ['playwright-mcp', 'playwright-cli'];
+
+interface Layer {
+  data: WrittenDriver;
+  source: YamlDocument;
+  secrets: Secrets;
+}
+
+/** A driver's files, base first, read and checked. Nothing is installed yet. */
+export interface DriverSource {
+  reference: string;
+  layers: Layer[];
+  top: Layer;
+  version?: string;
+}
+
+export function shippedDriverFiles(): Map<string, string> {
+  const names = readdirSync(shippedPath('drivers')).filter((name) => name.endsWith('.yaml'));
+  return new Map(names.sort().map((name) => [parse(name).name, shippedPath('drivers', name)]));
+}
+
+function readLayer(file: string, env: NodeJS.ProcessEnv): Layer {
+  const yaml = loadYaml(file, driverSchema);
+  validateLayer(yaml);
+  const { data, secrets } = fromEnvironment(yaml, env);
+  const dir = dirname(file);
+  // Paths belong to the file that wrote them, not to one that extends it.
+  const placed = mapStrings(data, (text, path) => {
+    const filled = text.replaceAll('{{driverDir}}', () => dir);
+    const key = path.findLast((part) => typeof part === 'string');
+    const isPath = (key === 'instructions' && /^[^{]/.test(filled)) || (key === 'command' && /^\.\.?\//.test(filled));
+    return isPath && !path.includes('args') && !path.includes('files') ? resolve(dir, filled) : filled;
+  });
+  return { data: placed, source: yaml.source, secrets };
+}
+
+export function readDriver(
+  reference: string,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  extenders: Layer[] = [],
+): DriverSource {
+  const fail = (message: string): UserError =>
+    extenders.at(-1)?.source.errorAt(['extends'], message) ?? new UserError(message);
+  const versioned = existsSync(resolve(cwd, reference)) ? null : /^(.+)@([^@/]+)$/.exec(reference);
+  const [name, version] = [versioned?.[1] ?? reference, versioned?.[2]];
+  const shipped = shippedDriverFiles();
+  const file = shipped.get(name) ?? resolve(cwd, name);
+  if (!existsSync(file)) {
+    throw fail(
+      `"${name}" is not a shipped driver or a file.${/[./]/.test(name) ? '' : didYouMean(name, shipped.keys())}`,
+    );
+  }
+  if (extenders.some(({ source }) => source.file === file)) throw fail(`${shownPath(file)} ends up extending itself.`);
+  const top = readLayer(file, env);
+  const base = top.data.extends ? readDriver(top.data.extends, dirname(file), env, [...extenders, top]) : undefined;
+  const layers = [...(base?.layers ?? []), top];
+  if (version && !layers.some(({ data }) => data.package)) {
+    throw fail(`"${name}" names no package, so it has no release ${version}.`);
+  }
+  if (extenders.length === 0) validateWhole(settingsAt(layers, undefined), top.source);
+  return { reference, layers, top, version: version ?? top.data.package?.version ?? base?.version };
+}
+
+export function settingsAt(layers: Layer[], version: string | undefined): Settings {
+  const applying = layers.flatMap(({ data }) => [
+    data,
+    ...(data.releases ?? []).filter(
+      ({ versions }) => version && satisfies(version, versions, { includePrerelease: true }),
+    ),
+  ]);
+  return applying.reduce<Settings>(overlay, {});
+}
+
+async function obtain({ layers, version: wanted }: DriverSource, installer: Installer): Promise<Partial<Driver>> {
+  const { name, checkout, optional } = settingsAt(layers, undefined).package ?? {};
+  if (!name || !wanted) return {};
+  const checkoutDir = checkout && installer.env[checkout];
+  if (checkoutDir) {
+    const packageDir = resolve(checkoutDir);
+    if (!existsSync(join(packageDir, 'package.json')))
+      throw new UserError(`${checkout}: ${packageDir} has no package.json.`);
+    return { packageDir, version: versionAt(packageDir), tree: packageTree(packageDir) };
+  }
+  try {
+    const version = await resolveVersion(name, wanted, installer);
+    const packageDir = await locatePackage(name, version, settingsAt(layers, version).package?.with ?? {}, installer);
+    return { packageDir, version, tree: packageTree(packageDir) };
+  } catch (error) {
+    if (!optional || !(error instanceof UserError)) throw error;
+    const remedy = checkout ? `; set ${checkout} to a checkout of it` : '';
+    return { version: wanted, absent: `not installed: npm could not supply ${name}@${wanted}${remedy}` };
+  }
+}
+
+/** Finds or installs the tool, and applies what the files say about its release. */
+export async function prepareDriver(source: DriverSource, installer: Installer): Promise<Driver> {
+  const { layers, top } = source;
+  const obtained = await obtain(source, installer);
+  const settings = validateWhole(settingsAt(layers, obtained.version), top.source);
+  const { node, quoting = 'none', ...page } = settings.page ?? {};
+  return {
+    name: top.data.name,
+    label: top.data.name,
+    reference: source.reference,
+    description: top.data.description,
+    version: layers.findLast(({ data }) => data.version)?.data.version,
+    settings,
+    syntax: { parts: settings.parts ?? [], page: node && { node, quoting, ...page } },
+    tune: layers.findLast(({ data }) => data.tune)?.data.tune ?? [],
+    contend: top.data.contend ?? [],
+    tree: [],
+    secrets: Object.assign({}, ...layers.map(({ secrets }) => secrets)) as Secrets,
+    ...obtained,
+  };
+}
+
+/** Reads every file before it installs anything, so that a mistake is reported at once. */
+export async function loadDrivers(references: string[], cwd: string, installer: Installer): Promise<Driver[]> {
+  const sources = references.map((reference) => readDriver(reference, cwd, installer.env));
+  const drivers: Driver[] = [];
+  for (const source of sources) drivers.push(await prepareDriver(source, installer));
+  const uses = new Map<string, number>();
+  return drivers.map((driver) => {
+    const several = drivers.some(({ name, version }) => name === driver.name && version !== driver.version);
+    const label = several ? `${driver.name}@${driver.version}` : driver.name;
+    uses.set(label, (uses.get(label) ?? 0) + 1);
+    return { ...driver, label: uses.get(label) === 1 ? label : `${label}#${uses.get(label)}` };
+  });
+}

@@ -1,0 +1,96 @@
+/** Chooses, before anything starts, how a driver will do each step, or finds that it cannot. */
+import { extname } from 'node:path';
+import { didYouMean } from '../../base/nearest.js';
+import type { Scenario, Step } from '../scenario/scenario.js';
+import { type Driver, variantsOf } from './driver.js';
+import type { Variant } from './schema.js';
+import { placeholdersIn, type Values } from './template.js';
+
+type Planned = Pick<Scenario, 'steps' | 'site'> & Partial<Pick<Scenario, 'inputs' | 'waitSeconds'>>;
+
+export interface Plan {
+  /** By step; absent where the agent does the step by looking. */
+  variants: (Variant | undefined)[];
+  /** The call that starts the browser, when the first step's own does not. */
+  start?: Variant;
+  flags: string[];
+  programs: string[];
+  workarounds: string[];
+  /** For a tool that waits for late content by itself. */
+  waitMs?: number;
+}
+
+function fits({ when = {} }: Variant, values: Values): boolean {
+  return Object.entries(when).every(([name, wanted]) =>
+    typeof wanted === 'boolean'
+      ? wanted === (values[name] !== undefined && values[name] !== false)
+      : values[name] === wanted,
+  );
+}
+
+export function variantFor(driver: Driver, verb: string, values: Values): Variant | undefined {
+  return variantsOf(driver, verb).find((variant) => fits(variant, values));
+}
+
+/** A value that the call would drop, so that the tool would do less than the step asks. */
+function droppedValue(step: Step, template: unknown, when: object = {}): string | undefined {
+  const carried = new Set([...placeholdersIn(template).map(({ name }) => name), ...Object.keys(when)]);
+  if (carried.has('upstream')) carried.add('status').add('body');
+  if (carried.has('serial')) carried.add('index');
+  return Object.keys(step.args).find((name) => step.args[name] !== undefined && !carried.has(name));
+}
+
+/** What `when` may ask about besides the step's own values. */
+function circumstances({ args: { file }, view }: Step, index: number, inputs: Planned['inputs'] = {}): Values {
+  const ofFile = typeof file === 'string' ? { ending: extname(file).slice(1), input: Object.hasOwn(inputs, file) } : {};
+  return { view, first: index === 0, ...ofFile };
+}
+
+function choose(driver: Driver, step: Step, known: Values): Variant | string {
+  const values = { ...known, ...step.args, ...step.targets.ref };
+  const candidates = variantsOf(driver, step.verb).filter((variant) => fits(variant, values));
+  let reason = `it has no verb "${step.verb}".${step.custom ? didYouMean(step.verb, Object.keys(driver.settings.verbs ?? {})) : ''}`;
+  for (const variant of candidates) {
+    if (variant.unsupported) return variant.unsupported;
+    const unbatched = step.batch?.find(({ verb }) => variant.each?.[verb] === undefined);
+    const dropped = step.custom ? undefined : droppedValue(step, variant, variant.when);
+    if (!unbatched && !dropped) return variant;
+    reason = unbatched ? `it cannot batch "${unbatched.verb}".` : `its "${step.verb}" cannot take "${dropped}".`;
+  }
+  return reason;
+}
+
+/** `--caps=a` and `--caps=b` become `--caps=a,b`. */
+export function mergeFlags(flags: string[]): string[] {
+  const valuesByFlag = new Map<string, string[]>();
+  for (const flag of [...new Set(flags)].sort()) {
+    const [name = '', ...value] = flag.split('=');
+    valuesByFlag.set(name, [...(valuesByFlag.get(name) ?? []), ...(value.length > 0 ? [value.join('=')] : [])]);
+  }
+  return [...valuesByFlag].map(([name, values]) => (values.length > 0 ? `${name}=${values.join(',')}` : name));
+}
+
+export function planCell(scenario: Planned, driver: Driver): Plan | { unsupported: string } {
+  const variants: Plan['variants'] = [];
+  for (const [index, step] of scenario.steps.entries()) {
+    const byLooking = step.verb === 'see' && !step.custom && driver.syntax.page;
+    const chosen = byLooking ? undefined : choose(driver, step, circumstances(step, index, scenario.inputs));
+    if (typeof chosen === 'string') return { unsupported: `${step.place}: ${chosen}` };
+    const needsRef = placeholdersIn(chosen).some(({ name }) => name === 'ref') && !step.custom;
+    if ((byLooking || needsRef) && !(driver.syntax.page && variantFor(driver, 'snapshot', {}))) {
+      return { unsupported: `${step.place}: it has no snapshot to find things in.` };
+    }
+    variants.push(chosen);
+  }
+  const startsItself = !scenario.site || variants.length === 0 || variants[0]?.when?.first === true;
+  const start = startsItself ? undefined : variantFor(driver, 'start', {});
+  const used = [start, ...variants].filter((variant) => variant !== undefined);
+  return {
+    variants,
+    start,
+    waitMs: scenario.waitSeconds && scenario.waitSeconds * 1000,
+    flags: mergeFlags(used.flatMap(({ needs = [] }) => needs)),
+    programs: [...new Set(used.flatMap(({ programs = [] }) => programs))],
+    workarounds: [...new Set(scenario.steps.filter((_, index) => variants[index]?.workaround).map(({ verb }) => verb))],
+  };
+}

@@ -1,0 +1,103 @@
+import { validRange } from 'semver';
+import { z } from 'zod';
+import { formatField, notSecretField } from '../environment.js';
+import { nonEmpty, pattern, seconds } from '../../base/schema-fields.js';
+import { pageSyntaxSchema, partRulesSchema } from '../../recording/reply/syntax.js';
+import { contentionSchema } from './contention-schema.js';
+
+const words = z.array(z.string());
+const texts = z.record(z.string(), z.string());
+
+const call = {
+  tool: nonEmpty.optional().describe('The MCP tool to call.'),
+  args: z.record(z.string(), z.unknown()).optional().describe("The MCP tool's arguments."),
+  argv: words.optional().describe("The CLI's arguments. They never pass through a shell."),
+  command: nonEmpty.optional().describe("A program to run in place of the driver's own."),
+  plumbing: words.optional().describe('Arguments that only the harness needs. They are passed and not charged.'),
+  keep: z.record(z.string(), pattern).optional().describe('Names for parts of the reply, for later calls.'),
+};
+const callSchema = z.strictObject(call);
+export type CallTemplate = z.infer<typeof callSchema>;
+
+const variantSchema = z.strictObject({
+  ...call,
+  calls: z.array(callSchema).min(1).optional().describe('For a verb of several calls.'),
+  when: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe('Values that the step must have. true and false stand for given and not given.'),
+  each: z.record(z.string(), z.unknown()).optional().describe('For batch: one item of {{items}} for each verb.'),
+  needs: words.optional().describe('Flags that the tool must be started with.'),
+  programs: words.optional().describe('Programs that must be on the PATH.'),
+  workaround: z.boolean().optional().describe('The tool has no call of its own for this.'),
+  restartsBrowser: z.boolean().optional(),
+  unsupported: nonEmpty.optional().describe('Why the tool cannot do this.'),
+});
+export type Variant = z.infer<typeof variantSchema>;
+
+const settings = {
+  transport: z.enum(['mcp', 'cli']),
+  command: nonEmpty,
+  args: words,
+  extraArgs: words.describe('Added to the arguments of the driver that this one extends.'),
+  env: texts,
+  url: nonEmpty.describe('A Streamable HTTP endpoint. With a command too, the harness starts it on {{port}}.'),
+  headers: texts,
+  typed: z.string().describe('For a CLI: what an agent types in place of command and args.'),
+  instructions: z.union([z.string(), words]).describe('For a CLI: its skill file or files, the up-front text.'),
+  files: z.record(z.string(), z.unknown()).describe('Written under {{private}} before the tool starts.'),
+  links: texts.describe('Symbolic links made under {{private}}.'),
+  timeout: seconds.describe('The limit on each call, in seconds.'),
+  endOfOptions: z.string().describe('For a CLI: the word to put before a value that starts with a dash.'),
+  refuses: pattern.describe('For a CLI: values that it would take for its own options.'),
+  state: z.enum(['playwright', 'own']).describe('The format of a saved state.'),
+  reference: z.boolean().describe('A floor for latency, with no tokens and no rank.'),
+  parts: partRulesSchema,
+  page: pageSyntaxSchema.partial(),
+  replies: z
+    .strictObject({
+      error: pattern.describe('A reply that is a failure, though the tool reports success.'),
+      dialog: pattern.describe('A reply that tells of an open dialog.'),
+      snapshotFile: pattern.describe('A link to a snapshot; the first group is its path.'),
+      imageFile: pattern.describe('A link to a screenshot; the first group is its path.'),
+    })
+    .partial(),
+  outsidePage: words.describe(
+    'Tools or commands that run code, or reach files, outside the page. live turns them off.',
+  ),
+  verbs: z.record(z.string(), z.union([variantSchema, z.array(variantSchema).min(1)])),
+  package: z
+    .strictObject({
+      name: nonEmpty,
+      version: nonEmpty,
+      with: texts.describe('Packages to install beside it.'),
+      checkout: nonEmpty.describe('An environment variable that may name a checkout to use instead.'),
+      optional: z.boolean().describe('When it cannot be had, report "not installed" and go on.'),
+    })
+    .partial(),
+};
+const settingsSchema = z.strictObject(settings).partial();
+export type Settings = z.infer<typeof settingsSchema>;
+
+const tuningSchema = z.strictObject({
+  name: nonEmpty,
+  set: settingsSchema.optional(),
+  observe: z.enum(['lean']).optional(),
+});
+export type Tuning = z.infer<typeof tuningSchema>;
+
+export const driverSchema = settingsSchema.extend({
+  format: formatField,
+  name: nonEmpty.regex(/^[^@]*$/, 'must not hold an @, which sets off a version.'),
+  description: z.string().optional(),
+  version: z.string().optional().describe('For a tool that is not an npm package.'),
+  extends: nonEmpty.optional().describe('A shipped driver, name@version, or a file.'),
+  notSecret: notSecretField,
+  releases: z
+    .array(settingsSchema.extend({ versions: z.string().refine(validRange, 'must be a range, as in "<1.2.0".') }))
+    .optional()
+    .describe('What differs in other releases. Every entry that matches applies, in order.'),
+  tune: z.array(tuningSchema).optional().describe('Settings that bench --tune tries.'),
+  contend: contentionSchema.optional().describe('Set-ups that contend measures.'),
+});
+export type WrittenDriver = z.infer<typeof driverSchema>;

@@ -1,0 +1,62 @@
+/** What a driver file's schema cannot say. */
+import { existsSync } from 'node:fs';
+import { didYouMean } from '../../base/nearest.js';
+import { mapStrings } from '../../base/strings.js';
+import { shownPath } from '../../system/text-files.js';
+import type { YamlFile } from '../yaml/load.js';
+import type { YamlDocument } from '../yaml/document.js';
+import type { Driver } from './driver.js';
+import type { Settings, WrittenDriver } from './schema.js';
+import { FILTERS, placeholdersIn } from './template.js';
+
+const START_VALUES = 'driverDir node platform package browser private dir port width height origin'.split(' ');
+const START_FIELDS = new Set<unknown>([
+  'command',
+  'args',
+  'extraArgs',
+  'env',
+  'url',
+  'headers',
+  'files',
+  'links',
+  'instructions',
+]);
+
+export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
+  mapStrings(data, (text, path) => {
+    for (const { name, filter, optional } of placeholdersIn(text)) {
+      if (filter && !Object.hasOwn(FILTERS, filter)) {
+        throw source.errorAt(path, `unknown filter "${filter}".${didYouMean(filter, Object.keys(FILTERS))}`);
+      }
+      if (START_FIELDS.has(path[0]) && !optional && !START_VALUES.includes(name)) {
+        throw source.errorAt(path, `unknown placeholder {{${name}}}.${didYouMean(name, START_VALUES)}`);
+      }
+    }
+    return text;
+  });
+}
+
+export function validateWhole(settings: Settings, source: YamlDocument): Driver['settings'] {
+  const { transport, command, url } = settings;
+  if (!transport) throw source.errorAt([], '"transport" is missing: give mcp or cli, or extend a driver.');
+  if (!command && !(transport === 'mcp' && url)) {
+    throw source.errorAt([], `"command" is missing${transport === 'mcp' ? ': give it, or a "url"' : ''}.`);
+  }
+  if (settings.package && !(settings.package.name && settings.package.version)) {
+    throw source.errorAt(['package'], '"package" needs a name and a version.');
+  }
+  for (const key of transport === 'mcp' ? (['instructions', 'typed'] as const) : (['url', 'headers'] as const)) {
+    if (settings[key]) throw source.errorAt([key], `"${key}" has no meaning with transport: ${transport}.`);
+  }
+  for (const file of [settings.instructions ?? []].flat()) {
+    if (!file.includes('{{') && !existsSync(file))
+      throw source.errorAt(['instructions'], `there is no file ${shownPath(file)}.`);
+  }
+  const [needed, foreign] = transport === 'mcp' ? (['tool', 'argv'] as const) : (['argv', 'args'] as const);
+  for (const [verb, variants] of Object.entries(settings.verbs ?? {})) {
+    const calls = [variants].flat().flatMap((variant) => (variant.unsupported ? [] : (variant.calls ?? [variant])));
+    if (calls.every((call) => call[needed] && !call[foreign])) continue;
+    throw source.errorAt(['verbs', verb], `with transport: ${transport}, a call has "${needed}" and no "${foreign}".`);
+  }
+  return { ...settings, transport };
+}

@@ -1,0 +1,116 @@
+/** From a scenario as written to one that can be replayed. */
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import type { Secrets } from '../environment.js';
+import type { Path } from '../yaml/problems.js';
+import { outlineOf } from './outline.js';
+import { refuseImpossible, refuseLooseNames } from './refusals.js';
+import { checkRole } from './roles.js';
+import type { Check, Origin, Scenario, SiteSpec, Step } from './scenario.js';
+import type { WrittenScenario } from './schema.js';
+import { BARE_VALUE, type BuiltInVerb, effectOf, outputFile, type Target, type WrittenStep } from './steps.js';
+
+const DEFAULT_WAIT_SECONDS = 10;
+
+function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
+  const [verb, value] = Object.entries(written)[0] as [BuiltInVerb, unknown];
+  const step: Step = { verb, custom: false, args: {}, targets: {}, effect: effectOf(verb), place: origin.place(path) };
+  const checked = (target: Target, ...inner: Path): Target => {
+    const complaint = checkRole(target.role);
+    if (complaint) throw origin.error([...path, verb, ...inner, 'role'], complaint);
+    return target;
+  };
+  if (written.do) {
+    const { with: args = {}, ...rest } = written.do;
+    return { ...step, ...rest, args, custom: true };
+  }
+  if (written.batch) {
+    const batch = written.batch.map((inner, index) => buildStep(inner, [...path, verb, index], origin));
+    return { ...step, batch, effect: batch.some(({ effect }) => effect === 'changes') ? 'changes' : 'edits' };
+  }
+  if (written.drag) {
+    return { ...step, targets: { ref: checked(written.drag.from, 'from'), toRef: checked(written.drag.to, 'to') } };
+  }
+  const bare = BARE_VALUE[verb];
+  if (bare) return { ...step, args: { [bare]: value } };
+  const { role, name, nth, shows, view, ...args } = (value ?? {}) as Partial<Target & Pick<Step, 'shows' | 'view'>> &
+    Step['args'];
+  if (args.fullPage === false) delete args.fullPage;
+  return { ...step, args, shows, view, targets: role ? { ref: checked({ role, name, nth }) } : {} };
+}
+
+function folderAt(written: string, path: Path, origin: Origin): string {
+  const dir = resolve(origin.dir, written);
+  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return dir;
+  throw origin.error(path, `there is no folder "${written}" beside the scenario.`);
+}
+
+function buildSite(site: WrittenScenario['site'], origin: Origin): SiteSpec | undefined {
+  if (site === undefined) return undefined;
+  if (site === 'shop') return { kind: 'shop', allow: [] };
+  const { dir, url, command, allow = [] } = site;
+  const odd = allow.findIndex((host) => !/^[\w*.-]+$/.test(host));
+  if (odd >= 0) throw origin.error(['site', 'allow', odd], 'give a host name alone, as in cdn.example.com.');
+  if (site.package && !/.@\d+\.\d+\.\d+/.test(site.package)) {
+    throw origin.error(['site', 'package'], 'give an exact version, as in name@1.2.3.');
+  }
+  if ((dir || site.package) && !url && !command) {
+    return { kind: 'static', dir: dir && folderAt(dir, ['site', 'dir'], origin), package: site.package, allow };
+  }
+  if (!url || dir || site.package) {
+    throw origin.error(['site'], '"site" must be shop, { dir }, { package }, { url } or { command, url }.');
+  }
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw origin.error(['site', 'url'], 'the address must be a whole one, starting with http:// or https://.');
+  }
+  return { kind: 'url', url, command, cwd: origin.dir, allow };
+}
+
+/** Files that steps read and that no earlier step wrote. Each such step is pointed at its copy. */
+function collectInputs(steps: Step[], fixtures: string | undefined, origin: Origin): Record<string, string> {
+  const inputs: Record<string, string> = {};
+  const written = new Set<unknown>();
+  for (const [index, step] of steps.entries()) {
+    const { file } = step.args;
+    if (step.custom || typeof file !== 'string') continue;
+    if (step.verb !== 'loadState' && step.verb !== 'upload') written.add(file);
+    if (written.has(file) || (fixtures && existsSync(join(fixtures, file)))) continue;
+    const from = resolve(origin.dir, file);
+    if (!statSync(from, { throwIfNoEntry: false })?.isFile()) {
+      throw origin.error(['steps', index, step.verb], `no earlier step saves "${file}", and there is no such file.`);
+    }
+    const name = outputFile.safeParse(file).success ? file : basename(file);
+    if ((inputs[name] ?? from) !== from) throw origin.error(['steps', index], `another input is also named "${name}".`);
+    inputs[name] = from;
+    step.args.file = name;
+  }
+  return inputs;
+}
+
+export function buildScenario(
+  written: WrittenScenario,
+  filled: WrittenScenario,
+  secrets: Secrets,
+  origin: Origin,
+): Scenario {
+  const steps = filled.steps.map((step, index) => buildStep(step, ['steps', index], origin));
+  const fixtures = filled.fixtures && folderAt(filled.fixtures, ['fixtures'], origin);
+  const scenario: Scenario = {
+    name: (written.name ?? origin.name).normalize('NFC'),
+    task: (written.task ?? '').normalize('NFC'),
+    tags: written.tags ?? [],
+    size: written.size,
+    site: buildSite(filled.site, origin),
+    fixtures,
+    inputs: collectInputs(steps, fixtures, origin),
+    timeoutSeconds: written.timeout,
+    waitSeconds: written.wait ?? DEFAULT_WAIT_SECONDS,
+    steps,
+    checks: (filled.verify ?? []).map((check, index): Check => ({ ...check, place: origin.place(['verify', index]) })),
+    secrets,
+    outline: { steps: written.steps.map(outlineOf), checks: (written.verify ?? []).map(outlineOf) },
+  };
+  refuseImpossible(scenario, origin);
+  refuseLooseNames(written, origin);
+  return scenario;
+}

@@ -1,0 +1,102 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { UserError } from '../../base/errors.js';
+import { fromEnvironment } from '../environment.js';
+import { didYouMean } from '../../base/nearest.js';
+import { shownPath } from '../../system/text-files.js';
+import { loadYaml } from '../yaml/load.js';
+import { shippedPath } from '../../system/paths.js';
+import { buildScenario } from './build.js';
+import type { Scenario } from './scenario.js';
+import { scenarioSchema, type WrittenScenario } from './schema.js';
+
+export const DEFAULT_SCENARIOS = ['screenshot', 'visual-check', 'login', 'route-mock'];
+
+export function loadScenario(file: string, env: NodeJS.ProcessEnv): Scenario {
+  const yaml = loadYaml(file, scenarioSchema);
+  const { data, secrets } = fromEnvironment(yaml, env);
+  return buildScenario(yaml.data, data, secrets, {
+    name: parse(file).name,
+    dir: dirname(file),
+    place: (path) => `${basename(file)}:${yaml.source.position(path).line}`,
+    error: (path, message) => yaml.source.errorAt(path, message),
+  });
+}
+
+/** Opens one page and reads it, for `bench --url`. */
+export function pageScenario(url: string, options: { state?: string; allow?: string[]; cwd: string }): Scenario {
+  const { pathname = '', search = '', hash = '' } = URL.canParse(url) ? new URL(url) : {};
+  const written: WrittenScenario = {
+    task: 'Open the page and read it.',
+    site: { url, allow: options.allow },
+    steps: [
+      ...(options.state ? [{ loadState: options.state }] : []),
+      { goto: pathname + search + hash },
+      { snapshot: {} },
+    ],
+  };
+  return buildScenario(
+    written,
+    written,
+    {},
+    {
+      name: 'page',
+      dir: options.cwd,
+      place: () => '--url',
+      error: (path, message) => {
+        const flag = path[0] === 'steps' ? '--state' : path[1] === 'allow' ? '--allow-host' : '--url';
+        return new UserError(
+          `${flag}: ${message.replace(/no earlier step saves (".*"), and there is no such file/, 'there is no file $1')}`,
+        );
+      },
+    },
+  );
+}
+
+function filesIn(dir: string): string[] {
+  // JSON beside scenarios is most often a saved state or other input, so it is a scenario only when named.
+  const names = readdirSync(dir).filter((name) => /^[^.].*\.ya?ml$/i.test(name) && name !== 'toolmeter.yaml');
+  return names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(dir, name));
+}
+
+export function shippedScenarioFiles(): Map<string, string> {
+  const root = shippedPath('scenarios');
+  const groups = readdirSync(root, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => join(root, name));
+  const files = [root, ...groups.sort()].flatMap(filesIn);
+  return new Map(files.map((file) => [parse(file).name, file]));
+}
+
+function filesFor(reference: string, cwd: string): string[] {
+  const shipped = shippedScenarioFiles();
+  const named = shipped.get(reference);
+  if (named) return [named];
+  const path = resolve(cwd, reference);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) {
+    const hint = /[./]/.test(reference) ? '' : didYouMean(reference, shipped.keys());
+    throw new UserError(`"${reference}" is not a shipped scenario, a file or a folder.${hint}`);
+  }
+  const files = stats.isDirectory() ? filesIn(path) : [path];
+  if (files.length === 0) throw new UserError(`${shownPath(path)}: the folder has no .yaml or .yml file.`);
+  return files;
+}
+
+/** The scenarios named; with tags, those of them (or of all shipped ones) that carry any of the tags. */
+export function selectScenarios(references: string[], tags: string[], cwd: string, env: NodeJS.ProcessEnv): Scenario[] {
+  const fallback = tags.length > 0 ? [...shippedScenarioFiles().values()] : DEFAULT_SCENARIOS;
+  const files = new Set((references.length > 0 ? references : fallback).flatMap((name) => filesFor(name, cwd)));
+  const fileByName = new Map<string, string>();
+  const scenarios = [...files].map((file) => {
+    const scenario = loadScenario(file, env);
+    const other = fileByName.get(scenario.name);
+    if (other) throw new UserError(`${shownPath(file)}: the name "${scenario.name}" is taken by ${shownPath(other)}.`);
+    fileByName.set(scenario.name, file);
+    return scenario;
+  });
+  const known = scenarios.flatMap((scenario) => scenario.tags);
+  const unknown = tags.find((tag) => !known.includes(tag));
+  if (unknown) throw new UserError(`No scenario has the tag "${unknown}".${didYouMean(unknown, known)}`);
+  return scenarios.filter((scenario) => tags.length === 0 || scenario.tags.some((tag) => tags.includes(tag)));
+}

@@ -1,0 +1,57 @@
+import type { Secrets } from '../environment.js';
+import type { Path } from '../yaml/problems.js';
+import type { WrittenCheck } from './schema.js';
+import type { Effect, Target } from './steps.js';
+
+export interface Step {
+  verb: string;
+  /** A verb of the user's own, from a `do` step. */
+  custom: boolean;
+  /** The values that the driver's call must carry. */
+  args: Record<string, unknown>;
+  /** Elements to find on the page, by the placeholder that takes each one's ref. */
+  targets: Record<string, Target>;
+  effect: Effect;
+  shows?: string;
+  keep?: Record<string, string>;
+  /** The agent must see the picture. */
+  view?: boolean;
+  batch?: Step[];
+  /** As `file:line`. */
+  place: string;
+}
+
+export type Check = WrittenCheck & { place: string };
+
+export type SiteSpec = { allow: string[] } & (
+  | { kind: 'shop' }
+  | { kind: 'static'; dir?: string; package?: string }
+  | { kind: 'url'; url: string; command?: string; cwd: string }
+);
+
+/** Where a scenario came from. */
+export interface Origin {
+  name: string;
+  /** What input paths are relative to. */
+  dir: string;
+  place(path: Path): string;
+  error(path: Path, message: string): Error;
+}
+
+export interface Scenario {
+  name: string;
+  task: string;
+  tags: string[];
+  size?: number;
+  site?: SiteSpec;
+  fixtures?: string;
+  /** Files to copy into each trial's folder: the name there, and where it comes from. */
+  inputs: Record<string, string>;
+  timeoutSeconds?: number;
+  waitSeconds: number;
+  steps: Step[];
+  checks: Check[];
+  secrets: Secrets;
+  /** The steps and checks as written, before `${NAME}` is filled in: what the gate holds constant. */
+  outline: { steps: string[]; checks: string[] };
+}

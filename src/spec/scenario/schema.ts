@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { formatField, notSecretField } from '../environment.js';
+import { nonEmpty, seconds } from '../../base/schema-fields.js';
+import { oneOf, outputFile, stepSchema } from './steps.js';
+
+export const MAX_STEPS = 10_000;
+
+const requestLine = z.string().regex(/^[A-Z]+ \//, 'must be a method and a path, as in POST /login.');
+const request = z.union([
+  requestLine,
+  z.strictObject({
+    request: requestLine,
+    fields: z.record(z.string(), z.string()).optional().describe('Exact values in the query, a form or a JSON body.'),
+    contains: z.string().optional().describe('Text in the body.'),
+    cookie: z.string().optional().describe('A cookie that came with it, as name or name=value.'),
+  }),
+]);
+export type RequestPattern = z.infer<typeof request>;
+
+const checkSchema = oneOf(
+  {
+    requested: request,
+    notRequested: request,
+    screenshot: z.strictObject({ width: z.int().positive().optional(), height: z.int().positive().optional() }),
+    screenshotWidths: z.array(z.int().positive()).min(1),
+    stateOpens: z.strictObject({ file: outputFile, path: nonEmpty, shows: nonEmpty }),
+    file: z.strictObject({
+      path: outputFile.describe("In the trial's folder; * and ** match as in a shell."),
+      contains: z.string().optional(),
+    }),
+  },
+  'check',
+);
+export type WrittenCheck = z.infer<typeof checkSchema>;
+
+const siteSchema = z.union([
+  z.enum(['shop']),
+  z.strictObject({
+    dir: nonEmpty.optional().describe('A folder of static files.'),
+    package: nonEmpty
+      .optional()
+      .describe('An npm package, as name@version, whose files are served under those of dir.'),
+    url: nonEmpty.optional().describe('The address of a running site, or of the one that command starts.'),
+    command: nonEmpty.optional().describe('A shell command that starts the site.'),
+    allow: z.array(nonEmpty).optional().describe('Further hosts that the browser may reach.'),
+  }),
+]);
+
+export const scenarioSchema = z.strictObject({
+  format: formatField,
+  name: nonEmpty.optional().describe("The default is the file's name."),
+  task: z.string().optional().describe('What a person would ask the agent.'),
+  tags: z.array(nonEmpty).optional(),
+  site: siteSchema.optional().describe('Leave it out for a tool that needs no browser.'),
+  fixtures: nonEmpty.optional().describe("A folder copied afresh into each trial's own."),
+  timeout: seconds.optional().describe('The limit on each call, in seconds.'),
+  wait: seconds.optional().describe('How long to wait for content that arrives late, in seconds.'),
+  size: z.number().positive().optional().describe('The size of the page, for the chart of cost by size.'),
+  notSecret: notSecretField,
+  steps: z.array(stepSchema).max(MAX_STEPS, `is over the limit of ${MAX_STEPS} steps.`),
+  verify: z.array(checkSchema).optional().describe('Checks made by the harness, outside the tool.'),
+});
+export type WrittenScenario = z.infer<typeof scenarioSchema>;

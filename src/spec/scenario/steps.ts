@@ -1,0 +1,136 @@
+/** The steps that a scenario may take. */
+import { z } from 'zod';
+import { nonEmpty, pattern } from '../../base/schema-fields.js';
+
+const target = {
+  role: nonEmpty.describe('The ARIA role, such as button or textbox.'),
+  name: z.string().optional().describe('The exact accessible name. Leave it out to match any name.'),
+  nth: z.int().min(0).optional().describe('Picks among equals, from 0.'),
+};
+const targetOnly = z.strictObject(target);
+export type Target = z.infer<typeof targetOnly>;
+
+const shows = z.string().optional().describe('Text that the reply must hold.');
+const size = z.int().positive();
+const withValue = z.strictObject({ ...target, value: z.string() });
+const plain = z.strictObject({}).nullable();
+const listing = z.strictObject({ shows }).nullable();
+const storedValue = z.strictObject({ key: nonEmpty, value: z.string() });
+const storedKey = z.strictObject({ key: nonEmpty, shows });
+
+export const outputFile = nonEmpty.refine(
+  (path) => !/^([/\\]|\w:)|(^|[/\\])\.\.([/\\]|$)/.test(path),
+  "must stay inside the trial's own folder: no leading / and no ..",
+);
+
+const actions = {
+  click: targetOnly,
+  fill: withValue,
+  type: withValue.describe('Types key by key.'),
+  press: nonEmpty.describe('A key or a chord, such as Enter or Control+a.'),
+  select: withValue.describe('Chooses the option with this label.'),
+  check: targetOnly,
+  uncheck: targetOnly,
+  hover: targetOnly,
+};
+
+export function oneOf<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  what: string,
+): z.ZodType<Partial<z.infer<z.ZodObject<Shape>>>> {
+  return z
+    .strictObject(shape)
+    .partial()
+    .refine((entry) => Object.keys(entry).length === 1, `must be exactly one ${what}; start the next with "- ".`)
+    .meta({ minProperties: 1, maxProperties: 1 }) as z.ZodType<Partial<z.infer<z.ZodObject<Shape>>>>;
+}
+
+const steps = {
+  goto: nonEmpty.describe('A path on the site.'),
+  back: plain,
+  forward: plain,
+  reload: plain,
+  ...actions,
+  drag: z.strictObject({ from: targetOnly, to: targetOnly }),
+  upload: z.strictObject({ ...target, file: nonEmpty }),
+  dialog: z.strictObject({ accept: z.boolean(), text: z.string().optional() }),
+  clickAt: z.strictObject({ x: z.number(), y: z.number() }),
+  batch: z.array(oneOf(actions, 'step')).min(1).describe('Several steps in one call.'),
+  see: nonEmpty.describe('Waits until the agent can read this text on the page.'),
+  snapshot: plain,
+  diff: listing.describe('What changed since the last snapshot.'),
+  screenshot: z
+    .strictObject({ file: outputFile.optional(), view: z.boolean().optional(), fullPage: z.boolean().optional() })
+    .nullable(),
+  responsive: plain.describe('Screenshots at the widths 375, 768 and 1280.'),
+  resize: z.strictObject({ width: size, height: size }),
+  pdf: outputFile,
+  newTab: nonEmpty,
+  selectTab: z.int().min(0),
+  closeTab: z.int().min(0),
+  tabs: listing,
+  evaluate: z.strictObject({ expression: nonEmpty, shows }),
+  style: z.strictObject({ ...target, property: nonEmpty, shows }),
+  console: listing,
+  network: listing,
+  route: z.strictObject({ url: nonEmpty, status: z.int().min(100).max(599).optional(), body: z.string().optional() }),
+  unroute: nonEmpty,
+  offline: z.boolean(),
+  saveState: outputFile,
+  loadState: nonEmpty,
+  setCookie: storedValue,
+  deleteCookie: nonEmpty,
+  cookies: listing,
+  setLocalStorage: storedValue,
+  localStorage: storedKey,
+  setSessionStorage: storedValue,
+  sessionStorage: storedKey,
+  startTrace: plain,
+  stopTrace: plain,
+  startVideo: outputFile,
+  stopVideo: plain,
+  do: z.strictObject({
+    verb: nonEmpty.describe('A verb of the driver file.'),
+    with: z.record(z.string(), z.unknown()).optional(),
+    shows,
+    keep: z
+      .record(z.string(), pattern)
+      .optional()
+      .describe('Names for parts of the reply, each found by a regular expression. Later steps use {{name}}.'),
+  }),
+};
+
+export const stepSchema = oneOf(steps, 'step');
+export type WrittenStep = z.infer<typeof stepSchema>;
+export type BuiltInVerb = keyof typeof steps;
+export const BUILT_IN_VERBS = Object.keys(steps) as BuiltInVerb[];
+
+/** For a step written as one bare value, the name by which driver files know that value. */
+export const BARE_VALUE: Partial<Record<BuiltInVerb, string>> = {
+  goto: 'url',
+  newTab: 'url',
+  unroute: 'url',
+  press: 'key',
+  deleteCookie: 'key',
+  see: 'text',
+  pdf: 'file',
+  saveState: 'file',
+  loadState: 'file',
+  startVideo: 'file',
+  selectTab: 'index',
+  closeTab: 'index',
+  offline: 'offline',
+};
+
+/** `edits`: the page's text may differ afterwards, and its refs hold. `changes`: nothing seen before still holds. */
+export type Effect = 'none' | 'edits' | 'changes';
+
+const EDITS: BuiltInVerb[] = ['fill', 'type', 'select', 'check', 'uncheck'];
+const CHANGES: BuiltInVerb[] = [
+  ...(['goto', 'back', 'forward', 'reload', 'newTab', 'selectTab', 'closeTab', 'resize', 'responsive'] as const),
+  ...(['click', 'press', 'hover', 'drag', 'upload', 'dialog', 'clickAt', 'evaluate', 'do'] as const),
+];
+
+export function effectOf(verb: BuiltInVerb): Effect {
+  return CHANGES.includes(verb) ? 'changes' : EDITS.includes(verb) ? 'edits' : 'none';
+}
