@@ -4,14 +4,14 @@
  */
 import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
-import { EXIT } from '../src/commands/io.js';
 import { codeOf, messageOf, UserError } from '../src/base/errors.js';
-import { shownPath } from '../src/system/text-files.js';
-import { shippedPath } from '../src/system/paths.js';
+import { oneLine } from '../src/base/text.js';
+import { EXIT } from '../src/commands/io.js';
+import { publish, refuseForeignFiles } from '../src/commands/run/folder.js';
 import { toMarkdown } from '../src/report/render/markdown.js';
 import { toTerminal } from '../src/report/render/terminal.js';
-import { oneLine } from '../src/base/text.js';
-import { publish, refuseForeignFiles } from '../src/commands/run/folder.js';
+import { shippedPath } from '../src/system/paths.js';
+import { shownPath } from '../src/system/text-files.js';
 import { CLAIMS } from './claims/all.js';
 import { makeRun, RUN_NAMES, readEvidence } from './claims/measure.js';
 import { claimsBlocks, overview } from './claims/report.js';

@@ -8,11 +8,11 @@ import { join, resolve } from 'node:path';
 import { markdownTable } from 'markdown-table';
 import { median } from 'simple-statistics';
 import { z } from 'zod';
-import { main } from '../src/commands/main.js';
-import { replyText } from '../src/recording/call.js';
-import { percent } from '../src/base/numbers.js';
-import { measureStored } from '../src/commands/run/stored.js';
 import type { Cell } from '../src/analysis/cell.js';
+import { percent } from '../src/base/numbers.js';
+import { main } from '../src/commands/main.js';
+import { measureStored } from '../src/commands/run/stored.js';
+import { replyText } from '../src/recording/call.js';
 
 const LONG_RESULT = 2000;
 const TARGET = 0.05;

@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { configSchema } from '../src/spec/config.js';
 import { driverSchema } from '../src/spec/driver/schema.js';
-import { shippedPath } from '../src/system/paths.js';
 import { scenarioSchema } from '../src/spec/scenario/schema.js';
 import { writeAtomically } from '../src/system/files.js';
+import { shippedPath } from '../src/system/paths.js';
 
 const FORMATS = { scenario: scenarioSchema, driver: driverSchema, config: configSchema };
 

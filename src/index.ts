@@ -1,18 +1,18 @@
 /** The library API. It reads no toolmeter.yaml, and paths are relative to the working directory. */
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { UserError } from './base/errors.js';
 import { judge } from './analysis/gate/judge.js';
-import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';
 import type { GateResult } from './analysis/gate/verdict.js';
-import { readBaseline } from './commands/run/baseline-file.js';
-import { runBench } from './commands/run/replay.js';
-import { type BenchOptions, planBench } from './commands/run/options.js';
-import { measureStored } from './commands/run/stored.js';
 import { type Summary, summaryOf } from './analysis/summary.js';
+import { UserError } from './base/errors.js';
+import { readBaseline } from './commands/run/baseline-file.js';
+import { type BenchOptions, planBench } from './commands/run/options.js';
+import { runBench } from './commands/run/replay.js';
+import { measureStored } from './commands/run/stored.js';
+import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';
 
-export type { GateResult, Rules, Summary };
 export type { Result } from './analysis/summary.js';
+export type { GateResult, Rules, Summary };
 
 export interface RunOptions extends Omit<BenchOptions, 'shard' | 'page'> {
   /** Stops the run, which then keeps its finished trials. */

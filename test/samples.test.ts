@@ -1,10 +1,10 @@
 /** What users stored with a released format opens whole in every later release. The samples are never edited. */
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { loadDrivers } from '../src/spec/driver/load.js';
 import { summarise } from '../src/index.js';
-import { shippedPath } from '../src/system/paths.js';
+import { loadDrivers } from '../src/spec/driver/load.js';
 import { loadScenario } from '../src/spec/scenario/load.js';
+import { shippedPath } from '../src/system/paths.js';
 import { workspace } from './support/workspace.js';
 
 const sample = (name: string) => shippedPath('test/samples/format-1', name);

@@ -3,10 +3,10 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { shippedDriverFiles } from '../src/spec/driver/load.js';
 import { starterFiles } from '../src/commands/init/starter-files.js';
-import { shippedPath } from '../src/system/paths.js';
+import { shippedDriverFiles } from '../src/spec/driver/load.js';
 import { shippedScenarioFiles } from '../src/spec/scenario/load.js';
+import { shippedPath } from '../src/system/paths.js';
 
 const read = (file: string) => readFileSync(file, 'utf8');
 const validators = Object.fromEntries(

@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { type Catalog, findModel } from '../../src/spec/catalog/catalog.js';
-import { APIS, type Model } from '../../src/spec/catalog/model.js';
 import { UserError } from '../../src/base/errors.js';
+import type { Catalog } from '../../src/spec/catalog/catalog.js';
+import { APIS, type Model } from '../../src/spec/catalog/model.js';
 
 const billedRequest = z.object({
   id: z.string(),
@@ -45,7 +45,7 @@ export interface ModelledRequest {
 export function modelled(requests: BilledRequest[], catalog: Catalog): ModelledRequest[] {
   return requests.flatMap((row) => {
     try {
-      return [{ row, model: findModel(catalog, row.model) }];
+      return [{ row, model: catalog.model(row.model) }];
     } catch (error) {
       if (error instanceof UserError) return [];
       throw error;

@@ -1,8 +1,9 @@
 /** Fits the tokens that providers add around a request's text. */
-import type { Fitted } from '../../src/spec/catalog/build.js';
-import { type Api, FRAMING_TERMS, type Framing, type FramingTerm, type Model } from '../../src/spec/catalog/model.js';
+
 import { promptTokens } from '../../src/analysis/billing/prompt.js';
 import { readRequest } from '../../src/analysis/billing/request.js';
+import type { Fitted } from '../../src/spec/catalog/build.js';
+import { type Api, FRAMING_TERMS, type Framing, type FramingTerm, type Model } from '../../src/spec/catalog/model.js';
 import type { BilledRequest, ModelledRequest } from './data.js';
 import { fitWeights, type Sample } from './regression.js';
 

@@ -1,10 +1,11 @@
 /** The errors of the shipped constants, and of constants fitted without the source that they are then tried on. */
-import type { Catalog } from '../../src/spec/catalog/catalog.js';
+
 import { countRequest } from '../../src/analysis/billing/request.js';
 import { textTokens } from '../../src/analysis/billing/text.js';
+import type { Catalog } from '../../src/spec/catalog/catalog.js';
 import { type BilledRequest, type CountedText, modelled, pageOf, type ReferenceData, TOKENIZERS } from './data.js';
-import { fitTokenizers } from './fit-text.js';
 import { catalogWith, fit } from './fit.js';
+import { fitTokenizers } from './fit-text.js';
 
 /** One estimate's relative error, under the row of the table that it belongs to. */
 export interface Miss {

@@ -5,9 +5,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Catalog, findModel } from '../../src/spec/catalog/catalog.js';
 import { messageTokens } from '../../src/analysis/billing/prompt.js';
 import { readRequest } from '../../src/analysis/billing/request.js';
+import type { Catalog } from '../../src/spec/catalog/catalog.js';
 import { readLines } from './data.js';
 import { type Miss, relativeError } from './measure.js';
 
@@ -38,7 +38,7 @@ function runMisses(messages: Message[], catalog: Catalog): Miss[] {
     const after = turns[index + 1]?.[0]?.usage;
     // A transcript does not hold the definitions that a tool search loads.
     if (!first?.usage || !first.model || !after || JSON.stringify(turn).includes('"tool_reference"')) return [];
-    const endpoint = { model: findModel(catalog, first.model), api: 'messages' } as const;
+    const endpoint = { model: catalog.model(first.model), api: 'messages' } as const;
     const added = readRequest('messages', { messages: turn }).messages;
     const estimate = added.reduce((sum, one) => sum + messageTokens(one, endpoint), 0);
     const error = relativeError(estimate, contextOf(after) - contextOf(first.usage));

@@ -1,9 +1,11 @@
 /** Claims 7 and 8: what Browser CLI says of itself. */
+
 import { median } from 'simple-statistics';
-import { replyTokens, sum } from '../../src/analysis/tokens/trial.js';
-import type { Call } from '../../src/recording/call.js';
-import { counted, duration, whole } from '../../src/base/numbers.js';
 import { type Cell, taskTokens } from '../../src/analysis/cell.js';
+import { replyTokens } from '../../src/analysis/tokens/trial.js';
+import { sum } from '../../src/base/lists.js';
+import { counted, duration, whole } from '../../src/base/numbers.js';
+import type { Call } from '../../src/recording/call.js';
 import { callsOf, type Evidence, Unmeasured } from './evidence.js';
 import { inTokens, share, tokens } from './figures.js';
 import { BROWSER_CLI, MCP } from './runs.js';

@@ -1,10 +1,10 @@
 /** The stored runs, as the claims read them. What is missing or did not pass yields a reason, never a figure. */
 import { parse } from 'node:path';
-import { type Contention, isMeasured, type MeasuredSetup } from '../../src/analysis/contention.js';
-import { type Call, replyText, type ToolDefinition } from '../../src/recording/call.js';
-import type { CallCost } from '../../src/analysis/tokens/trial.js';
 import type { Cell } from '../../src/analysis/cell.js';
+import { type Contention, isMeasured, type MeasuredSetup } from '../../src/analysis/contention.js';
 import type { MeasuredRun } from '../../src/analysis/measure.js';
+import type { CallCost } from '../../src/analysis/tokens/trial.js';
+import { type Call, replyText, type ToolDefinition } from '../../src/recording/call.js';
 import { CROWD, type Release, type RunName, referenceTo } from './runs.js';
 
 /** The report calls the first "then", which as a property's name would make an object pass for a promise. */

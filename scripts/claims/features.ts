@@ -1,7 +1,8 @@
 /** Claims 4 to 6: what Playwright MCP and playwright-cli offer. */
-import { requestText } from '../../src/recording/call.js';
-import { listed, whole } from '../../src/base/numbers.js';
+
 import type { Cell } from '../../src/analysis/cell.js';
+import { listed, whole } from '../../src/base/numbers.js';
+import { requestText } from '../../src/recording/call.js';
 import { callsOf, type Era, type Evidence, Unmeasured } from './evidence.js';
 import { countOf, fraction } from './figures.js';
 import { MARCH_RELEASES, MARCH_SOURCE } from './mcp-against-cli.js';

@@ -1,12 +1,11 @@
 /** Claims 1 to 3: what Playwright MCP costs beside playwright-cli. */
-import { pairings } from '../../src/spec/catalog/catalog.js';
 import { imageTokens } from '../../src/analysis/billing/images.js';
-import type { Model } from '../../src/spec/catalog/model.js';
+import { type Cell, taskTokens } from '../../src/analysis/cell.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
 import { replyTokens } from '../../src/analysis/tokens/trial.js';
-import type { Content } from '../../src/recording/call.js';
 import { viewIn } from '../../src/capture/agents/scripted/needs.js';
-import { type Cell, taskTokens } from '../../src/analysis/cell.js';
+import type { Content } from '../../src/recording/call.js';
+import type { Model } from '../../src/spec/catalog/model.js';
 import { callsOf, type Era, type Evidence } from './evidence.js';
 import { fraction, inTokens, largest, middle, ratio, times, tokens } from './figures.js';
 import { CLI, MCP } from './runs.js';
@@ -154,7 +153,10 @@ export const dearScreenshot: Claim = {
       read: (evidence, era) =>
         dearest(
           picturesOf(evidence, era),
-          pairings(evidence.run('tasks').catalog, [], []).map(({ model }) => model),
+          evidence
+            .run('tasks')
+            .catalog.pairings([], [])
+            .map(({ model }) => model),
         ),
     },
   ],

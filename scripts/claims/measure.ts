@@ -1,17 +1,17 @@
 /** Makes the runs, each in a folder of its own, and reads them back. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { measureContention } from '../../src/capture/agents/crowd/source.js';
 import { CONTENTION_FORMAT, type Contention } from '../../src/analysis/contention.js';
 import { UserError } from '../../src/base/errors.js';
-import { shownPath } from '../../src/system/text-files.js';
-import { RECORDING_FILE } from '../../src/recording/format.js';
-import { CONTENTION_FILES, contentionFiles } from '../../src/report/contention.js';
-import { runBench } from '../../src/commands/run/replay.js';
+import { measureContention } from '../../src/capture/agents/crowd/source.js';
 import { publish } from '../../src/commands/run/folder.js';
 import { planBench } from '../../src/commands/run/options.js';
+import { runBench } from '../../src/commands/run/replay.js';
 import { measureStored } from '../../src/commands/run/stored.js';
+import { RECORDING_FILE } from '../../src/recording/format.js';
+import { CONTENTION_FILES, contentionFiles } from '../../src/report/contention.js';
 import type { Installer } from '../../src/system/packages.js';
+import { shownPath } from '../../src/system/text-files.js';
 import { Evidence } from './evidence.js';
 import { CLAIMS_DIR, CROWD, RUNS, type Run, type RunName, referenceTo } from './runs.js';
 

@@ -1,12 +1,12 @@
 /** Claims 9 and 10: what Playwright MCP cost in 2025. */
-import { findHost, findModel } from '../../src/spec/catalog/catalog.js';
+
 import { hostedTools } from '../../src/analysis/billing/opening.js';
 import { promptTokens } from '../../src/analysis/billing/prompt.js';
-import { countTokens } from '../../src/analysis/tokens/count.js';
-import { sum } from '../../src/analysis/tokens/trial.js';
-import type { ToolDefinition } from '../../src/recording/call.js';
-import { counted } from '../../src/base/numbers.js';
 import { type Cell, taskTokens } from '../../src/analysis/cell.js';
+import { countTokens } from '../../src/analysis/tokens/count.js';
+import { sum } from '../../src/base/lists.js';
+import { counted } from '../../src/base/numbers.js';
+import type { ToolDefinition } from '../../src/recording/call.js';
 import { inTokens, ratio, times, tokens } from './figures.js';
 import { MCP, MCP_AFTER_RISE, MCP_BEFORE_RISE, MCP_OF_NOVEMBER, type Release, withEveryOption } from './runs.js';
 import { atLeast, LEEWAY, MARGIN } from './threshold.js';
@@ -27,8 +27,8 @@ function asJson(indent: number, setUp = (release: Release): Release => release):
 function onClaude(group: (tools: ToolDefinition[]) => ToolDefinition[][]): Check['read'] {
   return (evidence, era) => {
     const { catalog } = evidence.run('tool-lists');
-    const model = findModel(catalog, MODEL_OF_NOVEMBER);
-    const named = hostedTools(evidence.tools(NOVEMBER[era]), 'playwright', findHost(catalog, 'claude-code'));
+    const model = catalog.model(MODEL_OF_NOVEMBER);
+    const named = hostedTools(evidence.tools(NOVEMBER[era]), 'playwright', catalog.host('claude-code'));
     const requests = group(named).map((tools) => promptTokens({ messages: [], tools }, { model, api: model.api }));
     return inTokens(sum(requests), 'an estimate');
   };

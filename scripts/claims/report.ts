@@ -1,8 +1,8 @@
 /** reports/claims.md, as blocks. */
 import { type Contention, isMeasured } from '../../src/analysis/contention.js';
+import type { MeasuredRun } from '../../src/analysis/measure.js';
 import { type Block, type Inline, section } from '../../src/report/document.js';
 import { machineText } from '../../src/report/sections/machine.js';
-import type { MeasuredRun } from '../../src/analysis/measure.js';
 import type { Era, Evidence } from './evidence.js';
 import { share } from './figures.js';
 import { CROWD } from './runs.js';

@@ -1,7 +1,8 @@
 /** The releases that the claims are about, and the runs that measure them. Claims share runs. */
+
+import type { BenchOptions } from '../../src/commands/run/options.js';
 import { readDriver } from '../../src/spec/driver/load.js';
 import { shippedPath } from '../../src/system/paths.js';
-import type { BenchOptions } from '../../src/commands/run/options.js';
 
 /** What the paths of scenarios and drivers below are relative to. */
 export const CLAIMS_DIR = shippedPath('scripts', 'claims');

@@ -86,9 +86,8 @@ const CASES: Record<string, (subject: string, size: number) => Promise<Timing>> 
     return timed(() => count(character.repeat(length)));
   },
   async bill(host, turns) {
-    const [{ bill }, { pairings }, { loadCatalog }] = await Promise.all([
+    const [{ bill }, { loadCatalog }] = await Promise.all([
       import('../../src/analysis/billing/bill.js'),
-      import('../../src/spec/catalog/catalog.js'),
       import('../../src/spec/catalog/load.js'),
     ]);
     const pages = snapshots(MEGABYTE);
@@ -103,7 +102,7 @@ const CASES: Record<string, (subject: string, size: number) => Promise<Timing>> 
       };
     });
     const conversation = { task: 'Look.', server: 'cli', upfront: { instructions: '' }, calls };
-    const pairs = pairings(loadCatalog(), [], [host]);
+    const pairs = loadCatalog().pairings([], [host]);
     const price = (): number => pairs.map((pairing) => bill(conversation, pairing, new Date())).length;
     price();
     return timed(price);

@@ -1,15 +1,16 @@
 /** What the harness itself costs: against a bare script, against an empty Node, and as its input grows. */
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { median } from 'simple-statistics';
 import { pairedDifference } from '../../src/analysis/latency.js';
-import { sum } from '../../src/analysis/tokens/trial.js';
-import { shippedPath } from '../../src/system/paths.js';
-import { DEFAULT_SCENARIOS } from '../../src/spec/scenario/load.js';
 import type { Summary } from '../../src/analysis/summary.js';
+import { sum } from '../../src/base/lists.js';
+import { DEFAULT_SCENARIOS } from '../../src/spec/scenario/load.js';
 import { browserFlags, ensureBrowser } from '../../src/system/browser.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { BIN, type Ratio, seconds } from './ratio.js';
 
 const PAIRED_ROUNDS = 10;

@@ -1,18 +1,11 @@
 /** One scenario through one driver, over all its rounds. */
-import { type Bill, bill, type Unavailable } from './billing/bill.js';
-import type { Pairing } from '../spec/catalog/catalog.js';
-import {
-  type CallCost,
-  callCost,
-  type Snapshots,
-  snapshotSizes,
-  sum,
-  type Tokens,
-  trialTokens,
-} from './tokens/trial.js';
+import { sum } from '../base/lists.js';
 import type { Conversation } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
+import type { Pairing } from '../spec/catalog/catalog.js';
 import { type AgentRound, agentRound, agentTokens } from './agents/round.js';
+import { type Bill, bill, type Unavailable } from './billing/bill.js';
+import { type CallCost, callCost, type Snapshots, snapshotSizes, type Tokens, trialTokens } from './tokens/trial.js';
 import { exceeds } from './tolerance.js';
 
 export interface Round {

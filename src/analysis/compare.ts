@@ -1,7 +1,8 @@
 /** Drivers side by side, over only the scenarios that all of them passed. */
-import { type Difference, pairedDifference } from './latency.js';
-import { sum, type Tokens } from './tokens/trial.js';
+import { groupBy, sum } from '../base/lists.js';
 import { type Cell, isBill } from './cell.js';
+import { type Difference, pairedDifference } from './latency.js';
+import type { Tokens } from './tokens/trial.js';
 
 export const COLUMNS = ['upfront', 'requests', 'replies', 'files', 'images'] as const;
 
@@ -12,12 +13,6 @@ export interface Standing {
   /** Summed over the scenarios, by round. */
   latencies: number[];
   startups: number[];
-}
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
 }
 
 export function byScenario(cells: Cell[]): Map<string, Cell[]> {

@@ -1,11 +1,13 @@
 /** Measures every server of a config. Its result is what `inspect --json` prints. */
-import { DEFAULT_TIMEOUT_SECONDS } from '../capture/connection/connection.js';
+
 import { messageOf } from '../base/errors.js';
-import { INSTRUCTIONS, sum, upfrontByTool, upfrontTokens } from './tokens/trial.js';
-import type { Upfront } from '../recording/call.js';
-import type { billerFor, Offer, UpfrontBill } from './billing/upfront.js';
+import { sum } from '../base/lists.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../capture/connection/connection.js';
 import { definitionsOf } from '../capture/definitions.js';
+import type { Upfront } from '../recording/call.js';
 import type { Server, Unmeasured } from '../spec/client-config/server.js';
+import type { billerFor, Offer, UpfrontBill } from './billing/upfront.js';
+import { INSTRUCTIONS, upfrontByTool, upfrontTokens } from './tokens/trial.js';
 
 const AT_ONCE = 4;
 const REASON_LENGTH = 2000;

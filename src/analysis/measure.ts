@@ -1,6 +1,6 @@
-import { type Catalog, type Pairing, pairings } from '../spec/catalog/catalog.js';
 import type { Header, Trial } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
+import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf } from './cell.js';
 
 /** A recording with every meter applied. Reports and the gate read this. */
@@ -27,7 +27,7 @@ export async function measure(
     if (!grouped.has(key)) grouped.set(key, { run: recording.runOf[index] ?? 0, trials: [] });
     grouped.get(key)?.trials.push(trial);
   }
-  const pricing = { pairings: pairings(catalog, models, hosts), at: new Date(header.startedAt) };
+  const pricing = { pairings: catalog.pairings(models, hosts), at: new Date(header.startedAt) };
   const cells: Cell[] = [];
   for (const scenario of header.scenarios) {
     for (const driver of header.drivers) {

@@ -1,11 +1,12 @@
 /** `summary.json`. Every field here is public, and stays. */
-import { type Interval, timingOf } from './latency.js';
-import { type Snapshots, sum, sumParts, type Tokens, upfrontByTool } from './tokens/trial.js';
+import { sum } from '../base/lists.js';
 import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
 import { type Cell, isBill } from './cell.js';
+import { type Interval, timingOf } from './latency.js';
 import type { MeasuredRun } from './measure.js';
+import { type Snapshots, sumParts, type Tokens, upfrontByTool } from './tokens/trial.js';
 import { idleSettings, warningsOf } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */

@@ -1,16 +1,25 @@
 import { imageSize } from 'image-size';
-import type { ImageSize } from '../analysis/billing/images.js';
+import { decodeText } from './text.js';
 
-/** PNG, JPEG, GIF and WebP, the formats that models take. An SVG is text to them. */
-const SIGNATURE = /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF[^]{4}WEBP)/;
+export interface Image {
+  mimeType: string;
+  width: number;
+  height: number;
+}
 
-/** Undefined when the bytes are not a picture that a model could take. */
-export function sizeOfImage(bytes: Buffer): ImageSize | undefined {
-  if (!SIGNATURE.test(bytes.toString('latin1', 0, 12))) return undefined;
+/** The formats that models accept. */
+export function isModelImage(mimeType: string): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/.test(mimeType);
+}
+
+/** Undefined when the bytes are not a picture. An SVG is not one, because a model reads it as text. */
+export function sniffImage(bytes: Buffer): Image | undefined {
+  // Some formats have a signature so short that plain text can start with it.
+  if (decodeText(bytes) !== undefined) return undefined;
   try {
-    // image-size reads on past the end of a short view, into whatever else shares Node's buffer pool.
-    const { width, height } = imageSize(new Uint8Array(bytes));
-    return width > 0 && height > 0 ? { width, height } : undefined;
+    // Without the copy, image-size reads past the end of a short view into Node's shared buffer pool.
+    const { type, width, height } = imageSize(new Uint8Array(bytes));
+    return width > 0 && height > 0 ? { mimeType: `image/${type === 'jpg' ? 'jpeg' : type}`, width, height } : undefined;
   } catch {
     return undefined;
   }

@@ -1,5 +1,3 @@
-import { type Timing, timingOf } from '../analysis/latency.js';
-
 export function whole(value: number): string {
   return Math.round(value).toLocaleString('en-US');
 }
@@ -29,12 +27,7 @@ export function duration(ms: number): string {
   return Math.abs(ms) < 1000 ? `${whole(ms)} ms` : `${(ms / 1000).toFixed(2)} s`;
 }
 
-export function spread({ median, min, max, interval }: Timing): string {
-  const [low, high] = interval ?? [min, max];
-  return min === max ? whole(median) : `${whole(median)} (${whole(low)}–${whole(high)})`;
-}
-
-/** The median in milliseconds, with its interval, or its range when the rounds are too few for one. */
-export function times(samples: number[]): string {
-  return samples.length > 0 ? spread(timingOf(samples)) : 'not measured';
+/** Rounds to billionths, which keeps floating-point error out of a summary. */
+export function rounded(value: number): number {
+  return Math.round(value * 1e9) / 1e9;
 }

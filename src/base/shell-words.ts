@@ -1,10 +1,16 @@
-/** Reads a command line as a POSIX shell would split it. Nothing is expanded and nothing is run. */
+/** Writes and reads command lines as a POSIX shell splits them. Nothing is expanded and nothing is run. */
 import { parse } from 'shell-quote';
 
 export interface Command {
   words: string[];
   /** What ends the command, such as `&&`, `|` or `>`. */
   operator?: string;
+}
+
+/** A word as an agent would type it in a POSIX shell. */
+export function shellWord(word: string): string {
+  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
+  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }
 
 const PIECES = /\\[^]|'[^']*'|"[^"\\]*(?:\\[^][^"\\]*)*"|(?<=^|\s)#.*|['"#$\n]/g;

@@ -1,16 +1,17 @@
 /** Starts or reaches one server, asks for its definitions, and ends it. No tool is called. */
+
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { prepareLaunch } from './connection/connection.js';
-import type { Driver } from '../spec/driver/driver.js';
-import { connectMcp, listAllTools } from './connection/mcp.js';
 import { messageOf } from '../base/errors.js';
 import type { Upfront } from '../recording/call.js';
-import { within } from './clock.js';
-import { LIMIT_SLACK_MS } from './session.js';
-import { Sandbox } from '../system/sandbox.js';
 import type { Program, Remote } from '../spec/client-config/server.js';
+import type { Driver } from '../spec/driver/driver.js';
+import { Sandbox } from '../system/sandbox.js';
+import { within } from '../system/signals.js';
+import { prepareLaunch } from './connection/connection.js';
+import { connectMcp, listAllTools } from './connection/mcp.js';
+import { LIMIT_SLACK_MS } from './session.js';
 
 /** How a server of the older kind answers Streamable HTTP, by the specification. */
 const NOT_STREAMABLE = [400, 404, 405];

@@ -1,9 +1,9 @@
+import type { Policy, Trial } from '../recording/format.js';
 import type { Driver } from '../spec/driver/driver.js';
 import type { Secrets } from '../spec/environment.js';
-import type { Policy, Trial } from '../recording/format.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
-import type { Sites } from './sites/open.js';
 import type { Lessons } from './agents/scripted/observer.js';
+import type { Sites } from './sites/open.js';
 import { runTrial } from './trial.js';
 
 export interface Matrix {

@@ -1,7 +1,16 @@
 /** One agent's connection to a tool. Every call goes through here, and so every call is recorded and timed. */
+
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { excerpt } from '../base/text.js';
+import { type Call, type Content, replyText } from '../recording/call.js';
+import { segmentsOf } from '../recording/reply/parts.js';
+import type { Driver } from '../spec/driver/driver.js';
+import type { Variant } from '../spec/driver/schema.js';
+import type { Values } from '../spec/driver/template.js';
+import { within } from '../system/signals.js';
+import { timed } from './clock.js';
 import { connectorFor } from './connection/connect.js';
 import {
   type Connection,
@@ -10,14 +19,7 @@ import {
   type PreparedCall,
   textContent,
 } from './connection/connection.js';
-import type { Driver } from '../spec/driver/driver.js';
-import { binaryContent } from './connection/mcp-content.js';
-import type { Variant } from '../spec/driver/schema.js';
-import type { Values } from '../spec/driver/template.js';
-import { excerpt } from '../base/strings.js';
-import { type Call, type Content, replyText } from '../recording/call.js';
-import { segmentsOf } from '../recording/reply/parts.js';
-import { timed, within } from './clock.js';
+import { contentOfBytes } from './connection/mcp-content.js';
 
 /** A transport's own limit comes first, since it knows more about the cause. */
 export const LIMIT_SLACK_MS = 500;
@@ -93,7 +95,7 @@ export class Session {
   /** Reads a file as the agent would, with its host's own tool, and is charged for it. */
   read(path: string, as: 'text' | 'image', purpose: Purpose): Promise<Call> {
     const content = (): Content[] =>
-      as === 'text' ? textContent(this.open(path).toString()) : [binaryContent(this.open(path))];
+      as === 'text' ? textContent(this.open(path).toString()) : [contentOfBytes(this.open(path))];
     return this.send({ request: { type: 'read', path }, send: async () => ({ reply: content() }) }, purpose);
   }
 

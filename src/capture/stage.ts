@@ -1,18 +1,19 @@
 /** Everything that one trial needs around it, made afresh and removed afterwards. */
+
 import { copyFileSync, cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { DEFAULT_TIMEOUT_SECONDS, prepareLaunch } from './connection/connection.js';
 import type { Driver } from '../spec/driver/driver.js';
 import type { Secrets } from '../spec/environment.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
-import { hostsOf } from './sites/open.js';
-import type { Site } from './sites/server.js';
-import { findProgram } from '../system/browser.js';
 import { writing } from '../system/files.js';
+import { findProgram } from '../system/programs.js';
 import { Sandbox } from '../system/sandbox.js';
 import { freePort } from '../system/servers.js';
+import { DEFAULT_TIMEOUT_SECONDS, prepareLaunch } from './connection/connection.js';
 import { Session } from './session.js';
+import { hostsOf } from './sites/open.js';
+import type { Site } from './sites/server.js';
 
 /** Shorter values are settings such as `en` or `true`, and masking them would riddle every page. */
 const SHORTEST_SAVED_SECRET = 6;

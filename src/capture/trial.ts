@@ -1,12 +1,12 @@
-import { type Plan, planCell } from '../spec/driver/plan.js';
 import { messageOf } from '../base/errors.js';
-import type { Secrets } from '../spec/environment.js';
 import type { Policy, Trial } from '../recording/format.js';
-import { findProgram } from '../system/browser.js';
+import { type Plan, planCell } from '../spec/driver/plan.js';
+import type { Secrets } from '../spec/environment.js';
+import { findProgram } from '../system/programs.js';
 import { Agent } from './agents/scripted/agent.js';
 import { type Lessons, Observer } from './agents/scripted/observer.js';
-import { type Setting, Stage } from './stage.js';
 import { verify } from './checks/verify.js';
+import { type Setting, Stage } from './stage.js';
 
 const MAX_REHEARSALS = 4;
 

@@ -1,13 +1,13 @@
-import { loadConfig } from '../spec/config.js';
 import { UserError } from '../base/errors.js';
-import { shownPath } from '../system/text-files.js';
-import { adviceBlocks } from '../report/sections/advice.js';
 import { toTerminal } from '../report/render/terminal.js';
-import { runBench } from './run/replay.js';
-import { type BenchOptions, planBench } from './run/options.js';
-import { tune } from './run/tune.js';
+import { adviceBlocks } from '../report/sections/advice.js';
+import { loadConfig } from '../spec/config.js';
+import { shownPath } from '../system/text-files.js';
 import { benchOptions, installerFor, type MatrixFlags, printDigest } from './context.js';
 import { EXIT, type Io } from './io.js';
+import { type BenchOptions, planBench } from './run/options.js';
+import { runBench } from './run/replay.js';
+import { tune } from './run/tune.js';
 
 export interface BenchFlags extends MatrixFlags, Pick<BenchOptions, 'shard'> {
   url?: string;

@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { planContention, runContention } from '../capture/agents/crowd/source.js';
-import { shownPath } from '../system/text-files.js';
 import { CONTENTION_FILES, contentionDigest, contentionFiles } from '../report/contention.js';
 import { toTerminal } from '../report/render/terminal.js';
-import { noteOtherRecording, publish, RunFolder } from './run/folder.js';
+import { shownPath } from '../system/text-files.js';
 import { installerFor } from './context.js';
 import { EXIT, type Io } from './io.js';
+import { noteOtherRecording, publish, RunFolder } from './run/folder.js';
 
 export interface ContendFlags {
   agents?: number;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ContendFlags } from './contend.js';
-import { examples, positiveInteger, positiveNumber, repeatable, type Run } from './flags.js';
+import { examples, positiveInteger, positiveNumber, type Run, repeatable } from './flags.js';
 import type { Io } from './io.js';
 import type { AcquireFlags, ReleaseFlags } from './lock.js';
 

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { shownPath } from '../system/text-files.js';
-import type { Policy } from '../recording/format.js';
-import { digestBlocks } from '../report/report.js';
-import { toTerminal } from '../report/render/terminal.js';
 import { oneLine } from '../base/text.js';
+import type { Policy } from '../recording/format.js';
+import { toTerminal } from '../report/render/terminal.js';
+import { digestBlocks } from '../report/report.js';
+import type { Installer } from '../system/packages.js';
+import { shownPath } from '../system/text-files.js';
+import type { Io } from './io.js';
 import type { BenchOptions } from './run/options.js';
 import type { Finished } from './run/record.js';
-import type { Installer } from '../system/packages.js';
-import type { Io } from './io.js';
 
 export interface PricingFlags {
   config?: string;

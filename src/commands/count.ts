@@ -1,19 +1,21 @@
 /** `toolmeter count`: the tokens of files, or of the request bodies in a file of JSON Lines. */
-import { createReadStream } from 'node:fs';
+
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { type Catalog, findModel, type Model } from '../spec/catalog/catalog.js';
-import { sizeOfImage } from '../base/image.js';
 import { imageTokens } from '../analysis/billing/images.js';
-import { isObject, type JsonObject } from '../base/json.js';
-import { APIS } from '../spec/catalog/model.js';
 import { countRequest, type RequestCount } from '../analysis/billing/request.js';
 import { textTokens } from '../analysis/billing/text.js';
-import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { countTokens } from '../analysis/tokens/count.js';
-import { sum } from '../analysis/tokens/trial.js';
+import { messageOf, UserError } from '../base/errors.js';
+import { isModelImage, sniffImage } from '../base/image.js';
+import { isObject, type JsonObject } from '../base/json.js';
+import { sum } from '../base/lists.js';
+import { counted } from '../base/numbers.js';
+import { decodeText } from '../base/text.js';
+import type { Catalog } from '../spec/catalog/catalog.js';
+import { APIS, type Model } from '../spec/catalog/model.js';
+import { readLines } from '../system/json-lines.js';
+import { readFailure } from '../system/text-files.js';
 import { EXIT, type Io } from './io.js';
 
 export interface CountOptions {
@@ -26,16 +28,12 @@ export interface CountOptions {
 /** The reference price of an image: patches at 1.2 tokens, never shrunk. */
 const REFERENCE_IMAGE = { image: { rule: 'patches', mostPatches: Infinity, multiplier: 1.2 } } as const;
 
-function reasonOf(error: unknown): string {
-  if (codeOf(error) === 'ENOENT') return 'there is no such file';
-  return codeOf(error) === 'EISDIR' ? 'it is a folder' : messageOf(error);
-}
-
 function fileTokens(bytes: Buffer, model: Model | undefined): number {
-  const size = sizeOfImage(bytes);
-  if (size) return imageTokens(size, model ?? REFERENCE_IMAGE);
-  if (bytes.includes(0)) throw new UserError('it is neither UTF-8 text nor a PNG, JPEG, GIF or WebP image');
-  return model ? textTokens(bytes.toString(), model) : countTokens(bytes.toString());
+  const text = decodeText(bytes);
+  if (text !== undefined) return model ? textTokens(text, model) : countTokens(text);
+  const image = sniffImage(bytes);
+  if (image && isModelImage(image.mimeType)) return imageTokens(image, model ?? REFERENCE_IMAGE);
+  throw new UserError('it is neither UTF-8 or UTF-16 text nor a PNG, JPEG, GIF or WebP image.');
 }
 
 function basisOf(model: Model | undefined): string {
@@ -54,31 +52,12 @@ async function countFiles(files: string[], model: Model | undefined, json: boole
       counts.push(tokens);
       io.stdout(json ? `${JSON.stringify({ file, tokens })}\n` : row(tokens, `${file} (${basisOf(model)})`));
     } catch (error) {
-      if (json) io.stdout(`${JSON.stringify({ file, error: reasonOf(error) })}\n`);
-      io.stderr(`Cannot count ${file}: ${reasonOf(error)}.\n`);
+      if (json) io.stdout(`${JSON.stringify({ file, error: readFailure(error) })}\n`);
+      io.stderr(`Cannot count ${file}: ${readFailure(error)}\n`);
     }
   }
   if (!json && counts.length > 1) io.stdout(row(sum(counts), 'total'));
   return counts.length === files.length ? EXIT.ok : EXIT.badInput;
-}
-
-/** Splits at line feeds alone: readline would also split at U+2028, which JSON allows inside a string. */
-async function* linesOf(file: string, io: Io): AsyncGenerator<string> {
-  const raw = createReadStream(resolve(io.cwd, file));
-  // The pipeline passes an error on to the stream that is read below.
-  const stream: Readable = file.endsWith('.gz') ? pipeline(raw, createGunzip(), () => {}) : raw;
-  let rest = '';
-  try {
-    for await (const chunk of stream.setEncoding('utf8') as AsyncIterable<string>) {
-      const lines = chunk.split('\n');
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? '';
-      yield* lines;
-    }
-  } catch (error) {
-    throw new UserError(`Cannot read ${file}: ${reasonOf(error)}.`);
-  }
-  yield rest;
 }
 
 function parseLine(line: string): JsonObject {
@@ -93,19 +72,16 @@ function countEntry(entry: JsonObject, catalog: Catalog, forced: Model | undefin
   if (forced) return countRequest(api, entry.request, forced);
   const id = entry.model ?? (isObject(entry.request) ? entry.request.model : undefined);
   if (typeof id !== 'string') throw new UserError('"model" must be the id of a model.');
-  return countRequest(api, entry.request, findModel(catalog, id));
+  return countRequest(api, entry.request, catalog.model(id));
 }
 
 async function countRequests(file: string, catalog: Catalog, forced: Model | undefined, io: Io): Promise<number> {
-  let number = 0;
   let failures = 0;
-  for await (const line of linesOf(file, io)) {
+  for await (const { number, text = '' } of readLines(resolve(io.cwd, file))) {
     io.signal.throwIfAborted();
-    number++;
-    if (line.trim() === '') continue;
     let id: unknown = null;
     try {
-      const entry = parseLine(line);
+      const entry = parseLine(text);
       id = entry.id ?? null;
       const { tokens, notes } = countEntry(entry, catalog, forced);
       io.stdout(`${JSON.stringify({ id, tokens, notes: notes.length > 0 ? notes : undefined })}\n`);
@@ -115,9 +91,7 @@ async function countRequests(file: string, catalog: Catalog, forced: Model | und
     }
   }
   if (failures === 0) return EXIT.ok;
-  io.stderr(
-    `${failures} ${failures === 1 ? 'line' : 'lines'} of ${file} could not be counted; see "error" in the output.\n`,
-  );
+  io.stderr(`${counted(failures, 'line')} of ${file} could not be counted; see "error" in the output.\n`);
   return EXIT.badInput;
 }
 
@@ -128,7 +102,7 @@ export async function count(files: string[], options: CountOptions, io: Io): Pro
       'Give either files or --requests: "toolmeter count page.txt", or "toolmeter count --requests log.jsonl".',
     );
   }
-  const model = options.model === undefined ? undefined : findModel(catalog, options.model);
+  const model = options.model === undefined ? undefined : catalog.model(options.model);
   if (requests !== undefined) return countRequests(requests, catalog, model, io);
   return countFiles(files, model, options.json === true, io);
 }

@@ -1,27 +1,28 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { type Config, loadConfig } from '../spec/config.js';
-import { UserError } from '../base/errors.js';
 import { baselineOf } from '../analysis/gate/baseline.js';
 import { judge, objectionsToUpdate } from '../analysis/gate/judge.js';
-import { findingList, toBenchmarkJson, toJUnit, verdictBlocks } from '../report/sections/gate.js';
-import { needsNoBaseline } from '../spec/gate-rules.js';
 import { type GateResult, verdictOf } from '../analysis/gate/verdict.js';
-import { shownPath } from '../system/text-files.js';
 import { ROUNDS_FOR_INTERVAL } from '../analysis/latency.js';
+import type { MeasuredRun } from '../analysis/measure.js';
+import { UserError } from '../base/errors.js';
 import type { Block } from '../report/document.js';
+import { toJUnit } from '../report/render/junit.js';
 import { toMarkdown } from '../report/render/markdown.js';
 import { toTerminal } from '../report/render/terminal.js';
-import { readBaseline, refuseToReplace, writeBaseline } from './run/baseline-file.js';
-import { type Bench, runBench } from './run/replay.js';
-import { planBench } from './run/options.js';
-import { measureStored } from './run/stored.js';
-import type { MeasuredRun } from '../analysis/measure.js';
+import { findingList, toBenchmarkJson, verdictBlocks } from '../report/sections/gate.js';
+import { type Config, loadConfig } from '../spec/config.js';
+import { needsNoBaseline } from '../spec/gate-rules.js';
 import { writeAtomically, writing } from '../system/files.js';
 import { stopIfAsked } from '../system/signals.js';
+import { shownPath } from '../system/text-files.js';
 import { benchOptions, installerFor, type MatrixFlags } from './context.js';
 import { EXIT, type Io } from './io.js';
+import { readBaseline, refuseToReplace, writeBaseline } from './run/baseline-file.js';
+import { planBench } from './run/options.js';
+import { type Bench, runBench } from './run/replay.js';
+import { measureStored } from './run/stored.js';
 
 const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
 /** The fewest that can show a cell to be unstable. */

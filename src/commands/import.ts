@@ -1,23 +1,21 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findHost } from '../spec/catalog/catalog.js';
-import { loadCatalog } from '../spec/catalog/load.js';
-import { loadConfig } from '../spec/config.js';
 import { UserError } from '../base/errors.js';
-import { loadDialects } from '../capture/transcripts/tools/dialect.js';
+import { counted } from '../base/numbers.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
 import { type Imported, importTranscripts } from '../capture/transcripts/source.js';
-import { knownModel } from '../spec/catalog/model-ids.js';
-import { shownPath } from '../system/text-files.js';
+import { loadDialects } from '../capture/transcripts/tools/dialect.js';
 import type { Header } from '../recording/format.js';
-import { provenance } from './run/provenance.js';
 import type { Block } from '../report/document.js';
-import { counted } from '../base/numbers.js';
 import { toTerminal } from '../report/render/terminal.js';
-import { checkedPricing, record } from './run/record.js';
+import { loadCatalog } from '../spec/catalog/load.js';
+import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
+import { shownPath } from '../system/text-files.js';
 import { installerFor, printDigest } from './context.js';
 import { EXIT, type Io } from './io.js';
+import { provenance } from './run/provenance.js';
+import { checkedPricing, record } from './run/record.js';
 
 const MOST_REMARKS = 20;
 
@@ -60,7 +58,7 @@ export async function importCommand(transcripts: string[], flags: ImportFlags, i
   const [first] = runs as [Imported];
   const { host = '', models = [] } = first.trial.agent ?? {};
   // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
-  const model = models.slice(0, 1).find(({ id }) => knownModel(catalog, id))?.id ?? findHost(catalog, host).model;
+  const model = models.slice(0, 1).find(({ id }) => catalog.knownModel(id))?.id ?? catalog.host(host).model;
   const header: Header = {
     kind: 'import',
     ...provenance(),

@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
-import { pairings } from '../spec/catalog/catalog.js';
-import { loadCatalog } from '../spec/catalog/load.js';
-import { loadConfig } from '../spec/config.js';
-import { inspectionBlocks } from '../report/sections/inspection.js';
-import { readClientConfig } from '../spec/client-config/load.js';
 import { billerFor } from '../analysis/billing/upfront.js';
 import { inspectServers } from '../analysis/inspection.js';
-import { planServer } from '../spec/client-config/server.js';
 import { toTerminal } from '../report/render/terminal.js';
+import { inspectionBlocks } from '../report/sections/inspection.js';
+import { loadCatalog } from '../spec/catalog/load.js';
+import { readClientConfig } from '../spec/client-config/load.js';
+import { planServer } from '../spec/client-config/server.js';
+import { loadConfig } from '../spec/config.js';
 import { installerFor, type PricingFlags } from './context.js';
 import { EXIT, type Io } from './io.js';
 
@@ -20,7 +19,7 @@ export async function inspect(file: string, flags: InspectFlags, io: Io): Promis
   const config = loadConfig(io.cwd, flags.config);
   const { models = [], hosts = [] } =
     flags.model || flags.host ? { models: flags.model, hosts: flags.host } : (config.bill ?? {});
-  const priced = pairings(loadCatalog(config.overrides), models, hosts);
+  const priced = loadCatalog(config.overrides).pairings(models, hosts);
   const billers = priced.map((pairing) => billerFor(pairing, new Date()));
 
   const client = readClientConfig(resolve(io.cwd, file), io.cwd);

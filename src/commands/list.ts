@@ -1,12 +1,12 @@
+import { whole } from '../base/numbers.js';
+import { excerpt } from '../base/text.js';
+import type { Block } from '../report/document.js';
+import { toTerminal } from '../report/render/terminal.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
 import { readDriver, shippedDriverFiles } from '../spec/driver/load.js';
-import type { Block } from '../report/document.js';
-import { whole } from '../base/numbers.js';
-import { toTerminal } from '../report/render/terminal.js';
 import { loadScenario, shippedScenarioFiles } from '../spec/scenario/load.js';
-import { excerpt } from '../base/strings.js';
 import { EXIT, type Io } from './io.js';
 
 export type Topic = 'scenarios' | 'drivers' | 'models' | 'hosts';

@@ -1,18 +1,17 @@
-import { findHost, findModel } from '../spec/catalog/catalog.js';
 import { pricer } from '../analysis/billing/prices.js';
-import { loadCatalog } from '../spec/catalog/load.js';
-import { loadConfig } from '../spec/config.js';
 import { UserError } from '../base/errors.js';
-import { knownModel, providerId } from '../spec/catalog/model-ids.js';
 import { didYouMean } from '../base/nearest.js';
+import { counted, dollars } from '../base/numbers.js';
 import { connect, endpointFor, KEY_VARIABLES, type Wanted } from '../capture/agents/model/access.js';
 import { isSwitch } from '../capture/agents/model/guard.js';
 import { runLive } from '../capture/agents/model/source.js';
-import { counted, dollars } from '../base/numbers.js';
-import type { Bench } from './run/replay.js';
-import { planBench } from './run/options.js';
+import { providerId } from '../spec/catalog/catalog.js';
+import { loadCatalog } from '../spec/catalog/load.js';
+import { loadConfig } from '../spec/config.js';
 import { installerFor, printDigest } from './context.js';
 import { EXIT, type Io } from './io.js';
+import { planBench } from './run/options.js';
+import type { Bench } from './run/replay.js';
 
 /** A shorter key is a stand-in such as `none`, and masking it would riddle every page. */
 const SHORTEST_REAL_KEY = 8;
@@ -49,8 +48,8 @@ function refuseUnplayable({ scenarios, drivers }: Bench, allowed: string[]): voi
 export async function live(scenario: string, flags: LiveFlags, io: Io): Promise<number> {
   const config = loadConfig(io.cwd, flags.config);
   const catalog = loadCatalog(config.overrides);
-  const model = knownModel(catalog, flags.model) ?? findModel(catalog, providerId(flags.model));
-  const host = findHost(catalog, HOSTS[flags.calling]);
+  const model = catalog.knownModel(flags.model) ?? catalog.model(providerId(flags.model));
+  const host = catalog.host(HOSTS[flags.calling]);
   const price = pricer(model, new Date());
   const endpoint = endpointFor(flags, model, io.env);
   const isReal = endpoint.key.length >= SHORTEST_REAL_KEY;

@@ -1,9 +1,9 @@
 import { UserError } from '../base/errors.js';
+import { oneLine } from '../base/text.js';
 import { runCommand } from '../system/lock/command.js';
 import { holding } from '../system/lock/holding.js';
 import { type Attempt, hasExpired, type Lease, Lock } from '../system/lock/lock.js';
 import { defaultOwner, OWNER_VARIABLE } from '../system/lock/owner.js';
-import { oneLine } from '../base/text.js';
 import { EXIT, type Io } from './io.js';
 
 export interface AcquireFlags {

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
-import { MANIFEST } from '../system/manifest.js';
 import { printable } from '../base/text.js';
+import { MANIFEST } from '../system/manifest.js';
 import { addAgentCommands } from './agent-commands.js';
 import { addContentionCommands } from './contention-commands.js';
 import { examples } from './flags.js';

@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { loadConfig } from '../spec/config.js';
 import { UserError } from '../base/errors.js';
-import { shownPath } from '../system/text-files.js';
 import { RECORDING_FILE } from '../recording/format.js';
-import { recordingFile } from './run/read.js';
-import { noteOtherRecording } from './run/folder.js';
-import { measureStored, publishReport } from './run/stored.js';
+import { loadConfig } from '../spec/config.js';
+import { shownPath } from '../system/text-files.js';
 import { installerFor, type PricingFlags, printDigest } from './context.js';
 import { EXIT, type Io } from './io.js';
+import { noteOtherRecording } from './run/folder.js';
+import { recordingFile } from './run/read.js';
+import { measureStored, publishReport } from './run/stored.js';
 
 /** A run that has nothing to show does not replace the report of one that has. */
 function refuseEmptyKilledRun(dir: string): void {

@@ -3,9 +3,9 @@
  * written once, on a line of its own, and trials refer to it by its hash.
  */
 import { z } from 'zod';
-import { replySyntaxSchema } from './reply/syntax.js';
 import { agentRunSchema } from './agent-run.js';
 import { callSchema, upfrontSchema } from './call.js';
+import { replySyntaxSchema } from './reply/syntax.js';
 
 export const RECORDING_FORMAT = 1;
 export const RECORDING_FILE = 'recording.jsonl';

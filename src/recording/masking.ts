@@ -1,12 +1,13 @@
 /** Takes secrets out of a trial, and keeps the difference that this makes to its counts. */
-import type { Secrets } from '../spec/environment.js';
-import { mapStrings } from '../base/strings.js';
+
 import { countTokens } from '../analysis/tokens/count.js';
 import { replyParts, snapshotSizes, upfrontTokens } from '../analysis/tokens/trial.js';
-import type { ReplySyntax } from './reply/syntax.js';
+import { mapStrings } from '../base/json.js';
+import { maskerFor } from '../base/secrets.js';
+import type { Secrets } from '../spec/environment.js';
 import { type Call, PARTS, requestText, type Upfront } from './call.js';
 import type { Trial } from './format.js';
-import { maskerFor } from '../base/secrets.js';
+import type { ReplySyntax } from './reply/syntax.js';
 
 function maskCall(call: Call, mask: (text: string) => string, syntax: ReplySyntax): Call {
   const { request } = call;

@@ -1,11 +1,11 @@
 import { type Contention, isMeasured, isSafe, type MeasuredSetup, type SetupResult } from '../analysis/contention.js';
+import { counted, whole } from '../base/numbers.js';
 import { REFERENCE_TOKENIZER } from '../recording/format.js';
-import { contentionFindings, mostAgents, throughput } from './sections/contention-findings.js';
 import { type Block, chartsIn, section } from './document.js';
 import { lineChart, type Panel } from './render/line-chart.js';
 import { toMarkdown } from './render/markdown.js';
+import { contentionFindings, mostAgents, throughput } from './sections/contention-findings.js';
 import { CERTIFICATES_CAUTION, machineText } from './sections/machine.js';
-import { counted, whole } from '../base/numbers.js';
 
 const [DATA_FILE, REPORT_FILE, CHART_FILE] = ['contention.json', 'report.md', 'contention.svg'] as const;
 export const CONTENTION_FILES = [DATA_FILE, REPORT_FILE, CHART_FILE];

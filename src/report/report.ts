@@ -1,16 +1,17 @@
 /** A run's report, for someone who has one minute: the findings first, and the method last. */
+
 import type { Cell } from '../analysis/cell.js';
-import { groupBy } from '../analysis/compare.js';
 import type { MeasuredRun } from '../analysis/measure.js';
 import { idleSettings, warningsOf } from '../analysis/warnings.js';
+import { groupBy } from '../base/lists.js';
+import { listed } from '../base/numbers.js';
+import { type Block, type Inline, section } from './document.js';
 import { agentBlocks, agentDigest } from './sections/agent-report.js';
 import { isAgentCell } from './sections/agent-run.js';
 import { billBlocks } from './sections/bills.js';
 import { callBlocks } from './sections/calls.js';
-import { type Block, type Inline, section } from './document.js';
 import { findings } from './sections/findings.js';
 import { methodBlocks } from './sections/method.js';
-import { listed } from '../base/numbers.js';
 import {
   capabilityBlocks,
   overallChart,

@@ -2,14 +2,14 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { type CatalogOverrides, catalogOverridesShape } from './catalog/catalog.js';
 import { UserError } from '../base/errors.js';
-import { rulesShape } from './gate-rules.js';
-import { formatField } from './environment.js';
 import { nonEmpty } from '../base/schema-fields.js';
-import { loadYaml } from './yaml/load.js';
 import { POLICIES } from '../recording/format.js';
+import { type CatalogOverrides, catalogOverridesShape } from './catalog/catalog.js';
 import { loadCatalog } from './catalog/load.js';
+import { formatField } from './environment.js';
+import { rulesShape } from './gate-rules.js';
+import { loadYaml } from './yaml/load.js';
 
 const NAMES = ['toolmeter.yaml', 'toolmeter.yml', 'toolmeter.json'];
 const names = z.array(nonEmpty);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { mapStrings } from '../base/strings.js';
+import { mapStrings } from '../base/json.js';
 import type { YamlFile } from './yaml/load.js';
 
 /** Values that must never be stored, by the name that stands in for each. */

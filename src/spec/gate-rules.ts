@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { DEFAULT_TOLERANCE, type Tolerance } from '../analysis/tolerance.js';
 
 const amount = z.number().min(0);
 
@@ -32,14 +31,6 @@ export const rulesShape = {
 export const rulesSchema = z.strictObject(rulesShape).partial();
 export type Rules = z.infer<typeof rulesSchema>;
 export type Budgets = NonNullable<Rules['budgets']>;
-
-export function limitsFor(rules: Rules, scenario: string): { tolerance: Tolerance; budgets: Budgets } {
-  const own = rules.scenarios?.[scenario];
-  return {
-    tolerance: { ...DEFAULT_TOLERANCE, ...rules.tolerance, ...own?.tolerance },
-    budgets: { ...rules.budgets, ...own?.budgets },
-  };
-}
 
 export function needsNoBaseline({ budgets, latency, scenarios = {} }: Rules): boolean {
   return (

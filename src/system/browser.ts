@@ -1,10 +1,11 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { UserError } from '../base/errors.js';
-import { excerpt } from '../base/strings.js';
+import { excerpt } from '../base/text.js';
 import type { Installer } from './packages.js';
+import { findProgram } from './programs.js';
 
 export const VIEWPORT = { width: 1280, height: 720 };
 
@@ -15,20 +16,6 @@ const PLACES = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
 ];
 const INSTALL_TIMEOUT_MS = 600_000;
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  const places = name.includes('/') ? [resolve(name)] : (env.PATH ?? '').split(delimiter).map((dir) => join(dir, name));
-  return places.find(isProgram);
-}
 
 export function browserFlags(hosts: string[]): string[] {
   return [
@@ -55,13 +42,13 @@ export async function findBrowser(env: NodeJS.ProcessEnv): Promise<string | unde
     );
   }
   // A snap cannot read the trial's folder under /tmp.
-  const installed = [...NAMES.map((name) => findProgram(name, env)), ...PLACES.filter(isProgram)].find(
-    (path) =>
-      path && !path.startsWith('/snap/') && !(path.endsWith('chromium-browser') && existsSync('/snap/bin/chromium')),
-  );
-  if (installed) return installed;
-  const downloaded = (await import('playwright')).chromium.executablePath();
-  return isProgram(downloaded) ? downloaded : undefined;
+  const installed = [...NAMES, ...PLACES]
+    .map((name) => findProgram(name, env))
+    .find(
+      (path) =>
+        path && !path.startsWith('/snap/') && !(path.endsWith('chromium-browser') && existsSync('/snap/bin/chromium')),
+    );
+  return installed ?? findProgram((await import('playwright')).chromium.executablePath(), env);
 }
 
 function installRoutes(env: NodeJS.ProcessEnv): { name: string; commands: string[][] }[] {

@@ -1,77 +1,66 @@
-/** A file of JSON Lines, gzipped or not, one record at a time. */
-import { createReadStream, statSync } from 'node:fs';
+/** A file of JSON Lines, gzipped or not, one line at a time. */
+
+import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
-import { isObject, type JsonObject } from '../base/json.js';
-import { codeOf, messageOf, UserError } from '../base/errors.js';
-import { shownPath } from './text-files.js';
+import { UserError } from '../base/errors.js';
+import { decoderFor } from '../base/text.js';
+import { readFailure, shownPath } from './text-files.js';
 
-/** Twice what a provider takes in one request, so a longer line holds nothing that a model saw. */
-const LONGEST_LINE = 64 * 2 ** 20;
 const GZIP = '1f8b';
 const ZSTANDARD = '28b52ffd';
-const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
-export type Line = { number: number } & ({ record: JsonObject } | { fault: 'cut' | 'damaged' | 'long' });
+export interface Line {
+  /** Counts from 1. */
+  number: number;
+  /** Absent for a line over the limit. */
+  text?: string;
+  /** False for a last line that has no line end, as when its writer was killed. */
+  ended: boolean;
+}
 
-/** A stream's first bytes in hex, and the stream with them put back. A pipe cannot be opened twice. */
-async function peek(stream: Readable): Promise<[string, AsyncIterable<Buffer>]> {
+/** Returns a stream's first chunk, and the whole stream. A pipe cannot be opened twice. */
+async function peek(stream: Readable): Promise<[Buffer, AsyncIterable<Buffer>]> {
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
   const first = await chunks.next();
   async function* whole(): AsyncGenerator<Buffer> {
     if (!first.done) yield first.value;
     yield* chunks;
   }
-  return [first.done ? '' : first.value.toString('hex', 0, 4), whole()];
+  return [first.done ? Buffer.alloc(0) : first.value, whole()];
 }
 
-async function* textOf(path: string): AsyncGenerator<string> {
+async function* chunksOf(path: string): AsyncGenerator<string> {
   let [start, bytes] = await peek(createReadStream(path));
-  if (start === ZSTANDARD) throw new Error('the file is compressed with Zstandard. Unpack it with "zstd -d" first.');
-  if (start.startsWith(GZIP)) {
+  if (start.toString('hex', 0, 4) === ZSTANDARD)
+    throw new Error('the file is compressed with Zstandard. Unpack it with "zstd -d" first.');
+  if (start.toString('hex', 0, 2) === GZIP) {
     // An archive that was cut short still gives what it has.
     const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2 ** 16 });
     [start, bytes] = await peek(pipeline(Readable.from(bytes), gunzip, () => {}));
   }
-  const decoder = new TextDecoder(ENCODINGS[start.slice(0, 4)] ?? 'utf-8');
+  // A damaged byte spoils its own line, and not the file.
+  const decoder = decoderFor(start);
   for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
 }
 
-function parsed(text: string): JsonObject | undefined {
+/** Yields the lines that are not blank. Node's readline would also split at U+2028, which JSON allows in a string. */
+export async function* readLines(path: string, maxLength = Infinity): AsyncGenerator<Line> {
+  let number = 1;
+  let text: string | undefined = '';
   try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export async function* readLines(path: string, signal: AbortSignal): AsyncGenerator<Line> {
-  let [number, text, tooLong] = [0, '', false];
-  function* finish(fault: 'cut' | 'damaged'): Generator<Line> {
-    number++;
-    if (tooLong) yield { number, fault: 'long' };
-    else if (/\S/.test(text)) {
-      const record = parsed(text);
-      yield record ? { number, record } : { number, fault };
-    }
-    [text, tooLong] = ['', false];
-  }
-  try {
-    if (statSync(path).isDirectory()) throw new Error('this is a folder. Name the transcripts in it.');
-    for await (const chunk of textOf(path)) {
-      signal.throwIfAborted();
+    for await (const chunk of chunksOf(path)) {
       for (const [index, piece] of chunk.split('\n').entries()) {
-        if (index > 0) yield* finish('damaged');
-        tooLong ||= text.length + piece.length > LONGEST_LINE;
-        text = tooLong ? '' : text + piece;
+        if (index > 0) {
+          if (text?.trim() !== '') yield { number, text, ended: true };
+          number++;
+          text = '';
+        }
+        text = text === undefined || text.length + piece.length > maxLength ? undefined : text + piece;
       }
     }
   } catch (error) {
-    signal.throwIfAborted();
-    const code = codeOf(error) ?? '';
-    const cause = code.startsWith('Z_') ? `the gzip data is damaged (${messageOf(error)}).` : messageOf(error);
-    throw new UserError(`${shownPath(path)}: ${code === 'ENOENT' ? 'there is no such file.' : cause}`);
+    throw new UserError(`${shownPath(path)}: ${readFailure(error)}`);
   }
-  yield* finish('cut');
+  if (text?.trim() !== '') yield { number, text, ended: false };
 }

@@ -1,11 +1,21 @@
 /** npm packages under test: toolmeter's own copy when the version matches, else one installed once into the cache. */
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { maxSatisfying, valid } from 'semver';
 import { UserError } from '../base/errors.js';
-import { excerpt } from '../base/strings.js';
+import { excerpt } from '../base/text.js';
 import { cachePath, shippedPath } from './paths.js';
 
 const PACKAGE_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i;

@@ -1,4 +1,5 @@
 /** A trial's own folder, browser and processes. It isolates trials from each other; it is not a security boundary. */
+
 import { spawn } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
@@ -7,8 +8,9 @@ import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shippedPath } from './paths.js';
+import { shellWord } from '../base/shell-words.js';
 import { browserFlags } from './browser.js';
+import { shippedPath } from './paths.js';
 import { endMarkedProcesses, isAlive, MARK_VARIABLE, markedProcesses } from './processes.js';
 
 /** Chromium crashes when its socket's path, which is under TMPDIR, grows too long. */
@@ -33,10 +35,6 @@ function tellReaper(message: { mark: string; folder?: string }): void {
     reaper = (child.stdin as Socket).unref().on('error', () => {});
   }
   reaper.write(`${JSON.stringify(message)}\n`);
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 export interface BrowserAccess {
@@ -68,8 +66,8 @@ export class Sandbox {
     for (const dir of [this.workDir, this.privateDir, join(this.root, 't')]) mkdirSync(dir);
     if (!access) return;
     // Chromium overwrites its environment, so its mark is an argument.
-    const flags = [...browserFlags(access.hosts), `--${MARK_VARIABLE}=${this.mark}`].map(quoted).join(' ');
-    const script = `#!/bin/sh\necho $$ > ${quoted(`${this.browser}.pid`)}\nexec ${quoted(access.executable)} "$@" ${flags}\n`;
+    const flags = [...browserFlags(access.hosts), `--${MARK_VARIABLE}=${this.mark}`].map(shellWord).join(' ');
+    const script = `#!/bin/sh\necho $$ > ${shellWord(`${this.browser}.pid`)}\nexec ${shellWord(access.executable)} "$@" ${flags}\n`;
     writeFileSync(this.browser, script, { mode: 0o755 });
   }
 

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
+import { decodeText } from '../base/text.js';
 
 /** A path as a message shows it: relative when it is under the working directory. */
 export function shownPath(path: string): string {
@@ -8,28 +9,22 @@ export function shownPath(path: string): string {
   return near.startsWith('..') || isAbsolute(near) ? path : near || '.';
 }
 
-function encodingOf(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  return mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
+/** Why a file could not be read, as the end of a sentence. */
+export function readFailure(error: unknown): string {
+  const code = codeOf(error) ?? '';
+  if (code === 'ENOENT') return 'there is no such file.';
+  if (code === 'EISDIR') return 'this is a folder, and a file is needed.';
+  return code.startsWith('Z_') ? `the gzip data is damaged (${messageOf(error)}).` : messageOf(error);
 }
 
-/** Reads a file that a person saved: UTF-8, or UTF-16 with a byte-order mark. */
+/** Reads a file that a person saved. */
 export function readText(path: string, maxBytes: number): string {
-  const fail = (cause: string): UserError => new UserError(`${shownPath(path)}: ${cause}`);
-  let bytes: Buffer;
   try {
-    const stats = statSync(path);
-    if (stats.isDirectory()) throw new Error('this is a folder, and a file is needed.');
-    if (stats.size > maxBytes) throw new Error(`the file is over the limit of ${maxBytes / 2 ** 20} MiB.`);
-    bytes = readFileSync(path);
+    if (statSync(path).size > maxBytes) throw new Error(`the file is over the limit of ${maxBytes / 2 ** 20} MiB.`);
+    const text = decodeText(readFileSync(path));
+    if (text !== undefined) return text;
+    throw new Error('the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8.');
   } catch (error) {
-    throw fail(codeOf(error) === 'ENOENT' ? 'there is no such file.' : messageOf(error));
+    throw new UserError(`${shownPath(path)}: ${readFailure(error)}`);
   }
-  try {
-    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text;
-  } catch {
-    // Reported below, together with text that holds NUL.
-  }
-  throw fail('the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8.');
 }

@@ -1,6 +1,7 @@
 /** Reads the body of a request to Anthropic's Messages API. */
-import { type JsonObject, spacedJson } from '../base/json.js';
+
 import { type Block, jsonTool, type Media, type Message, type Prompt, type Tool } from '../analysis/billing/prompt.js';
+import { type JsonObject, spacedJson } from '../base/json.js';
 import {
   contentAt,
   eachAt,

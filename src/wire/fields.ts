@@ -1,8 +1,9 @@
 /** Reading a request body. Unknown fields are ignored, and a known field of the wrong type is named in an error. */
-import { UserError } from '../base/errors.js';
-import { sizeOfImage } from '../base/image.js';
-import { isObject, type JsonObject } from '../base/json.js';
+
 import type { Media } from '../analysis/billing/prompt.js';
+import { UserError } from '../base/errors.js';
+import { isModelImage, sniffImage } from '../base/image.js';
+import { isObject, type JsonObject } from '../base/json.js';
 
 /** An image given by address or file id cannot be measured offline. */
 const ASSUMED_IMAGE = { width: 1024, height: 1024 };
@@ -51,8 +52,8 @@ export function imageAt(source: unknown, detail: unknown, place: string, note: N
     note(`${place} is an image that is not in the request; counted as ${ASSUMED_IMAGE.width}×${ASSUMED_IMAGE.height}`);
     return { ...image, ...ASSUMED_IMAGE };
   }
-  const size = sizeOfImage(Buffer.from(source.slice(source.indexOf(',') + 1), 'base64'));
-  if (size) return { ...image, ...size };
+  const size = sniffImage(Buffer.from(source.slice(source.indexOf(',') + 1), 'base64'));
+  if (size && isModelImage(size.mimeType)) return { ...image, ...size };
   throw new UserError(`${place} does not hold a PNG, JPEG, GIF or WebP image.`);
 }
 

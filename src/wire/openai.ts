@@ -1,6 +1,7 @@
 /** Reads the body of a request to OpenAI's Chat Completions or Responses API. */
-import { isObject, type JsonObject } from '../base/json.js';
+
 import type { Media, Message, Prompt, Tool, ToolCall } from '../analysis/billing/prompt.js';
+import { isObject, type JsonObject } from '../base/json.js';
 import { contentAt, eachAt, imageAt, leftOut, type Note, optionalObject, optionalText, textAt } from './fields.js';
 
 /** Chat nests a thing's fields under the name of its type, and Responses does not. */

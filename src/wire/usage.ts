@@ -1,6 +1,6 @@
 /** Each API's way of reporting tokens, as classes that do not overlap. */
+import { countIn, objectIn } from '../base/json.js';
 import type { AgentTurn } from '../recording/agent-run.js';
-import { countIn, objectIn } from './loose-fields.js';
 
 export type TurnUsage = AgentTurn['usage'];
 

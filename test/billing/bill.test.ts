@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { type Bill, bill } from '../../src/analysis/billing/bill.js';
-import { type CatalogOverrides, findHost, findModel } from '../../src/spec/catalog/catalog.js';
 import { countRequest } from '../../src/analysis/billing/request.js';
-import { loadCatalog } from '../../src/spec/catalog/load.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
 import type { Call, Conversation } from '../../src/recording/call.js';
+import type { CatalogOverrides } from '../../src/spec/catalog/catalog.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
 
-vi.mock('../../src/meters/tokens.js', { spy: true });
+vi.mock('../../src/analysis/tokens/count.js', { spy: true });
 
 const AT = new Date('2026-12-01');
 const CLAUDE = 'claude-sonnet-4-6';
@@ -38,7 +38,7 @@ const shipped = loadCatalog();
 
 function attempt(conversation: Conversation, model: string, host: string, overrides?: CatalogOverrides) {
   const catalog = overrides ? loadCatalog(overrides) : shipped;
-  return bill(conversation, { model: findModel(catalog, model), host: findHost(catalog, host) }, AT);
+  return bill(conversation, { model: catalog.model(model), host: catalog.host(host) }, AT);
 }
 
 function billed(...args: Parameters<typeof attempt>): Bill {
@@ -57,7 +57,7 @@ describe('history and caching', () => {
         { role: 'user', content: [{ type: 'tool_result', tool_use_id: '1', content: words(50) }] },
       ],
     };
-    const { tokens } = countRequest('messages', body, findModel(shipped, CLAUDE));
+    const { tokens } = countRequest('messages', body, shipped.model(CLAUDE));
     expect(Math.abs(billed(mcp([call(words(50))]), CLAUDE, 'api').peakContext - tokens)).toBeLessThanOrEqual(1);
   });
 

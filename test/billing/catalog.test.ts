@@ -1,21 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import {
-  type CatalogOverrides,
-  catalogOverridesShape,
-  findHost,
-  findModel,
-  pairings,
-} from '../../src/spec/catalog/catalog.js';
-import { priceUsage, type Usage } from '../../src/analysis/billing/prices.js';
-import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { pricer, type Usage } from '../../src/analysis/billing/prices.js';
 import { UserError } from '../../src/base/errors.js';
+import { type CatalogOverrides, catalogOverridesShape } from '../../src/spec/catalog/catalog.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
 
 const catalog = loadCatalog();
 const AT = new Date('2026-12-01');
 const NONE: Usage = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
 const usd = (id: string, usage: Partial<Usage>, overrides?: CatalogOverrides, at = AT) =>
-  priceUsage({ ...NONE, ...usage }, findModel(loadCatalog(overrides), id), at);
+  pricer(loadCatalog(overrides).model(id), at)({ ...NONE, ...usage });
 
 describe('names', () => {
   test.each([
@@ -24,13 +18,13 @@ describe('names', () => {
     ['gpt-5.4-mini-2026-03-17', 'gpt-5.4-mini'],
     ['gpt-5.6', 'gpt-5.6-sol'],
   ])('%s is %s', (id, model) => {
-    expect(findModel(catalog, id)).toEqual({ ...findModel(catalog, model), id });
+    expect(catalog.model(id)).toEqual({ ...catalog.model(model), id });
   });
 
   test('an unknown name gets the nearest ones, never a default', () => {
-    expect(() => findModel(catalog, 'claude-sonet-4-6')).toThrow(/Did you mean "claude-sonnet-4-6"/);
-    expect(() => findModel(catalog, 'gpt-5.4-huge')).toThrow(UserError);
-    expect(() => findHost(catalog, 'claudecode')).toThrow(/Did you mean "claude-code"/);
+    expect(() => catalog.model('claude-sonet-4-6')).toThrow(/Did you mean "claude-sonnet-4-6"/);
+    expect(() => catalog.model('gpt-5.4-huge')).toThrow(UserError);
+    expect(() => catalog.host('claudecode')).toThrow(/Did you mean "claude-code"/);
   });
 
   test.each([
@@ -43,11 +37,11 @@ describe('names', () => {
       ['gpt-5 api', 'gpt-5 codex', 'o3 api', 'o3 codex'],
     ],
   ])('models %j and hosts %j are paired', (models, hosts, expected) => {
-    expect(pairings(catalog, models, hosts).map(({ model, host }) => `${model.id} ${host.id}`)).toEqual(expected);
+    expect(catalog.pairings(models, hosts).map(({ model, host }) => `${model.id} ${host.id}`)).toEqual(expected);
   });
 
   test('a model says how well it is checked', () => {
-    expect(findModel(catalog, 'gemini-3.8-flash').accuracy).toBe('unchecked');
+    expect(catalog.model('gemini-3.8-flash').accuracy).toBe('unchecked');
     for (const { accuracy } of catalog.models.filter(({ checkedAs }) => checkedAs)) {
       expect(accuracy).toMatch(/^estimate, median error \d+\.\d%$/);
     }
@@ -56,7 +50,7 @@ describe('names', () => {
 
 describe('prices', () => {
   test('every shipped model has one', () => {
-    const free = catalog.models.filter((model) => !(priceUsage({ ...NONE, input: 1000 }, model, AT) > 0));
+    const free = catalog.models.filter((model) => !(pricer(model, AT)({ ...NONE, input: 1000 }) > 0));
     expect(free).toEqual([]);
     expect(catalog.pricesVersion).toMatch(/^\d+\.\d+\.\d+/);
   });
@@ -83,14 +77,14 @@ describe('overrides', () => {
 
   test('add a model that is priced as its base, and unchecked', () => {
     const overrides = { models: { ours: { extends: 'gpt-5.4-mini', window: 9000 } } };
-    expect(findModel(loadCatalog(overrides), 'ours')).toMatchObject({ window: 9000, accuracy: 'unchecked' });
+    expect(loadCatalog(overrides).model('ours')).toMatchObject({ window: 9000, accuracy: 'unchecked' });
     expect(usd('ours', { input: 1e5 }, overrides)).toBe(usd('gpt-5.4-mini', { input: 1e5 }));
   });
 
   test('change one host, and not those that ship based on it', () => {
     const changed = loadCatalog({ hosts: { api: { systemPromptTokens: 700 } } });
-    expect(findHost(changed, 'api').systemPromptTokens).toBe(700);
-    expect(findHost(changed, 'prompt-loop').systemPromptTokens).toBe(0);
+    expect(changed.host('api').systemPromptTokens).toBe(700);
+    expect(changed.host('prompt-loop').systemPromptTokens).toBe(0);
   });
 
   test.each<[CatalogOverrides, RegExp]>([

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findModel } from '../../src/spec/catalog/catalog.js';
 import { imageTokens } from '../../src/analysis/billing/images.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
 
@@ -21,11 +20,11 @@ test.each([
   ['gpt-4o', 2048, 4096, 1105],
   ['gemini-3.8-flash', 1280, 720, 1120],
 ])("the vendor's example: %s, %i×%i, is %i tokens", (id, width, height, tokens) => {
-  expect(imageTokens({ width, height }, findModel(catalog, id))).toBe(tokens);
+  expect(imageTokens({ width, height }, catalog.model(id))).toBe(tokens);
 });
 
 test('low detail pays only the base on a tile model', () => {
-  expect(imageTokens({ width: 4096, height: 8192, detail: 'low' }, findModel(catalog, 'gpt-4o'))).toBe(85);
+  expect(imageTokens({ width: 4096, height: 8192, detail: 'low' }, catalog.model('gpt-4o'))).toBe(85);
 });
 
 test.each([
@@ -34,7 +33,7 @@ test.each([
   ['gpt-5.4', 3000],
   ['gpt-4o', 85 + 8 * 170],
 ])('%s charges any image from 1 to %i tokens, whichever way up', (id, most) => {
-  const model = findModel(catalog, id);
+  const model = catalog.model(id);
   const side = fc.integer({ min: 1, max: 200_000 });
   fc.assert(
     fc.property(side, side, (width, height) => {

@@ -1,16 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findModel } from '../../src/spec/catalog/catalog.js';
-import type { Api } from '../../src/spec/catalog/model.js';
 import { countRequest, readRequest } from '../../src/analysis/billing/request.js';
 import { textTokens } from '../../src/analysis/billing/text.js';
 import { shownSchema, typescriptTool } from '../../src/analysis/billing/typescript-tools.js';
-import { loadCatalog } from '../../src/spec/catalog/load.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
+import type { Api } from '../../src/spec/catalog/model.js';
 
 const catalog = loadCatalog();
-const gpt = findModel(catalog, 'gpt-4o');
-const claude = findModel(catalog, 'claude-sonnet-4-6');
+const gpt = catalog.model('gpt-4o');
+const claude = catalog.model('claude-sonnet-4-6');
 const counted = (api: Api, body: unknown) => countRequest(api, body, api === 'messages' ? claude : gpt);
 const user = (content: unknown) => ({ role: 'user', content });
 const LONG = ' word'.repeat(500);
@@ -167,7 +166,7 @@ describe('Anthropic', () => {
   });
 
   test('Korean costs more of its tokens than English does, and English more from 4.7', () => {
-    const ratio = (text: string, id: string) => textTokens(text, findModel(catalog, id)) / countTokens(text);
+    const ratio = (text: string, id: string) => textTokens(text, catalog.model(id)) / countTokens(text);
     const english = 'Choose a delivery address, then review the items in your basket before you confirm the order.';
     expect(ratio(english, 'claude-sonnet-4-6')).toBeLessThan(1.25);
     expect(ratio(english, 'claude-opus-5')).toBeGreaterThan(1.25);
@@ -177,7 +176,7 @@ describe('Anthropic', () => {
   });
 
   test.each(['claude-sonnet-4-6', 'claude-opus-5'])("%s's estimate of any text is near the reference count", (id) => {
-    const model = findModel(catalog, id);
+    const model = catalog.model(id);
     fc.assert(
       fc.property(fc.oneof(fc.string({ unit: 'grapheme' }), fc.string(), fc.lorem()), (text) => {
         expect(textTokens(text, model)).toBeGreaterThanOrEqual(countTokens(text) / 4);

@@ -65,7 +65,7 @@ test('a file that cannot be counted does not stop the others', async () => {
   ]);
   expect(code).toBe(2);
   expect(stdout).toContain('c.txt');
-  expect(stderr).toMatch(/absent: there is no such file.*\n.*it is a folder.*\n.*c\.bin: it is neither/);
+  expect(stderr).toMatch(/absent: there is no such file.*\n.*this is a folder.*\n.*c\.bin: it is neither/);
 });
 
 test('a bad request fails only its own line', async () => {
@@ -105,6 +105,8 @@ test('reads gzip, long lines and inline images', async () => {
 test('bad input is an error that says what to do', async () => {
   await expect(run([])).rejects.toThrow('Give either files or --requests');
   await expect(run(['a'], { model: 'gpt-4p' })).rejects.toThrow('Did you mean');
-  await expect(run([], { requests: 'absent.gz' })).rejects.toThrow('Cannot read absent.gz: there is no such file.');
-  await expect(run([], { requests: file('plain.gz', 'not gzip') })).rejects.toThrow('Cannot read plain.gz');
+  await expect(run([], { requests: 'absent.gz' })).rejects.toThrow('absent.gz: there is no such file.');
+  await expect(
+    run([], { requests: file('bad.gz', Buffer.from('1f8b0800000000000003ffffffffffff', 'hex')) }),
+  ).rejects.toThrow('bad.gz: the gzip data is damaged');
 });

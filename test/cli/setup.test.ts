@@ -5,8 +5,8 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parse } from 'yaml';
 import { checkNode } from '../../src/commands/doctor/machine.js';
 import { shippedDriverFiles } from '../../src/spec/driver/load.js';
-import { shippedPath } from '../../src/system/paths.js';
 import { shippedScenarioFiles } from '../../src/spec/scenario/load.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
 it.each(['init', 'doctor', 'list', 'inspect'])('%s --help has examples', async (command) => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { countTokens } from '../../src/analysis/tokens/count.js';
 import type { Task } from '../../src/capture/agents/crowd/contender.js';
 import { figuresOf } from '../../src/capture/agents/crowd/judge.js';
-import { countTokens } from '../../src/analysis/tokens/count.js';
 import type { Call } from '../../src/recording/call.js';
 import type { ReplySyntax } from '../../src/recording/reply/syntax.js';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Contention, MeasuredSetup, SetupResult } from '../../src/analysis/contention.js';
-import { shippedPath } from '../../src/system/paths.js';
 import { contentionFiles } from '../../src/report/contention.js';
-import { contentionFindings } from '../../src/report/sections/contention-findings.js';
 import { plainText } from '../../src/report/document.js';
+import { contentionFindings } from '../../src/report/sections/contention-findings.js';
+import { shippedPath } from '../../src/system/paths.js';
 
 const STORED = readFileSync(shippedPath('test/samples/contention-1.json'), 'utf8');
 const SAMPLE = JSON.parse(STORED) as Contention;

@@ -4,10 +4,10 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { serve } from '../../src/capture/sites/server.js';
 import { variantsOf } from '../../src/spec/driver/driver.js';
 import { loadDrivers, shippedDriverFiles } from '../../src/spec/driver/load.js';
 import { BUILT_IN_VERBS } from '../../src/spec/scenario/steps.js';
-import { serve } from '../../src/capture/sites/server.js';
 import { workspace } from '../support/workspace.js';
 
 const VALUES = { Dash: '-5 --below zero', Quotes: `it's "so" \\ $HOME \`id\` $(id) {{ref}}` };

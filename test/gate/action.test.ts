@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { shippedPath } from '../../src/system/paths.js';
-import { findProgram } from '../../src/system/browser.js';
+import { findProgram } from '../../src/system/programs.js';
 import { fakeDriver } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';
 

@@ -212,7 +212,7 @@ describe('fixed limits', () => {
 describe('in CI', () => {
   it('writes markdown, JUnit and benchmark JSON, and appends to the step summary', async () => {
     const { toolmeter, write, read, path } = await project();
-    write('site/page.txt', `${rows(100)}\n- text: ${'``` <b>&\u0007 '.repeat(5)}`);
+    write('site/page.txt', `${rows(100)}\n- text: ${'``` <b>&\u0007 ]]> '.repeat(5)}`);
     write('step.md', 'earlier\n');
     await toolmeter(['gate', '--markdown', 'out/pr.md', '--junit', 'out/junit.xml', '--benchmark-json', 'out/b.json'], {
       GITHUB_STEP_SUMMARY: path('step.md'),
@@ -220,8 +220,9 @@ describe('in CI', () => {
     expect(read('out/pr.md')).toMatch(/## toolmeter gate: regression[^]*````diff\n\+ - text: ```/);
     expect(read('step.md')).toBe(`earlier\n\n${read('out/pr.md')}`);
     expect(read('out/junit.xml')).toMatch(
-      /tests="2" failures="1" errors="0"[^]*<failure message="The task grew[^]*&lt;b&gt;&amp;\ufffd/,
+      /tests="2" failures="1" errors="0"[^]*<failure message="The task grew[^]*<!\[CDATA\[[^]*<b>&\ufffd/,
     );
+    expect(read('out/junit.xml').match(/\]\]>/g)).toHaveLength(1);
     expect(JSON.parse(read('out/b.json'))[0]).toEqual({
       name: 's / fake / total',
       unit: 'tokens',

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { loadScenario } from '../../src/spec/scenario/load.js';
 import { serve } from '../../src/capture/sites/server.js';
 import { shop } from '../../src/capture/sites/shop/routes.js';
+import { loadScenario } from '../../src/spec/scenario/load.js';
 import { workspace } from '../support/workspace.js';
 import { type Exchange, imported, session } from './transcripts.js';
 

@@ -1,14 +1,13 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadCatalog } from '../../src/spec/catalog/load.js';
-import { commandsIn } from '../../src/base/shell-words.js';
-import { loadDialects } from '../../src/capture/transcripts/tools/dialect.js';
-import { importTranscripts } from '../../src/capture/transcripts/source.js';
-import { shellWord } from '../../src/spec/driver/template.js';
-import { ROOM } from '../../src/capture/transcripts/kept-calls.js';
-import { shippedPath } from '../../src/system/paths.js';
 import { agentRound } from '../../src/analysis/agents/round.js';
+import { commandsIn, shellWord } from '../../src/base/shell-words.js';
+import { ROOM } from '../../src/capture/transcripts/kept-calls.js';
+import { importTranscripts } from '../../src/capture/transcripts/source.js';
+import { loadDialects } from '../../src/capture/transcripts/tools/dialect.js';
+import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 import { type Exchange, imported, session } from './transcripts.js';
 

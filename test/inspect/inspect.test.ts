@@ -8,8 +8,8 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { Inspection, Measured } from '../../src/analysis/inspection.js';
-import type { Unmeasured } from '../../src/spec/client-config/server.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
+import type { Unmeasured } from '../../src/spec/client-config/server.js';
 import { isAlive } from '../../src/system/processes.js';
 import { workspace } from '../support/workspace.js';
 

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { Tiktoken } from 'js-tiktoken/lite';
 import o200k from 'js-tiktoken/ranks/o200k_base';
 import { describe, expect, test, vi } from 'vitest';
-import { indexRanks } from '../../src/analysis/tokens/rank-index.js';
-import { piecesOf, sumOverPieces } from '../../src/analysis/tokens/pieces.js';
-import { bulkEncoder, referenceEncoder } from '../../src/analysis/tokens/encoders.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
+import { bulkEncoder, referenceEncoder } from '../../src/analysis/tokens/encoders.js';
+import { piecesOf, sumOverPieces } from '../../src/analysis/tokens/pieces.js';
+import { indexRanks } from '../../src/analysis/tokens/rank-index.js';
 
 const reference = new Tiktoken(o200k);
 const encode = (text: string) => reference.encode(text, [], []);

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { excerpt } from '../../src/base/strings.js';
 import { maskerFor } from '../../src/base/secrets.js';
+import { excerpt } from '../../src/base/text.js';
 import { call, fakeDriver } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';
 

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { shippedPath } from '../../src/system/paths.js';
 import type { Trial } from '../../src/recording/format.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { call, fakeDriver } from '../support/fakes.js';
 import { reference } from '../support/reference.js';
 import { workspace } from '../support/workspace.js';

@@ -5,8 +5,8 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync }
 import { execa } from 'execa';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { processesUnder } from '../../scripts/perf/leftovers.js';
-import { shippedPath } from '../../src/system/paths.js';
 import { serve } from '../../src/capture/sites/server.js';
+import { shippedPath } from '../../src/system/paths.js';
 import { call, fakeDriver, html } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { loadDrivers } from '../../src/spec/driver/load.js';
 import { parseSnapshot } from '../../src/recording/reply/page.js';
 import { splitParts } from '../../src/recording/reply/parts.js';
 import { findElements, showsText } from '../../src/recording/reply/search.js';
+import { loadDrivers } from '../../src/spec/driver/load.js';
 
 const [driver] = await loadDrivers(['playwright-mcp'], '.', {
   env: {},

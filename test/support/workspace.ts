@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { stringify } from 'yaml';
+import type { Summary } from '../../src/analysis/summary.js';
 import { main } from '../../src/commands/main.js';
 import { readRecording } from '../../src/commands/run/read.js';
-import type { Summary } from '../../src/analysis/summary.js';
 
 const made: string[] = [];
 afterAll(() => {

@@ -1,9 +1,10 @@
 /** Dollars for a real agent's turns, from the provider's own token counts. */
+
+import { UserError } from '../../base/errors.js';
+import { type AgentRun, type AgentTurn, contextOf, type RecordedModel } from '../../recording/agent-run.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Model } from '../../spec/catalog/model.js';
 import { pricer } from '../billing/prices.js';
-import { UserError } from '../../base/errors.js';
-import { type AgentRun, type AgentTurn, contextOf, type RecordedModel } from '../../recording/agent-run.js';
 
 /** Dollars for each token of a class. */
 export type Rates = AgentTurn['usage'];
@@ -59,9 +60,4 @@ export function freshUsd({ input, cacheWrite, cacheWrite1h }: AgentTurn['usage']
 
 export function turnUsd(usage: AgentTurn['usage'], rates: Rates): number {
   return freshUsd(usage, rates) + usage.cacheRead * rates.cacheRead + usage.output * rates.output;
-}
-
-/** Billionths are exact enough, and keep floating-point dust out of a summary. */
-export function rounded(usd: number): number {
-  return Math.round(usd * 1e9) / 1e9;
 }

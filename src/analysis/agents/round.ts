@@ -1,10 +1,13 @@
 /** One real agent's run, measured. */
-import type { Bill } from '../billing/bill.js';
-import type { Pairing } from '../../spec/catalog/catalog.js';
-import { type CallCost, sum, type Tokens, trialTokens } from '../tokens/trial.js';
+
+import { sum } from '../../base/lists.js';
+import { rounded, whole } from '../../base/numbers.js';
 import { type AgentRun, type AgentTurn, contextOf } from '../../recording/agent-run.js';
 import type { Trial } from '../../recording/format.js';
-import { type AgentPrices, agentPrices, rounded, turnUsd } from './prices.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import type { Bill } from '../billing/bill.js';
+import { type CallCost, type Tokens, trialTokens } from '../tokens/trial.js';
+import { type AgentPrices, agentPrices, turnUsd } from './prices.js';
 import { type Spending, spendingOf } from './spending.js';
 
 export interface AgentRound {
@@ -69,7 +72,6 @@ export function agentTokens({ upfront, calls, agent }: Trial, costs: CallCost[])
 }
 
 export function agentWarnings({ run, subagents, unpriced }: AgentRound): string[] {
-  const whole = (count: number): string => count.toLocaleString('en-US');
   const withoutUsage = run.turns.filter(({ usage }) => contextOf(usage) === 0).length;
   return [
     ...unpriced.map(

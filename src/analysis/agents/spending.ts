@@ -2,10 +2,12 @@
  * Where a real run's dollars went. What enters the context is paid for once when it is new, and again on every later
  * turn, so each source is charged for both. The sources add up to the provider's bill.
  */
-import { type CallCost, replyTokens, sum } from '../tokens/trial.js';
+import { sum } from '../../base/lists.js';
+import { rounded } from '../../base/numbers.js';
 import { type AgentRun, type AgentTurn, contextOf } from '../../recording/agent-run.js';
 import { PARTS, type Part } from '../../recording/call.js';
-import { type AgentPrices, freshUsd, rounded } from './prices.js';
+import { type CallCost, replyTokens } from '../tokens/trial.js';
+import { type AgentPrices, freshUsd } from './prices.js';
 
 const DEAREST = 10;
 

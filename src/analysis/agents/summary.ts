@@ -1,9 +1,10 @@
 /** The `agent` field of a result in `summary.json`. Every field here is public, and stays. */
+
+import type { Cell } from '../cell.js';
+import type { MeasuredRun } from '../measure.js';
 import type { AgentRound } from './round.js';
 import type { Share, Spending } from './spending.js';
 import { type TrialsSummary, trialsOf } from './trials.js';
-import type { Cell } from '../cell.js';
-import type { MeasuredRun } from '../measure.js';
 
 export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others'> {
   dearest: (Share & { turn: number; subagent?: number; tool: string })[];

@@ -1,17 +1,16 @@
 /** A live cell's trials taken together, and held against the replay. */
+
+import jStat from 'jstat';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
-import { type Bill, bill } from '../billing/bill.js';
-import { findHost, findModel } from '../../spec/catalog/catalog.js';
 import { UserError } from '../../base/errors.js';
-import type { Interval } from '../latency.js';
-import { sum } from '../tokens/trial.js';
-import { rounded } from './prices.js';
+import { sum } from '../../base/lists.js';
+import { rounded } from '../../base/numbers.js';
+import { type Bill, bill } from '../billing/bill.js';
 import { type Cell, isBill } from '../cell.js';
+import type { Interval } from '../latency.js';
 import type { MeasuredRun } from '../measure.js';
 
 const Z = 1.959964;
-/** Student's t for 95%, by degrees of freedom from 1. Past these, a series in 1/df is within 0.1%. */
-const T = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306];
 
 /** The interval is 95%, and takes two values or more. */
 export interface Mean {
@@ -39,7 +38,7 @@ export function meanOf(values: number[]): Mean | undefined {
   if (values.length === 0) return undefined;
   const [middle, freedom] = [mean(values), values.length - 1];
   if (freedom === 0) return { mean: rounded(middle) };
-  const t = T[freedom - 1] ?? Z + 2.3724 / freedom + 3.1 / freedom ** 2;
+  const t = jStat.studentt.inv(0.975, freedom);
   const half = (t * sampleStandardDeviation(values)) / Math.sqrt(values.length);
   return { mean: rounded(middle), interval: [rounded(Math.max(0, middle - half)), rounded(middle + half)] };
 }
@@ -69,7 +68,7 @@ function floorOf(live: Cell, { cells, catalog, header }: MeasuredRun): Bill | un
   if (!replay?.ranked || !live.agent) return undefined;
   const { upfront, calls } = replay.trial;
   try {
-    const pairing = { model: findModel(catalog, live.agent.bill.model), host: findHost(catalog, live.agent.bill.host) };
+    const pairing = { model: catalog.model(live.agent.bill.model), host: catalog.host(live.agent.bill.host) };
     const floor = bill(
       { task: scenario.task, server: driver.name, upfront, calls },
       pairing,

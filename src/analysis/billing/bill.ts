@@ -2,10 +2,12 @@
  * What a provider would charge for a conversation held through a host. A replay is the shortest path, with no
  * reasoning text and no wrong turns, so a bill is a floor.
  */
-import { sum } from '../tokens/trial.js';
+
+import { sum } from '../../base/lists.js';
+import { rounded, whole } from '../../base/numbers.js';
 import type { Conversation } from '../../recording/call.js';
-import { usageOf } from './cache.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
+import { usageOf } from './cache.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
 import { openingOf } from './opening.js';
 import { pricer, type Usage } from './prices.js';
@@ -39,9 +41,6 @@ export interface Unavailable {
 
 const MINIMAL_EXCHANGE: Exchange = { name: 'check', args: {}, reply: [{ type: 'text', text: 'ok' }] };
 
-/** Billionths of a dollar are exact enough, and keep floating-point dust out of a summary. */
-const dollars = (usd: number): number => Math.round(usd * 1e9) / 1e9;
-
 function warningsOf(conversation: Conversation, exchanges: Exchange[], peak: number, pairing: Pairing): string[] {
   const { model, host } = pairing;
   const consequences = exchanges.flatMap(({ shortened }) => shortened ?? []);
@@ -57,8 +56,8 @@ function warningsOf(conversation: Conversation, exchanges: Exchange[], peak: num
   }
   if (peak > model.window) {
     warnings.push(
-      `The context reaches ${peak.toLocaleString('en-US')} tokens, past ${model.id}'s window of ` +
-        `${model.window.toLocaleString('en-US')}. A real run would fail, or have to drop part of its history.`,
+      `The context reaches ${whole(peak)} tokens, past ${model.id}'s window of ` +
+        `${whole(model.window)}. A real run would fail, or have to drop part of its history.`,
     );
   }
   return warnings;
@@ -92,9 +91,9 @@ export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bi
     cacheWrite: sum(usages.map(({ cacheWrite }) => cacheWrite)),
     cacheRead: sum(usages.map(({ cacheRead }) => cacheRead)),
     output: sum(usages.map(({ output }) => output)),
-    usd: dollars(sum(usages.map(price))),
+    usd: rounded(sum(usages.map(price))),
     context,
-    extraTurnUsd: dollars(sum(longer.slice(-2).map(price)) - sum(usages.slice(-1).map(price))),
+    extraTurnUsd: rounded(sum(longer.slice(-2).map(price)) - sum(usages.slice(-1).map(price))),
     systemPromptTokens: host.systemPromptTokens,
     accuracy: model.accuracy,
     warnings: warningsOf(conversation, exchanges, peakContext, pairing),

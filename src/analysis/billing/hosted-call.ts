@@ -1,5 +1,5 @@
 /** One recorded call, as a host would show it to the model. */
-import { sum } from '../tokens/trial.js';
+import { sum } from '../../base/lists.js';
 import { type Call, replyText } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host, Limit, OwnTool } from '../../spec/catalog/host.js';

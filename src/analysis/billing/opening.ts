@@ -25,10 +25,15 @@ export function hostedTools(tools: ToolDefinition[], server: string, host: Host)
   }));
 }
 
-function serverOpening({ server, upfront, calls }: Conversation, { model, host }: Pairing): Opening {
+export function defersTools({ model, host }: Pairing): boolean {
+  return !!host.toolSearch && model.defersTools;
+}
+
+function serverOpening({ server, upfront, calls }: Conversation, pairing: Pairing): Opening {
+  const { model, host } = pairing;
   const tools = hostedTools(upfront.tools ?? [], server, host);
   const instructions = upfront.instructions.slice(0, host.descriptionLimit ?? undefined);
-  if (!host.toolSearch || !model.defersTools) return { instructions, tools, loading: [] };
+  if (!host.toolSearch || !defersTools(pairing)) return { instructions, tools, loading: [] };
   const called = new Set(
     calls.flatMap(({ request }) => (request.type === 'tool' ? [hostedToolName(host, server, request.name)] : [])),
   );

@@ -54,8 +54,3 @@ export function pricer(model: Model, at: Date): (usage: Usage) => number {
     return price.total_price;
   };
 }
-
-/** US dollars for one request. Long-context rates go by a request's size, so price turns one by one, not their sum. */
-export function priceUsage(usage: Usage, model: Model, at: Date): number {
-  return pricer(model, at)(usage);
-}

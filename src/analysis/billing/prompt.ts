@@ -2,10 +2,11 @@
  * A request in no provider's syntax, and its input tokens. Real request bodies and replayed conversations are both
  * counted here, so checking the first against invoices checks the second.
  */
-import type { ToolDefinition } from '../../recording/call.js';
-import { type ImageSize, imageTokens } from './images.js';
+
 import { isObject, spacedJson } from '../../base/json.js';
+import type { ToolDefinition } from '../../recording/call.js';
 import type { Api, FramingTerm, Model } from '../../spec/catalog/model.js';
+import { type ImageSize, imageTokens } from './images.js';
 import { expectedTokens } from './text.js';
 import { shownSchema, typescriptTool } from './typescript-tools.js';
 

@@ -1,9 +1,9 @@
 /** The input tokens of a real request body. */
 import type { Api, Model } from '../../spec/catalog/model.js';
-import { type Prompt, promptTokens } from './prompt.js';
 import { readMessagesRequest } from '../../wire/anthropic.js';
 import { objectAt } from '../../wire/fields.js';
 import { readChatRequest, readResponsesRequest } from '../../wire/openai.js';
+import { type Prompt, promptTokens } from './prompt.js';
 
 const READERS = { messages: readMessagesRequest, chat: readChatRequest, responses: readResponsesRequest };
 

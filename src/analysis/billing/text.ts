@@ -2,10 +2,11 @@
  * Tokens of plain text for a model. Claude's tokenizers are not public, so theirs are estimated: the text is split as
  * `o200k_base` splits it, each piece is described by a few counts, and the counts are weighted by fitted constants.
  */
-import { sumOverPieces } from '../tokens/pieces.js';
-import { encodePiece } from '../tokens/encoders.js';
-import { countTokens } from '../tokens/count.js';
+
 import type { Model } from '../../spec/catalog/model.js';
+import { countTokens } from '../tokens/count.js';
+import { encodePiece } from '../tokens/encoders.js';
+import { sumOverPieces } from '../tokens/pieces.js';
 
 type Features = Record<string, number>;
 

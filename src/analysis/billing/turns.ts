@@ -1,9 +1,10 @@
 /** The size of every request of a conversation. Each exchange is counted once, and the history is a running sum. */
-import type { Turn } from './cache.js';
+
 import type { Pairing } from '../../spec/catalog/catalog.js';
+import { loopCall, loopFinish, loopResultHeading, loopSystemPrompt } from '../../wire/prompt-loop.js';
+import type { Turn } from './cache.js';
 import type { Exchange } from './hosted-call.js';
 import type { Opening } from './opening.js';
-import { loopCall, loopFinish, loopResultHeading, loopSystemPrompt } from '../../wire/prompt-loop.js';
 import {
   type Block,
   blockTokens,

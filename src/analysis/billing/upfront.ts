@@ -1,13 +1,15 @@
 /** What a server's definitions add to every request. */
+
+import { sum } from '../../base/lists.js';
+import { rounded } from '../../base/numbers.js';
+import type { Upfront } from '../../recording/call.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { loopSystemPrompt } from '../../wire/prompt-loop.js';
 import { usageOf } from './cache.js';
-import { defersTools, type Pairing } from '../../spec/catalog/catalog.js';
-import { openingOf } from './opening.js';
+import { defersTools, openingOf } from './opening.js';
 import { pricer } from './prices.js';
 import { toolListTokens } from './prompt.js';
-import { loopSystemPrompt } from '../../wire/prompt-loop.js';
 import { expectedTokens } from './text.js';
-import { sum } from '../tokens/trial.js';
-import type { Upfront } from '../../recording/call.js';
 
 export interface Cost {
   tokens: number;
@@ -42,8 +44,6 @@ function tokensOf({ server, upfront }: Offer, pairing: Pairing): number {
   );
 }
 
-const billionths = (value: number): number => Math.round(value * 1e9) / 1e9;
-
 /** A function that bills offers, less what those in `without` would cost. `at` picks the prices in force. */
 export function billerFor(pairing: Pairing, at: Date): (offers: Offer[], without?: Offer[]) => UpfrontBill {
   const { model, host } = pairing;
@@ -51,12 +51,12 @@ export function billerFor(pairing: Pairing, at: Date): (offers: Offer[], without
   // Definitions are part of a longer prompt, so the cache's least size and its steps do not apply to them alone.
   const inPrompt = { host, model: { ...model, cache: { ...model.cache, least: 0, step: 1 } } };
   const usd = (context: number, shared: number): number =>
-    billionths(price(usageOf({ context, shared, output: 0 }, inPrompt)));
+    rounded(price(usageOf({ context, shared, output: 0 }, inPrompt)));
   return (offers, without = []) => {
     const cost = (through: Pairing): Cost => {
       const total = (all: Offer[]): number => sum(all.map((offer) => tokensOf(offer, through)));
       const tokens = Math.max(0, total(offers) - total(without));
-      const windowShare = billionths(tokens / model.window);
+      const windowShare = rounded(tokens / model.window);
       return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };
     };
     return {

@@ -1,12 +1,12 @@
 /** What the gate remembers of a run. */
 import { z } from 'zod';
-import { INSTRUCTIONS, upfrontByTool } from '../tokens/trial.js';
 import { PARTS, requestText } from '../../recording/call.js';
 import { REFERENCE_TOKENIZER, STATUSES } from '../../recording/format.js';
 import { nodeReader } from '../../recording/reply/page.js';
 import { segmentsOf } from '../../recording/reply/parts.js';
 import { type Cell, taskTokens } from '../cell.js';
 import type { MeasuredRun } from '../measure.js';
+import { INSTRUCTIONS, upfrontByTool } from '../tokens/trial.js';
 import { withoutVolatile } from '../volatile.js';
 import { compactText, textRecordShape } from './text-record.js';
 

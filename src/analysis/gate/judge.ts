@@ -1,14 +1,14 @@
 /** A run against its baseline and rules. */
 import { didYouMean } from '../../base/nearest.js';
 import { listed } from '../../base/numbers.js';
+import type { Rules } from '../../spec/gate-rules.js';
 import { type Cell, taskTokens } from '../cell.js';
 import { byScenario } from '../compare.js';
 import type { MeasuredRun } from '../measure.js';
-import { exceeds, type Tolerance } from '../tolerance.js';
+import { exceeds, limitsFor, type Tolerance } from '../tolerance.js';
 import { type Baseline, type BaselineCell, baselineOf } from './baseline.js';
 import { compareCell } from './growth.js';
 import { checkBudgets, checkLatency } from './limits.js';
-import { limitsFor, type Rules } from '../../spec/gate-rules.js';
 import { type Cause, type Finding, type GateResult, verdictOf } from './verdict.js';
 
 type Remark = Pick<Finding, 'kind' | 'message'>;

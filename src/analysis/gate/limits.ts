@@ -1,23 +1,17 @@
 /** The rules that need no baseline: budgets, and latency within one run. */
+import { largest } from '../../base/lists.js';
 import { didYouMean } from '../../base/nearest.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../latency.js';
-import { replyTokens } from '../tokens/trial.js';
 import { dollars, duration, whole } from '../../base/numbers.js';
+import type { Budgets, Rules } from '../../spec/gate-rules.js';
 import { type Cell, isBill } from '../cell.js';
 import { byScenario, latencyDifference, standingOf } from '../compare.js';
-import type { Budgets, Rules } from '../../spec/gate-rules.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../latency.js';
+import { replyTokens } from '../tokens/trial.js';
 import type { Finding } from './verdict.js';
 
 const DEFAULT_LATENCY_PERCENT = 10;
 
 type Remark = Pick<Finding, 'kind' | 'message'>;
-
-function largest<T>(items: T[], sizeOf: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>(
-    (most, item) => (most === undefined || sizeOf(item) > sizeOf(most) ? item : most),
-    undefined,
-  );
-}
 
 export function checkBudgets(cell: Cell, budgets: Budgets): Remark[] {
   const reply = largest(cell.costs, replyTokens);

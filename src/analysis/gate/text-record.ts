@@ -1,8 +1,9 @@
 /** Enough of a text to show later what changed in it, in little room. */
+
 import { createHash } from 'node:crypto';
 import { diffArrays } from 'diff';
 import { z } from 'zod';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
 
 const LONGEST_KEPT = 400;
 const MOST_HASHES = 200;

@@ -1,4 +1,5 @@
 /** What one trial cost, in reference tokens. */
+import { sum } from '../../base/lists.js';
 import { type Call, PARTS, type Part, requestText, type Upfront } from '../../recording/call.js';
 import { parseSnapshot, type Snapshot } from '../../recording/reply/page.js';
 import { segmentsOf, splitParts } from '../../recording/reply/parts.js';
@@ -25,10 +26,6 @@ export interface CallCost {
   request: number;
   /** Adds up to the reply's text and images. */
   parts: Record<Part, number>;
-}
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function imageTokens(width: number, height: number): number {

@@ -1,9 +1,10 @@
 /** Checks on what a tool wrote. */
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
 
 /** Decodes the whole picture, since a header alone is easy to get right. */
 async function pngSize(bytes: Buffer): Promise<{ width: number; height: number }> {

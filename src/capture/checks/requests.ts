@@ -1,7 +1,8 @@
 /** Checks against the server's own log. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { globPattern } from '../../base/glob.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
 import type { RequestPattern } from '../../spec/scenario/schema.js';
 import type { SiteRequest } from '../sites/server.js';
 

@@ -1,17 +1,17 @@
 /** Whether a saved state really opens a page, away from the browser that saved it. */
+
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { planCell } from '../../spec/driver/plan.js';
 import { messageOf } from '../../base/errors.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
+import { planCell } from '../../spec/driver/plan.js';
 import type { Step } from '../../spec/scenario/scenario.js';
 import { effectOf } from '../../spec/scenario/steps.js';
-import type { Site } from '../sites/server.js';
-import { stopIfAsked } from '../../system/signals.js';
+import { stopIfAsked, within } from '../../system/signals.js';
 import { Agent } from '../agents/scripted/agent.js';
-import { within } from '../clock.js';
 import { Observer } from '../agents/scripted/observer.js';
 import { Session } from '../session.js';
+import type { Site } from '../sites/server.js';
 
 interface StateCheck {
   file: string;

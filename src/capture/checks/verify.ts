@@ -1,10 +1,10 @@
 /** Success is decided here, outside the tool: tools do report success when they have failed. */
 import { messageOf } from '../../base/errors.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
+import type { Session } from '../session.js';
 import type { Site } from '../sites/server.js';
 import { expectFile, expectScreenshot, expectWidths } from './files.js';
 import { expectNoRequest, expectRequest } from './requests.js';
-import type { Session } from '../session.js';
 import { expectStateOpens } from './state.js';
 
 export interface Evidence {

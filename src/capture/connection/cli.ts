@@ -1,10 +1,11 @@
 import { chmodSync, statSync } from 'node:fs';
 import { basename, isAbsolute, sep } from 'node:path';
 import { execa } from 'execa';
+import { shellWord } from '../../base/shell-words.js';
+import type { CallTemplate } from '../../spec/driver/schema.js';
+import { placeholdersIn, renderWords, type Values } from '../../spec/driver/template.js';
 import { readText } from '../../system/text-files.js';
 import { type Connection, type Launch, MAX_REPLY_BYTES, type Reply, textContent } from './connection.js';
-import type { CallTemplate } from '../../spec/driver/schema.js';
-import { placeholdersIn, renderWords, shellWord, type Values } from '../../spec/driver/template.js';
 
 /** The call's own words, arranged so that no value is taken for an option. */
 function wordsOf(call: CallTemplate, values: Values, { driver: { settings } }: Launch): string[] {

@@ -2,11 +2,11 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Call, Content, Request, Upfront } from '../../recording/call.js';
-import { VIEWPORT } from '../../system/browser.js';
-import type { Sandbox } from '../../system/sandbox.js';
 import type { Driver } from '../../spec/driver/driver.js';
 import type { CallTemplate } from '../../spec/driver/schema.js';
 import { asText, render, renderTexts, type Values } from '../../spec/driver/template.js';
+import { VIEWPORT } from '../../system/browser.js';
+import type { Sandbox } from '../../system/sandbox.js';
 
 /** Past this a reply is no longer something that any model could be sent. */
 export const MAX_REPLY_BYTES = 16 * 2 ** 20;

@@ -1,16 +1,14 @@
 import type { ContentBlock } from '@modelcontextprotocol/sdk/types.js';
-import { imageSize } from 'image-size';
+import { sniffImage } from '../../base/image.js';
+import { decodeText } from '../../base/text.js';
 import type { Content } from '../../recording/call.js';
 
-/** An image where the bytes are one; otherwise just their size. */
-export function binaryContent(bytes: Buffer, mimeType?: string): Content {
-  try {
-    const { width, height, type } = imageSize(bytes);
-    const known = type === 'jpg' ? 'image/jpeg' : `image/${type}`;
-    return { type: 'image', mimeType: known, width, height, data: bytes.toString('base64') };
-  } catch {
-    return { type: 'binary', mimeType: mimeType ?? 'application/octet-stream', bytes: bytes.length };
-  }
+/** An image or an SVG's text where the bytes are one; otherwise just their size. */
+export function contentOfBytes(bytes: Buffer, mimeType = 'application/octet-stream'): Content {
+  const image = sniffImage(bytes);
+  if (image) return { type: 'image', ...image, data: bytes.toString('base64') };
+  const text = decodeText(bytes);
+  return text?.includes('<svg') ? { type: 'text', text } : { type: 'binary', mimeType, bytes: bytes.length };
 }
 
 export function contentOf(block: ContentBlock): Content {
@@ -18,8 +16,8 @@ export function contentOf(block: ContentBlock): Content {
     case 'text':
       return { type: 'text', text: block.text };
     case 'image': {
-      const content = binaryContent(Buffer.from(block.data, 'base64'));
-      if (content.type === 'image') return content;
+      const content = contentOfBytes(Buffer.from(block.data, 'base64'));
+      if (content.type !== 'binary') return content;
       throw new Error(
         `the server sent an image (${block.mimeType}) whose bytes are not a picture, so it has no price.`,
       );
@@ -29,7 +27,7 @@ export function contentOf(block: ContentBlock): Content {
     case 'resource': {
       const { resource } = block;
       if ('text' in resource) return { type: 'text', text: resource.text };
-      return binaryContent(Buffer.from(resource.blob, 'base64'), resource.mimeType);
+      return contentOfBytes(Buffer.from(resource.blob, 'base64'), resource.mimeType);
     }
     case 'resource_link':
       return { type: 'text', text: JSON.stringify(block) };

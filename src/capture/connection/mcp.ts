@@ -4,12 +4,12 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type CallToolResult, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../base/errors.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
 import type { ToolDefinition } from '../../recording/call.js';
+import { render, renderTexts, renderWords, type Values } from '../../spec/driver/template.js';
 import { isListening, OutputTail, startServer } from '../../system/servers.js';
 import { type Connection, type Launch, MAX_REPLY_BYTES, textContent } from './connection.js';
 import { contentOf } from './mcp-content.js';
-import { render, renderTexts, renderWords, type Values } from '../../spec/driver/template.js';
 
 const MAX_TOOL_PAGES = 1000;
 const MAX_HANDSHAKE_MS = 60_000;

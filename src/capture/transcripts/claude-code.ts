@@ -1,13 +1,13 @@
 /** Claude Code's log files and its `stream-json` output. Both have a line for each block of a message. */
-import type { JsonObject } from '../../base/json.js';
-import { textContent } from '../connection/connection.js';
-import { binaryContent } from '../connection/mcp-content.js';
-import { sum } from '../../analysis/tokens/trial.js';
+
+import { type JsonObject, objectIn, objectsIn, textIn } from '../../base/json.js';
+import { sum } from '../../base/lists.js';
 import { type AgentTurn, contextOf } from '../../recording/agent-run.js';
 import { type Content, type Request, replyText } from '../../recording/call.js';
-import { objectIn, objectsIn, textIn } from '../../wire/loose-fields.js';
-import { type Asked, mediaOf, type Thread, type Transcript } from './transcript.js';
 import { anthropicUsage } from '../../wire/usage.js';
+import { textContent } from '../connection/connection.js';
+import { contentOfBytes } from '../connection/mcp-content.js';
+import { type Asked, mediaOf, type Thread, type Transcript } from './transcript.js';
 
 /** Book-keeping, and `attachment`, whose text the host rewrites before a model sees it. */
 const WITHOUT_COST = new Set(
@@ -138,7 +138,7 @@ export class ClaudeCodeReader {
       const source = objectIn(block.source);
       if (block.type === 'text') return textContent(textIn(block.text));
       if (source.type === 'base64')
-        return [binaryContent(Buffer.from(textIn(source.data), 'base64'), textIn(source.media_type) || undefined)];
+        return [contentOfBytes(Buffer.from(textIn(source.data), 'base64'), textIn(source.media_type) || undefined)];
       this.transcript.notes.count('unknownBlock', textIn(block.type));
       return [];
     });

@@ -1,13 +1,13 @@
 /** Codex's rollout files: `{timestamp, type, payload}` lines, with the usage in `token_count` events. */
-import { isObject, type JsonObject } from '../../base/json.js';
-import { textContent } from '../connection/connection.js';
-import { binaryContent } from '../connection/mcp-content.js';
-import { shellWord } from '../../spec/driver/template.js';
+
+import { countIn, isObject, type JsonObject, jsonIn, objectIn, objectsIn, textIn } from '../../base/json.js';
+import { shellWord } from '../../base/shell-words.js';
 import { contextOf } from '../../recording/agent-run.js';
 import { type Content, type Request, replyText } from '../../recording/call.js';
-import { countIn, jsonIn, objectIn, objectsIn, textIn } from '../../wire/loose-fields.js';
-import { type Asked, mediaOf, type Transcript } from './transcript.js';
 import { openAiUsage } from '../../wire/usage.js';
+import { textContent } from '../connection/connection.js';
+import { contentOfBytes } from '../connection/mcp-content.js';
+import { type Asked, mediaOf, type Transcript } from './transcript.js';
 
 const RECORDS = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
 /** `token_usage_record` repeats what `token_count` says. */
@@ -40,7 +40,7 @@ function contentOf(output: unknown): Content[] {
   if (isObject(output)) return contentOf(output.content);
   return objectsIn(output).flatMap((item) => {
     const data = item.type === 'image' ? textIn(item.data) : /;base64,(.*)/s.exec(textIn(item.image_url))?.[1];
-    return data === undefined ? textContent(textIn(item.text)) : [binaryContent(Buffer.from(data, 'base64'))];
+    return data === undefined ? textContent(textIn(item.text)) : [contentOfBytes(Buffer.from(data, 'base64'))];
   });
 }
 

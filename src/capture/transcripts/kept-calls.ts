@@ -1,9 +1,11 @@
 /** A transcript's calls in bounded memory: whole while there is room, and after that as one sum for each tool. */
-import { callCost, type Snapshots, snapshotSizes, sum, sumParts, trialTokens } from '../../analysis/tokens/trial.js';
+
+import { countTokens } from '../../analysis/tokens/count.js';
+import { callCost, type Snapshots, snapshotSizes, sumParts, trialTokens } from '../../analysis/tokens/trial.js';
+import { sum } from '../../base/lists.js';
 import type { AgentRun } from '../../recording/agent-run.js';
 import { type Call, requestText } from '../../recording/call.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
-import { countTokens } from '../../analysis/tokens/count.js';
 
 /** For all the transcripts of one import together. */
 export const ROOM = { characters: 8_000_000, calls: 2000 };

@@ -1,8 +1,9 @@
 /** A real conversation, turn by turn: the provider's usage, and beside it our estimate of what each turn added. */
-import type { Model } from '../../spec/catalog/catalog.js';
+
 import { type Block, blockTokens, type Endpoint, messageTokens } from '../../analysis/billing/prompt.js';
-import { sum } from '../../analysis/tokens/trial.js';
+import { sum } from '../../base/lists.js';
 import type { AgentRun, AgentTurn } from '../../recording/agent-run.js';
+import type { Model } from '../../spec/catalog/model.js';
 import { NO_USAGE } from '../../wire/usage.js';
 
 export class Ledger {

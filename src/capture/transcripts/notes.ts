@@ -1,6 +1,7 @@
 /** What a reader met that the user should know of. A kind of thing is told once, with its count. */
-import { excerpt } from '../../base/strings.js';
+
 import { counted, listed } from '../../base/numbers.js';
+import { excerpt } from '../../base/text.js';
 
 const MOST_EXAMPLES = 5;
 

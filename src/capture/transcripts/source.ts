@@ -1,24 +1,26 @@
 /** From transcripts to an ordinary recording. */
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Catalog } from '../../spec/catalog/catalog.js';
-import type { JsonObject } from '../../base/json.js';
 import { UserError } from '../../base/errors.js';
-import { shownPath } from '../../system/text-files.js';
+import { isObject, type JsonObject, jsonIn, objectIn } from '../../base/json.js';
 import { contextOf } from '../../recording/agent-run.js';
 import type { DriverInfo, ScenarioInfo, Trial } from '../../recording/format.js';
+import type { Catalog } from '../../spec/catalog/catalog.js';
+import { type Line, readLines } from '../../system/json-lines.js';
+import { shownPath } from '../../system/text-files.js';
 import { ClaudeCodeReader, isClaudeCode } from './claude-code.js';
 import { CodexReader, isCodex } from './codex.js';
-import type { Dialect } from './tools/dialect.js';
 import type { Draft } from './draft/draft.js';
 import { ROOM, type Room } from './kept-calls.js';
-import { type Line, readLines } from '../../system/json-lines.js';
+import type { Dialect } from './tools/dialect.js';
 import { Recogniser } from './tools/recogniser.js';
 import { type Reading, Transcript } from './transcript.js';
 
 const ENDINGS = /(\.(jsonl|ndjson|json|txt|log))?(\.gz)?$/i;
 /** A transcript shows whose it is long before this. */
 const MOST_LINES_UNRECOGNISED = 2000;
+/** Twice what a provider takes in one request, so a longer line holds nothing that a model saw. */
+const LONGEST_LINE = 64 * 2 ** 20;
 
 const FORMATS = [
   { host: 'claude-code', recognises: isClaudeCode, Reader: ClaudeCodeReader },
@@ -51,27 +53,30 @@ function subagentFiles(path: string): string[] {
 
 async function read(path: string, reading: Reading, signal: AbortSignal): Promise<Transcript> {
   let open: { transcript: Transcript; reader: { read(record: JsonObject): void; end(): void } } | undefined;
-  const early: Line[] = [];
+  // Lines wait here until one of them shows the format.
+  const waiting: [line: Line, record: unknown][] = [];
   for (const file of [path, ...subagentFiles(path)]) {
-    for await (const next of readLines(file, signal)) {
-      early.push(next);
-      const format =
-        open || !('record' in next) ? undefined : FORMATS.find(({ recognises }) => recognises(next.record));
+    for await (const next of readLines(file, LONGEST_LINE)) {
+      signal.throwIfAborted();
+      const parsed = jsonIn(next.text ?? '');
+      waiting.push([next, parsed]);
+      const format = open ? undefined : FORMATS.find(({ recognises }) => recognises(objectIn(parsed)));
       if (format) {
         const transcript = new Transcript(format.host, reading);
         open = { transcript, reader: new format.Reader(transcript) };
       }
-      if (!open && early.length > MOST_LINES_UNRECOGNISED) break;
-      for (const line of open ? early.splice(0) : []) {
-        if ('record' in line) open?.reader.read(line.record);
-        else open?.transcript.notes.count(line.fault, `${basename(file)}:${line.number}`);
+      if (!open && waiting.length > MOST_LINES_UNRECOGNISED) break;
+      for (const [{ number, text, ended }, record] of open ? waiting.splice(0) : []) {
+        const fault = text === undefined ? 'long' : ended ? 'damaged' : 'cut';
+        if (isObject(record)) open?.reader.read(record);
+        else open?.transcript.notes.count(fault, `${basename(file)}:${number}`);
       }
     }
     if (!open) break;
   }
   if (!open) {
     throw new UserError(
-      `${shownPath(path)}: ${early.length > 0 ? 'no line is a message of Claude Code or Codex' : 'the file is empty'}. ` +
+      `${shownPath(path)}: ${waiting.length > 0 ? 'no line is a message of Claude Code or Codex' : 'the file is empty'}. ` +
         'toolmeter reads the logs in ~/.claude/projects, "claude --output-format stream-json --verbose", and the rollouts in ~/.codex/sessions.',
     );
   }

@@ -1,13 +1,14 @@
 /** One transcript as it is read, in no host's format. Each host's reader tells it what happened. */
-import { type Catalog, findHost, findModel, type Model } from '../../spec/catalog/catalog.js';
+
 import type { Block, Media } from '../../analysis/billing/prompt.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
 import type { AgentRun, AgentTurn } from '../../recording/agent-run.js';
 import type { Call, Content, Request } from '../../recording/call.js';
+import { type Catalog, providerId } from '../../spec/catalog/catalog.js';
+import type { Model } from '../../spec/catalog/model.js';
 import type { Draft } from './draft/draft.js';
 import { KeptCalls, type Room } from './kept-calls.js';
 import { Ledger } from './ledger.js';
-import { knownModel, providerId } from '../../spec/catalog/model-ids.js';
 import { Notes } from './notes.js';
 import type { Recogniser } from './tools/recogniser.js';
 
@@ -146,11 +147,11 @@ export class Transcript {
 
   private usualModel(): Model {
     const { catalog } = this.reading;
-    return findModel(catalog, findHost(catalog, this.host).model);
+    return catalog.model(catalog.host(this.host).model);
   }
 
   private modelFor(id: string): Model {
-    let model = this.models.get(id) ?? knownModel(this.reading.catalog, id);
+    let model = this.models.get(id) ?? this.reading.catalog.knownModel(id);
     if (!model) {
       const usual = this.usualModel();
       model = { ...usual, id: excerpt(providerId(id), 80) || 'unknown', pricedAs: undefined, price: undefined };

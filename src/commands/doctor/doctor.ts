@@ -1,13 +1,13 @@
-import { type Config, loadConfig } from '../../spec/config.js';
-import { checkDriver } from './drivers.js';
-import type { Finding } from './finding.js';
-import { checkBrowser, checkCache, checkNode, checkNpm } from './machine.js';
-import { DEFAULT_DRIVERS, shippedDriverFiles } from '../../spec/driver/load.js';
 import { UserError } from '../../base/errors.js';
 import { counted } from '../../base/numbers.js';
 import { oneLine } from '../../base/text.js';
+import { type Config, loadConfig } from '../../spec/config.js';
+import { DEFAULT_DRIVERS, shippedDriverFiles } from '../../spec/driver/load.js';
 import { installerFor } from '../context.js';
 import { EXIT, type Io } from '../io.js';
+import { checkDriver } from './drivers.js';
+import type { Finding } from './finding.js';
+import { checkBrowser, checkCache, checkNode, checkNpm } from './machine.js';
 
 const STATE_WIDTH = 8;
 

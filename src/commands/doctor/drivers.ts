@@ -1,18 +1,19 @@
 /** Tries a driver as a run would, when that takes no install. */
+
 import { valid } from 'semver';
+import { UserError } from '../../base/errors.js';
+import { counted, listed } from '../../base/numbers.js';
+import { maskerFor } from '../../base/secrets.js';
+import { excerpt } from '../../base/text.js';
+import { Sites } from '../../capture/sites/open.js';
+import { runTrial } from '../../capture/trial.js';
 import { type Driver, variantsOf } from '../../spec/driver/driver.js';
 import { type DriverSource, prepareDriver, readDriver, settingsAt } from '../../spec/driver/load.js';
-import { UserError } from '../../base/errors.js';
-import { excerpt } from '../../base/strings.js';
-import { cachePath } from '../../system/paths.js';
-import { maskerFor } from '../../base/secrets.js';
-import { runTrial } from '../../capture/trial.js';
-import { counted, listed } from '../../base/numbers.js';
 import { buildScenario } from '../../spec/scenario/build.js';
 import type { WrittenScenario } from '../../spec/scenario/schema.js';
-import { Sites } from '../../capture/sites/open.js';
-import { findProgram } from '../../system/browser.js';
 import { type Installer, presentPackage } from '../../system/packages.js';
+import { cachePath } from '../../system/paths.js';
+import { findProgram } from '../../system/programs.js';
 import type { Finding } from './finding.js';
 
 type Result = Omit<Finding, 'subject'>;

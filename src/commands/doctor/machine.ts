@@ -1,14 +1,16 @@
 /** Checks on what every run needs of the machine. */
+
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { satisfies } from 'semver';
 import { messageOf } from '../../base/errors.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
+import { browserVersion, findBrowser } from '../../system/browser.js';
 import { MANIFEST } from '../../system/manifest.js';
-import { cachePath } from '../../system/paths.js';
-import { browserVersion, findBrowser, findProgram } from '../../system/browser.js';
 import type { Installer } from '../../system/packages.js';
+import { cachePath } from '../../system/paths.js';
+import { findProgram } from '../../system/programs.js';
 import { Sandbox } from '../../system/sandbox.js';
 import type { Finding } from './finding.js';
 

@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CONFIG_FILE, findUpwards, starterFiles, WORKFLOW_FILE } from './starter-files.js';
 import type { Block } from '../../report/document.js';
 import { toTerminal } from '../../report/render/terminal.js';
 import { writing } from '../../system/files.js';
 import { EXIT, type Io } from '../io.js';
+import { CONFIG_FILE, findUpwards, starterFiles, WORKFLOW_FILE } from './starter-files.js';
 
 /** A new toolmeter.yaml would hide these. */
 const OTHER_CONFIGS = ['toolmeter.yml', 'toolmeter.json'];

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { z } from 'zod';
-import { messageOf, UserError } from '../../base/errors.js';
 import {
   BASELINE_FORMAT,
   type Baseline,
@@ -8,9 +7,10 @@ import {
   baselineSchema,
   baselineText,
 } from '../../analysis/gate/baseline.js';
-import { readText, shownPath } from '../../system/text-files.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
+import { messageOf, UserError } from '../../base/errors.js';
 import { writeAtomically } from '../../system/files.js';
+import { readText, shownPath } from '../../system/text-files.js';
 import { measureStored } from './stored.js';
 
 const MAX_BYTES = 256 * 2 ** 20;

@@ -1,4 +1,5 @@
 /** A run's folder. toolmeter replaces or removes there only what it wrote itself. */
+
 import { randomBytes } from 'node:crypto';
 import {
   closeSync,
@@ -14,11 +15,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../base/errors.js';
-import { shownPath } from '../../system/text-files.js';
 import { RECORDING_FILE, writerPid } from '../../recording/format.js';
-import { SIGNATURE } from '../../base/text.js';
+import { SIGNATURE } from '../../report/document.js';
 import { writeAtomically, writing } from '../../system/files.js';
 import { isAlive } from '../../system/processes.js';
+import { shownPath } from '../../system/text-files.js';
 
 const SIGNED_WITHIN_BYTES = 1024;
 

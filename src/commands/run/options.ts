@@ -1,16 +1,16 @@
 /** From what the user asked, and toolmeter.yaml, to a bench that can run. Bad input stops here, before any browser. */
 import { resolve } from 'node:path';
+import { UserError } from '../../base/errors.js';
+import { refuseMissingPage } from '../../capture/sites/open.js';
+import { POLICIES, type Policy } from '../../recording/format.js';
 import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
-import { UserError } from '../../base/errors.js';
-import { POLICIES, type Policy } from '../../recording/format.js';
 import { pageScenario, selectScenarios } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
-import { refuseMissingPage } from '../../capture/sites/open.js';
 import type { Installer } from '../../system/packages.js';
-import type { Bench } from './replay.js';
 import { checkedPricing } from './record.js';
+import type { Bench } from './replay.js';
 
 const DEFAULT_ROUNDS = 3;
 

@@ -1,6 +1,6 @@
 import { arch, availableParallelism, cpus, type } from 'node:os';
-import { MANIFEST } from '../../system/manifest.js';
 import type { Header } from '../../recording/format.js';
+import { MANIFEST } from '../../system/manifest.js';
 
 /** The part of a header that says when, where and by what a run was made. */
 export function provenance(browser?: string): Pick<Header, 'toolmeter' | 'startedAt' | 'machine'> {

@@ -1,11 +1,20 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/errors.js';
-import { shownPath } from '../../system/text-files.js';
+import {
+  type Header,
+  headerSchema,
+  RECORDING_FILE,
+  RECORDING_FORMAT,
+  type Recording,
+  type Trial,
+  trialSchema,
+  writerPid,
+} from '../../recording/format.js';
+import { readLines } from '../../system/json-lines.js';
 import { isAlive } from '../../system/processes.js';
-import { type Header, headerSchema, RECORDING_FILE, RECORDING_FORMAT, type Recording } from '../../recording/format.js';
-import { type Trial, trialSchema, writerPid } from '../../recording/format.js';
+import { shownPath } from '../../system/text-files.js';
 
 const firstLine = z.object({ format: z.number(), header: z.unknown() });
 const storedTrial = z.looseObject({
@@ -50,18 +59,6 @@ function readTrial(stored: z.infer<typeof storedTrial>, payloads: Map<string, un
   return trialSchema.parse({ ...stored, upfront: whole(stored.upfront), calls });
 }
 
-/** Not readline, which in later Node releases also breaks at U+2028, a character that JSON leaves as it is. */
-async function* linesOf(file: string): AsyncGenerator<string> {
-  let line = '';
-  for await (const chunk of createReadStream(file, 'utf8') as AsyncIterable<string>) {
-    for (const [index, piece] of chunk.split('\n').entries()) {
-      if (index > 0) yield line;
-      line = index > 0 ? piece : line + piece;
-    }
-  }
-  yield line;
-}
-
 /** Reads a run's folder, or a recording's file. */
 export async function readRecording(path: string): Promise<Recording> {
   const file = recordingFile(path);
@@ -72,13 +69,10 @@ export async function readRecording(path: string): Promise<Recording> {
   let header: Header | undefined;
   let end: { partial: boolean } | undefined;
   let damage: string | undefined;
-  let number = 0;
-  for await (const line of linesOf(file)) {
-    number++;
-    if (!line) continue;
+  for await (const { number, text = '' } of readLines(file)) {
     if (damage) throw new UserError(damage);
     try {
-      const parsed: unknown = JSON.parse(line);
+      const parsed: unknown = JSON.parse(text);
       const entry = header ? laterLine.parse(parsed) : {};
       header ??= readHeader(parsed, file);
       if (entry.hash) payloads.set(entry.hash, entry.payload);

@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pairings } from '../../spec/catalog/catalog.js';
-import { loadCatalog } from '../../spec/catalog/load.js';
-import { UserError } from '../../base/errors.js';
-import type { Secrets } from '../../spec/environment.js';
-import { shownPath } from '../../system/text-files.js';
-import { type Header, RECORDING_FILE, type Trial } from '../../recording/format.js';
-import { RecordingWriter } from './write.js';
-import { REPORT_FILES } from '../../report/files.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
+import { UserError } from '../../base/errors.js';
+import { type Header, RECORDING_FILE, type Trial } from '../../recording/format.js';
+import { REPORT_FILES } from '../../report/files.js';
+import { loadCatalog } from '../../spec/catalog/load.js';
+import type { Secrets } from '../../spec/environment.js';
 import type { Installer } from '../../system/packages.js';
+import { shownPath } from '../../system/text-files.js';
 import { RunFolder } from './folder.js';
 import { measureStored, type PricingChoice, publishReport } from './stored.js';
+import { RecordingWriter } from './write.js';
 
 export interface Finished {
   dir: string;
@@ -23,7 +22,7 @@ export type AddTrial = (trial: Trial, secrets?: Secrets) => Trial;
 
 /** Refuses an unknown model or host before the run, and not after it. */
 export function checkedPricing({ models = [], hosts = [], overrides }: PricingChoice): Header['pricing'] {
-  pairings(loadCatalog(overrides), models, hosts);
+  loadCatalog(overrides).pairings(models, hosts);
   return { models, hosts, overrides };
 }
 

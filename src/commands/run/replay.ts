@@ -1,14 +1,14 @@
 import { messageOf, UserError } from '../../base/errors.js';
-import type { Secrets } from '../../spec/environment.js';
-import type { DriverInfo, Header, ScenarioInfo, Trial } from '../../recording/format.js';
-import { provenance } from './provenance.js';
+import { counted } from '../../base/numbers.js';
 import { maskerFor } from '../../base/secrets.js';
 import { type Matrix, runRounds } from '../../capture/rounds.js';
-import { counted } from '../../base/numbers.js';
-import type { Scenario } from '../../spec/scenario/scenario.js';
 import { Sites } from '../../capture/sites/open.js';
+import type { DriverInfo, Header, ScenarioInfo, Trial } from '../../recording/format.js';
+import type { Secrets } from '../../spec/environment.js';
+import type { Scenario } from '../../spec/scenario/scenario.js';
 import { browserVersion, ensureBrowser } from '../../system/browser.js';
 import type { Installer } from '../../system/packages.js';
+import { provenance } from './provenance.js';
 import { type Finished, record } from './record.js';
 
 export interface Bench

@@ -1,13 +1,13 @@
 /** From stored recordings to figures and reports. No browser is needed. */
 import { z } from 'zod';
+import { type MeasuredRun, measure } from '../../analysis/measure.js';
+import { mergeRecordings } from '../../recording/merge.js';
+import { CHART_FILES, reportFiles } from '../../report/files.js';
 import { type CatalogOverrides, catalogOverridesShape } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
-import { mergeRecordings } from '../../recording/merge.js';
-import { readRecording } from './read.js';
-import { CHART_FILES, reportFiles } from '../../report/files.js';
-import { type MeasuredRun, measure } from '../../analysis/measure.js';
 import { stopIfAsked } from '../../system/signals.js';
 import { publish } from './folder.js';
+import { readRecording } from './read.js';
 
 /** What is left out stays as the run was first priced. */
 export interface PricingChoice {

@@ -1,16 +1,16 @@
 /** Tries the settings that driver files list, alone and then together, and finds the cheapest that still passes. */
 import { join } from 'node:path';
-import { type Driver, overlay } from '../../spec/driver/driver.js';
-import type { Settings, Tuning } from '../../spec/driver/schema.js';
-import { UserError } from '../../base/errors.js';
-import type { Advice, Tried } from '../../report/sections/advice.js';
 import { taskTokens } from '../../analysis/cell.js';
 import { standingOf } from '../../analysis/compare.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { exceeds } from '../../analysis/tolerance.js';
+import { UserError } from '../../base/errors.js';
+import type { Advice, Tried } from '../../report/sections/advice.js';
+import { type Driver, overlay } from '../../spec/driver/driver.js';
+import type { Settings, Tuning } from '../../spec/driver/schema.js';
 import type { Installer } from '../../system/packages.js';
-import { type Bench, runBench } from './replay.js';
 import type { Finished } from './record.js';
+import { type Bench, runBench } from './replay.js';
 
 function labelOf(driver: Driver, tunings: Tuning[]): string {
   return [driver.label, ...tunings.map(({ name }) => name)].join('+');

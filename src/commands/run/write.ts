@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, writeFileSync } from 'node:fs';
-import type { Secrets } from '../../spec/environment.js';
-import { writing } from '../../system/files.js';
 import { type Header, RECORDING_FORMAT, type Trial } from '../../recording/format.js';
 import { maskTrial } from '../../recording/masking.js';
+import type { Secrets } from '../../spec/environment.js';
+import { writing } from '../../system/files.js';
 
 const SHORTEST_PAYLOAD = 256;
 

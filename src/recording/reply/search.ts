@@ -1,6 +1,8 @@
 /** Finds elements and text among the nodes that an agent has read. */
+
+import escapeRegExp from 'escape-string-regexp';
 import { nearest } from '../../base/nearest.js';
-import { excerpt } from '../../base/strings.js';
+import { excerpt } from '../../base/text.js';
 import type { PageNode } from './page.js';
 
 const SUGGESTIONS = 5;
@@ -45,9 +47,7 @@ function pieces(nodes: PageNode[]): string[] {
 export function showsText(nodes: PageNode[], text: string): boolean {
   // Tools split a sentence at its markup, each in its own way, so the joints may or may not have held a space.
   const all = pieces(nodes).map(tidy).join('\0');
-  const source = Array.from(tidy(text), (char) =>
-    char === ' ' ? '[ \0]' : char.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'),
-  );
+  const source = Array.from(tidy(text), (char) => (char === ' ' ? '[ \0]' : escapeRegExp(char)));
   return new RegExp(source.join('\0*')).test(all);
 }
 

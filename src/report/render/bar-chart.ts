@@ -1,6 +1,6 @@
-import { sum } from '../../analysis/tokens/trial.js';
-import type { Chart } from '../document.js';
+import { sum } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
+import type { Chart } from '../document.js';
 import { colour, element, frame, label, shortened, textWidth, ticksUpTo, tickText, WIDTH } from './svg.js';
 
 const ROW = 22;

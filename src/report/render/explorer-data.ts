@@ -1,11 +1,13 @@
 /** What the page needs to show any two cells side by side. A text or picture that repeats is there once. */
+
+import type { Cell } from '../../analysis/cell.js';
 import { replyTokens } from '../../analysis/tokens/trial.js';
+import { isModelImage } from '../../base/image.js';
+import { whole } from '../../base/numbers.js';
+import { printable } from '../../base/text.js';
 import { type Call, type Part, requestText } from '../../recording/call.js';
 import { splitParts } from '../../recording/reply/parts.js';
-import type { Cell } from '../../analysis/cell.js';
-import { whole } from '../../base/numbers.js';
 import { statusText } from '../sections/results.js';
-import { printable } from '../../base/text.js';
 
 /** `text` and `picture` are indexes into the payloads. */
 export type Piece = { part: Part; text: number } | { picture: number; caption: string };
@@ -31,8 +33,6 @@ export interface ExplorerData {
   payloads: string[];
 }
 
-const SHOWN_PICTURES = /^image\/(png|jpeg|gif|webp)$/;
-
 export function explorerData(all: Cell[]): ExplorerData {
   const indexes = new Map<string, number>();
   const stored = (payload: string): number => {
@@ -50,7 +50,7 @@ export function explorerData(all: Cell[]): ExplorerData {
       if (content.type === 'binary')
         return [{ part: 'other', text: stored(`[${content.mimeType}, ${content.bytes} bytes]`) }];
       const caption = `A picture of ${content.width}×${content.height}`;
-      if (!content.data || !SHOWN_PICTURES.test(content.mimeType))
+      if (!content.data || !isModelImage(content.mimeType))
         return [{ part: 'image', text: stored(`[${caption}, not kept]`) }];
       return [{ picture: stored(`data:${content.mimeType};base64,${content.data}`), caption }];
     });

@@ -1,11 +1,11 @@
 /** One self-contained page: the report, and any two cells side by side. */
 import { createHash } from 'node:crypto';
 import type { Cell } from '../../analysis/cell.js';
-import type { Block, Inline, Table } from '../document.js';
+import { escapeXml } from '../../base/text.js';
+import { type Block, type Inline, SIGNATURE, type Table } from '../document.js';
 import { explorerData } from './explorer-data.js';
 import { explore } from './explorer-script.js';
 import { STYLE } from './html-style.js';
-import { escapeXml, SIGNATURE } from '../../base/text.js';
 
 const EXPLORER = `<section id="explorer"><h2>Side by side</h2>
 <p>The calls of any two cells, with the text that the model saw, coloured by part.</p>

@@ -1,6 +1,20 @@
 import { markdownTable } from 'markdown-table';
-import type { Block, Inline, Span } from '../document.js';
-import { escapeMarkdown, escapeXml, oneLine, printable, SIGNATURE } from '../../base/text.js';
+import { escapeXml, oneLine, printable } from '../../base/text.js';
+import { type Block, type Inline, SIGNATURE, type Span } from '../document.js';
+
+export function escapeMarkdown(text: string): string {
+  return (
+    oneLine(text)
+      .replace(
+        /[\\`*[\]|$~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\.|(?<=^\s*)[#>+=-]|(?<=^\s*\d+)[.)](?= )/gu,
+        '\\$&',
+      )
+      .replace(/&(?=#?\w+;)/g, '&amp;')
+      .replaceAll('<', '&lt;')
+      // In a pull-request comment, a bare @name would notify somebody.
+      .replace(/(?<!\w)@(?=\w)/g, '@&#8203;')
+  );
+}
 
 function span(piece: Span): string {
   if (typeof piece === 'string') return escapeMarkdown(piece);

@@ -1,7 +1,7 @@
 /** The frame that every chart shares. Charts are drawn directly, since a chart library takes a second to load. */
-import { excerpt } from '../../base/strings.js';
-import type { Chart } from '../document.js';
-import { escapeXml, oneLine, SIGNATURE } from '../../base/text.js';
+
+import { escapeXml, excerpt, oneLine } from '../../base/text.js';
+import { type Chart, SIGNATURE } from '../document.js';
 
 export const WIDTH = 820;
 const MARGIN = 16;

@@ -1,6 +1,6 @@
 import CliTable from 'cli-table3';
-import { type Block, type Inline, plainText, type Table } from '../document.js';
 import { oneLine, printable } from '../../base/text.js';
+import { type Block, type Inline, plainText, type Table } from '../document.js';
 
 const BORDERS =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import type { Block } from '../document.js';
 import { percent, whole } from '../../base/numbers.js';
+import type { Block } from '../document.js';
 
 export interface Tried {
   name: string;

@@ -1,9 +1,9 @@
 /** The part of a report that is about real agents, imported or live. */
 import type { MeasuredRun } from '../../analysis/measure.js';
+import { type Block, section } from '../document.js';
+import { type Line, lineChart, type Panel } from '../render/line-chart.js';
 import { type AgentCell, billTable, nameOf, runBlocks, runSentences, sourceTable } from './agent-run.js';
 import { eachTrial, trialBlocks } from './agent-trials.js';
-import { type Block, section } from '../document.js';
-import { lineChart, type Line, type Panel } from '../render/line-chart.js';
 
 const MOST_PANELS = 6;
 const MOST_POINTS = 400;

@@ -1,13 +1,14 @@
 /** Where one real agent's tokens and dollars went. */
-import { excerpt } from '../../base/strings.js';
-import { sum } from '../../analysis/tokens/trial.js';
-import { requestText } from '../../recording/call.js';
+
 import type { AgentRound } from '../../analysis/agents/round.js';
 import { type Growth, type Share, SOURCES, type Source } from '../../analysis/agents/spending.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
-import type { Block, Inline } from '../document.js';
+import { sum } from '../../base/lists.js';
 import { counted, dollars, percent, signed, whole } from '../../base/numbers.js';
+import { excerpt } from '../../base/text.js';
+import { requestText } from '../../recording/call.js';
+import type { Block, Inline } from '../document.js';
 
 const MOST_TOOLS = 25;
 /** summary.json has every turn. */

@@ -1,9 +1,9 @@
 /** Live trials: how often the model succeeded, at what cost, and how far above the replay. */
 import { type Mean, trialsOf } from '../../analysis/agents/trials.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
-import { type AgentCell, cost, nameOf } from './agent-run.js';
-import type { Block, Inline } from '../document.js';
 import { listed, whole } from '../../base/numbers.js';
+import type { Block, Inline } from '../document.js';
+import { type AgentCell, cost, nameOf } from './agent-run.js';
 
 const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', "Replay's floor", 'Ratio'];
 

@@ -1,10 +1,10 @@
-import { defersTools } from '../../spec/catalog/catalog.js';
+import { defersTools } from '../../analysis/billing/opening.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
 import { byScenario, leadOf, standings } from '../../analysis/compare.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
+import { counted, dollars, whole } from '../../base/numbers.js';
 import type { Block, Inline } from '../document.js';
 import { lineChart, type Panel } from '../render/line-chart.js';
-import { counted, dollars, whole } from '../../base/numbers.js';
 
 const HEAD = [
   'Scenario',

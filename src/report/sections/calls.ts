@@ -1,12 +1,14 @@
 /** Each scenario, call by call. */
-import { excerpt } from '../../base/strings.js';
-import { type CallCost, replyTokens, sum } from '../../analysis/tokens/trial.js';
-import { PARTS, requestText } from '../../recording/call.js';
+
 import type { Cell } from '../../analysis/cell.js';
 import { byScenario } from '../../analysis/compare.js';
+import { type CallCost, replyTokens } from '../../analysis/tokens/trial.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
-import type { Block, Inline } from '../document.js';
+import { sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
+import { excerpt } from '../../base/text.js';
+import { PARTS, requestText } from '../../recording/call.js';
+import type { Block, Inline } from '../document.js';
 import { statusText } from './results.js';
 
 /** GitHub stops rendering a very long page; report.html has every call. */

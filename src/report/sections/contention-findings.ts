@@ -1,4 +1,5 @@
 /** What a contention run shows, in sentences that are all derived from its figures. */
+
 import {
   type Contention,
   isMeasured,
@@ -7,8 +8,9 @@ import {
   type MeasuredSetup,
   type SetupResult,
 } from '../../analysis/contention.js';
-import type { Inline } from '../document.js';
+import { largest } from '../../base/lists.js';
 import { counted, listed, whole } from '../../base/numbers.js';
+import type { Inline } from '../document.js';
 
 export function mostAgents({ results }: Contention): number {
   return Math.max(...results.map(({ agents }) => agents));
@@ -30,15 +32,11 @@ function always(run: Contention, holds: (result: SetupResult) => boolean): Measu
     .filter(({ label }) => run.results.filter((result) => result.label === label).every(holds));
 }
 
-function least(results: MeasuredSetup[], cost: (result: MeasuredSetup) => number): MeasuredSetup | undefined {
-  return results.toSorted((a, b) => cost(a) - cost(b))[0];
-}
-
 function cheapestSafe(run: Contention): Inline[] {
   const safe = always(run, isSafe);
   const crowd = `With ${counted(mostAgents(run), 'agent')}`;
   const byMemory = safe.every(({ memoryMiB }) => memoryMiB !== undefined);
-  const cheapest = least(safe, (result) => (byMemory ? (result.memoryMiB ?? 0) : tokensPerTask(result)));
+  const cheapest = largest(safe, (result) => -(byMemory ? (result.memoryMiB ?? 0) : tokensPerTask(result)));
   if (!cheapest) return [`${crowd}, none of the set-ups measured is safe.`];
   const describe = (result: MeasuredSetup): string =>
     listed([

@@ -1,6 +1,5 @@
 /** The sentences that open a report. Each is derived from the data, with no expected winner. */
-import { defersTools } from '../../spec/catalog/catalog.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
+import { defersTools } from '../../analysis/billing/opening.js';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
 import {
   byScenario,
@@ -11,11 +10,12 @@ import {
   standingOf,
   standings,
 } from '../../analysis/compare.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { DEFAULT_TOLERANCE, exceeds } from '../../analysis/tolerance.js';
+import { counted, dollars, duration, listed, percent, signed, whole } from '../../base/numbers.js';
 import type { Inline } from '../document.js';
 import { CERTIFICATES_CAUTION } from './machine.js';
-import { counted, dollars, duration, listed, percent, signed, whole } from '../../base/numbers.js';
 
 export const COLUMN_NAMES = {
   upfront: 'up-front text',

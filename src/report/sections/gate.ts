@@ -1,12 +1,12 @@
 /** A verdict for people, and for the machines of CI. */
-import type { Block, Inline } from '../document.js';
-import { counted, signed, whole } from '../../base/numbers.js';
-import { escapeXml, oneLine } from '../../base/text.js';
-import { taskTokens } from '../../analysis/cell.js';
-import type { MeasuredRun } from '../../analysis/measure.js';
-import type { Cause, Finding, GateResult } from '../../analysis/gate/verdict.js';
 
-const SHOWN_CAUSES = 5;
+import { taskTokens } from '../../analysis/cell.js';
+import type { Cause, Finding, GateResult } from '../../analysis/gate/verdict.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
+import { counted, signed, whole } from '../../base/numbers.js';
+import type { Block, Inline } from '../document.js';
+
+export const SHOWN_CAUSES = 5;
 const TITLES = { pass: 'passed', regression: 'regression', 'cannot-compare': 'cannot compare' };
 const KINDS: Finding['kind'][] = ['regression', 'cannot-compare', 'improvement', 'note'];
 
@@ -18,7 +18,7 @@ export function findingList(findings: Finding[]): Block[] {
   return list.length > 0 ? [{ list }] : [];
 }
 
-function causeText({ scenario, driver, step, part, tokens, subject }: Cause): string {
+export function causeText({ scenario, driver, step, part, tokens, subject }: Cause): string {
   const place =
     step === 0
       ? `up-front text, ${subject}`
@@ -65,45 +65,6 @@ export function verdictBlocks(
       ? [{ paragraph: [`${hint}, run the same gate command with `, { code: '--update' }, '.'] }]
       : []),
   ];
-}
-
-export function toJUnit({ causes, findings, cells }: GateResult): string {
-  const tests = [
-    {
-      scenario: 'run',
-      driver: 'the run as a whole',
-      status: 'passed',
-      own: findings.filter(({ scenario }) => !scenario),
-    },
-    ...cells.map((cell) => ({
-      ...cell,
-      own: findings.filter(
-        ({ scenario, driver = cell.driver }) => scenario === cell.scenario && driver === cell.driver,
-      ),
-    })),
-  ].map(({ scenario, driver, status, own }) => {
-    const worst = KINDS.slice(0, 2)
-      .map((kind) => own.find((finding) => finding.kind === kind))
-      .find(Boolean);
-    const tag = worst ? (worst.kind === 'regression' ? 'failure' : 'error') : status === 'passed' ? '' : 'skipped';
-    const ownCauses = causes
-      .filter((cause) => cause.scenario === scenario && driver.split(/[@#]/)[0] === cause.driver)
-      .slice(0, SHOWN_CAUSES);
-    const detail = [
-      ...own.map(({ message }) => message),
-      ...ownCauses.flatMap((cause) => [causeText(cause), ...cause.diff]),
-    ].join('\n');
-    const body =
-      tag && `<${tag} message="${escapeXml(oneLine(worst?.message ?? status))}">${escapeXml(detail)}</${tag}>`;
-    return {
-      tag,
-      xml: `    <testcase classname="${escapeXml(oneLine(scenario))}" name="${escapeXml(oneLine(driver))}">${body}</testcase>`,
-    };
-  });
-  const count = (tag: string): number => tests.filter((test) => test.tag === tag).length;
-  const counts = `tests="${tests.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}"`;
-  const suite = [`  <testsuite name="toolmeter gate" ${counts}>`, ...tests.map(({ xml }) => xml), '  </testsuite>'];
-  return ['<?xml version="1.0" encoding="UTF-8"?>', '<testsuites>', ...suite, '</testsuites>', ''].join('\n');
 }
 
 /** What github-action-benchmark reads as `customSmallerIsBetter`. */

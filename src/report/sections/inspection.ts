@@ -1,10 +1,11 @@
 /** An inspection, for a person to read. */
-import type { Pairing } from '../../spec/catalog/catalog.js';
-import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
-import { type Block, section } from '../document.js';
-import { counted, whole } from '../../base/numbers.js';
+
 import type { Cost } from '../../analysis/billing/upfront.js';
 import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
+import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
+import { counted, whole } from '../../base/numbers.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { type Block, section } from '../document.js';
 
 const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
 

@@ -1,8 +1,8 @@
-import { type Policy, REFERENCE_TOKENIZER } from '../../recording/format.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
+import { counted } from '../../base/numbers.js';
+import { type Policy, REFERENCE_TOKENIZER } from '../../recording/format.js';
 import type { Block } from '../document.js';
 import { machineText } from './machine.js';
-import { counted } from '../../base/numbers.js';
 
 const POLICY_TEXT: Record<Policy, string> = {
   needed: 'it looks at the page only when the next step needs something that it has not seen there',

@@ -1,19 +1,29 @@
 /** The table of cells, and the charts of their tokens. */
+
 import { compare, valid } from 'semver';
-import { ROUNDS_FOR_INTERVAL } from '../../analysis/latency.js';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
-import { byDriver, byScenario, COLUMNS, groupBy, standings } from '../../analysis/compare.js';
-import { type BarGroup, stackedBars } from '../render/bar-chart.js';
+import { byDriver, byScenario, COLUMNS, standings } from '../../analysis/compare.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
+import { groupBy } from '../../base/lists.js';
+import { counted, whole } from '../../base/numbers.js';
 import type { Block, Inline } from '../document.js';
-import { COLUMN_NAMES } from './findings.js';
+import { type BarGroup, stackedBars } from '../render/bar-chart.js';
 import { lineChart } from '../render/line-chart.js';
-import { counted, times, whole } from '../../base/numbers.js';
+import { COLUMN_NAMES } from './findings.js';
 
 const LEGEND = COLUMNS.map((column) => COLUMN_NAMES[column]);
 
 export function statusText({ status, trial }: Cell): string {
   if (status !== 'not-measured') return status;
   return trial.reason?.startsWith('not installed') ? 'not installed' : 'not measured';
+}
+
+/** The median in milliseconds, with its interval, or its range when the rounds are too few for one. */
+function times(samples: number[]): string {
+  if (samples.length === 0) return 'not measured';
+  const { median, min, max, interval } = timingOf(samples);
+  const [low, high] = interval ?? [min, max];
+  return min === max ? whole(median) : `${whole(median)} (${whole(low)}–${whole(high)})`;
 }
 
 function row(cell: Cell, figures: Inline[], timings: string[]): Inline[] {

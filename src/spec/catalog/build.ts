@@ -1,12 +1,14 @@
 /** Joins the shipped data and the user's overrides into a catalog, following `extends` and checking every name. */
+
 import { z } from 'zod';
 import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
-import { type Catalog, type CatalogOverrides, findHost, findModel, hostEntries, modelEntries } from './catalog.js';
+import { whole } from '../../base/numbers.js';
+import { REFERENCE_TOKENIZER } from '../../recording/format.js';
+import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './catalog.js';
 import { hostFields } from './host.js';
 import { APIS, FRAMING_TERMS, type Model, modelFields } from './model.js';
 
-const REFERENCE_TOKENIZER = 'o200k_base';
 const NAMING_FIELDS = ['aliases', 'description'];
 const format = z.literal(1);
 
@@ -86,8 +88,7 @@ function buildModel(id: string, entries: Entries, fitted: Fitted): Model {
   return {
     ...fields,
     id,
-    description:
-      fields.description ?? `${fields.provider}, ${fields.window.toLocaleString('en-US')}-token window; ${accuracy}`,
+    description: fields.description ?? `${fields.provider}, ${whole(fields.window)}-token window; ${accuracy}`,
     tokenizer: { id: fields.tokenizer, weights: weights ?? undefined },
     framing: { id: fields.framing, byApi: lookUp(framings, fields.framing, `models.${id}.framing`) },
     accuracy,
@@ -114,7 +115,8 @@ export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}
   const hostsById = flattenedAll('hosts', overridden(shippedHosts, overrides.hosts));
   const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted));
   const hosts = [...hostsById.keys()].map((id) => ({ ...complete('hosts', id, hostsById, hostFields), id }));
-  for (const model of models) checkAt(`models.${model.id}.host`, () => findHost({ hosts }, model.host));
-  for (const host of hosts) checkAt(`hosts.${host.id}.model`, () => findModel({ models }, host.model));
-  return { models, hosts, defaultHosts: data.hosts.defaults, pricesVersion: data.pricesVersion };
+  const catalog = new Catalog(models, hosts, data.hosts.defaults, data.pricesVersion);
+  for (const model of models) checkAt(`models.${model.id}.host`, () => catalog.host(model.host));
+  for (const host of hosts) checkAt(`hosts.${host.id}.model`, () => catalog.model(host.model));
+  return catalog;
 }

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
+import { shippedPath } from '../../system/paths.js';
 import { buildCatalog, type CatalogData, fittedFile, hostsFile, modelsFile } from './build.js';
 import type { Catalog, CatalogOverrides } from './catalog.js';
-import { shippedPath } from '../../system/paths.js';
 
 function readShipped(name: string): unknown {
   return parse(readFileSync(shippedPath('catalog', name), 'utf8'));

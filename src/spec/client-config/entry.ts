@@ -1,7 +1,7 @@
 /** One server's entry, in the words of any client. */
 import { z } from 'zod';
-import { isObject } from '../../base/json.js';
 import { UserError } from '../../base/errors.js';
+import { isObject } from '../../base/json.js';
 import { nonEmpty } from '../../base/schema-fields.js';
 import { problemsOf } from '../yaml/problems.js';
 

@@ -3,10 +3,9 @@ import { homedir } from 'node:os';
 import { basename, dirname, extname } from 'node:path';
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { isObject } from '../../base/json.js';
 import { UserError } from '../../base/errors.js';
+import { isObject, valueAt } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
-import { valueAt } from '../yaml/problems.js';
 import { readText, shownPath } from '../../system/text-files.js';
 
 /** Claude Code keeps its history in the same file as its servers. */

@@ -1,16 +1,17 @@
 /** From an entry as written to a server that can be started, or the reason that it cannot. */
+
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse as splitWords } from 'shell-quote';
-import { shellWord } from '../driver/template.js';
 import { UserError } from '../../base/errors.js';
-import { mapStrings } from '../../base/strings.js';
-import { readText } from '../../system/text-files.js';
+import { mapStrings } from '../../base/json.js';
 import { listed } from '../../base/numbers.js';
-import { findProgram } from '../../system/browser.js';
-import type { ClientConfig } from './load.js';
+import { shellWord } from '../../base/shell-words.js';
+import { findProgram } from '../../system/programs.js';
+import { readText } from '../../system/text-files.js';
 import { type Entry, readEntry } from './entry.js';
+import type { ClientConfig } from './load.js';
 import { type Masks, masksFor, redact } from './secrets.js';
 import { Variables } from './variables.js';
 

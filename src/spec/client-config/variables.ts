@@ -1,7 +1,8 @@
 /** The `${…}` variables of Claude Code, Cursor and VS Code. */
+
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
-import { valueAt } from '../yaml/problems.js';
+import { valueAt } from '../../base/json.js';
 import type { Secrets } from '../environment.js';
 import type { ClientConfig } from './load.js';
 

@@ -1,12 +1,13 @@
 /** From what the user asked to set-ups that can run. Bad input stops here, before any browser. */
+
+import { UserError } from '../../base/errors.js';
+import { didYouMean } from '../../base/nearest.js';
+import type { Installer } from '../../system/packages.js';
 import type { WrittenSetup } from './contention-schema.js';
 import { type Driver, overlay, variantsOf } from './driver.js';
 import { type DriverSource, loadDrivers, readDriver, shippedDriverFiles } from './load.js';
 import { variantFor } from './plan.js';
 import { placeholdersIn } from './template.js';
-import { UserError } from '../../base/errors.js';
-import { didYouMean } from '../../base/nearest.js';
-import type { Installer } from '../../system/packages.js';
 
 export interface Setup extends Omit<WrittenSetup, 'set'> {
   label: string;

@@ -1,5 +1,5 @@
-import type { Secrets } from '../environment.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
+import type { Secrets } from '../environment.js';
 import type { Settings, Tuning, Variant, WrittenDriver } from './schema.js';
 
 /** A driver file with everything that it extends, at one version, ready to start. */

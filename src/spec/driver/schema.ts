@@ -1,8 +1,8 @@
 import { validRange } from 'semver';
 import { z } from 'zod';
-import { formatField, notSecretField } from '../environment.js';
 import { nonEmpty, pattern, seconds } from '../../base/schema-fields.js';
 import { pageSyntaxSchema, partRulesSchema } from '../../recording/reply/syntax.js';
+import { formatField, notSecretField } from '../environment.js';
 import { contentionSchema } from './contention-schema.js';
 
 const words = z.array(z.string());

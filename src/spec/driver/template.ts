@@ -1,15 +1,11 @@
 /** `{{name}}` placeholders. Values are put in once and never read again, so a value may hold anything. */
-import { mapStrings } from '../../base/strings.js';
+
+import { mapStrings } from '../../base/json.js';
+import { shellWord } from '../../base/shell-words.js';
 
 export type Values = Record<string, unknown>;
 
 const PLACEHOLDER = /\{\{\s*([\p{L}_][\p{L}\p{N}_.-]*)(\?)?\s*(?:\|\s*(\w+)\s*)?\}\}/gu;
-
-/** A word as an agent would type it in a POSIX shell. */
-export function shellWord(word: string): string {
-  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
-  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
-}
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);

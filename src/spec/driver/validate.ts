@@ -1,10 +1,11 @@
 /** What a driver file's schema cannot say. */
+
 import { existsSync } from 'node:fs';
+import { mapStrings } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
-import { mapStrings } from '../../base/strings.js';
 import { shownPath } from '../../system/text-files.js';
-import type { YamlFile } from '../yaml/load.js';
 import type { YamlDocument } from '../yaml/document.js';
+import type { YamlFile } from '../yaml/load.js';
 import type { Driver } from './driver.js';
 import type { Settings, WrittenDriver } from './schema.js';
 import { FILTERS, placeholdersIn } from './template.js';

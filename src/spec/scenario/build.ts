@@ -1,8 +1,9 @@
 /** From a scenario as written to one that can be replayed. */
+
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Path } from '../../base/json.js';
 import type { Secrets } from '../environment.js';
-import type { Path } from '../yaml/problems.js';
 import { outlineOf } from './outline.js';
 import { refuseImpossible, refuseLooseNames } from './refusals.js';
 import { checkRole } from './roles.js';

@@ -1,11 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { UserError } from '../../base/errors.js';
-import { fromEnvironment } from '../environment.js';
 import { didYouMean } from '../../base/nearest.js';
-import { shownPath } from '../../system/text-files.js';
-import { loadYaml } from '../yaml/load.js';
 import { shippedPath } from '../../system/paths.js';
+import { shownPath } from '../../system/text-files.js';
+import { fromEnvironment } from '../environment.js';
+import { loadYaml } from '../yaml/load.js';
 import { buildScenario } from './build.js';
 import type { Scenario } from './scenario.js';
 import { scenarioSchema, type WrittenScenario } from './schema.js';

@@ -1,7 +1,6 @@
 /** What a scenario's schema allows, and could only fail or mislead later. */
+import { mapStrings, type Path } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
-import type { Path } from '../yaml/problems.js';
-import { mapStrings } from '../../base/strings.js';
 import type { Origin, Scenario } from './scenario.js';
 import type { WrittenScenario } from './schema.js';
 

@@ -1,5 +1,5 @@
+import type { Path } from '../../base/json.js';
 import type { Secrets } from '../environment.js';
-import type { Path } from '../yaml/problems.js';
 import type { WrittenCheck } from './schema.js';
 import type { Effect, Target } from './steps.js';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { formatField, notSecretField } from '../environment.js';
 import { nonEmpty, seconds } from '../../base/schema-fields.js';
+import { formatField, notSecretField } from '../environment.js';
 import { oneOf, outputFile, stepSchema } from './steps.js';
 
 export const MAX_STEPS = 10_000;

@@ -1,8 +1,21 @@
 /** Parses YAML (and so JSON) within limits, and finds where a value stands in the source. */
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter } from 'yaml';
-import { type Node, Parser, parseDocument, visit } from 'yaml';
+
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  parseDocument,
+  visit,
+} from 'yaml';
 import { messageOf, UserError } from '../../base/errors.js';
-import type { Path } from './problems.js';
+import type { Path } from '../../base/json.js';
 import { readText, shownPath } from '../../system/text-files.js';
 
 export const LIMITS = { bytes: 2 * 2 ** 20, nesting: 64, aliases: 10_000, values: 1_000_000 };

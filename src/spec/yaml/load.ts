@@ -1,9 +1,11 @@
 /** The one way in for every YAML file that users write. */
+
 import { isScalar } from 'yaml';
 import type { z } from 'zod';
 import { UserError } from '../../base/errors.js';
-import { errorMap, type Path, type Problem, problemsOf, valueAt } from './problems.js';
+import { type Path, valueAt } from '../../base/json.js';
 import { YamlDocument } from './document.js';
+import { errorMap, type Problem, problemsOf } from './problems.js';
 
 const FORMAT = 1;
 const SHOWN_PROBLEMS = 5;

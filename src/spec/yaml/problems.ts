@@ -1,8 +1,8 @@
 /** Turns zod's issues into sentences, each with the path that it is about. */
-import type { z } from 'zod';
-import { didYouMean } from '../../base/nearest.js';
 
-export type Path = PropertyKey[];
+import type { z } from 'zod';
+import { type Path, valueAt } from '../../base/json.js';
+import { didYouMean } from '../../base/nearest.js';
 
 export interface Problem {
   path: Path;
@@ -23,10 +23,6 @@ const KINDS: Record<string, string> = {
   array: 'a list',
   null: 'nothing',
 };
-
-export function valueAt(data: unknown, path: Path): unknown {
-  return path.reduce<unknown>((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], data);
-}
 
 /** Adds the valid keys to an unknown-key issue, which zod would otherwise leave out. */
 export const errorMap: z.core.$ZodErrorMap = (issue) => {

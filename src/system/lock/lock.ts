@@ -23,8 +23,8 @@ import {
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, UserError } from '../../base/errors.js';
-import { shownPath } from '../text-files.js';
 import { writing } from '../files.js';
+import { shownPath } from '../text-files.js';
 
 export const LOCK_FOLDER = '.toolmeter.lock';
 /** The format's version, the lease's id and its expiry. The file holds the owner's name. */

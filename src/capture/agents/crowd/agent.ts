@@ -1,19 +1,20 @@
 /** Runs one set-up with some agents. Like a replay, it talks to the world and counts nothing. */
+
 import { setMaxListeners } from 'node:events';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../connection/connection.js';
 import { messageOf } from '../../../base/errors.js';
-import { mapStrings } from '../../../base/strings.js';
-import { timed } from '../../clock.js';
-import type { Session } from '../../session.js';
-import { type SiteRequest, serve } from '../../sites/server.js';
-import { writing } from '../../../system/files.js';
-import { Sandbox } from '../../../system/sandbox.js';
+import { mapStrings } from '../../../base/json.js';
+import type { Setup } from '../../../spec/driver/contention.js';
 import { BrowserWatch } from '../../../system/browser-watch.js';
+import { writing } from '../../../system/files.js';
+import { memoryMiB } from '../../../system/memory.js';
+import { Sandbox } from '../../../system/sandbox.js';
+import { timed } from '../../clock.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../connection/connection.js';
+import type { Session } from '../../session.js';
+import { agentsSite, cookiesSent, SIGN_IN } from '../../sites/crowd.js';
+import { type SiteRequest, serve } from '../../sites/server.js';
 import { type Commons, connectLock, connectTool } from './clients.js';
 import { Contender, type Task } from './contender.js';
-import { memoryMiB } from '../../../system/memory.js';
-import type { Setup } from '../../../spec/driver/contention.js';
-import { agentsSite, cookiesSent, SIGN_IN } from '../../sites/crowd.js';
 
 /** An agent may wait for the lock through every other's turn, each of this many calls. */
 const CALLS_PER_TURN = 4;

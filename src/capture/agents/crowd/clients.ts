@@ -1,11 +1,12 @@
 /** Connects each agent to the tool, sharing what the set-up says, and to the lock. */
-import { type Launch, prepareLaunch } from '../../connection/connection.js';
+
+import type { Setup } from '../../../spec/driver/contention.js';
 import type { Driver } from '../../../spec/driver/driver.js';
 import { OWNER_VARIABLE } from '../../../system/lock/owner.js';
 import { shippedPath } from '../../../system/paths.js';
-import { Session } from '../../session.js';
 import { freePort } from '../../../system/servers.js';
-import type { Setup } from '../../../spec/driver/contention.js';
+import { type Launch, prepareLaunch } from '../../connection/connection.js';
+import { Session } from '../../session.js';
 
 /** What all the agents of a set-up have in common. */
 export type Commons = Pick<Launch, 'sandbox' | 'values' | 'timeoutMs' | 'signal'>;

@@ -1,10 +1,11 @@
 /** One of the agents. It goes on after an error, as an agent would, and keeps what it was told. */
-import { variantFor } from '../../../spec/driver/plan.js';
+
 import { messageOf } from '../../../base/errors.js';
 import type { Call } from '../../../recording/call.js';
-import { Observer } from '../scripted/observer.js';
+import { variantFor } from '../../../spec/driver/plan.js';
 import type { Session } from '../../session.js';
 import { pathOf, SIGN_IN } from '../../sites/crowd.js';
+import { Observer } from '../scripted/observer.js';
 
 export const LOCK_VERB = 'lock';
 

@@ -1,12 +1,14 @@
 /** Judges each task by what the agent read and what the server received, and never by what the tool says it did. */
-import { callCost, replyTokens, sum } from '../../../analysis/tokens/trial.js';
-import { viewIn } from '../scripted/needs.js';
-import type { ReplySyntax } from '../../../recording/reply/syntax.js';
-import type { SiteRequest } from '../../sites/server.js';
-import { LOCK_VERB, type Task } from './contender.js';
+
 import type { Figures, Outcomes } from '../../../analysis/contention.js';
+import { callCost, replyTokens } from '../../../analysis/tokens/trial.js';
+import { sum } from '../../../base/lists.js';
+import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import { cookieOf, cookiesSent, showsAnyPageOf, showsPage } from '../../sites/crowd.js';
+import type { SiteRequest } from '../../sites/server.js';
+import { viewIn } from '../scripted/needs.js';
 import type { Observed } from './agent.js';
+import { LOCK_VERB, type Task } from './contender.js';
 
 interface Verdict {
   task: Task;

@@ -1,11 +1,3 @@
-import { UserError } from '../../../base/errors.js';
-import { mapStrings } from '../../../base/strings.js';
-import { provenance } from '../../../commands/run/provenance.js';
-import { maskerFor } from '../../../base/secrets.js';
-import { counted } from '../../../base/numbers.js';
-import { browserVersion, ensureBrowser } from '../../../system/browser.js';
-import type { Installer } from '../../../system/packages.js';
-import { figuresOf } from './judge.js';
 import {
   CONTENTION_FORMAT,
   type Contention,
@@ -13,8 +5,16 @@ import {
   type SetupInfo,
   type SetupResult,
 } from '../../../analysis/contention.js';
+import { UserError } from '../../../base/errors.js';
+import { mapStrings } from '../../../base/json.js';
+import { counted } from '../../../base/numbers.js';
+import { maskerFor } from '../../../base/secrets.js';
+import { provenance } from '../../../commands/run/provenance.js';
 import { chooseSetups, type Setup } from '../../../spec/driver/contention.js';
+import { browserVersion, ensureBrowser } from '../../../system/browser.js';
+import type { Installer } from '../../../system/packages.js';
 import { type Conditions, runSetup } from './agent.js';
+import { figuresOf } from './judge.js';
 
 const DEFAULT_AGENTS = [1, 2, 4, 8];
 const DEFAULT_ROUNDS = 5;

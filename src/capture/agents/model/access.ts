@@ -1,6 +1,7 @@
 /** Which endpoint a live run talks to, and with which key. */
-import type { Model } from '../../../spec/catalog/catalog.js';
+
 import { UserError } from '../../../base/errors.js';
+import type { Model } from '../../../spec/catalog/model.js';
 import type { Access, Provider } from './provider.js';
 
 const APIS = {

@@ -1,11 +1,11 @@
 /** One live trial: a fresh tool and browser, the model's calls, and the scenario's own checks. */
 import { messageOf } from '../../../base/errors.js';
+import { counted } from '../../../base/numbers.js';
 import type { AgentRun } from '../../../recording/agent-run.js';
 import type { Status } from '../../../recording/format.js';
+import { verify } from '../../checks/verify.js';
 import { type Setting, Stage } from '../../stage.js';
 import { type Outcome, untried } from '../../trial.js';
-import { verify } from '../../checks/verify.js';
-import { counted } from '../../../base/numbers.js';
 import { Conversation, type Player } from './conversation.js';
 import { ProviderError } from './provider.js';
 import { Toolbox } from './toolbox.js';

@@ -1,8 +1,9 @@
 /** Anthropic's Messages API. */
+
 import Anthropic from '@anthropic-ai/sdk';
-import { objectIn, objectsIn, textIn } from '../../../wire/loose-fields.js';
-import { anthropicUsage } from '../../../wire/usage.js';
+import { objectIn, objectsIn, textIn } from '../../../base/json.js';
 import type { Content } from '../../../recording/call.js';
+import { anthropicUsage } from '../../../wire/usage.js';
 import { type Access, clientOptions, type Entry, MAX_OUTPUT_TOKENS, type Provider, shown } from './provider.js';
 
 type Message = Anthropic.MessageParam & { content: Anthropic.ContentBlockParam[] };

@@ -1,11 +1,11 @@
 /** The two ways in which a model can call tools: the provider's own, and JSON actions written as text. */
-import { isObject } from '../../../base/json.js';
-import { loopCall, loopFinish, loopResultHeading, loopSystemPrompt } from '../../../wire/prompt-loop.js';
+
 import type { Block } from '../../../analysis/billing/prompt.js';
-import { textContent } from '../../connection/connection.js';
-import { jsonIn } from '../../../wire/loose-fields.js';
-import { mediaOf } from '../../transcripts/transcript.js';
+import { isObject, jsonIn } from '../../../base/json.js';
 import type { Content, ToolDefinition } from '../../../recording/call.js';
+import { loopCall, loopFinish, loopResultHeading, loopSystemPrompt } from '../../../wire/prompt-loop.js';
+import { textContent } from '../../connection/connection.js';
+import { mediaOf } from '../../transcripts/transcript.js';
 import type { Answer, Entry, Question, ToolResult, ToolUse } from './provider.js';
 
 export type Move = { calls: ToolUse[] } | { finish: string } | { correction: string };

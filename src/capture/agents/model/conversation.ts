@@ -1,12 +1,14 @@
 /** One model's dealing with one tool, until it says that it is done or meets a limit. */
-import type { Pairing } from '../../../spec/catalog/catalog.js';
+
 import type { Usage } from '../../../analysis/billing/prices.js';
 import { type Endpoint, promptTokens } from '../../../analysis/billing/prompt.js';
+import { sum } from '../../../base/lists.js';
+import { counted, dollars } from '../../../base/numbers.js';
+import { type AgentTurn, contextOf } from '../../../recording/agent-run.js';
+import type { Pairing } from '../../../spec/catalog/catalog.js';
+import { within } from '../../../system/signals.js';
 import { textContent } from '../../connection/connection.js';
 import { Ledger } from '../../transcripts/ledger.js';
-import { sum } from '../../../analysis/tokens/trial.js';
-import { type AgentTurn, contextOf } from '../../../recording/agent-run.js';
-import { counted, dollars } from '../../../base/numbers.js';
 import { CALLINGS, type Outcome } from './calling.js';
 import { type Answer, type Entry, type Provider, ProviderError, providerError, type Question } from './provider.js';
 import type { Toolbox } from './toolbox.js';
@@ -23,19 +25,6 @@ export interface Player extends Pairing {
   provider: Provider;
   price: (usage: Usage) => number;
   limits: Limits;
-}
-
-/** Gives up on work when the signal says so: a wait between retries, or a tool, may not heed it. */
-async function until<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  signal.throwIfAborted();
-  let stop = (): void => {};
-  const stopped = new Promise<never>((_, reject) => (stop = () => reject(signal.reason as Error)));
-  signal.addEventListener('abort', stop);
-  try {
-    return await Promise.race([stopped, work()]);
-  } finally {
-    signal.removeEventListener('abort', stop);
-  }
 }
 
 export class Conversation {
@@ -90,7 +79,9 @@ export class Conversation {
       }
       const outcomes: Outcome[] = [];
       for (const use of move.calls) {
-        const { reply, isError } = await until(signal, () => toolbox.use(use.name, use.args, exchanges.length));
+        const { reply, isError } = await within(Infinity, signal, () =>
+          toolbox.use(use.name, use.args, exchanges.length),
+        );
         const outcome = { ...use, reply, isError };
         const blocks = calling.blocksOf(outcome);
         this.ledger.addCall(turn, this.calls++, blocks.request, blocks.reply);
@@ -104,7 +95,7 @@ export class Conversation {
   private async ask(question: Question, signal: AbortSignal): Promise<Answer> {
     // An SDK leaves a listener on its signal, so each request gets one of its own.
     const own = AbortSignal.any([signal]);
-    const answer = await until(signal, () => this.player.provider(question, own)).catch((error: unknown) => {
+    const answer = await within(Infinity, signal, () => this.player.provider(question, own)).catch((error: unknown) => {
       signal.throwIfAborted();
       throw providerError(error);
     });

@@ -1,11 +1,12 @@
 /** What a model may not ask of a tool. It keeps an honest model inside the trial; it is not a security boundary. */
+
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { jsonIn, mapStrings } from '../../../base/json.js';
+import { commandsIn } from '../../../base/shell-words.js';
+import { excerpt } from '../../../base/text.js';
 import { type Driver, variantsOf } from '../../../spec/driver/driver.js';
 import type { CallTemplate } from '../../../spec/driver/schema.js';
-import { commandsIn } from '../../../base/shell-words.js';
-import { jsonIn } from '../../../wire/loose-fields.js';
-import { excerpt, mapStrings } from '../../../base/strings.js';
 
 /** The model is told why, and may try something else. */
 export class Refusal extends Error {}

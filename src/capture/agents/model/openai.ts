@@ -1,9 +1,17 @@
 /** OpenAI's Chat Completions API, which is the one that gateways copy. */
+
 import OpenAI from 'openai';
-import { jsonIn, objectIn, objectsIn, textIn } from '../../../wire/loose-fields.js';
+import { jsonIn, objectIn, objectsIn, textIn } from '../../../base/json.js';
 import { openAiUsage } from '../../../wire/usage.js';
-import { type Access, clientOptions, type Entry, MAX_OUTPUT_TOKENS, type Provider } from './provider.js';
-import { type Shown, shown } from './provider.js';
+import {
+  type Access,
+  clientOptions,
+  type Entry,
+  MAX_OUTPUT_TOKENS,
+  type Provider,
+  type Shown,
+  shown,
+} from './provider.js';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 

@@ -1,9 +1,10 @@
 /** A model behind an API, in no provider's syntax. */
+
 import { messageOf } from '../../../base/errors.js';
-import { objectIn } from '../../../wire/loose-fields.js';
-import type { TurnUsage } from '../../../wire/usage.js';
-import { excerpt } from '../../../base/strings.js';
+import { objectIn } from '../../../base/json.js';
+import { excerpt } from '../../../base/text.js';
 import type { Content, ToolDefinition } from '../../../recording/call.js';
+import type { TurnUsage } from '../../../wire/usage.js';
 
 /** With the SDKs' back-off, about 15 seconds of patience, or as long as the server's retry-after says. */
 const MAX_RETRIES = 5;

@@ -1,21 +1,22 @@
 /** A live run: for each driver, one replay as the floor, and then the model's trials in interleaved rounds. */
-import type { Driver } from '../../../spec/driver/driver.js';
+
 import { UserError } from '../../../base/errors.js';
-import type { Secrets } from '../../../spec/environment.js';
-import type { Header, Trial } from '../../../recording/format.js';
-import { provenance } from '../../../commands/run/provenance.js';
-import { maskerFor } from '../../../base/secrets.js';
-import type { Setting } from '../../stage.js';
-import { type Outcome, runTrial } from '../../trial.js';
 import { counted } from '../../../base/numbers.js';
-import { type Bench, driverInfo, openSites, scenarioInfo } from '../../../commands/run/replay.js';
+import { maskerFor } from '../../../base/secrets.js';
+import { provenance } from '../../../commands/run/provenance.js';
 import { type AddTrial, type Finished, record } from '../../../commands/run/record.js';
+import { type Bench, driverInfo, openSites, scenarioInfo } from '../../../commands/run/replay.js';
+import type { Header, Trial } from '../../../recording/format.js';
+import type { Driver } from '../../../spec/driver/driver.js';
+import type { Secrets } from '../../../spec/environment.js';
 import type { Scenario } from '../../../spec/scenario/scenario.js';
-import { Sites } from '../../sites/open.js';
 import { browserVersion, ensureBrowser } from '../../../system/browser.js';
 import type { Installer } from '../../../system/packages.js';
-import { isSwitch } from './guard.js';
+import { Sites } from '../../sites/open.js';
+import type { Setting } from '../../stage.js';
+import { type Outcome, runTrial } from '../../trial.js';
 import { liveTrial, type Play } from './agent.js';
+import { isSwitch } from './guard.js';
 
 /** `rounds` is the number of trials. */
 export interface Live extends Bench, Play {

@@ -1,18 +1,19 @@
 /** The tools that a model is given: an MCP server's own, or one program, and a way to read the files that they write. */
+
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { sizeOfImage } from '../../../base/image.js';
 import { isObject, type JsonObject } from '../../../base/json.js';
-import { MAX_REPLY_BYTES, type PreparedCall, type Reply, textContent } from '../../connection/connection.js';
-import type { Driver } from '../../../spec/driver/driver.js';
-import { binaryContent } from '../../connection/mcp-content.js';
-import { renderWords } from '../../../spec/driver/template.js';
+import { didYouMean } from '../../../base/nearest.js';
 import { commandsIn } from '../../../base/shell-words.js';
+import { decodeText } from '../../../base/text.js';
+import { type Call, type Request, replyText, type ToolDefinition, type Upfront } from '../../../recording/call.js';
+import type { Driver } from '../../../spec/driver/driver.js';
+import { renderWords } from '../../../spec/driver/template.js';
+import { MAX_REPLY_BYTES, type PreparedCall, type Reply, textContent } from '../../connection/connection.js';
+import { contentOfBytes } from '../../connection/mcp-content.js';
+import type { Session } from '../../session.js';
 import { dialectOf } from '../../transcripts/tools/dialect.js';
 import { ownReading, Recogniser } from '../../transcripts/tools/recogniser.js';
-import { didYouMean } from '../../../base/nearest.js';
-import { type Call, type Request, replyText, type ToolDefinition, type Upfront } from '../../../recording/call.js';
-import type { Session } from '../../session.js';
 import { Guard, Refusal, templatesOf } from './guard.js';
 
 const [SHELL, READ] = ['shell', 'read_file'];
@@ -27,7 +28,8 @@ function fileReply(file: string, named: string): Reply {
   if (!stats?.isFile()) throw new Refusal(`there is no file ${named}.`);
   if (stats.size > MAX_REPLY_BYTES) throw new Refusal(`${named} is too large to read.`);
   const bytes = readFileSync(file);
-  return { reply: sizeOfImage(bytes) || bytes.includes(0) ? [binaryContent(bytes)] : textContent(bytes.toString()) };
+  const text = decodeText(bytes);
+  return { reply: text === undefined ? [contentOfBytes(bytes)] : textContent(text) };
 }
 
 export class Toolbox {

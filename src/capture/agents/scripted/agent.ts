@@ -1,17 +1,19 @@
 /** The scripted agent: the same for every driver. */
+
 import { stripVTControlCharacters } from 'node:util';
+import { messageOf } from '../../../base/errors.js';
+import { mapStrings } from '../../../base/json.js';
+import { excerpt } from '../../../base/text.js';
+import { type Call, replyText } from '../../../recording/call.js';
+import { tidy } from '../../../recording/reply/search.js';
 import type { Plan } from '../../../spec/driver/plan.js';
 import type { Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn, render, type Values } from '../../../spec/driver/template.js';
-import { messageOf } from '../../../base/errors.js';
-import { excerpt, mapStrings } from '../../../base/strings.js';
-import { type Call, replyText } from '../../../recording/call.js';
-import { tidy } from '../../../recording/reply/search.js';
 import type { Step } from '../../../spec/scenario/scenario.js';
+import { findInReplies, type Session } from '../../session.js';
 import { type Site, serve } from '../../sites/server.js';
 import { refOf } from './needs.js';
 import type { Observer } from './observer.js';
-import { findInReplies, type Session } from '../../session.js';
 
 export class Agent {
   /** Every screenshot taken, in order, for the checks. */

@@ -1,5 +1,5 @@
 /** What a step needs of the page, and whether a view of it will do. */
-import { excerpt } from '../../../base/strings.js';
+import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { type PageNode, parseSnapshot } from '../../../recording/reply/page.js';
 import { segmentsOf } from '../../../recording/reply/parts.js';

@@ -1,14 +1,14 @@
 /** What the agent knows of the page, and when it pays to look. It knows only what it has been charged for. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { variantFor } from '../../../spec/driver/plan.js';
-import type { Variant } from '../../../spec/driver/schema.js';
-import { placeholdersIn } from '../../../spec/driver/template.js';
 import type { Call } from '../../../recording/call.js';
 import type { Policy } from '../../../recording/format.js';
 import type { PageNode } from '../../../recording/reply/page.js';
+import { variantFor } from '../../../spec/driver/plan.js';
+import type { Variant } from '../../../spec/driver/schema.js';
+import { placeholdersIn } from '../../../spec/driver/template.js';
 import type { Effect } from '../../../spec/scenario/steps.js';
-import { complaintAbout, isMet, type Need, type View, viewIn } from './needs.js';
 import { findInReplies, type Session } from '../../session.js';
+import { complaintAbout, isMet, type Need, type View, viewIn } from './needs.js';
 
 const POLL_MS = 200;
 const PAUSE_FACTOR = 1.25;

@@ -1,13 +1,14 @@
 /** A real run's browser calls, as a scenario for a person to finish. */
+
 import { Document, isMap, isSeq, type Node } from 'yaml';
-import { shellWord } from '../../../spec/driver/template.js';
-import { excerpt, mapStrings } from '../../../base/strings.js';
-import type { Call } from '../../../recording/call.js';
-import { type View, viewIn } from '../../agents/scripted/needs.js';
+import { mapStrings } from '../../../base/json.js';
 import { listed } from '../../../base/numbers.js';
-import { oneLine } from '../../../base/text.js';
+import { shellWord } from '../../../base/shell-words.js';
+import { excerpt, oneLine } from '../../../base/text.js';
+import type { Call } from '../../../recording/call.js';
 import { MAX_STEPS } from '../../../spec/scenario/schema.js';
 import type { WrittenStep } from '../../../spec/scenario/steps.js';
+import { type View, viewIn } from '../../agents/scripted/needs.js';
 import type { Dialect } from '../tools/dialect.js';
 import { type Action, ownReading, type Recognised } from '../tools/recogniser.js';
 import { stepsOf, Untranslatable } from './steps.js';

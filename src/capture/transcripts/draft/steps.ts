@@ -1,14 +1,15 @@
 /** From a verb and the values of its call to a scenario's step. */
+
 import { basename } from 'node:path';
-import type { Values } from '../../../spec/driver/template.js';
-import { excerpt } from '../../../base/strings.js';
-import type { View } from '../../agents/scripted/needs.js';
+import { textIn } from '../../../base/json.js';
+import { excerpt } from '../../../base/text.js';
 import { findElements, tidy } from '../../../recording/reply/search.js';
+import type { Values } from '../../../spec/driver/template.js';
 import { checkRole } from '../../../spec/scenario/roles.js';
-import { BARE_VALUE, BUILT_IN_VERBS, type BuiltInVerb, stepSchema } from '../../../spec/scenario/steps.js';
 import type { Target, WrittenStep } from '../../../spec/scenario/steps.js';
+import { BARE_VALUE, BUILT_IN_VERBS, type BuiltInVerb, stepSchema } from '../../../spec/scenario/steps.js';
+import type { View } from '../../agents/scripted/needs.js';
 import type { Dialect, Form } from '../tools/dialect.js';
-import { textIn } from '../../../wire/loose-fields.js';
 import { Match } from '../tools/unrender.js';
 
 /** Why a call has no step. */

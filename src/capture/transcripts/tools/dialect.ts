@@ -1,12 +1,13 @@
 /** A driver file read backwards: every call that any release of the tool takes, with the verb that it stands for. */
+
 import { basename } from 'node:path';
+import { mapStrings } from '../../../base/json.js';
+import { commandsIn } from '../../../base/shell-words.js';
+import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import { overlay } from '../../../spec/driver/driver.js';
 import { type DriverSource, readDriver, shippedDriverFiles } from '../../../spec/driver/load.js';
 import type { CallTemplate, Settings, Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn } from '../../../spec/driver/template.js';
-import { mapStrings } from '../../../base/strings.js';
-import type { ReplySyntax } from '../../../recording/reply/syntax.js';
-import { commandsIn } from '../../../base/shell-words.js';
 
 export interface Form {
   verb: string;

@@ -1,9 +1,9 @@
 /** Finds which driver's tool a real call went to, and which verb it was. */
 import { basename } from 'node:path';
-import type { Values } from '../../../spec/driver/template.js';
+import { commandsIn } from '../../../base/shell-words.js';
 import { type Content, type Request, replyText } from '../../../recording/call.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
-import { commandsIn } from '../../../base/shell-words.js';
+import type { Values } from '../../../spec/driver/template.js';
 import type { Dialect, Form } from './dialect.js';
 import { type Invocation, Match } from './unrender.js';
 

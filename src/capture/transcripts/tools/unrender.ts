@@ -1,10 +1,10 @@
 /** The inverse of filling in a driver's template: from a real call, the values of its placeholders. */
-import { isObject } from '../../../base/json.js';
+import escapeRegExp from 'escape-string-regexp';
+import { isObject, jsonIn } from '../../../base/json.js';
+import { commandsIn } from '../../../base/shell-words.js';
 import type { CallTemplate } from '../../../spec/driver/schema.js';
 import { type Placeholder, placeholdersIn, type Values } from '../../../spec/driver/template.js';
-import { commandsIn } from '../../../base/shell-words.js';
 import type { Dialect } from './dialect.js';
-import { jsonIn } from '../../../wire/loose-fields.js';
 
 /** One call to the tool. A CLI's words come without the program's name. */
 export type Invocation = { tool: string; args: Values } | { words: string[] };
@@ -26,7 +26,7 @@ function parsed(template: string): NonNullable<ReturnType<typeof parsedTemplates
   let entry = parsedTemplates.get(template);
   if (!entry) {
     const literals = template.split(PLACEHOLDER);
-    const source = literals.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('([^]*?)');
+    const source = literals.map(escapeRegExp).join('([^]*?)');
     entry = { holes: placeholdersIn(template), pattern: new RegExp(`^${source}$`), literal: literals.join('').length };
     parsedTemplates.set(template, entry);
   }
