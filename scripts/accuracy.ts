@@ -14,7 +14,6 @@ import { readReferenceData } from './accuracy/data.js';
 import { catalogWith, fit } from './accuracy/fit.js';
 import { heldOutRequestMisses, heldOutTextMisses, requestMisses, textMisses } from './accuracy/measure.js';
 import { missesTarget, rowsOf, tableOf } from './accuracy/table.js';
-import { transcriptMisses } from './accuracy/transcripts.js';
 
 const PAGE = shippedPath('docs', 'accuracy.md');
 const TABLE_IN_PAGE = /(?<=<!-- accuracy -->\n)[^]*(?=<!-- \/accuracy -->)/;
@@ -31,7 +30,7 @@ function main(): number {
 
   const requestRows = rowsOf(requestMisses(data.requests, catalog), heldOutRequestMisses(data));
   const textRows = rowsOf(textMisses(data.texts, constants.tokenizers), heldOutTextMisses(data, catalog));
-  const rows = [...requestRows, ...textRows, ...rowsOf(transcriptMisses(dir, catalog))];
+  const rows = [...requestRows, ...textRows];
   const leftOut = data.requests.length - requestRows.reduce((sum, { count }) => sum + count, 0);
   const table = `${tableOf(rows)}\n\nLeft out: ${leftOut} requests to models that the catalog lacks or marks as unchecked.\n`;
   process.stdout.write(table);

@@ -2,6 +2,7 @@
  * `npm run claims` measures published claims about browser tools, and writes reports/claims.md. Each run's recording
  * stays in reports/claims-runs/, so `--only RUN` makes just that run again, and `--stored` makes none.
  */
+
 import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
 import { codeOf, messageOf, UserError } from '../src/base/errors.js';
@@ -15,6 +16,7 @@ import { shownPath } from '../src/system/text-files.js';
 import { CLAIMS } from './claims/all.js';
 import { makeRun, RUN_NAMES, readEvidence } from './claims/measure.js';
 import { claimsBlocks, overview } from './claims/report.js';
+import { CLAIMS_DIR } from './claims/runs.js';
 import { judge } from './claims/verdict.js';
 
 const REPORT = 'claims.md';
@@ -38,7 +40,7 @@ async function main(signal: AbortSignal): Promise<number> {
   refuseForeignFiles(shippedPath('reports'), [REPORT]);
   for (const [index, name] of names.entries()) {
     say(`Run ${index + 1} of ${names.length}: ${name}`);
-    await makeRun(name, RUNS_DIR, { env: process.env, signal, say });
+    await makeRun(name, RUNS_DIR, { cwd: CLAIMS_DIR, env: process.env, signal, say, secrets: [] });
   }
   const evidence = await readEvidence(RUNS_DIR);
   const judged = CLAIMS.map((claim) => judge(claim, evidence));

@@ -2,6 +2,7 @@
  * Checks `toolmeter import` against real transcripts, and prints the table in docs/agents.md.
  * Usage: tsx scripts/import-accuracy.ts DATA_DIR. Exits with 1 on a miss.
  */
+
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -12,7 +13,7 @@ import type { Cell } from '../src/analysis/cell.js';
 import { percent } from '../src/base/numbers.js';
 import { main } from '../src/commands/main.js';
 import { measureStored } from '../src/commands/run/stored.js';
-import { replyText } from '../src/recording/call.js';
+import { textOf } from '../src/wire/message.js';
 
 const LONG_RESULT = 2000;
 const TARGET = 0.05;
@@ -53,9 +54,7 @@ function usageMisses({ agent }: Cell, { usage, apiTurns, toolCalls }: z.infer<ty
 /** For each turn but the last: how far our estimate is from the growth that the provider counted. */
 function growthErrors({ agent, trial }: Cell): { error: number; isLong: boolean }[] {
   return (agent?.spending.turns ?? []).flatMap(({ growth, estimate = 0 }, index) => {
-    const lengths = agent?.run.turns[index - 1]?.calls.map(
-      ({ call }) => replyText(trial.calls[call]?.reply ?? []).length,
-    );
+    const lengths = agent?.run.turns[index - 1]?.calls.map(({ call }) => textOf(trial.calls[call]?.reply ?? []).length);
     const isLong = (lengths ?? []).some((length) => length > LONG_RESULT);
     return growth ? [{ error: Math.abs(estimate - growth) / growth, isLong }] : [];
   });

@@ -1,13 +1,14 @@
 /** The library API. It reads no toolmeter.yaml, and paths are relative to the working directory. */
+
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { judge } from './analysis/gate/judge.js';
 import type { GateResult } from './analysis/gate/verdict.js';
 import { type Summary, summaryOf } from './analysis/summary.js';
 import { UserError } from './base/errors.js';
+import { contextFor, maskingErrors } from './commands/context.js';
 import { readBaseline } from './commands/run/baseline-file.js';
-import { type BenchOptions, planBench } from './commands/run/options.js';
-import { runBench } from './commands/run/replay.js';
+import { type BenchOptions, planBench, runBench } from './commands/run/options.js';
 import { measureStored } from './commands/run/stored.js';
 import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';
 
@@ -29,20 +30,31 @@ export interface Run {
 /** A run, a run's folder, or several to merge. */
 export type Runs = Run | string | (Run | string)[];
 
+const names = z.array(z.string('Give a shipped name, or the path of a file.')).nullish();
+const optionsSchema = z.object({
+  scenarios: names,
+  drivers: names,
+  tags: names,
+  models: names,
+  hosts: names,
+  out: z.string().min(1).nullish(),
+});
+
 function folders(runs: Runs): string[] {
   return [runs].flat().map((each) => resolve(typeof each === 'string' ? each : each.dir));
 }
 
 /** Replays scenarios through drivers, as `toolmeter bench` does. A cell that fails is in the summary; bad input throws. */
 export async function run(options: RunOptions = {}): Promise<Run> {
-  const installer = {
-    env: process.env,
-    say: options.onProgress ?? ((): void => {}),
-    signal: options.signal ?? new AbortController().signal,
-  };
-  const cwd = process.cwd();
-  const finished = await runBench(await planBench(options, { dir: cwd }, cwd, installer), installer);
-  return { dir: finished.dir, summary: summaryOf(finished.run) };
+  const { error } = optionsSchema.safeParse(options);
+  if (error) throw new UserError(`run() cannot take these options:\n${z.prettifyError(error)}`);
+  const { signal = new AbortController().signal, onProgress } = options;
+  const stderr = (line: string): void => onProgress?.(line.trimEnd());
+  const context = contextFor({ cwd: process.cwd(), env: process.env, signal, stdout: stderr, stderr });
+  return maskingErrors(context, async () => {
+    const finished = await runBench(await planBench(options, { dir: context.cwd }, context), context);
+    return { dir: finished.dir, summary: summaryOf(finished.run) };
+  });
 }
 
 /** The summary of a stored run, priced again if models or hosts are given. It writes nothing. */

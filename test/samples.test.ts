@@ -1,24 +1,27 @@
 /** What users stored with a released format opens whole in every later release. The samples are never edited. */
+
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { summarise } from '../src/index.js';
 import { loadDrivers } from '../src/spec/driver/load.js';
 import { loadScenario } from '../src/spec/scenario/load.js';
 import { shippedPath } from '../src/system/paths.js';
+import { testContext } from './support/context.js';
 import { workspace } from './support/workspace.js';
 
 const sample = (name: string) => shippedPath('test/samples/format-1', name);
 const json = (name: string) => JSON.parse(readFileSync(sample(name), 'utf8'));
 
 it('opens scenarios of format 1, and the gate takes them for the same ones', () => {
-  const { steps, checks, secrets } = loadScenario(sample('every-key.yaml'), { PORT: '80', PASSWORD: 'pass' });
-  expect([new Set(steps.map(({ verb }) => verb)).size, checks.length, secrets]).toEqual([49, 6, { PASSWORD: 'pass' }]);
-  expect(json('baseline.json').scenarios.login).toMatchObject(loadScenario(sample('login.yaml'), {}).outline);
+  const context = testContext({ PORT: '80', PASSWORD: 'pass' });
+  const { steps, checks } = loadScenario(sample('every-key.yaml'), context);
+  expect([new Set(steps.map(({ verb }) => verb)).size, checks.length]).toEqual([49, 6]);
+  expect(context.secrets).toEqual([{ value: 'pass', standIn: '${PASSWORD}' }]);
+  expect(json('baseline.json').scenarios.login).toMatchObject(loadScenario(sample('login.yaml'), context).outline);
 });
 
 it('opens drivers of format 1', async () => {
-  const installer = { env: process.env, say() {}, signal: new AbortController().signal };
-  const drivers = await loadDrivers(['mcp-driver.yaml', 'cli-driver.yaml'], sample('.'), installer);
+  const drivers = await loadDrivers(['mcp-driver.yaml', 'cli-driver.yaml'], sample('.'), testContext());
   expect(drivers.map(({ name, version, settings }) => [name, version, 'stopVideo' in settings.verbs!])).toEqual([
     ['sample-mcp', '0.0.86', true],
     ['sample-cli', '0.1.22', true],

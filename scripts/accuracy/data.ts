@@ -1,16 +1,18 @@
 /** The reference data: recorded requests with their billed tokens, and texts with their Claude counts. */
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { UserError } from '../../src/base/errors.js';
 import type { Catalog } from '../../src/spec/catalog/catalog.js';
-import { APIS, type Model } from '../../src/spec/catalog/model.js';
+import type { Model } from '../../src/spec/catalog/model.js';
+import { API_NAMES } from '../../src/wire/api.js';
 
 const billedRequest = z.object({
   id: z.string(),
   source: z.object({ repo: z.string() }),
-  api: z.enum(APIS),
+  api: z.enum(API_NAMES),
   model: z.string(),
   request: z.unknown(),
   inputTokens: z.number().positive(),

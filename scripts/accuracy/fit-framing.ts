@@ -3,7 +3,8 @@
 import { promptTokens } from '../../src/analysis/billing/prompt.js';
 import { readRequest } from '../../src/analysis/billing/request.js';
 import type { Fitted } from '../../src/spec/catalog/build.js';
-import { type Api, FRAMING_TERMS, type Framing, type FramingTerm, type Model } from '../../src/spec/catalog/model.js';
+import { FRAMING_TERMS, type Framing, type FramingTerm, type Model } from '../../src/spec/catalog/model.js';
+import type { Api } from '../../src/wire/api.js';
 import type { BilledRequest, ModelledRequest } from './data.js';
 import { fitWeights, type Sample } from './regression.js';
 

@@ -1,10 +1,12 @@
 /** The stored runs, as the claims read them. What is missing or did not pass yields a reason, never a figure. */
+
 import { parse } from 'node:path';
 import type { Cell } from '../../src/analysis/cell.js';
 import { type Contention, isMeasured, type MeasuredSetup } from '../../src/analysis/contention.js';
 import type { MeasuredRun } from '../../src/analysis/measure.js';
-import type { CallCost } from '../../src/analysis/tokens/trial.js';
-import { type Call, replyText, type ToolDefinition } from '../../src/recording/call.js';
+import type { Call } from '../../src/recording/call.js';
+import type { CallCost } from '../../src/recording/meter.js';
+import { type ToolDefinition, textOf } from '../../src/wire/message.js';
 import { CROWD, type Release, type RunName, referenceTo } from './runs.js';
 
 /** The report calls the first "then", which as a property's name would make an object pass for a promise. */
@@ -64,7 +66,7 @@ export class Evidence {
   }
 
   help(release: Release): string {
-    return replyText(this.passed('help', 'help', release).trial.calls.flatMap(({ reply }) => reply));
+    return textOf(this.passed('help', 'help', release).trial.calls.flatMap(({ reply }) => reply));
   }
 }
 

@@ -1,11 +1,12 @@
 /** Claims 1 to 3: what Playwright MCP costs beside playwright-cli. */
+
 import { imageTokens } from '../../src/analysis/billing/images.js';
 import { type Cell, taskTokens } from '../../src/analysis/cell.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
 import { replyTokens } from '../../src/analysis/tokens/trial.js';
 import { viewIn } from '../../src/capture/agents/scripted/needs.js';
-import type { Content } from '../../src/recording/call.js';
 import type { Model } from '../../src/spec/catalog/model.js';
+import type { Content } from '../../src/wire/message.js';
 import { callsOf, type Era, type Evidence } from './evidence.js';
 import { fraction, inTokens, largest, middle, ratio, times, tokens } from './figures.js';
 import { CLI, MCP } from './runs.js';

@@ -1,44 +1,43 @@
 /** Makes the runs, each in a folder of its own, and reads them back. */
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONTENTION_FORMAT, type Contention } from '../../src/analysis/contention.js';
 import { UserError } from '../../src/base/errors.js';
-import { measureContention } from '../../src/capture/agents/crowd/source.js';
-import { publish } from '../../src/commands/run/folder.js';
+import { crowdSource } from '../../src/capture/agents/crowd/source.js';
+import { replaySource } from '../../src/capture/agents/scripted/source.js';
+import type { Source } from '../../src/capture/source.js';
 import { planBench } from '../../src/commands/run/options.js';
-import { runBench } from '../../src/commands/run/replay.js';
+import { recordRun } from '../../src/commands/run/record.js';
 import { measureStored } from '../../src/commands/run/stored.js';
 import { RECORDING_FILE } from '../../src/recording/format.js';
-import { CONTENTION_FILES, contentionFiles } from '../../src/report/contention.js';
-import type { Installer } from '../../src/system/packages.js';
+import type { Context } from '../../src/system/context.js';
 import { shownPath } from '../../src/system/text-files.js';
 import { Evidence } from './evidence.js';
-import { CLAIMS_DIR, CROWD, RUNS, type Run, type RunName, referenceTo } from './runs.js';
+import { CROWD, RUNS, type Run, type RunName, referenceTo } from './runs.js';
 
 const CONTENTION_FILE = 'contention.json';
 const BENCH_NAMES = Object.keys(RUNS) as RunName[];
 export const RUN_NAMES = [...BENCH_NAMES, CROWD.name];
 
-async function makeBench({ releases, ...options }: Run, out: string, installer: Installer): Promise<void> {
-  const drivers = releases.map(referenceTo);
-  // No toolmeter.yaml is read, so that everyone measures the same thing.
-  const plan = await planBench({ ...options, drivers, out }, { dir: CLAIMS_DIR }, CLAIMS_DIR, installer);
-  const { dir } = await runBench(plan, installer);
-  installer.signal.throwIfAborted();
-  if (dir !== out) throw new UserError(`Another run is using ${shownPath(out)}. Try again when it has ended.`);
-}
-
-async function makeContention(out: string, installer: Installer): Promise<void> {
-  const { agents, rounds, setups, releases } = CROWD;
-  const options = { agents: [agents], rounds, setups, drivers: releases.map(referenceTo), cwd: CLAIMS_DIR };
-  const contention = await measureContention(options, installer);
-  installer.signal.throwIfAborted();
-  publish(out, contentionFiles(contention), CONTENTION_FILES);
-}
-
-export function makeRun(name: string, root: string, installer: Installer): Promise<void> {
+/** No toolmeter.yaml is read, so that everyone measures the same thing. */
+async function sourceOf(name: string, context: Context): Promise<Source> {
   const bench = BENCH_NAMES.find((known) => known === name);
-  return bench ? makeBench(RUNS[bench], join(root, name), installer) : makeContention(join(root, name), installer);
+  if (!bench) {
+    const { agents, rounds, setups, releases } = CROWD;
+    return crowdSource({ agents: [agents], rounds, setups, drivers: releases.map(referenceTo) }, context);
+  }
+  const { releases, ...options }: Run = RUNS[bench];
+  return replaySource(
+    await planBench({ ...options, drivers: releases.map(referenceTo) }, { dir: context.cwd }, context),
+  );
+}
+
+export async function makeRun(name: string, root: string, context: Context): Promise<void> {
+  const out = join(root, name);
+  const { dir } = await recordRun(await sourceOf(name, context), out, context);
+  context.signal.throwIfAborted();
+  if (dir !== out) throw new UserError(`Another run is using ${shownPath(out)}. Try again when it has ended.`);
 }
 
 function readContention(file: string): Contention {

@@ -6,7 +6,7 @@ import { type Cell, taskTokens } from '../../src/analysis/cell.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
 import { sum } from '../../src/base/lists.js';
 import { counted } from '../../src/base/numbers.js';
-import type { ToolDefinition } from '../../src/recording/call.js';
+import type { ToolDefinition } from '../../src/wire/message.js';
 import { inTokens, ratio, times, tokens } from './figures.js';
 import { MCP, MCP_AFTER_RISE, MCP_BEFORE_RISE, MCP_OF_NOVEMBER, type Release, withEveryOption } from './runs.js';
 import { atLeast, LEEWAY, MARGIN } from './threshold.js';

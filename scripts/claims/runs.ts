@@ -15,7 +15,7 @@ export interface Release {
 }
 
 function today(driver: string): Release {
-  return { driver, version: readDriver(driver, CLAIMS_DIR, process.env).version };
+  return { driver, version: readDriver(driver, CLAIMS_DIR, { env: process.env, secrets: [] }).version };
 }
 
 const mcp = (version: string): Release => ({ driver: 'playwright-mcp', version });

@@ -1,11 +1,15 @@
 /** One scenario through one driver, over all its rounds. */
+
 import { sum } from '../base/lists.js';
+import type { SnapshotSizes } from '../recording/agent-run.js';
 import type { Conversation } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
-import type { Pairing } from '../spec/catalog/catalog.js';
-import { type AgentRound, agentRound, agentTokens } from './agents/round.js';
+import type { CallCost } from '../recording/meter.js';
+import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
+import { type AgentRound, agentRound } from './agents/round.js';
+import { sizedRun } from './agents/turn-sizes.js';
 import { type Bill, bill, type Unavailable } from './billing/bill.js';
-import { type CallCost, callCost, type Snapshots, snapshotSizes, type Tokens, trialTokens } from './tokens/trial.js';
+import { callCost, snapshotSizes, type Tokens, trialTokens } from './tokens/trial.js';
 import { exceeds } from './tolerance.js';
 
 export interface Round {
@@ -28,7 +32,7 @@ export interface Cell extends Round {
   /** The lowest and highest total among the rounds. */
   tokenRange: [number, number];
   unstable: boolean;
-  snapshots: Snapshots[];
+  snapshots: SnapshotSizes[];
   /** By round; empty when time was not measured. */
   latencies: number[];
   startups: number[];
@@ -38,6 +42,7 @@ export interface Cell extends Round {
 }
 
 export interface Pricing {
+  catalog: Catalog;
   pairings: Pairing[];
   at: Date;
 }
@@ -52,11 +57,11 @@ export function isBill(entry: Bill | Unavailable | undefined): entry is Bill {
   return entry !== undefined && !('unavailable' in entry);
 }
 
-function roundOf(trial: Trial, driver: DriverInfo, { pairings, at }: Pricing): Round {
+function roundOf(trial: Trial, driver: DriverInfo, { catalog, pairings, at }: Pricing): Round {
   if (driver.reference) return { trial, costs: [], tokens: NO_TOKENS };
   const costs = trial.calls.map((call) => callCost(call, driver.syntax));
-  if (!trial.agent) return { trial, costs, tokens: trialTokens(trial.upfront, trial.calls, costs) };
-  return { trial, costs, tokens: agentTokens(trial, costs), agent: agentRound(trial.agent, costs, pairings, at) };
+  const agent = trial.agent && agentRound(sizedRun(trial.agent, trial.calls, catalog), costs, pairings, at);
+  return { trial, costs, tokens: trialTokens(trial, costs), agent };
 }
 
 /** A real agent's first bill is the provider's own. The rest estimate the same calls on another model or host. */

@@ -1,5 +1,12 @@
-/** What `contend` stores as contention.json. Its report is made from this alone. */
-import type { Header } from '../recording/format.js';
+/** The figures of a `contend` run, as contention.json holds them. */
+
+import { UserError } from '../base/errors.js';
+import { sum } from '../base/lists.js';
+import type { Call } from '../recording/call.js';
+import { type Crowd, type CrowdTask, LOCK_VERB } from '../recording/crowd.js';
+import type { Header, Recording } from '../recording/format.js';
+import type { ReplySyntax } from '../recording/reply/syntax.js';
+import { callCost, replyTokens } from './tokens/trial.js';
 
 export const CONTENTION_FORMAT = 1;
 
@@ -70,4 +77,56 @@ export function keepsPagesApart(result: SetupResult): boolean {
 /** It keeps cookies apart too. */
 export function isSafe(result: SetupResult): boolean {
   return keepsPagesApart(result) && isMeasured(result) && result.leakedCookies + result.staggered.leakedCookies === 0;
+}
+
+function outcomesOf(tasks: CrowdTask[]): Outcomes {
+  const count = (holds: (task: CrowdTask) => unknown): number => tasks.filter(holds).length;
+  return {
+    tasks: tasks.length,
+    rightPages: count(({ page }) => page === 'own'),
+    wrongPages: count(({ page }) => page === 'other'),
+    silentWrongPages: count(({ page, error }) => page === 'other' && !error),
+    errors: count(({ error }) => error),
+    firstError: tasks.find(({ error }) => error)?.error,
+    leakedCookies: count(({ leakedCookie }) => leakedCookie),
+  };
+}
+
+export function figuresOf({ tasks, elapsedMs, memoryMiB }: Crowd, calls: Call[], syntax: ReplySyntax): Figures {
+  let next = 0;
+  const timed = tasks
+    .map((task) => ({ ...task, made: calls.slice(next, (next += task.calls)) }))
+    .filter(({ staggered }) => !staggered);
+  const tokensOf = (some: typeof timed): number =>
+    sum(
+      some
+        .flatMap(({ made }) => made.map((call) => callCost(call, syntax)))
+        .map((cost) => cost.request + replyTokens(cost)),
+    );
+  const lockCalls = timed.flatMap(({ made }) => made).filter(({ verb }) => verb === LOCK_VERB);
+  const perTask = (times: number[]): number => Math.round(sum(times) / timed.length);
+  const outcomes = outcomesOf(timed);
+  return {
+    ...outcomes,
+    staggered: outcomesOf(tasks.filter(({ staggered }) => staggered)),
+    tokens: { total: tokensOf(timed), wasted: tokensOf(timed.filter(({ page }) => page !== 'own')) },
+    waitingMs: { total: perTask(timed.map(({ waitedMs }) => waitedMs)), lock: perTask(lockCalls.map(({ ms }) => ms)) },
+    rightPagesPerSecond: Math.round((outcomes.rightPages / elapsedMs) * 100_000) / 100,
+    memoryMiB,
+  };
+}
+
+export function contentionOf({ header, trials, partial }: Recording): Contention {
+  const results = trials.flatMap(({ label, status, reason = '', calls, crowd }): SetupResult[] => {
+    const driver = header.drivers.find((each) => each.label === label);
+    if (!crowd || !driver) return [];
+    const { setup, description, lock, agents } = crowd;
+    const info = { setup, label, description, driver: driver.name, version: driver.version, lock, agents };
+    if (status === 'passed') return [{ ...info, status: 'measured', ...figuresOf(crowd, calls, driver.syntax) }];
+    return [{ ...info, status: status === 'failed' ? status : 'not-measured', reason }];
+  });
+  if (results.length === 0)
+    throw new UserError('The run ended before any set-up had finished, so there is nothing to report.');
+  const { toolmeter, startedAt, machine, rounds } = header;
+  return { generator: 'toolmeter', format: CONTENTION_FORMAT, toolmeter, startedAt, machine, rounds, partial, results };
 }

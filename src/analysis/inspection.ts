@@ -1,16 +1,10 @@
 /** Measures every server of a config. Its result is what `inspect --json` prints. */
 
-import { messageOf } from '../base/errors.js';
 import { sum } from '../base/lists.js';
-import { DEFAULT_TIMEOUT_SECONDS } from '../capture/connection/connection.js';
-import { definitionsOf } from '../capture/definitions.js';
 import type { Upfront } from '../recording/call.js';
-import type { Server, Unmeasured } from '../spec/client-config/server.js';
-import type { billerFor, Offer, UpfrontBill } from './billing/upfront.js';
+import type { ListedServer, Unmeasured } from '../spec/client-config/server.js';
+import type { billerFor, ServerDefinitions, UpfrontBill } from './billing/upfront.js';
 import { INSTRUCTIONS, upfrontByTool, upfrontTokens } from './tokens/trial.js';
-
-const AT_ONCE = 4;
-const REASON_LENGTH = 2000;
 
 export interface Priced {
   /** Reference tokens, as `upfront` in a summary. */
@@ -33,20 +27,14 @@ export interface Inspection extends Priced {
   servers: (Measured | Unmeasured)[];
 }
 
-export interface Inspector {
-  billers: ReturnType<typeof billerFor>[];
-  timeoutSeconds?: number;
-  signal: AbortSignal;
-}
-
-function measure({ name, notes, masks }: Server, upfront: Upfront, { billers }: Inspector): Measured {
-  const offer = (part: Partial<Upfront>): Offer[] => [
+function measure({ name, notes, masks, upfront }: ListedServer, billers: ReturnType<typeof billerFor>[]): Measured {
+  const definitions = (part: Partial<Upfront>): ServerDefinitions[] => [
     { server: name, upfront: { tools: [], instructions: '', ...part } },
   ];
   const shares = upfrontByTool(upfront);
   const share = (key: string, part: Partial<Upfront>): Priced => ({
     tokens: shares[key] ?? 0,
-    bills: billers.map((bill) => bill(offer(part), offer({}))),
+    bills: billers.map((bill) => bill(definitions(part), definitions({}))),
   });
   const { tools: all = [], instructions } = upfront;
   const tools = [...new Set(all.map((tool) => tool.name))].map((tool) => ({
@@ -58,40 +46,23 @@ function measure({ name, notes, masks }: Server, upfront: Upfront, { billers }: 
     status: 'measured',
     notes,
     tokens: upfrontTokens(upfront),
-    bills: billers.map((bill) => bill(offer(upfront))),
+    bills: billers.map((bill) => bill(definitions(upfront))),
     tools: tools.sort((a, b) => b.tokens - a.tokens),
     instructions: share(INSTRUCTIONS, { instructions }),
   };
 }
 
-async function ask(server: Server, { timeoutSeconds, signal }: Inspector): Promise<Upfront | Unmeasured> {
-  const { name, notes, target, offers, masks } = server;
-  try {
-    const seconds = timeoutSeconds ?? server.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    const { tools = [], instructions } = await definitionsOf(target, seconds * 1000, signal);
-    return { tools: tools.filter((tool) => offers(tool.name)), instructions };
-  } catch (error) {
-    return { name, status: 'failed', reason: masks.message(messageOf(error)).slice(0, REASON_LENGTH), notes };
-  }
-}
-
-export async function inspectServers(planned: (Server | Unmeasured)[], inspector: Inspector): Promise<Inspection> {
-  const answers = new Map<Server, Upfront | Unmeasured>();
-  const waiting = planned.filter((server) => 'target' in server).values();
-  const work = async (): Promise<void> => {
-    for (const server of waiting) if (!inspector.signal.aborted) answers.set(server, await ask(server, inspector));
+export function inspectionOf(
+  answers: (ListedServer | Unmeasured)[],
+  billers: ReturnType<typeof billerFor>[],
+): Inspection {
+  const all = answers.flatMap((answer) =>
+    'status' in answer ? [] : [{ server: answer.name, upfront: answer.upfront }],
+  );
+  return {
+    format: 1,
+    tokens: sum(all.map(({ upfront }) => upfrontTokens(upfront))),
+    bills: billers.map((bill) => bill(all)),
+    servers: answers.map((answer) => ('status' in answer ? answer : measure(answer, billers))),
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  inspector.signal.throwIfAborted();
-
-  const offers: Offer[] = [];
-  const servers = planned.map((server) => {
-    if ('status' in server) return server;
-    const answer = answers.get(server) as Upfront | Unmeasured;
-    if ('status' in answer) return answer;
-    offers.push({ server: server.name, upfront: answer });
-    return measure(server, answer, inspector);
-  });
-  const tokens = sum(offers.map(({ upfront }) => upfrontTokens(upfront)));
-  return { format: 1, tokens, bills: inspector.billers.map((bill) => bill(offers)), servers };
 }

@@ -1,7 +1,13 @@
+/**
+ * analysis: turns a recording into counts, bills and verdicts. It assumes only what the recording and the catalog say,
+ * and touches no file, process or clock, so the same recording gives the same figures on any machine.
+ */
+
 import type { Header, Trial } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
 import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf } from './cell.js';
+import { type Contention, contentionOf } from './contention.js';
 
 /** A recording with every meter applied. Reports and the gate read this. */
 export interface MeasuredRun {
@@ -11,6 +17,8 @@ export interface MeasuredRun {
   cells: Cell[];
   catalog: Catalog;
   pairings: Pairing[];
+  /** The figures of a `contend` run, which has no cells. */
+  contention?: Contention;
 }
 
 /** Counting can take seconds, so `betweenCells` gives the caller a turn. */
@@ -27,16 +35,18 @@ export async function measure(
     if (!grouped.has(key)) grouped.set(key, { run: recording.runOf[index] ?? 0, trials: [] });
     grouped.get(key)?.trials.push(trial);
   }
-  const pricing = { pairings: catalog.pairings(models, hosts), at: new Date(header.startedAt) };
+  const pricing = { catalog, pairings: catalog.pairings(models, hosts), at: new Date(header.startedAt) };
   const cells: Cell[] = [];
+  const run = { header, partial, missingShards, cells, catalog, pairings: pricing.pairings };
+  if (header.kind === 'contend') return { ...run, contention: contentionOf(recording) };
   for (const scenario of header.scenarios) {
     for (const driver of header.drivers) {
       const group = grouped.get(`${scenario.name}\n${driver.label}`);
       if (!group) continue;
-      const { run, trials } = group;
-      cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[run] ?? false, run }));
+      const { run: index, trials } = group;
+      cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[index] ?? false, run: index }));
       await betweenCells();
     }
   }
-  return { header, partial, missingShards, cells, catalog, pairings: pricing.pairings };
+  return run;
 }

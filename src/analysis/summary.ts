@@ -1,12 +1,15 @@
 /** `summary.json`. Every field here is public, and stays. */
+
 import { sum } from '../base/lists.js';
+import type { SnapshotSizes } from '../recording/agent-run.js';
 import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
+import { sumParts } from '../recording/meter.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
 import { type Cell, isBill } from './cell.js';
 import { type Interval, timingOf } from './latency.js';
 import type { MeasuredRun } from './measure.js';
-import { type Snapshots, sumParts, type Tokens, upfrontByTool } from './tokens/trial.js';
+import { type Tokens, upfrontByTool } from './tokens/trial.js';
 import { idleSettings, warningsOf } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
@@ -46,7 +49,7 @@ export interface Result {
   parts: Record<Part, number>;
   /** Adds up to the up-front tokens. */
   upfrontByTool: Record<string, number>;
-  snapshots: Snapshots;
+  snapshots: SnapshotSizes;
   latencyMs: TimeSummary;
   startupMs: TimeSummary;
   workarounds: string[];
@@ -75,8 +78,9 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
   const { scenario, driver, trial, snapshots } = cell;
   const folded = trial.agent?.folded;
   // Of the snapshots that a long transcript keeps only as a sum, the cell lists the largest.
-  const unlisted = (key: keyof Snapshots): number => (folded ? folded.snapshots[key] - folded.largestSnapshot[key] : 0);
-  const total = (key: keyof Snapshots): number => sum(snapshots.map((each) => each[key])) + unlisted(key);
+  const unlisted = (key: keyof SnapshotSizes): number =>
+    folded ? folded.snapshots[key] - folded.largestSnapshot[key] : 0;
+  const total = (key: keyof SnapshotSizes): number => sum(snapshots.map((each) => each[key])) + unlisted(key);
   return {
     scenario: scenario.name,
     driver: driver.name,
@@ -99,7 +103,7 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
       .map(({ model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd }) => {
         return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd };
       }),
-    warnings: warningsOf(cell),
+    warnings: warningsOf(cell).map(({ message }) => message),
     agent: agentSummary(cell, run),
   };
 }

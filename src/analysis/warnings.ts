@@ -1,34 +1,45 @@
-import { replyText, requestText } from '../recording/call.js';
+import { requestText } from '../recording/call.js';
+import { type Warning, warnIf } from '../recording/warning.js';
+import { textOf } from '../wire/message.js';
 import { agentWarnings } from './agents/round.js';
 import { type Cell, isBill } from './cell.js';
 import { byDriver } from './compare.js';
 import { withoutVolatile } from './volatile.js';
 
-export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell): string[] {
+export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell): Warning[] {
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
     pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
   );
   const binary = trial.calls
     .flatMap(({ reply }) => reply)
     .flatMap((content) => (content.type === 'binary' ? [content.mimeType] : []));
-  return [
-    ...(unstable
-      ? [
-          `Unstable: its rounds cost from ${tokenRange[0]} to ${tokenRange[1]} tokens. Look for text that changes from run to run.`,
-        ]
-      : []),
-    ...(pauses.length > 0
-      ? [`The agent waited for late content (${pauses.join(', ')}). Pauses are not in the latency.`]
-      : []),
-    ...(binary.length > 0
-      ? [`Replies held ${[...new Set(binary)].join(', ')}, which has no price in tokens and is not counted.`]
-      : []),
-    ...new Set(rounds.flatMap(({ agent }) => (agent ? agentWarnings(agent) : []))),
-    ...rounds.flatMap(({ trial: other }) =>
-      other.agent && other !== trial && other.reason ? [`Trial ${other.round + 1} did not pass: ${other.reason}`] : [],
+  const all = [
+    ...warnIf(
+      unstable,
+      'unstable',
+      `Unstable: its rounds cost from ${tokenRange[0]} to ${tokenRange[1]} tokens. Look for text that changes from run to run.`,
     ),
-    ...new Set(bills.filter(isBill).flatMap(({ warnings }) => warnings)),
+    ...warnIf(
+      pauses.length,
+      'late-content',
+      `The agent waited for late content (${pauses.join(', ')}). Pauses are not in the latency.`,
+    ),
+    ...warnIf(
+      binary.length,
+      'binary-content',
+      `Replies held ${[...new Set(binary)].join(', ')}, which has no price in tokens and is not counted.`,
+    ),
+    ...rounds.flatMap(({ agent }) => (agent ? agentWarnings(agent) : [])),
+    ...rounds.flatMap(({ trial: other }) =>
+      warnIf(
+        other.agent && other !== trial && other.reason,
+        'trial-not-passed',
+        `Trial ${other.round + 1} did not pass: ${other.reason}`,
+      ),
+    ),
+    ...bills.filter(isBill).flatMap(({ warnings }) => warnings),
   ];
+  return [...new Map(all.map((warning) => [warning.message, warning])).values()];
 }
 
 function sameBytes(first: Cell, second: Cell | undefined): boolean {
@@ -37,10 +48,9 @@ function sameBytes(first: Cell, second: Cell | undefined): boolean {
     return false;
   const bytes = ({ trial: { upfront, calls } }: Cell): string =>
     withoutVolatile(
-      [
-        JSON.stringify(upfront),
-        ...calls.flatMap(({ request, reply }) => [requestText(request), replyText(reply)]),
-      ].join('\n'),
+      [JSON.stringify(upfront), ...calls.flatMap(({ request, reply }) => [requestText(request), textOf(reply)])].join(
+        '\n',
+      ),
     );
   return bytes(first) === bytes(second);
 }

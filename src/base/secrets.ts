@@ -1,7 +1,14 @@
-/** Finds secrets in a text. It searches plainly, since a saved value can be too long for a regular expression. */
-import type { Secrets } from '../spec/environment.js';
+/** Finds secrets in a text. It uses a plain search, because a saved value can be too long for a regular expression. */
 
-const SHORTEST_TELLING_START = 6;
+export interface Secret {
+  value: string;
+  /** The text that replaces the value, such as `${NAME}`. */
+  standIn: string;
+}
+
+export type Masker = (text: string) => string;
+
+const SHORTEST_RECOGNISED_START = 6;
 const SHORTEST_IN_BASE64 = 8;
 
 const ESCAPINGS: ((text: string) => string)[] = [
@@ -33,7 +40,7 @@ function spellings(secret: string): string[] {
 
 /** Where a spelling stands whole, or cut off by an ellipsis, as in a message that quotes it. */
 function spansOf(spelling: string, text: string): { from: number; to: number }[] {
-  const start = spelling.slice(0, SHORTEST_TELLING_START);
+  const start = spelling.slice(0, SHORTEST_RECOGNISED_START);
   const spans: { from: number; to: number }[] = [];
   for (let from = text.indexOf(start); from >= 0; from = text.indexOf(start, from + 1)) {
     let to = from + start.length;
@@ -43,18 +50,25 @@ function spansOf(spelling: string, text: string): { from: number; to: number }[]
   return spans;
 }
 
-/** A function that puts `${NAME}` in place of each secret. */
-export function maskerFor(secrets: Secrets): (text: string) => string {
-  const all = Object.entries(secrets).flatMap(([name, value]) =>
-    spellings(value).map((spelling) => ({ name, spelling })),
-  );
+export function namedSecret(name: string, value: string): Secret {
+  return { value, standIn: `\${${name}}` };
+}
+
+export function maskerFor(secrets: Secret[]): Masker {
+  const standIns = new Map(secrets.map(({ value, standIn }) => [value, standIn]));
+  const all = [...standIns].flatMap(([value, standIn]) => spellings(value).map((spelling) => ({ standIn, spelling })));
   return (text) => {
-    const spans = all.flatMap(({ name, spelling }) => spansOf(spelling, text).map((span) => ({ name, ...span })));
+    const spans = all.flatMap(({ standIn, spelling }) => spansOf(spelling, text).map((span) => ({ standIn, ...span })));
     let [masked, done] = ['', 0];
-    for (const { name, from, to } of spans.sort((a, b) => a.from - b.from || b.to - a.to)) {
-      if (from >= done) masked += `${text.slice(done, from)}\${${name}}`;
+    for (const { standIn, from, to } of spans.sort((a, b) => a.from - b.from || b.to - a.to)) {
+      if (from >= done) masked += text.slice(done, from) + standIn;
       done = Math.max(done, to);
     }
     return masked + text.slice(done);
   };
+}
+
+/** A shorter value is often a setting such as `en` or `true`, and masking it would damage ordinary words and numbers. */
+export function isDistinctive({ value }: { value: string }): boolean {
+  return value.length >= 6;
 }

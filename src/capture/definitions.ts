@@ -1,78 +1,46 @@
-/** Starts or reaches one server, asks for its definitions, and ends it. No tool is called. */
+/** Starts or reaches each server of a client's config, asks for its definitions, and ends it. No tool is called. */
 
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { messageOf } from '../base/errors.js';
-import type { Upfront } from '../recording/call.js';
-import type { Program, Remote } from '../spec/client-config/server.js';
-import type { Driver } from '../spec/driver/driver.js';
+import type { ListedServer, Server, Unmeasured } from '../spec/client-config/server.js';
 import { Sandbox } from '../system/sandbox.js';
-import { within } from '../system/signals.js';
-import { prepareLaunch } from './connection/connection.js';
-import { connectMcp, listAllTools } from './connection/mcp.js';
-import { LIMIT_SLACK_MS } from './session.js';
+import { connect } from './connection/connect.js';
+import { DEFAULT_TIMEOUT_SECONDS } from './connection/connection.js';
 
-/** How a server of the older kind answers Streamable HTTP, by the specification. */
-const NOT_STREAMABLE = [400, 404, 405];
-const NOT_SIGNED_IN = [401, 403];
+const AT_ONCE = 4;
+const REASON_LENGTH = 2000;
 
-/** Owns the server's processes, which run where the client would run them. */
-class ClientSandbox extends Sandbox {
-  constructor(override readonly workDir: string) {
-    super();
-  }
-}
-
-/** Every word goes in as a value, so that a {{word}} of the config's is not taken for a placeholder. */
-function asDriver(target: Program | Remote): { driver: Driver; values: Record<string, unknown> } {
-  const pairs = Object.entries('url' in target ? target.headers : target.env);
-  const named = Object.fromEntries(pairs.map(([name], index) => [name, `{{v${index}}}`]));
-  const reach = 'url' in target ? { url: '{{url}}', headers: named } : { command: '{{words}}', env: named };
-  const settings = { transport: 'mcp' as const, ...reach };
-  const blank = { name: '', label: '', reference: '', tune: [], contend: [], tree: [], secrets: {} };
-  return {
-    driver: { ...blank, settings, syntax: { parts: [] } },
-    values: { ...target, ...Object.fromEntries(pairs.map(([, value], index) => [`v${index}`, value])) },
-  };
-}
-
-async function overSse({ url, headers }: Remote, timeout: number, signal: AbortSignal): Promise<Upfront> {
-  const client = new Client({ name: 'toolmeter', version: '1' });
-  const list = async (): Promise<Upfront> => {
-    await client.connect(new SSEClientTransport(new URL(url), { requestInit: { headers } }), { timeout });
-    return { tools: await listAllTools(client, timeout), instructions: client.getInstructions() ?? '' };
-  };
+async function ask(
+  server: Server,
+  timeoutSeconds: number | undefined,
+  signal: AbortSignal,
+): Promise<ListedServer | Unmeasured> {
+  const { name, notes, target, offers, masks } = server;
+  const timeoutMs = (timeoutSeconds ?? server.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  const sandbox = new Sandbox();
   try {
-    return await within(timeout, signal, list);
-  } finally {
-    await client.close();
-  }
-}
-
-async function overDriver(target: Program | Remote, timeoutMs: number, signal: AbortSignal): Promise<Upfront> {
-  const sandbox = 'cwd' in target ? new ClientSandbox(target.cwd) : new Sandbox();
-  try {
-    const launch = prepareLaunch({ ...asDriver(target), sandbox, flags: [], timeoutMs, signal });
-    const connection = await within(timeoutMs + LIMIT_SLACK_MS, signal, () => connectMcp(launch));
+    const connection = await connect(target, { sandbox, timeoutMs, signal });
     await connection.close();
-    return connection.upfront;
+    const { tools = [], instructions } = connection.upfront;
+    return { ...server, upfront: { tools: tools.filter((tool) => offers(tool.name)), instructions } };
+  } catch (error) {
+    return { name, status: 'failed', reason: masks.message(messageOf(error)).slice(0, REASON_LENGTH), notes };
   } finally {
     await sandbox.dispose();
   }
 }
 
-export async function definitionsOf(target: Program | Remote, limitMs: number, signal: AbortSignal): Promise<Upfront> {
-  if ('url' in target && target.sse) return overSse(target, limitMs, signal);
-  try {
-    return await overDriver(target, limitMs, signal);
-  } catch (error) {
-    const status = error instanceof Error && error.cause instanceof StreamableHTTPError && error.cause.code;
-    if (!status || !('url' in target)) throw error;
-    if (NOT_SIGNED_IN.includes(status))
-      throw new Error(`it answered ${status}. Give it a token in a header: toolmeter does not sign in by OAuth.`);
-    const refusal = new Error(`it answered ${status}. ${messageOf(error)}`);
-    if (!NOT_STREAMABLE.includes(status)) throw refusal;
-    return overSse(target, limitMs, signal).catch(() => Promise.reject(refusal));
-  }
+export async function listDefinitions(
+  planned: (Server | Unmeasured)[],
+  timeoutSeconds: number | undefined,
+  signal: AbortSignal,
+): Promise<(ListedServer | Unmeasured)[]> {
+  const answers: (ListedServer | Unmeasured)[] = [];
+  const queue = planned.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, server] of queue)
+      answers[index] = 'status' in server ? server : await ask(server, timeoutSeconds, signal);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  signal.throwIfAborted();
+  return answers;
 }

@@ -1,68 +1,77 @@
-import type { Policy, Trial } from '../recording/format.js';
-import type { Driver } from '../spec/driver/driver.js';
-import type { Secrets } from '../spec/environment.js';
-import type { Scenario } from '../spec/scenario/scenario.js';
-import type { Lessons } from './agents/scripted/observer.js';
-import type { Sites } from './sites/open.js';
-import { runTrial } from './trial.js';
+/** Runs each scenario through each driver, in interleaved rounds. One scenario through one driver is a cell. */
 
-export interface Matrix {
+import { UserError } from '../base/errors.js';
+import type { Header } from '../recording/format.js';
+import type { Driver } from '../spec/driver/driver.js';
+import type { Scenario } from '../spec/scenario/scenario.js';
+import { Sites } from './sites/open.js';
+import { type Capture, driverInfo, type Source, scenarioInfo } from './source.js';
+import type { TrialSetup } from './trial-context.js';
+
+export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 'shard'> {
   scenarios: Scenario[];
-  drivers: (Driver & { observe?: Policy })[];
-  rounds: number;
-  observe: Policy;
+  drivers: Driver[];
   /** How many cells run side by side. */
   jobs: number;
   timeoutSeconds?: number;
-  browser: string | undefined;
-  sites: Sites;
-  signal: AbortSignal;
-  /** Called between trials, so with one job no clock is running. */
-  onTrial(trial: Trial, secrets: Secrets): void;
 }
 
-interface Cell {
-  scenario: Scenario;
-  driver: Matrix['drivers'][number];
-  lessons: Lessons;
-  /** It did not pass, so further rounds would say nothing new. */
-  settled: boolean;
-}
+export type CellSetup = TrialSetup & { scenario: Scenario };
+
+/** Runs one round of a cell, and adds its trials to the run. */
+export type CellRunner = (setup: CellSetup, round: number) => Promise<void>;
 
 /** Drivers take turns to go first, so that none always meets the colder machine. */
-function inTurn<T>(items: T[], round: number): T[] {
+function rotated<T>(items: T[], round: number): T[] {
   const first = round % items.length;
   return [...items.slice(first), ...items.slice(0, first)];
 }
 
-/** Replays every cell in interleaved rounds. When it is stopped or fails, nothing is left running. */
-export async function runRounds(matrix: Matrix): Promise<void> {
-  const { scenarios, drivers, browser, timeoutSeconds } = matrix;
-  const rows = scenarios.map((scenario) =>
-    drivers.map((driver): Cell => ({ scenario, driver, lessons: new Map(), settled: false })),
-  );
-  const turns = Array.from({ length: matrix.rounds }, (_, round) =>
-    rows.flatMap((row) => inTurn(row, round)).map((cell) => ({ cell, round })),
-  );
-  const queue = turns.flat().values();
-  const failure = new AbortController();
-  const signal = AbortSignal.any([matrix.signal, failure.signal]);
+/** Starts every site now, so that one that cannot start stops the run before it has begun. */
+async function openAll(scenarios: Scenario[], sites: Sites): Promise<void> {
+  for (const { name, site } of scenarios) {
+    try {
+      if (site) await sites.open(site);
+    } catch (error) {
+      throw error instanceof UserError ? new UserError(`${name}: ${error.message}`) : error;
+    }
+  }
+}
 
+/** `newRunner` is called once for each cell. When the run is stopped or fails, nothing is left running. */
+async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunner): Promise<void> {
+  const { scenarios, drivers, rounds, jobs, timeoutSeconds } = matrix;
+  const rows = scenarios.map((scenario) => drivers.map((driver) => ({ scenario, driver, runner: newRunner() })));
+  const inRound = (round: number): (typeof rows)[number] => rows.flatMap((row) => rotated(row, round));
+  const queue = Array.from({ length: rounds }, (_, round) => inRound(round).map((cell) => ({ ...cell, round })))
+    .flat()
+    .values();
+  const [sites, failure] = [new Sites(run), new AbortController()];
+  const signal = AbortSignal.any([run.signal, failure.signal]);
   const work = async (lane: number): Promise<void> => {
-    for (const { cell, round } of queue) {
+    for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
-      if (cell.settled) continue;
-      const { scenario, driver } = cell;
-      const site = scenario.site && (await matrix.sites.open(scenario.site, lane));
-      const setting = { scenario, driver, site, browser, timeoutSeconds, signal };
-      const { trial, secrets } = await runTrial(setting, driver.observe ?? matrix.observe, cell.lessons);
-      if (cell.settled) continue;
-      cell.settled = trial.status !== 'passed';
-      matrix.onTrial({ ...trial, round }, secrets);
+      const site = scenario.site && (await sites.open(scenario.site, lane));
+      await runner({ scenario, driver, site, browser: run.browser, timeoutSeconds, signal }, round);
     }
   };
-  await Promise.all(
-    Array.from({ length: matrix.jobs }, (_, lane) => work(lane).catch((error: unknown) => failure.abort(error))),
-  );
-  failure.signal.throwIfAborted();
+  try {
+    await openAll(scenarios, sites);
+    await Promise.all(
+      Array.from({ length: jobs }, (_, lane) => work(lane).catch((error: unknown) => failure.abort(error))),
+    );
+    failure.signal.throwIfAborted();
+  } finally {
+    await sites.stop();
+  }
+}
+
+export function matrixSource(kind: Header['kind'], matrix: Matrix, newRunner: (run: Capture) => CellRunner): Source {
+  const { observe, rounds, jobs, shard, pricing, scenarios, drivers } = matrix;
+  const lists = { scenarios: scenarios.map(scenarioInfo), drivers: drivers.map(driverInfo) };
+  return {
+    header: { kind, observe, rounds, timed: jobs === 1, shard, pricing, ...lists },
+    needsBrowser: scenarios.some(({ site }) => site),
+    capture: (run) => runRounds(matrix, run, () => newRunner(run)),
+  };
 }

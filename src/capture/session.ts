@@ -3,64 +3,54 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { excerpt } from '../base/text.js';
-import { type Call, type Content, replyText } from '../recording/call.js';
+import { decoderFor, excerpt } from '../base/text.js';
+import type { Call } from '../recording/call.js';
 import { segmentsOf } from '../recording/reply/parts.js';
-import type { Driver } from '../spec/driver/driver.js';
+import { CompiledDriver } from '../spec/driver/compile.js';
+import { callsOf, type Driver } from '../spec/driver/driver.js';
 import type { Variant } from '../spec/driver/schema.js';
 import type { Values } from '../spec/driver/template.js';
-import { within } from '../system/signals.js';
-import { timed } from './clock.js';
-import { connectorFor } from './connection/connect.js';
-import {
-  type Connection,
-  type Launch,
-  MAX_REPLY_BYTES,
-  type PreparedCall,
-  textContent,
-} from './connection/connection.js';
-import { contentOfBytes } from './connection/mcp-content.js';
-
-/** A transport's own limit comes first, since it knows more about the cause. */
-export const LIMIT_SLACK_MS = 500;
-
-export type Purpose = Pick<Call, 'step' | 'verb' | 'startup' | 'pauseMs'>;
+import type { Outgoing } from '../spec/target.js';
+import { BrowserWatch } from '../system/browser-watch.js';
+import { type Content, contentOfBytes, textContent, textOf } from '../wire/message.js';
+import { type Purpose, timedCall } from './connection/connect.js';
+import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, type Reply } from './connection/connection.js';
 
 /** The first group of a pattern's match in the replies, or else the whole match. */
 export function findInReplies(calls: Call[], pattern: string): string | undefined {
-  const texts = calls.flatMap(({ reply, structured }) => [replyText(reply), structured ?? '']);
+  const texts = calls.flatMap(({ reply, structured }) => [textOf(reply), structured ?? '']);
   const match = texts.map((text) => new RegExp(pattern, 'm').exec(text)).find(Boolean);
   return match?.[1] ?? match?.[0];
+}
+
+export function expectSuccess({ isError, reply }: Call): void {
+  if (isError) throw new Error(`the tool answered: ${excerpt(stripVTControlCharacters(textOf(reply)), 400)}`);
 }
 
 export class Session {
   readonly calls: Call[] = [];
   readonly driver: Driver;
   private readonly kept: Values = {};
-  private browserPid: number | undefined;
 
-  private constructor(
-    readonly launch: Launch,
-    readonly connection: Connection,
-    readonly connectMs: number,
+  constructor(
+    readonly compiled: CompiledDriver,
+    readonly connection: Connection & { connectMs: number },
+    readonly options: ConnectOptions,
+    private readonly browser?: BrowserWatch,
   ) {
-    this.driver = launch.driver;
+    this.driver = compiled.driver;
   }
 
-  static async open(launch: Launch): Promise<Session> {
-    const connect = await connectorFor(launch.driver.settings.transport);
-    const { value, ms } = await timed(() =>
-      within(launch.timeoutMs + LIMIT_SLACK_MS, launch.signal, () => launch.sandbox.start(() => connect(launch))),
+  /** Makes and records one call. An error that the tool reports is marked on the call. `answer` replies in place of the tool. */
+  async send(request: Outgoing, purpose: Purpose, answer?: () => Reply): Promise<Call> {
+    const call = await timedCall(
+      async () => answer?.() ?? this.connection.send(request),
+      request,
+      purpose,
+      this.options,
     );
-    return new Session(launch, value, ms);
-  }
-
-  /** Makes and records one call. An error that the tool reports is marked on the call, and not thrown. */
-  async send({ request, send }: PreparedCall, purpose: Purpose): Promise<Call> {
-    const { value, ms } = await within(this.launch.timeoutMs + LIMIT_SLACK_MS, this.launch.signal, () => timed(send));
-    const call: Call = { ...purpose, request, ...value, ms };
     const pattern = this.driver.settings.replies?.error;
-    if (pattern && new RegExp(pattern, 'm').test(replyText(call.reply))) call.isError = true;
+    if (pattern && new RegExp(pattern, 'm').test(textOf(call.reply))) call.isError = true;
     this.calls.push(call);
     return call;
   }
@@ -68,13 +58,14 @@ export class Session {
   /** Makes a verb's calls, and throws at the first that fails. */
   async perform(variant: Variant, values: Values, purpose: Purpose): Promise<Call[]> {
     const made: Call[] = [];
-    for (const template of variant.calls ?? [variant]) {
-      const prepared = this.connection.prepare(template, { ...this.launch.values, ...this.kept, ...values });
-      const call = await this.send(prepared, made.length === 0 ? purpose : { ...purpose, pauseMs: undefined });
+    for (const template of callsOf(variant)) {
+      const request = this.compiled.request(template, { ...this.kept, ...values });
+      const call = await this.send(request, made.length === 0 ? purpose : { ...purpose, pauseMs: undefined });
       made.push(call);
-      this.watchBrowser(variant);
-      if (call.isError)
-        throw new Error(`the tool answered: ${excerpt(stripVTControlCharacters(replyText(call.reply)), 400)}`);
+      if (variant.restartsBrowser) this.browser?.forget('all');
+      this.browser?.expectAlive();
+      this.browser?.follow();
+      expectSuccess(call);
       for (const [name, pattern] of Object.entries(template.keep ?? {}))
         this.kept[name] = findInReplies([call], pattern);
     }
@@ -83,7 +74,7 @@ export class Session {
 
   /** A file that the tool wrote. A page's text can pose as a link, so nothing outside the sandbox is opened. */
   open(path: string): Buffer {
-    const { root, workDir } = this.launch.sandbox;
+    const { root, workDir } = this.options.sandbox;
     const stats = statSync(resolve(workDir, path), { throwIfNoEntry: false });
     if (!stats?.isFile()) throw new Error(`the tool reported success, and there is no file ${path}.`);
     const file = realpathSync(resolve(workDir, path));
@@ -94,9 +85,9 @@ export class Session {
 
   /** Reads a file as the agent would, with its host's own tool, and is charged for it. */
   read(path: string, as: 'text' | 'image', purpose: Purpose): Promise<Call> {
-    const content = (): Content[] =>
-      as === 'text' ? textContent(this.open(path).toString()) : [contentOfBytes(this.open(path))];
-    return this.send({ request: { type: 'read', path }, send: async () => ({ reply: content() }) }, purpose);
+    const contentOf = (bytes: Buffer): Content[] =>
+      as === 'text' ? textContent(decoderFor(bytes).decode(bytes)) : [contentOfBytes(bytes)];
+    return this.send({ type: 'read', path }, purpose, () => ({ reply: contentOf(this.open(path)) }));
   }
 
   /** A reply's text without echoed code, which holds the request's own words and so proves nothing. */
@@ -105,11 +96,13 @@ export class Session {
     return segments.length > 0 ? segments.map(({ text }) => text).join('\n') : (call.structured ?? '');
   }
 
-  /** A tool whose browser has died may quietly start another, on a blank page. */
-  private watchBrowser({ restartsBrowser }: Variant): void {
-    const now = this.launch.sandbox.browserPid();
-    if (this.browserPid !== undefined && now !== this.browserPid && !restartsBrowser)
-      throw new Error("the tool's browser died.");
-    this.browserPid = now;
+  /** The paths of the screenshots that a reply links to. */
+  imageLinks({ reply }: Call): string[] {
+    const pattern = this.driver.settings.replies?.imageFile;
+    return pattern ? [...textOf(reply).matchAll(new RegExp(pattern, 'gm'))].map((link) => link[1] ?? link[0]) : [];
   }
+}
+
+export function inlineImages({ reply }: Call): Buffer[] {
+  return reply.flatMap((item) => (item.type === 'image' ? [Buffer.from(item.data, 'base64')] : []));
 }

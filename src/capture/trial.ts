@@ -1,87 +1,68 @@
+/** The one trial runner. Every kind of agent gets the same sandbox, checks and clean-up. */
+
 import { messageOf } from '../base/errors.js';
-import type { Policy, Trial } from '../recording/format.js';
-import { type Plan, planCell } from '../spec/driver/plan.js';
-import type { Secrets } from '../spec/environment.js';
-import { findProgram } from '../system/programs.js';
-import { Agent } from './agents/scripted/agent.js';
-import { type Lessons, Observer } from './agents/scripted/observer.js';
+import type { Secret } from '../base/secrets.js';
+import type { Status, Trial } from '../recording/format.js';
 import { verify } from './checks/verify.js';
-import { type Setting, Stage } from './stage.js';
+import { savedSecrets } from './saved-secrets.js';
+import { TrialContext, type TrialSetup } from './trial-context.js';
 
-const MAX_REHEARSALS = 4;
-
-export interface Outcome {
-  trial: Omit<Trial, 'round'>;
-  secrets: Secrets;
+export interface Agent {
+  /** Uses the tool. It throws when the trial fails. */
+  act(context: TrialContext): Promise<void>;
+  /** The agent's own fields of the recorded trial. It is called even when `act` has thrown. */
+  evidence?(trial: Trial, context: TrialContext): Partial<Trial>;
 }
 
-export function untried(
-  { scenario, driver }: Pick<Setting, 'scenario' | 'driver'>,
-  status: Trial['status'],
-  reason?: string,
-): Outcome {
-  const trial = {
-    scenario: scenario.name,
-    label: driver.label,
-    status,
-    reason,
-    upfront: { instructions: '' },
-    connectMs: 0,
-    calls: [],
-  };
-  return { trial, secrets: { ...driver.secrets, ...scenario.secrets } };
+/** The trial ended for a reason that says nothing about the tool or the agent. */
+export class NotMeasuredError extends Error {}
+
+export interface TrialResult {
+  trial: Trial;
+  /** The values in the states that this trial saved or loaded. */
+  secrets?: Secret[];
+  /** What ended the trial, if it did not pass. */
+  error?: unknown;
 }
 
-function startFailure(cause: string, workDir: string): string {
-  const hint = cause.includes(`${workDir}/`)
+/** A trial in which no tool was started. */
+export function emptyTrial({ scenario, driver }: TrialSetup, status: Status, reason?: string): Trial {
+  const names = { scenario: scenario?.name ?? '', label: driver.label };
+  const notInstalled = driver.absent ? true : undefined;
+  return { ...names, status, reason, notInstalled, upfront: { instructions: '' }, connectMs: 0, calls: [], round: 0 };
+}
+
+function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext): [Status, string?] {
+  const cause = messageOf(error);
+  if (error === undefined) return ['passed'];
+  if (signal.aborted) return ['not-measured', 'not measured: the run was stopped.'];
+  if (error instanceof NotMeasuredError) return ['not-measured', `not measured: ${cause}`];
+  if (sessions.length > 0) return ['failed', cause];
+  const hint = cause.includes(`${sandbox.workDir}/`)
     ? " (it runs in the trial's own folder, so name your files through {{driverDir}})"
     : '';
-  return `the tool did not start${hint}: ${cause}`;
+  return ['failed', `the tool did not start${hint}: ${cause}`];
 }
 
-/** Undefined for a rehearsal. */
-async function attempt(setting: Setting, plan: Plan, policy: Policy, lessons: Lessons): Promise<Outcome | undefined> {
-  const { scenario, site, signal } = setting;
+/** Runs one trial, and leaves nothing of it running. A failure is a result, and is not thrown. */
+export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialResult> {
+  const { scenario, site, driver } = setup;
+  if (driver.absent) return { trial: emptyTrial(setup, 'not-measured', driver.absent) };
   site?.log?.splice(0);
-  const stage = new Stage(setting);
-  let agent: Agent | undefined;
+  const context = new TrialContext(setup);
   try {
-    let reason: string | undefined;
-    try {
-      const session = await stage.open(plan.flags);
-      const observer = new Observer(session, policy, lessons, scenario.waitSeconds * 1000);
-      agent = new Agent(session, observer, site);
-      await agent.follow(scenario.steps, plan);
-      if (observer.rehearsal) return undefined;
-      await verify(scenario, { session, site, screenshots: agent.screenshots });
-    } catch (error) {
-      signal.throwIfAborted();
-      reason = stage.session ? messageOf(error) : startFailure(messageOf(error), stage.sandbox.workDir);
-    }
-    const { trial } = untried(setting, reason ? 'failed' : 'passed', reason);
-    const { connection, connectMs = 0, calls = [] } = stage.session ?? {};
-    const { upfront = trial.upfront, version } = connection ?? {};
-    const { flags, workarounds } = plan;
-    return { trial: { ...trial, version, flags, workarounds, upfront, connectMs, calls }, secrets: stage.secrets() };
+    const error = await agent
+      .act(context)
+      .then(() => scenario && verify(scenario, context))
+      .catch((thrown: unknown) => thrown);
+    const trial = emptyTrial(setup, ...verdictOn(error, context));
+    const [session] = context.sessions;
+    const { upfront = trial.upfront, version, connectMs = 0 } = session?.connection ?? {};
+    Object.assign(trial, { version, upfront, connectMs, calls: session?.calls ?? [] });
+    const secrets = savedSecrets(scenario?.steps ?? [], context.sandbox.workDir);
+    return { trial: { ...trial, ...agent.evidence?.(trial, context) }, secrets, error };
   } finally {
-    await Promise.all([agent?.stop(), stage.close()]);
+    await context.disconnect();
+    await context.sandbox.dispose();
   }
-}
-
-/** One counted trial of a cell, after as many rehearsals as its late content takes. Throws only when stopped. */
-export async function runTrial(setting: Setting, policy: Policy, lessons: Lessons): Promise<Outcome> {
-  if (setting.driver.absent) return untried(setting, 'not-measured', setting.driver.absent);
-  const plan = planCell(setting.scenario, setting.driver);
-  if ('unsupported' in plan) return untried(setting, 'unsupported', plan.unsupported);
-  const missing = plan.programs.find((program) => !findProgram(program, process.env));
-  if (missing) return untried(setting, 'not-measured', `not measured: it needs ${missing}, which this machine lacks`);
-  for (let rehearsals = 0; rehearsals <= MAX_REHEARSALS; rehearsals++) {
-    const outcome = await attempt(setting, plan, policy, lessons);
-    if (outcome) return outcome;
-  }
-  return untried(
-    setting,
-    'failed',
-    `after ${MAX_REHEARSALS} rehearsals, no pause was long enough for the page's late content.`,
-  );
 }

@@ -1,13 +1,11 @@
-import { join, resolve } from 'node:path';
-import { planContention, runContention } from '../capture/agents/crowd/source.js';
-import { CONTENTION_FILES, contentionDigest, contentionFiles } from '../report/contention.js';
-import { toTerminal } from '../report/render/terminal.js';
-import { shownPath } from '../system/text-files.js';
-import { installerFor } from './context.js';
-import { EXIT, type Io } from './io.js';
-import { noteOtherRecording, publish, RunFolder } from './run/folder.js';
+import type { Command } from 'commander';
+import { crowdSource } from '../capture/agents/crowd/source.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
+import { EXIT } from './io.js';
+import { printDigest, recordRun } from './run/record.js';
 
-export interface ContendFlags {
+interface ContendFlags {
   agents?: number;
   driver?: string[];
   setup?: string[];
@@ -16,26 +14,26 @@ export interface ContendFlags {
   out?: string;
 }
 
-export async function contend(flags: ContendFlags, io: Io): Promise<number> {
+async function contend(context: CommandContext, flags: ContendFlags): Promise<number> {
   const { agents, driver: drivers, setup: setups, rounds, timeout: timeoutSeconds } = flags;
-  const options = { agents: agents ? [agents] : undefined, drivers, setups, rounds, timeoutSeconds, cwd: io.cwd };
-  const installer = installerFor(io);
-  const plan = await planContention(options, installer);
-  const folder = RunFolder.claim(
-    resolve(io.cwd, flags.out ?? 'reports/contention-latest'),
-    CONTENTION_FILES,
-    installer.say,
+  const source = await crowdSource(
+    { agents: agents ? [agents] : undefined, drivers, setups, rounds, timeoutSeconds },
+    context,
   );
-  try {
-    const run = await runContention(plan, installer);
-    // First, so that a disk that has filled up meanwhile does not cost the figures.
-    io.stdout(`\n${toTerminal(contentionDigest(run))}`);
-    publish(folder.dir, contentionFiles(run), CONTENTION_FILES);
-    noteOtherRecording(folder.dir, installer.say);
-    io.stdout(`\n${toTerminal([{ paragraph: `Report: ${shownPath(join(folder.dir, 'report.md'))}` }])}`);
-    // An unsafe set-up is a finding, not a failure.
-    return run.results.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
-  } finally {
-    folder.release({ keep: false });
-  }
+  const finished = await recordRun(source, flags.out ?? 'reports/contention-latest', context);
+  printDigest(finished, context);
+  // An unsafe set-up is a finding, not a failure.
+  return finished.run.contention?.results.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
+}
+
+export function define(command: Command, action: Action): void {
+  command
+    .option('--agents <n>', 'how many agents (default: 1, 2, 4 and 8 in turn, with a chart)', positiveInteger)
+    .option('--driver <driver>', 'a shipped name, name@version or a file; may be repeated', repeatable)
+    .option('--setup <name>', 'only this set-up of the drivers; may be repeated', repeatable)
+    .option('--rounds <n>', 'timed tasks for each agent (default: 5)', positiveInteger)
+    .option('--timeout <seconds>', 'the limit on each call, for each agent (default: 30)', positiveNumber)
+    .option('--out <dir>', "the run's folder (default: reports/contention-latest)", folder)
+    .addHelpText('after', examples('contend --agents 4', 'contend --driver ./my-driver.yaml --out reports/mine'))
+    .action(action(contend));
 }

@@ -1,50 +1,40 @@
-import { join } from 'node:path';
+/** The one exit for a command's output. Commands get this and never the streams, so no output can skip masking. */
+import { isDistinctive, type Masker, maskerFor, type Secret } from '../base/secrets.js';
 import { oneLine } from '../base/text.js';
-import type { Policy } from '../recording/format.js';
-import { toTerminal } from '../report/render/terminal.js';
-import { digestBlocks } from '../report/report.js';
-import type { Installer } from '../system/packages.js';
-import { shownPath } from '../system/text-files.js';
+import { maskFields } from '../recording/mask-fields.js';
+import type { Context } from '../system/context.js';
 import type { Io } from './io.js';
-import type { BenchOptions } from './run/options.js';
-import type { Finished } from './run/record.js';
 
-export interface PricingFlags {
-  config?: string;
-  model?: string[];
-  host?: string[];
+export interface CommandContext extends Context {
+  print: (text: string) => void;
+  /** Prints one line of JSON. */
+  printJson: (value: unknown) => void;
 }
 
-export interface MatrixFlags extends PricingFlags {
-  driver?: string[];
-  tag?: string[];
-  rounds?: number;
-  observe?: Policy;
-  jobs?: number;
-  timeout?: number;
-  out?: string;
-}
-
-export function installerFor({ env, signal, stderr }: Io): Installer {
-  return { env, signal, say: (message) => stderr(`${oneLine(message)}\n`) };
-}
-
-export function benchOptions(scenarios: string[] | undefined, flags: MatrixFlags): BenchOptions {
-  const { rounds, observe, jobs, timeout, out } = flags;
+export function contextFor({ cwd, env, signal, stdout, stderr }: Io): CommandContext {
+  const secrets: Secret[] = [];
+  // Short secrets are masked in the recording and in errors. Here they would also match our own words and numbers.
+  const masker = (): Masker => maskerFor(secrets.filter(isDistinctive));
   return {
-    scenarios,
-    drivers: flags.driver,
-    tags: flags.tag,
-    models: flags.model,
-    hosts: flags.host,
-    rounds,
-    observe,
-    jobs,
-    timeout,
-    out,
+    cwd,
+    env,
+    signal,
+    secrets,
+    say: (message) => stderr(`${oneLine(masker()(message))}\n`),
+    print: (text) => stdout(masker()(text)),
+    printJson: (value) => stdout(`${JSON.stringify(maskFields(value, masker()))}\n`),
   };
 }
 
-export function printDigest({ dir, run }: Finished, io: Io): void {
-  io.stdout(`\n${toTerminal([...digestBlocks(run), { paragraph: `Report: ${shownPath(join(dir, 'report.md'))}` }])}`);
+/** Runs some work, and masks any error that it throws. */
+export async function maskingErrors<T>({ secrets }: Context, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Error) || secrets.length === 0) throw error;
+    const mask = maskerFor(secrets);
+    const masked = { message: mask(error.message), stack: mask(error.stack ?? ''), cause: undefined };
+    for (const [name, value] of Object.entries(masked)) Object.defineProperty(error, name, { value });
+    throw error;
+  }
 }

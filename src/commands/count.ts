@@ -2,6 +2,7 @@
 
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { Command } from 'commander';
 import { imageTokens } from '../analysis/billing/images.js';
 import { countRequest, type RequestCount } from '../analysis/billing/request.js';
 import { textTokens } from '../analysis/billing/text.js';
@@ -13,16 +14,21 @@ import { sum } from '../base/lists.js';
 import { counted } from '../base/numbers.js';
 import { decodeText } from '../base/text.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
-import { APIS, type Model } from '../spec/catalog/model.js';
+import { loadCatalog } from '../spec/catalog/load.js';
+import type { Model } from '../spec/catalog/model.js';
+import { loadConfig } from '../spec/config.js';
 import { readLines } from '../system/json-lines.js';
 import { readFailure } from '../system/text-files.js';
-import { EXIT, type Io } from './io.js';
+import { API_NAMES } from '../wire/api.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, withConfig } from './flags.js';
+import { EXIT } from './io.js';
 
-export interface CountOptions {
+interface CountFlags {
+  config?: string;
   model?: string;
   json?: boolean;
   requests?: string;
-  catalog: Catalog;
 }
 
 /** The reference price of an image: patches at 1.2 tokens, never shrunk. */
@@ -42,21 +48,27 @@ function basisOf(model: Model | undefined): string {
   return model.provider === 'openai' ? model.id : `${model.id}, unchecked`;
 }
 
-async function countFiles(files: string[], model: Model | undefined, json: boolean, io: Io): Promise<number> {
+async function countFiles(
+  files: string[],
+  model: Model | undefined,
+  json: boolean,
+  context: CommandContext,
+): Promise<number> {
   const row = (tokens: number, name: string): string => `${String(tokens).padStart(9)}  ${name}\n`;
   const counts: number[] = [];
   for (const file of files) {
-    io.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     try {
-      const tokens = fileTokens(await readFile(resolve(io.cwd, file)), model);
+      const tokens = fileTokens(await readFile(resolve(context.cwd, file)), model);
       counts.push(tokens);
-      io.stdout(json ? `${JSON.stringify({ file, tokens })}\n` : row(tokens, `${file} (${basisOf(model)})`));
+      if (json) context.printJson({ file, tokens });
+      else context.print(row(tokens, `${file} (${basisOf(model)})`));
     } catch (error) {
-      if (json) io.stdout(`${JSON.stringify({ file, error: readFailure(error) })}\n`);
-      io.stderr(`Cannot count ${file}: ${readFailure(error)}\n`);
+      if (json) context.printJson({ file, error: readFailure(error) });
+      context.say(`Cannot count ${file}: ${readFailure(error)}`);
     }
   }
-  if (!json && counts.length > 1) io.stdout(row(sum(counts), 'total'));
+  if (!json && counts.length > 1) context.print(row(sum(counts), 'total'));
   return counts.length === files.length ? EXIT.ok : EXIT.badInput;
 }
 
@@ -67,42 +79,58 @@ function parseLine(line: string): JsonObject {
 }
 
 function countEntry(entry: JsonObject, catalog: Catalog, forced: Model | undefined): RequestCount {
-  const api = APIS.find((name) => name === entry.api);
-  if (!api) throw new UserError(`"api" must be one of ${APIS.join(', ')}.`);
+  const api = API_NAMES.find((name) => name === entry.api);
+  if (!api) throw new UserError(`"api" must be one of ${API_NAMES.join(', ')}.`);
   if (forced) return countRequest(api, entry.request, forced);
   const id = entry.model ?? (isObject(entry.request) ? entry.request.model : undefined);
   if (typeof id !== 'string') throw new UserError('"model" must be the id of a model.');
   return countRequest(api, entry.request, catalog.model(id));
 }
 
-async function countRequests(file: string, catalog: Catalog, forced: Model | undefined, io: Io): Promise<number> {
+async function countRequests(
+  file: string,
+  catalog: Catalog,
+  forced: Model | undefined,
+  context: CommandContext,
+): Promise<number> {
   let failures = 0;
-  for await (const { number, text = '' } of readLines(resolve(io.cwd, file))) {
-    io.signal.throwIfAborted();
+  for await (const { number, text = '' } of readLines(resolve(context.cwd, file))) {
+    context.signal.throwIfAborted();
     let id: unknown = null;
     try {
       const entry = parseLine(text);
       id = entry.id ?? null;
       const { tokens, notes } = countEntry(entry, catalog, forced);
-      io.stdout(`${JSON.stringify({ id, tokens, notes: notes.length > 0 ? notes : undefined })}\n`);
+      context.printJson({ id, tokens, notes: notes.length > 0 ? notes : undefined });
     } catch (error) {
       failures++;
-      io.stdout(`${JSON.stringify({ id, error: `${file}:${number}: ${messageOf(error)}` })}\n`);
+      context.printJson({ id, error: `${file}:${number}: ${messageOf(error)}` });
     }
   }
   if (failures === 0) return EXIT.ok;
-  io.stderr(`${counted(failures, 'line')} of ${file} could not be counted; see "error" in the output.\n`);
+  context.say(`${counted(failures, 'line')} of ${file} could not be counted; see "error" in the output.`);
   return EXIT.badInput;
 }
 
-export async function count(files: string[], options: CountOptions, io: Io): Promise<number> {
-  const { requests, catalog } = options;
+async function count(context: CommandContext, files: string[], options: CountFlags): Promise<number> {
+  const { requests } = options;
+  const catalog = loadCatalog(loadConfig(context.cwd, options.config).overrides);
   if ((requests === undefined) === (files.length === 0)) {
     throw new UserError(
       'Give either files or --requests: "toolmeter count page.txt", or "toolmeter count --requests log.jsonl".',
     );
   }
   const model = options.model === undefined ? undefined : catalog.model(options.model);
-  if (requests !== undefined) return countRequests(requests, catalog, model, io);
-  return countFiles(files, model, options.json === true, io);
+  if (requests !== undefined) return countRequests(requests, catalog, model, context);
+  return countFiles(files, model, options.json === true, context);
+}
+
+export function define(command: Command, action: Action): void {
+  withConfig(command)
+    .argument('[file...]', 'text or image files')
+    .option('--model <id>', 'count for this model (default: reference tokens)')
+    .option('--json', 'print one line of JSON for each file')
+    .option('--requests <file>', 'JSON Lines of {"id", "api", "model", "request"}')
+    .addHelpText('after', examples('count SKILL.md --model claude-sonnet-4-6', 'count --requests requests.jsonl'))
+    .action(action(count));
 }

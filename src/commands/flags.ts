@@ -1,5 +1,31 @@
-/** Flags that several commands share. This file loads on every start, so it imports nothing heavy. */
+/** Flags that several commands share. */
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { CommandContext } from './context.js';
+import type { BenchOptions } from './run/options.js';
+
+export interface PricingFlags {
+  config?: string;
+  model?: string[];
+  host?: string[];
+}
+
+export interface MatrixFlags
+  extends PricingFlags,
+    Pick<BenchOptions, 'rounds' | 'observe' | 'jobs' | 'timeout' | 'out'> {
+  driver?: string[];
+  tag?: string[];
+}
+
+export function benchOptions(scenarios: string[] | undefined, flags: MatrixFlags): BenchOptions {
+  const { driver: drivers, tag: tags, model: models, host: hosts, rounds, observe, jobs, timeout, out } = flags;
+  return { scenarios, drivers, tags, models, hosts, rounds, observe, jobs, timeout, out };
+}
+
+export function folder(value: string): string {
+  if (value.trim()) return value;
+  throw new InvalidArgumentError('It must name a folder. For the working directory, give a dot.');
+}
 
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -45,12 +71,14 @@ export function withMatrix(command: Command): Command {
     )
     .option('--jobs <n>', 'cells to run side by side; above 1, latency is not measured', positiveInteger)
     .option('--timeout <seconds>', 'the limit on each call (default: 30)', positiveNumber)
-    .option('--out <dir>', "the run's folder (default: reports/latest)");
+    .option('--out <dir>', "the run's folder (default: reports/latest)", folder);
 }
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  toolmeter ${line}`).join('\n')}`;
 }
 
-/** Hands a command's work to `main`, which turns its result into the exit code. */
-export type Run = (work: () => Promise<number>) => Promise<void>;
+/** Makes a commander action of a function that returns an exit code. */
+export type Action = <Args extends unknown[]>(
+  work: (context: CommandContext, ...args: Args) => number | Promise<number>,
+) => (...args: Args) => Promise<void>;

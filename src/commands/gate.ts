@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
+import type { Command } from 'commander';
 import { baselineOf } from '../analysis/gate/baseline.js';
 import { judge, objectionsToUpdate } from '../analysis/gate/judge.js';
 import { type GateResult, verdictOf } from '../analysis/gate/verdict.js';
@@ -8,7 +9,6 @@ import { ROUNDS_FOR_INTERVAL } from '../analysis/latency.js';
 import type { MeasuredRun } from '../analysis/measure.js';
 import { UserError } from '../base/errors.js';
 import type { Block } from '../report/document.js';
-import { toJUnit } from '../report/render/junit.js';
 import { toMarkdown } from '../report/render/markdown.js';
 import { toTerminal } from '../report/render/terminal.js';
 import { findingList, toBenchmarkJson, verdictBlocks } from '../report/sections/gate.js';
@@ -17,11 +17,12 @@ import { needsNoBaseline } from '../spec/gate-rules.js';
 import { writeAtomically, writing } from '../system/files.js';
 import { stopIfAsked } from '../system/signals.js';
 import { shownPath } from '../system/text-files.js';
-import { benchOptions, installerFor, type MatrixFlags } from './context.js';
-import { EXIT, type Io } from './io.js';
+import type { CommandContext } from './context.js';
+import { type Action, benchOptions, examples, type MatrixFlags, repeatable, withMatrix } from './flags.js';
+import { EXIT } from './io.js';
 import { readBaseline, refuseToReplace, writeBaseline } from './run/baseline-file.js';
-import { planBench } from './run/options.js';
-import { type Bench, runBench } from './run/replay.js';
+import { type Bench, planBench, runBench } from './run/options.js';
+import { choosePricing } from './run/pricing.js';
 import { measureStored } from './run/stored.js';
 
 const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
@@ -30,7 +31,7 @@ const TOKEN_ROUNDS = 2;
 const MOST_JOBS = 4;
 const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'jobs', 'timeout', 'out'] as const;
 
-export interface GateFlags extends MatrixFlags {
+interface GateFlags extends MatrixFlags {
   scenario?: string[];
   baseline?: string;
   update?: boolean;
@@ -40,9 +41,9 @@ export interface GateFlags extends MatrixFlags {
   benchmarkJson?: string;
 }
 
-function baselinePath(flags: GateFlags, config: Config, io: Io): string {
+function baselinePath(flags: GateFlags, config: Config, context: CommandContext): string {
   return flags.baseline
-    ? resolve(io.cwd, flags.baseline)
+    ? resolve(context.cwd, flags.baseline)
     : resolve(config.dir, config.gate?.baseline ?? 'reports/baseline.json');
 }
 
@@ -54,7 +55,12 @@ function sharesAServer({ scenarios, drivers }: Bench): boolean {
   );
 }
 
-async function runToJudge(runs: string[], flags: GateFlags, config: Config, io: Io): Promise<MeasuredRun> {
+async function runToJudge(
+  runs: string[],
+  flags: GateFlags,
+  config: Config,
+  context: CommandContext,
+): Promise<MeasuredRun> {
   if (runs.length > 0) {
     const scenario = runs.find((path) => /\.ya?ml$/i.test(path));
     if (scenario)
@@ -62,49 +68,62 @@ async function runToJudge(runs: string[], flags: GateFlags, config: Config, io: 
     const idle = RUN_FLAGS.find((flag) => flags[flag] !== undefined);
     if (idle)
       throw new UserError(`--${idle} is for the run that the gate makes itself, and has no effect on a stored one.`);
-    const { models, hosts } =
-      flags.model || flags.host ? { models: flags.model, hosts: flags.host } : (config.bill ?? {});
     return measureStored(
-      runs.map((path) => resolve(io.cwd, path)),
-      { models, hosts, overrides: config.overrides },
-      io.signal,
+      runs.map((path) => resolve(context.cwd, path)),
+      choosePricing(config.overrides, { models: flags.model, hosts: flags.host }, config.bill),
+      context.signal,
     );
   }
   const options = benchOptions(flags.scenario, flags);
   const timed = config.gate?.latency !== undefined;
   options.rounds ??= timed ? Math.max(config.rounds ?? 0, ROUNDS_FOR_INTERVAL) : (config.rounds ?? TOKEN_ROUNDS);
-  const installer = installerFor(io);
-  const plan = await planBench(options, config, io.cwd, installer);
-  if (plan.out === baselinePath(flags, config, io)) {
+  const plan = await planBench(options, config, context);
+  if (plan.out === baselinePath(flags, config, context)) {
     throw new UserError(`The run would replace its own baseline, ${shownPath(plan.out)}. Give it another --out.`);
   }
   const jobs = flags.jobs ?? (timed || sharesAServer(plan) ? 1 : Math.min(availableParallelism(), MOST_JOBS));
-  const { dir, run } = await runBench({ ...plan, jobs }, installer);
-  installer.say(`The run is in ${shownPath(dir)}.`);
+  const { dir, run } = await runBench({ ...plan, jobs }, context);
+  context.say(`The run is in ${shownPath(dir)}.`);
   return run;
 }
 
-function refuseOutputOnto(baseline: string, { markdown, junit, benchmarkJson }: GateFlags, io: Io): void {
+function refuseOutputOnto(
+  baseline: string,
+  { markdown, junit, benchmarkJson }: GateFlags,
+  context: CommandContext,
+): void {
   const outputs = Object.entries({ markdown, junit, 'benchmark-json': benchmarkJson });
-  const [flag] = outputs.find(([, path]) => path && resolve(io.cwd, path) === baseline) ?? [];
+  const [flag] = outputs.find(([, path]) => path && resolve(context.cwd, path) === baseline) ?? [];
   if (flag) throw new UserError(`--${flag} would replace the baseline, ${shownPath(baseline)}. Give it another file.`);
 }
 
-function writeForCi(result: GateResult, blocks: Block[], run: MeasuredRun, flags: GateFlags, io: Io): void {
+async function writeForCi(
+  result: GateResult,
+  blocks: Block[],
+  run: MeasuredRun,
+  flags: GateFlags,
+  context: CommandContext,
+): Promise<void> {
   const markdown = toMarkdown(blocks);
   const wanted = [
     [flags.markdown, markdown],
-    [flags.junit, toJUnit(result)],
+    [flags.junit, flags.junit ? (await import('../report/render/junit.js')).toJUnit(result) : ''],
     [flags.benchmarkJson, toBenchmarkJson(run)],
   ] as const;
   writeAtomically(
-    Object.fromEntries(wanted.flatMap(([path, content]) => (path ? [[resolve(io.cwd, path), content]] : []))),
+    Object.fromEntries(wanted.flatMap(([path, content]) => (path ? [[resolve(context.cwd, path), content]] : []))),
   );
-  const stepSummary = io.env.GITHUB_STEP_SUMMARY;
+  const stepSummary = context.env.GITHUB_STEP_SUMMARY;
   if (stepSummary) writing(stepSummary, () => appendFileSync(stepSummary, `\n${markdown}`));
 }
 
-async function update(path: string, run: MeasuredRun, config: Config, flags: GateFlags, io: Io): Promise<number> {
+async function update(
+  path: string,
+  run: MeasuredRun,
+  config: Config,
+  flags: GateFlags,
+  context: CommandContext,
+): Promise<number> {
   const findings = objectionsToUpdate(run, config.gate ?? {});
   const verdict = verdictOf(findings);
   if (verdict === 'pass') {
@@ -114,29 +133,30 @@ async function update(path: string, run: MeasuredRun, config: Config, flags: Gat
       if (status === 'vanished')
         findings.push({ kind: 'note', scenario, driver, message: 'It is no longer in the baseline.' });
     }
-    await stopIfAsked(io.signal);
+    await stopIfAsked(context.signal);
     writeBaseline(path, run);
   }
   const news =
     verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
   const result = { ...judge(run, baselineOf(run), {}), verdict, findings };
-  writeForCi(result, verdictBlocks(result, { canUpdate: verdict === 'pass' }), run, flags, io);
-  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : toTerminal([{ paragraph: news }, ...findingList(findings)]));
+  await writeForCi(result, verdictBlocks(result, { canUpdate: verdict === 'pass' }), run, flags, context);
+  if (flags.json) context.printJson(result);
+  else context.print(toTerminal([{ paragraph: news }, ...findingList(findings)]));
   return EXIT_CODES[verdict];
 }
 
-export async function gate(runs: string[], flags: GateFlags, io: Io): Promise<number> {
-  const config = loadConfig(io.cwd, flags.config);
+async function gate(context: CommandContext, runs: string[], flags: GateFlags): Promise<number> {
+  const config = loadConfig(context.cwd, flags.config);
   const rules = config.gate ?? {};
-  const path = baselinePath(flags, config, io);
-  refuseOutputOnto(path, flags, io);
+  const path = baselinePath(flags, config, context);
+  refuseOutputOnto(path, flags, context);
   if (flags.update) {
     refuseToReplace(path);
-    return update(path, await runToJudge(runs, flags, config, io), config, flags, io);
+    return update(path, await runToJudge(runs, flags, config, context), config, flags, context);
   }
   const budgetsAlone = !flags.baseline && !rules.baseline && !existsSync(path) && needsNoBaseline(rules);
   const baseline = budgetsAlone ? undefined : await readBaseline(path);
-  const run = await runToJudge(runs, flags, config, io);
+  const run = await runToJudge(runs, flags, config, context);
   const result = judge(run, baseline, rules);
   if (budgetsAlone)
     result.findings.push({
@@ -144,7 +164,25 @@ export async function gate(runs: string[], flags: GateFlags, io: Io): Promise<nu
       message: `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`,
     });
   const blocks = verdictBlocks(result, { canUpdate: verdictOf(objectionsToUpdate(run, rules)) === 'pass' });
-  writeForCi(result, blocks, run, flags, io);
-  io.stdout(flags.json ? `${JSON.stringify(result)}\n` : `\n${toTerminal(blocks)}`);
+  await writeForCi(result, blocks, run, flags, context);
+  if (flags.json) context.printJson(result);
+  else context.print(`\n${toTerminal(blocks)}`);
   return EXIT_CODES[result.verdict];
+}
+
+export function define(command: Command, action: Action): void {
+  withMatrix(command)
+    .argument('[run-dir...]', 'a stored run, or its shards; without one, the gate runs the bench first')
+    .option('--scenario <scenario>', 'a scenario to run; may be repeated', repeatable)
+    .option('--baseline <file-or-run-dir>', 'what to compare with (default: reports/baseline.json)')
+    .option('--update', 'write the baseline from this run')
+    .option('--json', 'print the verdict and its causes as JSON')
+    .option('--markdown <file>', 'write a pull-request comment')
+    .option('--junit <file>', 'write JUnit XML')
+    .option('--benchmark-json <file>', 'write the JSON that github-action-benchmark reads')
+    .addHelpText(
+      'after',
+      examples('gate --update', 'gate', 'gate reports/branch --baseline reports/main --junit gate.xml'),
+    )
+    .action(action(gate));
 }

@@ -1,33 +1,39 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { REFERENCE_METER } from '../analysis/tokens/trial.js';
 import { UserError } from '../base/errors.js';
 import { counted } from '../base/numbers.js';
+import { type Masker, maskerFor, namedSecret, type Secret } from '../base/secrets.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
-import { type Imported, importTranscripts } from '../capture/transcripts/source.js';
+import { type Imported, importSource, importTranscripts } from '../capture/transcripts/source.js';
 import { loadDialects } from '../capture/transcripts/tools/dialect.js';
-import type { Header } from '../recording/format.js';
+import type { ScenarioInfo } from '../recording/format.js';
+import { maskFields } from '../recording/mask-fields.js';
 import type { Block } from '../report/document.js';
 import { toTerminal } from '../report/render/terminal.js';
 import { loadCatalog } from '../spec/catalog/load.js';
+import { secretVariables } from '../spec/client-config/secrets.js';
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
 import { shownPath } from '../system/text-files.js';
-import { installerFor, printDigest } from './context.js';
-import { EXIT, type Io } from './io.js';
-import { provenance } from './run/provenance.js';
-import { checkedPricing, record } from './run/record.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, folder, repeatable, withConfig } from './flags.js';
+import { EXIT } from './io.js';
+import { printDigest, recordRun } from './run/record.js';
 
 const MOST_REMARKS = 20;
+const SHORTEST_KEY = 8;
 
-export interface ImportFlags {
+interface ImportFlags {
   config?: string;
   out?: string;
   scenario?: string;
   driver?: string[];
 }
 
-function writeDraft(draft: Draft, { scenario }: Imported, path: string): Block[] {
-  const [yaml, remarks] = [draft.toYaml(scenario.name, scenario.task), draft.remarks()];
+function writeDraft(draft: Draft, scenario: ScenarioInfo, path: string, mask: Masker): Block[] {
+  const [yaml, remarks] = [draft.toYaml(scenario.name, scenario.task, mask), draft.remarks()];
   if (!yaml) {
     const cause = remarks[0] ?? 'It has no call to a tool that a driver describes; name yours with --driver.';
     throw new UserError(`${shownPath(path)} was not written: no call in the transcript became a step. ${cause}`);
@@ -43,43 +49,58 @@ function writeDraft(draft: Draft, { scenario }: Imported, path: string): Block[]
   ];
 }
 
-export async function importCommand(transcripts: string[], flags: ImportFlags, io: Io): Promise<number> {
-  const draftPath = flags.scenario === undefined ? undefined : resolve(io.cwd, flags.scenario);
+/** A transcript does not say what is secret, so the values of this shell's secret-looking variables are searched for. */
+function secretsIn(runs: Imported[], env: NodeJS.ProcessEnv): Secret[] {
+  const candidates = secretVariables(env).map(([name, value]) => namedSecret(name, value));
+  const [mask, found] = [maskerFor(candidates.filter(({ value }) => value.length >= SHORTEST_KEY)), new Set<Secret>()];
+  const search = (text: string): string => {
+    const masked = mask(text);
+    if (masked !== text) for (const secret of candidates) if (masked.includes(secret.standIn)) found.add(secret);
+    return text;
+  };
+  if (candidates.length > 0)
+    for (const { trial, scenario } of runs)
+      maskFields([scenario, trial.calls, trial.agent?.turns.filter(({ opening, added }) => opening ?? added)], search);
+  return [...found];
+}
+
+async function importCommand(context: CommandContext, transcripts: string[], flags: ImportFlags): Promise<number> {
+  const draftPath = flags.scenario === undefined ? undefined : resolve(context.cwd, flags.scenario);
   if (draftPath && transcripts.length > 1) throw new UserError('--scenario writes one draft, so give one transcript.');
   if (draftPath && existsSync(draftPath))
     throw new UserError(`${shownPath(draftPath)} exists, and will not be replaced. Give --scenario another name.`);
-  const { overrides } = loadConfig(io.cwd, flags.config);
+  const { overrides } = loadConfig(context.cwd, flags.config);
   const catalog = loadCatalog(overrides);
   const draft = draftPath ? new Draft() : undefined;
   const runs = await importTranscripts(
-    transcripts.map((path) => resolve(io.cwd, path)),
-    { catalog, dialects: loadDialects(flags.driver ?? [], io.cwd, io.env), signal: io.signal, draft },
-  );
-  const [first] = runs as [Imported];
-  const { host = '', models = [] } = first.trial.agent ?? {};
-  // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
-  const model = models.slice(0, 1).find(({ id }) => catalog.knownModel(id))?.id ?? catalog.host(host).model;
-  const header: Header = {
-    kind: 'import',
-    ...provenance(),
-    observe: 'needed',
-    rounds: 1,
-    // An imported run has no times at all, so it must not take away those of a run that it is merged with.
-    timed: true,
-    pricing: checkedPricing({ models: [model], hosts: [host], overrides }),
-    scenarios: runs.map(({ scenario }) => scenario),
-    drivers: [...new Map(runs.map(({ driver }) => [driver.label, driver])).values()],
-  };
-  const finished = await record(
-    resolve(io.cwd, flags.out ?? 'reports/import'),
-    header,
-    installerFor(io),
-    async (add) => {
-      for (const { trial } of runs.splice(0))
-        add({ ...trial, agent: trial.agent && { ...trial.agent, unasked: { model, host } } });
+    transcripts.map((path) => resolve(context.cwd, path)),
+    {
+      catalog,
+      meter: REFERENCE_METER,
+      dialects: loadDialects(flags.driver ?? [], context),
+      signal: context.signal,
+      draft,
     },
   );
-  printDigest(finished, io);
-  if (draft && draftPath) io.stdout(`\n${toTerminal(writeDraft(draft, first, draftPath))}`);
+  context.secrets.push(...secretsIn(runs, context.env));
+  const { scenario } = runs[0] as Imported;
+  const { host = '', models = [] } = runs[0]?.trial.agent ?? {};
+  // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
+  const model = models.slice(0, 1).find(({ id }) => catalog.knownModel(id))?.id ?? catalog.host(host).model;
+  const source = importSource(runs, { models: [model], hosts: [host], overrides });
+  const finished = await recordRun(source, flags.out ?? 'reports/import', context);
+  printDigest(finished, context);
+  if (draft && draftPath)
+    context.print(`\n${toTerminal(writeDraft(draft, scenario, draftPath, maskerFor(context.secrets)))}`);
   return EXIT.ok;
+}
+
+export function define(command: Command, action: Action): void {
+  withConfig(command)
+    .argument('<transcript...>', 'Claude Code logs or stream-json output, or Codex rollouts; gzipped or not')
+    .option('--out <dir>', "the run's folder (default: reports/import)", folder)
+    .option('--scenario <file>', 'also write the browser calls as a draft scenario')
+    .option('--driver <file>', 'a driver that describes a tool of your own; may be repeated', repeatable)
+    .addHelpText('after', examples('import session.jsonl', 'import run.jsonl.gz --scenario checkout.yaml'))
+    .action(action(importCommand));
 }

@@ -1,34 +1,51 @@
 import { resolve } from 'node:path';
+import type { Command } from 'commander';
 import { billerFor } from '../analysis/billing/upfront.js';
-import { inspectServers } from '../analysis/inspection.js';
+import { inspectionOf } from '../analysis/inspection.js';
+import { listDefinitions } from '../capture/definitions.js';
 import { toTerminal } from '../report/render/terminal.js';
 import { inspectionBlocks } from '../report/sections/inspection.js';
-import { loadCatalog } from '../spec/catalog/load.js';
 import { readClientConfig } from '../spec/client-config/load.js';
 import { planServer } from '../spec/client-config/server.js';
 import { loadConfig } from '../spec/config.js';
-import { installerFor, type PricingFlags } from './context.js';
-import { EXIT, type Io } from './io.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, type PricingFlags, positiveNumber, withPricing } from './flags.js';
+import { EXIT } from './io.js';
+import { choosePricing, pairingsFor } from './run/pricing.js';
 
-export interface InspectFlags extends PricingFlags {
-  timeout?: number;
-  json?: boolean;
+async function inspect(
+  context: CommandContext,
+  file: string,
+  flags: PricingFlags & { timeout?: number; json?: boolean },
+): Promise<number> {
+  const config = loadConfig(context.cwd, flags.config);
+  const pairings = pairingsFor(
+    choosePricing(config.overrides, { models: flags.model, hosts: flags.host }, config.bill),
+  );
+  const billers = pairings.map((pairing) => billerFor(pairing, new Date()));
+  const client = readClientConfig(resolve(context.cwd, file), context.cwd);
+  const planned = Object.keys(client.entries).map((name) => planServer(name, client, context));
+  for (const { name, target, shown } of planned.filter((server) => 'target' in server))
+    context.say(`${target.remote ? 'Connecting to' : 'Starting'} ${name}: ${shown}`);
+
+  const inspection = inspectionOf(await listDefinitions(planned, flags.timeout, context.signal), billers);
+  if (flags.json) context.printJson(inspection);
+  else context.print(`\n${toTerminal(inspectionBlocks(inspection, pairings))}`);
+  return inspection.servers.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
 }
 
-export async function inspect(file: string, flags: InspectFlags, io: Io): Promise<number> {
-  const config = loadConfig(io.cwd, flags.config);
-  const { models = [], hosts = [] } =
-    flags.model || flags.host ? { models: flags.model, hosts: flags.host } : (config.bill ?? {});
-  const priced = loadCatalog(config.overrides).pairings(models, hosts);
-  const billers = priced.map((pairing) => billerFor(pairing, new Date()));
-
-  const client = readClientConfig(resolve(io.cwd, file), io.cwd);
-  const planned = Object.keys(client.entries).map((name) => planServer(name, client, io.env));
-  const { say } = installerFor(io);
-  for (const { name, target, shown } of planned.filter((server) => 'target' in server)) {
-    say(`${'url' in target ? 'Connecting to' : 'Starting'} ${name}: ${shown}`);
-  }
-  const inspection = await inspectServers(planned, { billers, timeoutSeconds: flags.timeout, signal: io.signal });
-  io.stdout(flags.json ? `${JSON.stringify(inspection)}\n` : `\n${toTerminal(inspectionBlocks(inspection, priced))}`);
-  return inspection.servers.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
+export function define(command: Command, action: Action): void {
+  withPricing(command)
+    .argument('<client-config>', "Claude Code's, Claude Desktop's, Cursor's, VS Code's or Codex's")
+    .option('--timeout <seconds>', 'how long each server has to list its tools (default: 30)', positiveNumber)
+    .option('--json', 'print the figures as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'inspect .mcp.json',
+        'inspect .vscode/mcp.json --model gpt-4.1 --host api',
+        'inspect ~/.codex/config.toml --json',
+      ),
+    )
+    .action(action(inspect));
 }

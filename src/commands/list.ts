@@ -1,3 +1,4 @@
+import { Argument, type Command } from 'commander';
 import { whole } from '../base/numbers.js';
 import { excerpt } from '../base/text.js';
 import type { Block } from '../report/document.js';
@@ -7,25 +8,28 @@ import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
 import { readDriver, shippedDriverFiles } from '../spec/driver/load.js';
 import { loadScenario, shippedScenarioFiles } from '../spec/scenario/load.js';
-import { EXIT, type Io } from './io.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, withConfig } from './flags.js';
+import { EXIT } from './io.js';
 
-export type Topic = 'scenarios' | 'drivers' | 'models' | 'hosts';
+const TOPICS = ['scenarios', 'drivers', 'models', 'hosts'] as const;
+type Topic = (typeof TOPICS)[number];
 
 const TASK_LENGTH = 80;
 
 /** The heads of the columns, and then the rows. */
-const ROWS: Record<Topic, (catalog: Catalog, io: Io) => string[][]> = {
-  scenarios: (_, { env }) => [
+const ROWS: Record<Topic, (catalog: Catalog, context: CommandContext) => string[][]> = {
+  scenarios: (_, context) => [
     ['Scenario', 'Tags', 'Task'],
     ...[...shippedScenarioFiles()].map(([name, file]) => {
-      const { tags, task } = loadScenario(file, env);
+      const { tags, task } = loadScenario(file, context);
       return [name, tags.join(', '), excerpt(task, TASK_LENGTH)];
     }),
   ],
-  drivers: (_, { cwd, env }) => [
+  drivers: (_, context) => [
     ['Driver', 'Version', 'Transport', 'Description'],
     ...[...shippedDriverFiles().keys()].map((name) => {
-      const { layers, top, version } = readDriver(name, cwd, env);
+      const { layers, top, version } = readDriver(name, context.cwd, context);
       const transport = layers.findLast(({ data }) => data.transport)?.data.transport;
       return [name, version ?? top.data.version ?? '', transport ?? '', top.data.description ?? ''];
     }),
@@ -40,12 +44,19 @@ const ROWS: Record<Topic, (catalog: Catalog, io: Io) => string[][]> = {
   ],
 };
 
-export function list(topics: Topic[], flags: { config?: string }, io: Io): number {
-  const catalog = loadCatalog(loadConfig(io.cwd, flags.config).overrides);
-  const tables = topics.map((topic): Block => {
-    const [head = [], ...rows] = ROWS[topic](catalog, io);
+function list(context: CommandContext, only: Topic | undefined, flags: { config?: string }): number {
+  const catalog = loadCatalog(loadConfig(context.cwd, flags.config).overrides);
+  const tables = (only ? [only] : TOPICS).map((topic): Block => {
+    const [head = [], ...rows] = ROWS[topic](catalog, context);
     return { table: { head, rows, textColumns: head.length } };
   });
-  io.stdout(toTerminal(tables));
+  context.print(toTerminal(tables));
   return EXIT.ok;
+}
+
+export function define(command: Command, action: Action): void {
+  withConfig(command)
+    .addArgument(new Argument('[topic]', 'only this list').choices(TOPICS))
+    .addHelpText('after', examples('list', 'list models'))
+    .action(action(list));
 }

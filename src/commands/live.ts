@@ -1,23 +1,28 @@
-import { pricer } from '../analysis/billing/prices.js';
+import { type Command, Option } from 'commander';
+import { costMeter } from '../analysis/agents/cost-so-far.js';
 import { UserError } from '../base/errors.js';
 import { didYouMean } from '../base/nearest.js';
 import { counted, dollars } from '../base/numbers.js';
-import { connect, endpointFor, KEY_VARIABLES, type Wanted } from '../capture/agents/model/access.js';
+import { namedSecret } from '../base/secrets.js';
+import { accessFor, KEY_VARIABLES, type ProviderChoice } from '../capture/agents/model/access.js';
 import { isSwitch } from '../capture/agents/model/guard.js';
-import { runLive } from '../capture/agents/model/source.js';
+import { connectProvider } from '../capture/agents/model/provider.js';
+import { liveSource } from '../capture/agents/model/source.js';
 import { providerId } from '../spec/catalog/catalog.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
-import { installerFor, printDigest } from './context.js';
-import { EXIT, type Io } from './io.js';
-import { planBench } from './run/options.js';
-import type { Bench } from './run/replay.js';
+import { UnsetVariableError } from '../spec/environment.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, folder, positiveInteger, positiveNumber, repeatable, withConfig } from './flags.js';
+import { EXIT } from './io.js';
+import { type Bench, planBench } from './run/options.js';
+import { printDigest, recordRun } from './run/record.js';
 
-/** A shorter key is a stand-in such as `none`, and masking it would riddle every page. */
+/** A shorter key is a stand-in such as `none`, and masking it would damage every page. */
 const SHORTEST_REAL_KEY = 8;
 const HOSTS = { native: 'api', 'prompt-loop': 'prompt-loop' };
 
-export interface LiveFlags extends Wanted {
+interface LiveFlags extends ProviderChoice {
   config?: string;
   calling: keyof typeof HOSTS;
   driver?: string[];
@@ -30,7 +35,7 @@ export interface LiveFlags extends Wanted {
   out?: string;
 }
 
-function refuseUnplayable({ scenarios, drivers }: Bench, allowed: string[]): void {
+function refuseUnsuitable({ scenarios, drivers }: Bench, allowed: string[]): void {
   for (const { name, task, checks } of scenarios) {
     if (!task.trim()) throw new UserError(`${name}: the scenario has no "task" to hand to the model.`);
     if (checks.length === 0)
@@ -38,57 +43,83 @@ function refuseUnplayable({ scenarios, drivers }: Bench, allowed: string[]): voi
         `${name}: the scenario has no "verify" checks, so nothing could tell whether the model succeeded.`,
       );
   }
-  const reference = drivers.find(({ settings }) => settings.reference);
-  if (reference) throw new UserError(`${reference.label} is a floor for latency, and no tool for a model.`);
+  const floor = drivers.find(({ settings }) => settings.reference);
+  if (floor) throw new UserError(`${floor.label} is a floor for latency, and a model cannot use it.`);
   const unknown = allowed.find((name) => !drivers.some((driver) => isSwitch(driver, name)));
   const known = drivers.flatMap(({ settings }) => settings.outsidePage ?? []);
   if (unknown) throw new UserError(`--allow: no driver here turns off "${unknown}".${didYouMean(unknown, known)}`);
 }
 
-export async function live(scenario: string, flags: LiveFlags, io: Io): Promise<number> {
-  const config = loadConfig(io.cwd, flags.config);
+async function live(given: CommandContext, scenario: string, flags: LiveFlags): Promise<number> {
+  const config = loadConfig(given.cwd, flags.config);
   const catalog = loadCatalog(config.overrides);
   const model = catalog.knownModel(flags.model) ?? catalog.model(providerId(flags.model));
   const host = catalog.host(HOSTS[flags.calling]);
-  const price = pricer(model, new Date());
-  const endpoint = endpointFor(flags, model, io.env);
-  const isReal = endpoint.key.length >= SHORTEST_REAL_KEY;
+  const access = accessFor(flags, model, given.env);
+  const costs = costMeter({ model, host, api: access.api }, new Date());
+
+  const isReal = access.key.length >= SHORTEST_REAL_KEY;
+  if (isReal) given.secrets.push(namedSecret(access.keyVariable, access.key));
   // No tool, site or installer gets the key, under any name.
-  const env = Object.entries(io.env).filter(
-    ([name, value]) => !KEY_VARIABLES.includes(name) && !(isReal && value?.includes(endpoint.key)),
+  const env = Object.entries(given.env).filter(
+    ([name, value]) => !KEY_VARIABLES.includes(name) && !(isReal && value?.includes(access.key)),
   );
-  const installer = installerFor({ ...io, env: Object.fromEntries(env) });
+  const context = { ...given, env: Object.fromEntries(env) };
   const { driver: drivers, trials: rounds, timeout, out = 'reports/live', allow: allowed = [] } = flags;
   const options = { scenarios: [scenario], drivers, rounds, timeout, out, models: [model.id], hosts: [host.id] };
-  const bench = await planBench(options, config, io.cwd, installer).catch((error: unknown) => {
-    const withheld = Object.keys(io.env).find(
-      (name) => !(name in installer.env) && error instanceof UserError && error.message.includes(`variable ${name} is`),
-    );
-    throw withheld
-      ? new UserError(`A scenario or a driver asks for ${withheld}, and live gives a model's key to neither.`)
-      : error;
+  const bench = await planBench(options, config, context).catch((error: unknown) => {
+    if (!(error instanceof UnsetVariableError) || given.env[error.variable] === undefined) throw error;
+    throw new UserError(`A scenario or a driver asks for ${error.variable}, and live gives a model's key to neither.`);
   });
-  refuseUnplayable(bench, allowed);
+  refuseUnsuitable(bench, allowed);
 
   const limits = { turns: flags.maxTurns, seconds: flags.maxSeconds, usd: flags.maxUsd };
   const trials = rounds * bench.drivers.length * bench.scenarios.length;
-  installer.say(
-    `${counted(trials, 'trial')} of ${model.id} at ${endpoint.host}, for at most about ${dollars(trials * limits.usd)}.`,
+  context.say(
+    `${counted(trials, 'trial')} of ${model.id} at ${access.host}, for at most about ${dollars(trials * limits.usd)}.`,
   );
-  const api = endpoint.api === 'anthropic' ? 'messages' : 'chat';
-  const finished = await runLive(
-    {
-      ...bench,
-      player: { model, host, api, price, limits, provider: await connect(endpoint) },
-      endpoint: endpoint.host,
-      allowed,
-      secrets: isReal ? { [endpoint.keyVariable]: endpoint.key } : {},
-    },
-    installer,
-  );
-  printDigest(finished, io);
-  if (finished.problem) throw new UserError(`The run ended early. ${finished.problem}`);
+  const provider = await connectProvider(access, context);
+  const source = liveSource(bench, { model, host, access, provider, allowed, limits, costs });
+  const finished = await recordRun(source, bench.out, context);
+  printDigest(finished, context);
+  if (source.problem) throw new UserError(`The run ended early. ${source.problem}`);
   const played = finished.run.cells.filter(({ agent }) => agent);
   if (played.some(({ status }) => status === 'failed')) return EXIT.failed;
   return played.length > 0 && played.every(({ status }) => status === 'passed') ? EXIT.ok : EXIT.badInput;
+}
+
+export function define(command: Command, action: Action): void {
+  withConfig(command)
+    .argument('<scenario>', 'a shipped name or a file')
+    .requiredOption('--model <id>', "the provider's id for the model; this spends money")
+    .option('--base-url <url>', "a gateway's address, in place of the provider's own")
+    .addOption(
+      new Option('--api <api>', 'the API to speak (default: anthropic for Claude, else openai)').choices([
+        'anthropic',
+        'openai',
+      ]),
+    )
+    .addOption(
+      new Option('--calling <way>', 'how the model calls tools').choices(['native', 'prompt-loop']).default('native'),
+    )
+    .option('--driver <driver>', 'a shipped name, name@version or a file; may be repeated', repeatable)
+    .option('--trials <n>', 'trials for each driver', positiveInteger, 3)
+    .option('--max-turns <n>', 'the limit on each trial, in requests to the model', positiveInteger, 20)
+    .option('--max-seconds <n>', 'the limit on each trial, in seconds', positiveNumber, 300)
+    .option('--max-usd <dollars>', 'the limit on each trial, at list prices', positiveNumber, 0.5)
+    .option(
+      '--allow <name>',
+      'turn on a tool, command or option that reaches outside the page; may be repeated',
+      repeatable,
+    )
+    .option('--timeout <seconds>', 'the limit on each call to the tool (default: 30)', positiveNumber)
+    .option('--out <dir>', "the run's folder (default: reports/live)", folder)
+    .addHelpText(
+      'after',
+      `\nThe key is read from ANTHROPIC_API_KEY or OPENAI_API_KEY.\n${examples(
+        'live login --model claude-sonnet-4-6',
+        'live login --model gpt-5.4-mini --calling prompt-loop --base-url http://localhost:4000/v1',
+      )}`,
+    )
+    .action(action(live));
 }

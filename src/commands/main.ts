@@ -1,18 +1,68 @@
+/**
+ * commands: reads the command line, and joins the other folders. It is the only place where capture and analysis meet,
+ * and the only way out: all output and every recording pass through its masking.
+ */
+
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { printable } from '../base/text.js';
 import { MANIFEST } from '../system/manifest.js';
-import { addAgentCommands } from './agent-commands.js';
-import { addContentionCommands } from './contention-commands.js';
-import { examples } from './flags.js';
+import { contextFor, maskingErrors } from './context.js';
+import { type Action, examples } from './flags.js';
 import { EXIT, type Io } from './io.js';
-import { addMeasuringCommands } from './measuring-commands.js';
-import { addSetupCommands } from './setup-commands.js';
+
+type Load = () => Promise<{ define(command: Command, action: Action): void }>;
+
+/** By usage line. Only the chosen command is loaded, which keeps the start quick. */
+const COMMANDS: Record<string, [summary: string, load: Load]> = {
+  'bench [options] [scenario...]': [
+    'replay scenarios through real tools, and write the comparison',
+    () => import('./bench.js'),
+  ],
+  'report [options] <run-dir...>': [
+    'rebuild or price again a stored run, with no browser; several runs are merged',
+    () => import('./report.js'),
+  ],
+  'gate [options] [run-dir...]': [
+    'compare a run with a baseline; exit 1 on a regression, 3 when they cannot be compared',
+    () => import('./gate.js'),
+  ],
+  'count [options] [file...]': ['count the tokens of files, or of API requests', () => import('./count.js')],
+  'inspect [options] <client-config>': [
+    "start the servers in an MCP client's config, and show what their definitions cost",
+    () => import('./inspect.js'),
+  ],
+  init: [
+    'write a scenario, a toolmeter.yaml and a CI workflow here; nothing is overwritten',
+    () => import('./init/init.js'),
+  ],
+  'doctor [options]': [
+    'check Node, the browser and each driver, and say how to mend them; nothing is installed',
+    () => import('./doctor/doctor.js'),
+  ],
+  'list [options] [topic]': [
+    'show the shipped scenarios and drivers, and the models and hosts to price for',
+    () => import('./list.js'),
+  ],
+  'contend [options]': [
+    'run several agents at once in each set-up, and report whose pages and cookies they got',
+    () => import('./contend.js'),
+  ],
+  lock: ['a lock in the working directory, for agents that share a tool', () => import('./lock.js')],
+  'import [options] <transcript...>': [
+    "show where a real agent's tokens and dollars went, from its transcript",
+    () => import('./import.js'),
+  ],
+  'live [options] <scenario>': [
+    "hand a scenario's task to a real model, and hold its cost against the replay's",
+    () => import('./live.js'),
+  ],
+};
 
 const EXIT_CODES = `
 Exit codes: 0 fine; 1 a scenario failed or the gate found a regression; 2 bad input or set-up; 3 the gate cannot compare.`;
 
-/** Runs one command line, and returns its exit code. Each command loads its code only when it is chosen. */
+/** Runs one command line, and returns its exit code. */
 export async function main(argv: string[], io: Io): Promise<number> {
   const program = new Command('toolmeter')
     .description('Measures what a tool costs an AI agent: tokens, dollars, latency and snapshot size.')
@@ -25,9 +75,19 @@ export async function main(argv: string[], io: Io): Promise<number> {
       `${examples('bench', 'bench --url http://localhost:3000/', 'init', 'gate --update', 'inspect .mcp.json')}\n${EXIT_CODES}`,
     );
   let code: number = EXIT.ok;
-  for (const add of [addMeasuringCommands, addSetupCommands, addContentionCommands, addAgentCommands]) {
-    add(program, io, async (work) => void (code = await work()));
+  const context = contextFor(io);
+  const action: Action =
+    (work) =>
+    async (...args) =>
+      void (code = await maskingErrors(context, async () => work(context, ...args)));
+  const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
+  const usages = new Map(Object.keys(COMMANDS).map((usage) => [usage.split(' ')[0], usage]));
+  for (const [usage, [summary, load]] of Object.entries(COMMANDS)) {
+    const command = program.command(usage.split(' ')[0] as string).description(summary);
+    if (command.name() === chosen) (await load()).define(command, action);
   }
+  // This comes last, so that the commands do not inherit it.
+  program.configureHelp({ subcommandTerm: (command) => usages.get(command.name()) ?? 'help [command]' });
   try {
     await program.parseAsync(argv, { from: 'user' });
     return code;

@@ -1,14 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Command } from 'commander';
 import { UserError } from '../base/errors.js';
 import { RECORDING_FILE } from '../recording/format.js';
 import { loadConfig } from '../spec/config.js';
 import { shownPath } from '../system/text-files.js';
-import { installerFor, type PricingFlags, printDigest } from './context.js';
-import { EXIT, type Io } from './io.js';
+import type { CommandContext } from './context.js';
+import { type Action, examples, folder, type PricingFlags, withPricing } from './flags.js';
+import { EXIT } from './io.js';
 import { noteOtherRecording } from './run/folder.js';
 import { recordingFile } from './run/read.js';
-import { measureStored, publishReport } from './run/stored.js';
+import { printDigest, publishReport } from './run/record.js';
+import { measureRecordings } from './run/stored.js';
 
 /** A run that has nothing to show does not replace the report of one that has. */
 function refuseEmptyKilledRun(dir: string): void {
@@ -19,15 +22,30 @@ function refuseEmptyKilledRun(dir: string): void {
   );
 }
 
-export async function report(runs: string[], flags: PricingFlags & { out?: string }, io: Io): Promise<number> {
-  const paths = runs.map((path) => resolve(io.cwd, path));
-  const { overrides } = loadConfig(io.cwd, flags.config);
-  const run = await measureStored(paths, { models: flags.model, hosts: flags.host, overrides }, io.signal);
+async function report(
+  context: CommandContext,
+  runs: string[],
+  flags: PricingFlags & { out?: string },
+): Promise<number> {
+  const paths = runs.map((path) => resolve(context.cwd, path));
+  const { overrides } = loadConfig(context.cwd, flags.config);
+  const run = await measureRecordings(paths, { models: flags.model, hosts: flags.host, overrides }, context.signal);
   const own = paths.length === 1 ? paths.find((path) => statSync(path).isDirectory()) : undefined;
-  const dir = resolve(io.cwd, flags.out ?? own ?? 'reports/merged');
-  if (dir === own && run.cells.length === 0) refuseEmptyKilledRun(dir);
+  const dir = resolve(context.cwd, flags.out ?? own ?? 'reports/merged');
+  if (dir === own && run.cells.length === 0 && !run.contention) refuseEmptyKilledRun(dir);
   publishReport(dir, run);
-  if (!paths.some((path) => path === dir || dirname(path) === dir)) noteOtherRecording(dir, installerFor(io).say);
-  printDigest({ dir, run }, io);
+  if (!paths.some((path) => path === dir || dirname(path) === dir)) noteOtherRecording(dir, context.say);
+  printDigest({ dir, run }, context);
   return EXIT.ok;
+}
+
+export function define(command: Command, action: Action): void {
+  withPricing(command)
+    .argument('<run-dir...>')
+    .option('--out <dir>', "where to write (default: the run's own folder, or reports/merged)", folder)
+    .addHelpText(
+      'after',
+      examples('report reports/latest --model gpt-4.1 --host api', 'report shard-1 shard-2 --out reports/all'),
+    )
+    .action(action(report));
 }

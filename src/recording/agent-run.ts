@@ -1,12 +1,15 @@
-/**
- * What a real model did, for a trial that was imported or run live. Masking may change any string here, so none is an
- * enum, and entries refer to each other by index.
- */
+/** What a real model did, in a trial that was imported or run live. */
+
 import { z } from 'zod';
+import { API_NAMES } from '../wire/api.js';
+import { messageSchema } from '../wire/message.js';
+import { usageSchema } from '../wire/usage.js';
+import { warningSchema } from './warning.js';
 
 const index = z.int().nonnegative();
 const tokens = z.number().nonnegative();
 const sizes = z.object({ count: tokens, bytes: tokens, nodes: tokens, tokens });
+export type SnapshotSizes = z.infer<typeof sizes>;
 
 /** Enough to price a turn without the catalog. */
 const modelSchema = z.object({
@@ -17,22 +20,38 @@ const modelSchema = z.object({
 });
 export type RecordedModel = z.infer<typeof modelSchema>;
 
+export function recordedModel({ id, provider, pricedAs, price }: RecordedModel): RecordedModel {
+  return { id, provider, pricedAs, price };
+}
+
+/** The size of a turn's text, and of each call and its reply. `call` is an index into the trial's calls. */
+const turnSizes = z.object({ text: tokens, calls: z.array(z.object({ call: index, request: tokens, reply: tokens })) });
+export type TurnSizes = z.infer<typeof turnSizes>;
+
 /** One request to the provider. */
 const turnSchema = z.object({
   /** An index into `models`. */
   model: index,
-  /** Which subagent's turn it is, from 1. Absent in the main conversation. */
+  /** The number of the subagent that took the turn, from 1. It is absent in the main conversation. */
   subagent: index.optional(),
-  /** The provider's own figures. `input` is uncached only. All are 0 when a transcript holds none. */
-  usage: z.object({ input: tokens, cacheWrite: tokens, cacheWrite1h: tokens, cacheRead: tokens, output: tokens }),
-  /** Before this turn the history was compacted or cut, so it did not just grow. */
+  /** The provider's own figures. All are 0 when a transcript holds none. */
+  usage: usageSchema,
+  /** The history was compacted or cut before this turn. */
   cut: z.boolean().optional(),
-  /** Our estimate, in the model's tokens, of what the turn added to the history besides its calls. */
-  text: tokens,
-  /** The same for each call. `call` is an index into the trial's calls. */
-  calls: z.array(z.object({ call: index, request: tokens, reply: tokens })),
+  /** The messages before a conversation's first turn, or before its first turn after a compaction. */
+  opening: z.array(messageSchema).optional(),
+  /** The model's answer, and the messages that followed it before the next turn. */
+  added: z.array(messageSchema).optional(),
+  /** For each tool result in `added`, in order, its index in the trial's calls. */
+  results: z.array(index).optional(),
+  /** The provider's count of reasoning that it returns only encrypted. */
+  reasoningTokens: tokens.optional(),
+  /** Reference tokens of the messages that a long transcript has no room to keep. */
+  counted: turnSizes.optional(),
+  /** Format 1 kept no messages. It kept this estimate, in the model's tokens. */
+  estimate: turnSizes.optional(),
 });
-export type AgentTurn = z.infer<typeof turnSchema>;
+export type Turn = z.infer<typeof turnSchema>;
 
 export const agentRunSchema = z.object({
   /** As the catalog names it. */
@@ -41,11 +60,11 @@ export const agentRunSchema = z.object({
   startedAt: z.string().optional(),
   models: z.array(modelSchema).min(1),
   turns: z.array(turnSchema),
-  /** For each of the trial's calls, the tool that its cost is put down to. */
+  /** For each of the trial's calls, the tool that its cost is assigned to. */
   tools: z.array(z.string()),
   /**
-   * A long transcript's later calls are kept as sums, one for each tool, from this index of the trial's calls on. Their
-   * text is gone, and their tokens are in each call's `masked`.
+   * A long transcript's later calls are kept as one sum for each tool. `from` is the index of the first sum in the
+   * trial's calls.
    */
   folded: z
     .object({
@@ -61,11 +80,7 @@ export const agentRunSchema = z.object({
   /** The model and host that the recording's header names, when nobody asked for this run to be priced so. */
   unasked: z.object({ model: z.string(), host: z.string() }).optional(),
   /** Present for a live run. `endpoint` is the host and port that answered. */
-  live: z.object({ endpoint: z.string(), answer: z.string().optional() }).optional(),
-  notes: z.array(z.string()),
+  live: z.object({ endpoint: z.string(), api: z.enum(API_NAMES).optional(), answer: z.string().optional() }).optional(),
+  notes: z.array(warningSchema),
 });
 export type AgentRun = z.infer<typeof agentRunSchema>;
-
-export function contextOf({ input, cacheWrite, cacheRead }: AgentTurn['usage']): number {
-  return input + cacheWrite + cacheRead;
-}

@@ -1,19 +1,14 @@
 /** What passes between an agent and a tool. Every meter and bill is computed from these alone. */
+
 import { z } from 'zod';
+import { contentSchema, toolDefinitionSchema } from '../wire/message.js';
 
 export const PARTS = ['snapshot', 'console', 'code', 'header', 'tabs', 'image', 'other'] as const;
 export type Part = (typeof PARTS)[number];
 
-const toolDefinition = z.object({
-  name: z.string(),
-  description: z.string().optional(),
-  input_schema: z.record(z.string(), z.unknown()),
-});
-export type ToolDefinition = z.infer<typeof toolDefinition>;
-
 export const upfrontSchema = z.object({
   /** An MCP server's tools; absent for a CLI. */
-  tools: z.array(toolDefinition).optional(),
+  tools: z.array(toolDefinitionSchema).optional(),
   /** An MCP server's instructions, or a CLI's whole skill file. */
   instructions: z.string(),
   /** Reference tokens that masking secrets took out of the text above. */
@@ -29,15 +24,6 @@ const requestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('read'), path: z.string() }),
 ]);
 export type Request = z.infer<typeof requestSchema>;
-
-const contentSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text: z.string() }),
-  /** `data` is base64. */
-  z.object({ type: z.literal('image'), mimeType: z.string(), width: z.number(), height: z.number(), data: z.string() }),
-  /** Audio and binary resources: no host prices these as text, so they are noted and not counted. */
-  z.object({ type: z.literal('binary'), mimeType: z.string(), bytes: z.number() }),
-]);
-export type Content = z.infer<typeof contentSchema>;
 
 export const callSchema = z.object({
   /** The index of the scenario step that caused the call. */
@@ -62,10 +48,12 @@ export const callSchema = z.object({
       snapshot: z.object({ bytes: z.number(), tokens: z.number() }).optional(),
     })
     .optional(),
+  /** Present when this stands for many calls whose text is not kept. It holds their reference tokens. */
+  summed: z.object({ request: z.number(), reply: z.partialRecord(z.enum(PARTS), z.number()) }).optional(),
 });
 export type Call = z.infer<typeof callSchema>;
 
-/** One agent's whole dealing with one tool. */
+/** Everything that passed between one agent and one tool. */
 export interface Conversation {
   /** What the person asked for. */
   task: string;
@@ -73,10 +61,6 @@ export interface Conversation {
   server: string;
   upfront: Upfront;
   calls: Call[];
-}
-
-export function replyText(reply: Content[]): string {
-  return reply.flatMap((content) => (content.type === 'text' ? [content.text] : [])).join('\n');
 }
 
 /** The request as the model would write it. */

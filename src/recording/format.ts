@@ -1,13 +1,19 @@
 /**
+ * recording: the evidence of a run, which is all that passes from capture to analysis. It holds what was sent, received
+ * and observed, and no estimate, so that a better estimator improves every stored run.
+ *
  * A recording is one JSON Lines file: a header, then each trial as it finishes, then an end. A long payload is
  * written once, on a line of its own, and trials refer to it by its hash.
  */
+
 import { z } from 'zod';
-import { agentRunSchema } from './agent-run.js';
+import type { Message, MessageBlock } from '../wire/message.js';
+import { agentRunSchema, type Turn } from './agent-run.js';
 import { callSchema, upfrontSchema } from './call.js';
+import { crowdSchema } from './crowd.js';
 import { replySyntaxSchema } from './reply/syntax.js';
 
-export const RECORDING_FORMAT = 1;
+export const RECORDING_FORMAT = 2;
 export const RECORDING_FILE = 'recording.jsonl';
 /** A run writes here until it ends, so that the earlier recording stays whole. The number is the run's pid. */
 const UNFINISHED_FILE = /^recording\.(\d+)-\w+\.unfinished\.jsonl$/;
@@ -50,7 +56,7 @@ const driverInfo = z.object({
 export type DriverInfo = z.infer<typeof driverInfo>;
 
 export const headerSchema = z.object({
-  kind: z.enum(['replay', 'import', 'live']),
+  kind: z.enum(['replay', 'import', 'live', 'contend']),
   toolmeter: z.string(),
   startedAt: z.iso.datetime(),
   machine: z.object({
@@ -80,6 +86,8 @@ export const trialSchema = z.object({
   round: z.number(),
   status: z.enum(STATUSES),
   reason: z.string().optional(),
+  /** The trial was not measured because its tool could not be installed. */
+  notInstalled: z.boolean().optional(),
   /** The version that a server gave for itself. */
   version: z.string().optional(),
   /** The flags that the scenario's verbs needed. */
@@ -91,8 +99,27 @@ export const trialSchema = z.object({
   connectMs: z.number(),
   calls: z.array(callSchema),
   agent: agentRunSchema.optional(),
+  crowd: crowdSchema.optional(),
 });
 export type Trial = z.infer<typeof trialSchema>;
+
+/** A replay needs nothing that format 2 added, so earlier releases can still read it. */
+export function formatOf({ kind }: Header): number {
+  return kind === 'replay' ? 1 : RECORDING_FORMAT;
+}
+
+/** A copy of a trial with `change` applied to each value that may be stored as a payload. */
+export function mapPayloads(trial: Trial, change: <T extends object>(payload: T) => T): Trial {
+  const inBlock = (block: MessageBlock): MessageBlock =>
+    block.type === 'result' ? { ...block, content: block.content.map(change) } : change(block);
+  const inMessages = (messages: Message[] | undefined): Message[] | undefined =>
+    messages?.map(({ role, name, blocks }) => ({ role, name, blocks: blocks.map(inBlock) }));
+  const inTurn = (turn: Turn): Turn =>
+    turn.opening || turn.added ? { ...turn, opening: inMessages(turn.opening), added: inMessages(turn.added) } : turn;
+  const calls = trial.calls.map((call) => ({ ...call, reply: call.reply.map(change) }));
+  const agent = trial.agent && { ...trial.agent, turns: trial.agent.turns.map(inTurn) };
+  return { ...trial, upfront: change(trial.upfront), calls, agent };
+}
 
 export interface Recording {
   header: Header;

@@ -1,63 +1,39 @@
 /** Takes secrets out of a trial, and keeps the difference that this makes to its counts. */
 
-import { countTokens } from '../analysis/tokens/count.js';
-import { replyParts, snapshotSizes, upfrontTokens } from '../analysis/tokens/trial.js';
-import { mapStrings } from '../base/json.js';
-import { maskerFor } from '../base/secrets.js';
-import type { Secrets } from '../spec/environment.js';
-import { type Call, PARTS, requestText, type Upfront } from './call.js';
-import type { Trial } from './format.js';
+import { maskerFor, type Secret } from '../base/secrets.js';
+import { type Call, PARTS, type Upfront } from './call.js';
+import { mapPayloads, type Trial } from './format.js';
+import { maskFields } from './mask-fields.js';
+import type { Meter } from './meter.js';
 import type { ReplySyntax } from './reply/syntax.js';
 
-function maskCall(call: Call, mask: (text: string) => string, syntax: ReplySyntax): Call {
-  const { request } = call;
-  const hidden: Call = {
-    ...call,
-    request:
-      request.type === 'tool'
-        ? { ...request, args: mapStrings(request.args, mask) }
-        : ({ ...mapStrings(request, mask), type: request.type } as Call['request']),
-    reply: call.reply.map((content) => (content.type === 'text' ? { ...content, text: mask(content.text) } : content)),
-    structured: call.structured && mask(call.structured),
-  };
+function withLostTokens(call: Call, hidden: Call, syntax: ReplySyntax, meter: Meter): Call {
   if (JSON.stringify(hidden) === JSON.stringify(call)) return call;
-  const [before, after] = [replyParts(call, syntax), replyParts(hidden, syntax)];
-  const [whole, left] = [call, hidden].map((of) => snapshotSizes([of], syntax)[0]);
-  hidden.masked = {
-    request: countTokens(requestText(request)) - countTokens(requestText(hidden.request)),
-    reply: Object.fromEntries(
-      PARTS.map((part) => [part, before[part] - after[part]] as const).filter(([, lost]) => lost !== 0),
-    ),
-    structured: countTokens(call.structured ?? '') - countTokens(hidden.structured ?? ''),
+  const [before, after] = [meter.call(call, syntax), meter.call(hidden, syntax)];
+  const [whole, left] = [meter.snapshots(call, syntax), meter.snapshots(hidden, syntax)];
+  const lost = PARTS.map((part) => [part, before.parts[part] - after.parts[part]] as const);
+  const masked = {
+    request: before.request - after.request,
+    reply: Object.fromEntries(lost.filter(([, tokens]) => tokens !== 0)),
+    structured: meter.text(call.structured ?? '') - meter.text(hidden.structured ?? ''),
     snapshot: whole && left && { bytes: whole.bytes - left.bytes, tokens: whole.tokens - left.tokens },
   };
-  return hidden;
+  return { ...hidden, masked };
 }
 
-function maskUpfront(upfront: Upfront, mask: (text: string) => string): Upfront {
-  const hidden = mapStrings(upfront, mask);
+function upfrontWithLostTokens(upfront: Upfront, hidden: Upfront, meter: Meter): Upfront {
   if (JSON.stringify(hidden) === JSON.stringify(upfront)) return upfront;
-  return { ...hidden, masked: upfrontTokens(upfront) - upfrontTokens(hidden) };
+  return { ...hidden, masked: meter.upfront(upfront) - meter.upfront(hidden) };
 }
 
-/** A picture may show a secret too, and its price needs only its size. */
-function withoutPixels(call: Call): Call {
+export function maskTrial(given: Trial, secrets: Secret[], syntax: ReplySyntax, meter: Meter): Trial {
+  if (secrets.length === 0) return given;
+  // A picture may show a secret too, and its price needs only its size.
+  const trial = mapPayloads(given, (payload) => ('data' in payload ? { ...payload, data: '' } : payload));
+  const hidden = maskFields(trial, maskerFor(secrets));
   return {
-    ...call,
-    reply: call.reply.map((content) => (content.type === 'image' ? { ...content, data: '' } : content)),
-  };
-}
-
-export function maskTrial(trial: Trial, secrets: Secrets, syntax: ReplySyntax): Trial {
-  if (Object.keys(secrets).length === 0) return trial;
-  const mask = maskerFor(secrets);
-  return {
-    ...trial,
-    reason: trial.reason && mask(trial.reason),
-    version: trial.version && mask(trial.version),
-    flags: trial.flags?.map(mask),
-    upfront: maskUpfront(trial.upfront, mask),
-    calls: trial.calls.map((call) => maskCall(withoutPixels(call), mask, syntax)),
-    agent: trial.agent && mapStrings(trial.agent, mask),
+    ...hidden,
+    upfront: upfrontWithLostTokens(trial.upfront, hidden.upfront, meter),
+    calls: trial.calls.map((call, index) => withLostTokens(call, hidden.calls[index] as Call, syntax, meter)),
   };
 }

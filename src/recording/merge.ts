@@ -41,6 +41,8 @@ export function mergeRecordings(recordings: Recording[]): Merged {
   const headers = recordings.map(({ header }) => header);
   const [first] = headers;
   if (!first) throw new UserError('There is no run to read.');
+  if (headers.length > 1 && headers.some(({ kind }) => kind === 'contend'))
+    throw new UserError('A run of contend cannot be merged with another run.');
   const policies = new Set(headers.filter(({ kind }) => kind === 'replay').map(({ observe }) => observe));
   if (policies.size > 1)
     throw new UserError(`The runs cannot be merged: their policies differ (${[...policies].join(', ')}).`);

@@ -1,15 +1,22 @@
 import type { MeasuredRun } from '../analysis/measure.js';
 import { summaryOf } from '../analysis/summary.js';
+import type { Header } from '../recording/format.js';
+import { CONTENTION_FILES, contentionFiles } from './contention.js';
 import { chartsIn } from './document.js';
 import { toHtml } from './render/html.js';
 import { toMarkdown } from './render/markdown.js';
 import { reportBlocks } from './report.js';
 
-export const CHART_FILES = ['overall.svg', 'tokens.svg', 'releases.svg', 'sweep.svg', 'context.svg', 'agents.svg'];
-export const REPORT_FILES = ['summary.json', 'report.md', 'report.html', ...CHART_FILES];
+const CHART_FILES = ['overall.svg', 'tokens.svg', 'releases.svg', 'sweep.svg', 'context.svg', 'agents.svg'];
+
+/** Every file that the report of such a run may have. */
+export function reportFileNames({ kind }: Pick<Header, 'kind'>): string[] {
+  return kind === 'contend' ? CONTENTION_FILES : ['summary.json', 'report.md', 'report.html', ...CHART_FILES];
+}
 
 /** Everything that a run's folder holds beside its recording, by file name. */
 export function reportFiles(run: MeasuredRun): Record<string, string> {
+  if (run.contention) return contentionFiles(run.contention);
   const { body, calls, method } = reportBlocks(run);
   return {
     'summary.json': `${JSON.stringify(summaryOf(run), null, 2)}\n`,

@@ -5,6 +5,7 @@ import type { MeasuredRun } from '../analysis/measure.js';
 import { idleSettings, warningsOf } from '../analysis/warnings.js';
 import { groupBy } from '../base/lists.js';
 import { listed } from '../base/numbers.js';
+import { contentionDigest } from './contention.js';
 import { type Block, type Inline, section } from './document.js';
 import { agentBlocks, agentDigest } from './sections/agent-report.js';
 import { isAgentCell } from './sections/agent-run.js';
@@ -67,6 +68,10 @@ function reasonOf(cell: Cell): string[] {
   return reason ? [cell.status === 'not-measured' ? reason : `${statusText(cell)}: ${reason}`] : [];
 }
 
+function warningTexts(cell: Cell): string[] {
+  return warningsOf(cell).map(({ message }) => message);
+}
+
 function asList(entries: Inline[]): Block[] {
   return entries.length > 0 ? [{ list: entries }] : [];
 }
@@ -88,7 +93,7 @@ export function reportBlocks(run: MeasuredRun): Record<'body' | 'calls' | 'metho
     ...section('Capabilities', capabilityBlocks(capabilities)),
     ...section('What did not pass', asList(remarks(cells, reasonOf))),
     ...section('The bill', billBlocks(main, run)),
-    ...section('Warnings', asList([...remarks(cells, warningsOf), ...idleSettings(cells)])),
+    ...section('Warnings', asList([...remarks(cells, warningTexts), ...idleSettings(cells)])),
   ];
   return {
     body,
@@ -99,10 +104,11 @@ export function reportBlocks(run: MeasuredRun): Record<'body' | 'calls' | 'metho
 
 /** What the terminal shows at the end of a run. */
 export function digestBlocks(run: MeasuredRun): Block[] {
+  if (run.contention) return contentionDigest(run.contention);
   const { main, capabilities, sweep } = split(run.cells);
   const agents = agentDigest(run.cells.filter(isAgentCell), run);
   const remarked = asList([
-    ...remarks(run.cells, (cell) => [...reasonOf(cell), ...warningsOf(cell)]),
+    ...remarks(run.cells, (cell) => [...reasonOf(cell), ...warningTexts(cell)]),
     ...idleSettings(run.cells),
   ]);
   // A live run's table already has what matters of its replays.

@@ -1,9 +1,15 @@
+/**
+ * spec: the files that users write, read and checked before anything starts. It assumes that a person saved them, so a
+ * mistake gets its line and a suggestion. A driver's templates are filled in here, and capture sees only values.
+ */
 import { z } from 'zod';
+import { UserError } from '../base/errors.js';
 import { mapStrings } from '../base/json.js';
+import { namedSecret } from '../base/secrets.js';
+import type { Context } from '../system/context.js';
 import type { YamlFile } from './yaml/load.js';
 
-/** Values that must never be stored, by the name that stands in for each. */
-export type Secrets = Record<string, string>;
+export type Environment = Pick<Context, 'env' | 'secrets'>;
 
 export const formatField = z.literal(1).optional().describe('The version of this file format.');
 export const notSecretField = z
@@ -11,25 +17,34 @@ export const notSecretField = z
   .optional()
   .describe('Environment variables used as ${NAME} whose values may appear in recordings, such as PORT.');
 
-/** Replaces each `${NAME}` by its value. `$${NAME}` stays as the text `${NAME}`. */
+export class UnsetVariableError extends UserError {
+  constructor(
+    readonly variable: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Replaces each `${NAME}` by its value. `$${NAME}` becomes the text `${NAME}`. */
+export function fillVariables(text: string, valueOf: (name: string) => string | undefined): string {
+  return text.replace(/\$(\$?)\{([A-Za-z_]\w*)\}/g, (whole, escaped: string, name: string) =>
+    escaped ? whole.slice(1) : (valueOf(name) ?? whole),
+  );
+}
+
+/** A file's data with its variables filled in. Their values are added to the secrets. */
 export function fromEnvironment<T extends { notSecret?: string[] }>(
   { data, source }: YamlFile<T>,
-  env: NodeJS.ProcessEnv,
-): { data: T; secrets: Secrets } {
-  const secrets: Secrets = {};
-  const expanded = mapStrings(data, (text, path) =>
-    text.replace(/\$(\$?)\{([A-Za-z_]\w*)\}/g, (whole, escaped: string, name: string) => {
-      if (escaped) return whole.slice(1);
+  { env, secrets }: Environment,
+): T {
+  return mapStrings(data, (text, path) =>
+    fillVariables(text, (name) => {
       const value = env[name];
-      if (value === undefined) {
-        throw source.errorAt(
-          path,
-          `the environment variable ${name} is not set. For the text itself, write $${whole}.`,
-        );
-      }
-      if (value && !data.notSecret?.includes(name)) secrets[name] = value;
-      return value;
+      if (value && !data.notSecret?.includes(name)) secrets.push(namedSecret(name, value));
+      if (value !== undefined) return value;
+      const message = `the environment variable ${name} is not set. For the text itself, write $\${${name}}.`;
+      throw new UnsetVariableError(name, source.describe(path, message));
     }),
   );
-  return { data: expanded, secrets };
 }

@@ -1,7 +1,7 @@
 import { isAlive } from './processes.js';
 import type { Sandbox } from './sandbox.js';
 
-/** A crashed browser gives errors and lost cookies, which would otherwise be published as the set-up's own harm. */
+/** A tool whose browser dies may quietly start another on a blank page, and would then be measured on the wrong page. */
 export class BrowserWatch {
   private pids: number[] = [];
 
@@ -10,15 +10,15 @@ export class BrowserWatch {
   /** Adds the browser that was started last. */
   follow(): void {
     const pid = this.sandbox.browserPid();
-    if (pid) this.pids.push(pid);
+    if (pid && !this.pids.includes(pid)) this.pids.push(pid);
   }
 
-  forgetEnded(): void {
-    this.pids = this.pids.filter(isAlive);
+  /** Call this after a browser was replaced on purpose. */
+  forget(which: 'all' | 'ended'): void {
+    this.pids = which === 'all' ? [] : this.pids.filter(isAlive);
   }
 
   expectAlive(): void {
-    if (!this.pids.every(isAlive))
-      throw new Error("the tool's browser died, so its figures would not be of contention.");
+    if (!this.pids.every(isAlive)) throw new Error("the tool's browser died.");
   }
 }

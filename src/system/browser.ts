@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
-import type { Installer } from './packages.js';
+import type { Context } from './context.js';
 import { findProgram } from './programs.js';
 
 export const VIEWPORT = { width: 1280, height: 720 };
@@ -66,7 +66,7 @@ function installRoutes(env: NodeJS.ProcessEnv): { name: string; commands: string
 }
 
 /** Finds a browser, or installs one and says so. */
-export async function ensureBrowser({ env, say, signal }: Installer): Promise<string> {
+export async function ensureBrowser({ env, say, signal }: Pick<Context, 'env' | 'say' | 'signal'>): Promise<string> {
   const present = await findBrowser(env);
   if (present) return present;
   const failures: string[] = [];

@@ -5,4 +5,5 @@ import { shippedPath } from './paths.js';
 export const MANIFEST = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as {
   version: string;
   engines: { node: string };
+  devDependencies: Record<string, string>;
 };

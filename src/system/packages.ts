@@ -1,6 +1,7 @@
 /** npm packages under test: toolmeter's own copy when the version matches, else one installed once into the cache. */
 
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -9,22 +10,18 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { execa } from 'execa';
 import { maxSatisfying, valid } from 'semver';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
+import type { Context } from './context.js';
 import { cachePath, shippedPath } from './paths.js';
 
 const PACKAGE_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i;
-
-export interface Installer {
-  env: NodeJS.ProcessEnv;
-  say: (message: string) => void;
-  signal: AbortSignal;
-}
 
 interface Manifest {
   name: string;
@@ -62,7 +59,7 @@ export function packageTree(root: string): string[] {
   return [...tree].sort();
 }
 
-async function npm(args: string[], cwd: string, { env, signal }: Installer, timeout: number): Promise<string> {
+async function npm(args: string[], cwd: string, { env, signal }: Context, timeout: number): Promise<string> {
   // `npm run` and `npx` hand down settings that would send the install elsewhere.
   const own = Object.entries(env).filter(
     ([name]) => !/^npm_config_(global|(local_)?prefix|location|omit|dry_run)$/i.test(name),
@@ -84,13 +81,13 @@ function shippedCopy(name: string): string | undefined {
 }
 
 /** An exact version for `latest`. Offline, it is the newest one here. */
-export async function resolveVersion(name: string, wanted: string, installer: Installer): Promise<string> {
+export async function resolveVersion(name: string, wanted: string, context: Context): Promise<string> {
   if (valid(wanted) === wanted) return wanted;
   if (wanted !== 'latest') throw new UserError(`${name}@${wanted}: give an exact version, as in 1.2.3, or latest.`);
   const cache = cachePath('packages', folderName(name));
   try {
     return (
-      await npm(['view', `${name}@latest`, 'version', '--fetch-retries=0'], shippedPath(), installer, 30_000)
+      await npm(['view', `${name}@latest`, 'version', '--fetch-retries=0'], shippedPath(), context, 30_000)
     ).trim();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -98,7 +95,7 @@ export async function resolveVersion(name: string, wanted: string, installer: In
     const cached = existsSync(cache) ? readdirSync(cache).map((folder) => folder.split('_')[0] ?? '') : [];
     const newest = maxSatisfying([...cached, ...(shipped ? [versionAt(shipped)] : [])], '*');
     if (!newest) throw new UserError(`Could not find the latest ${name}: ${error.message}`);
-    installer.say(`npm could not be asked for the latest ${name}; using ${newest}, the newest here.`);
+    context.say(`npm could not be asked for the latest ${name}; using ${newest}, the newest here.`);
     return newest;
   }
 }
@@ -118,12 +115,12 @@ export async function locatePackage(
   name: string,
   version: string,
   beside: Record<string, string>,
-  installer: Installer,
+  context: Context,
 ): Promise<string> {
   const present = presentPackage(name, version, beside);
   if (present) return present;
   const home = cacheFolder(name, version, beside);
-  installer.say(`Installing ${name}@${version} into the cache.`);
+  context.say(`Installing ${name}@${version} into the cache.`);
   mkdirSync(dirname(home), { recursive: true });
   // Installed aside and renamed, so that another run sees all of it or none.
   const aside = mkdtempSync(join(dirname(home), '.installing-'));
@@ -132,12 +129,7 @@ export async function locatePackage(
       join(aside, 'package.json'),
       JSON.stringify({ private: true, dependencies: { ...beside, [name]: version } }),
     );
-    await npm(
-      ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--fetch-retries=1'],
-      aside,
-      installer,
-      600_000,
-    );
+    await npm(['install', '--ignore-scripts', '--no-audit', '--no-fund', '--fetch-retries=1'], aside, context, 600_000);
     renameSync(aside, home);
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`Could not install ${name}@${version}: ${error.message}`);
@@ -149,4 +141,10 @@ export async function locatePackage(
     rmSync(aside, { recursive: true, force: true });
   }
   return join(home, 'node_modules', name);
+}
+
+/** Packages are installed without their scripts, and some use a script to make their own program executable. */
+export function allowToRun(file: string, packageDir: string | undefined): void {
+  const mode = packageDir && file.startsWith(packageDir + sep) && statSync(file, { throwIfNoEntry: false })?.mode;
+  if (mode && !(mode & 0o100)) chmodSync(file, mode | 0o111);
 }

@@ -117,7 +117,9 @@ describe('history and caching', () => {
 
   test('a context past the window is warned of', () => {
     const { warnings } = billed(mcp([1, 2, 3].map(() => call(words(50_000)))), 'gpt-4o', 'api');
-    expect(warnings).toEqual([expect.stringContaining("past gpt-4o's window of 128,000")]);
+    expect(warnings).toEqual([
+      { code: 'over-window', message: expect.stringContaining("past gpt-4o's window of 128,000") },
+    ]);
   });
 });
 
@@ -194,7 +196,7 @@ describe('hosts', () => {
     ['codex', 'cuts the middle of a reply over 40,000 bytes', cli([read(words(72_000))]), 8],
   ])('%s %s', (host, consequence, conversation, thousands) => {
     const { warnings, peakContext, systemPromptTokens } = billed(conversation, GPT, host);
-    expect(warnings).toEqual([expect.stringContaining(`${host} ${consequence}`)]);
+    expect(warnings).toEqual([{ code: 'reply-shortened', message: expect.stringContaining(`${host} ${consequence}`) }]);
     expect(Math.round((peakContext - systemPromptTokens) / 1000)).toBe(thousands);
     expect(billed(conversation, GPT, 'api').warnings).toEqual([]);
   });
@@ -206,7 +208,7 @@ describe('hosts', () => {
       unavailable: expect.stringContaining('no shell'),
     });
     expect(billed(mcp([read('a')]), CLAUDE, 'claude-desktop').warnings).toEqual([
-      expect.stringContaining('cannot read'),
+      { code: 'no-read-tool', message: expect.stringContaining('cannot read') },
     ]);
   });
 

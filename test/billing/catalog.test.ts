@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { pricer, type Usage } from '../../src/analysis/billing/prices.js';
+import { pricer } from '../../src/analysis/billing/prices.js';
 import { UserError } from '../../src/base/errors.js';
 import { type CatalogOverrides, catalogOverridesShape } from '../../src/spec/catalog/catalog.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
+import type { Usage } from '../../src/wire/usage.js';
 
 const catalog = loadCatalog();
 const AT = new Date('2026-12-01');

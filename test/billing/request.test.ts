@@ -5,7 +5,7 @@ import { textTokens } from '../../src/analysis/billing/text.js';
 import { shownSchema, typescriptTool } from '../../src/analysis/billing/typescript-tools.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
-import type { Api } from '../../src/spec/catalog/model.js';
+import type { Api } from '../../src/wire/api.js';
 
 const catalog = loadCatalog();
 const gpt = catalog.model('gpt-4o');

@@ -15,6 +15,7 @@ import {
 import { judge } from '../../scripts/claims/verdict.js';
 import { readDriver } from '../../src/spec/driver/load.js';
 import { selectScenarios } from '../../src/spec/scenario/load.js';
+import { testContext } from '../support/context.js';
 
 const claim = (number) => CLAIMS.find((each) => each.number === number);
 
@@ -186,7 +187,7 @@ describe('help texts', () => {
 it('names only scenarios and drivers that load', () => {
   const runs = Object.values(RUNS);
   const scenarios = new Set(runs.flatMap((run) => run.scenarios));
-  expect(selectScenarios([...scenarios], [], CLAIMS_DIR, {})).toHaveLength(scenarios.size);
+  expect(selectScenarios([...scenarios], [], CLAIMS_DIR, testContext({}))).toHaveLength(scenarios.size);
   const drivers = new Set(runs.flatMap(({ releases }) => releases.map(({ driver }) => driver)));
-  for (const driver of drivers) expect(driver).toContain(readDriver(driver, CLAIMS_DIR, {}).top.data.name);
+  for (const driver of drivers) expect(driver).toContain(readDriver(driver, CLAIMS_DIR, testContext({})).top.data.name);
 });

@@ -49,7 +49,11 @@ test('with the real tools, sharing mixes up pages, the lock cures that alone, an
   expect(apart.map(isSafe)).toEqual([true, true]);
   expect(measured.every(({ memoryMiB = 0 }) => memoryMiB > 50)).toBe(existsSync('/proc/self/smaps_rollup'));
   expect(stdout).toMatch(/cheapest safe set-up, by \w+, is (http-isolated|named-sessions)/);
-  expect(readdirSync(path('reports/contention-latest')).sort()).toEqual(['contention.json', 'report.md']);
+  expect(readdirSync(path('reports/contention-latest')).sort()).toEqual([
+    'contention.json',
+    'recording.jsonl',
+    'report.md',
+  ]);
 
   const sample = JSON.parse(readFileSync(shippedPath('test/samples/contention-1.json'), 'utf8')) as Contention;
   const stored = sample.results.find(({ setup }) => setup === 'named-sessions')!;

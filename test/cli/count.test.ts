@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { type CountOptions, count } from '../../src/commands/count.js';
-import { loadCatalog } from '../../src/spec/catalog/load.js';
+import { main } from '../../src/commands/main.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'toolmeter-count-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
@@ -22,7 +21,7 @@ function png(width: number, height: number): Buffer {
   return bytes;
 }
 
-async function run(files: string[], options: Omit<CountOptions, 'catalog'> = {}) {
+async function run(files: string[], options: { model?: string; json?: boolean; requests?: string } = {}) {
   const out: string[] = [];
   const err: string[] = [];
   const io = {
@@ -32,7 +31,10 @@ async function run(files: string[], options: Omit<CountOptions, 'catalog'> = {})
     stdout: out.push.bind(out),
     stderr: err.push.bind(err),
   };
-  const code = await count(files, { ...options, catalog: loadCatalog() }, io);
+  const flags = Object.entries(options).flatMap(([name, value]) =>
+    value === true ? `--${name}` : `--${name}=${value}`,
+  );
+  const code = await main(['count', ...files, ...flags], io);
   return { code, stdout: out.join(''), stderr: err.join(''), rows: () => out.map((line): unknown => JSON.parse(line)) };
 }
 
@@ -103,10 +105,16 @@ test('reads gzip, long lines and inline images', async () => {
 });
 
 test('bad input is an error that says what to do', async () => {
-  await expect(run([])).rejects.toThrow('Give either files or --requests');
-  await expect(run(['a'], { model: 'gpt-4p' })).rejects.toThrow('Did you mean');
-  await expect(run([], { requests: 'absent.gz' })).rejects.toThrow('absent.gz: there is no such file.');
-  await expect(
-    run([], { requests: file('bad.gz', Buffer.from('1f8b0800000000000003ffffffffffff', 'hex')) }),
-  ).rejects.toThrow('bad.gz: the gzip data is damaged');
+  expect(await run([])).toMatchObject({ code: 2, stderr: expect.stringContaining('Give either files or --requests') });
+  expect(await run(['a'], { model: 'gpt-4p' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Did you mean'),
+  });
+  expect(await run([], { requests: 'absent.gz' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('absent.gz: there is no such file.'),
+  });
+  expect(
+    await run([], { requests: file('bad.gz', Buffer.from('1f8b0800000000000003ffffffffffff', 'hex')) }),
+  ).toMatchObject({ code: 2, stderr: expect.stringContaining('bad.gz: the gzip data is damaged') });
 });

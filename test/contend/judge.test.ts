@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
+import { figuresOf } from '../../src/analysis/contention.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
-import type { Task } from '../../src/capture/agents/crowd/contender.js';
-import { figuresOf } from '../../src/capture/agents/crowd/judge.js';
+import type { PendingTask } from '../../src/capture/agents/crowd/contender.js';
+import { judgeTask } from '../../src/capture/agents/crowd/judge.js';
 import type { Call } from '../../src/recording/call.js';
 import type { ReplySyntax } from '../../src/recording/reply/syntax.js';
 
 const SYNTAX: ReplySyntax = { parts: [{ part: 'snapshot' }], page: { node: ['^- (?<text>.*)'], quoting: 'none' } };
 const OWN = '- Kept for agent-1: order-1.';
 
-function task(agent: string, text: string, errors: string[] = []): Task {
+function task(agent: string, text: string, errors: string[] = []): PendingTask {
   const look: Call = {
     step: 0,
     verb: 'snapshot',
@@ -19,9 +20,18 @@ function task(agent: string, text: string, errors: string[] = []): Task {
   return { agent, page: 'order-1', calls: [look], look, errors, waitedMs: 30 };
 }
 
-function judged(tasks: Task[], cookies: string[]) {
+function judged(tasks: PendingTask[], cookies: string[]) {
   const log = [{ method: 'GET', url: new URL('http://127.0.0.1/agent-1/order-1'), body: '', cookies }];
-  return figuresOf({ tasks, staggered: [task('agent-1', ''), task('agent-10', '')], log, elapsedMs: 500 }, SYNTAX);
+  const verdicts = tasks.map((each) => ({
+    ...judgeTask(each, ['agent-1', 'agent-10'], log, SYNTAX),
+    staggered: false,
+  }));
+  const crowd = { setup: 'one', lock: false, agents: 2, tasks: verdicts, elapsedMs: 500 };
+  return figuresOf(
+    crowd,
+    tasks.flatMap(({ calls }) => calls),
+    SYNTAX,
+  );
 }
 
 test.each([

@@ -1,10 +1,11 @@
 import { expect, it } from 'vitest';
 import { loadDrivers } from '../../src/spec/driver/load.js';
+import { testContext } from '../support/context.js';
 import { workspace } from '../support/workspace.js';
 
-const installer = { env: {}, say() {}, signal: new AbortController().signal };
+const context = testContext({});
 const load = (files: Record<string, string>, ...references: string[]) =>
-  loadDrivers(references, workspace(files).dir, installer);
+  loadDrivers(references, workspace(files).dir, context);
 const CLI = 'name: a\ntransport: cli\ncommand: cat\n';
 
 it('extends a driver, whose paths stay its own', async () => {

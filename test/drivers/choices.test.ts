@@ -1,13 +1,15 @@
 /** Which call a shipped driver picks, where that depends on more than the verb. No tool is started. */
+
 import { expect, test } from 'vitest';
 import { type Driver, overlay } from '../../src/spec/driver/driver.js';
 import { readDriver } from '../../src/spec/driver/load.js';
 import { planCell } from '../../src/spec/driver/plan.js';
 import { render } from '../../src/spec/driver/template.js';
 import type { Step } from '../../src/spec/scenario/scenario.js';
+import { testContext } from '../support/context.js';
 
 function plan(name: string, verb: string, args: object, inputs = {}) {
-  const settings = overlay({}, readDriver(name, '.', {}).top.data);
+  const settings = overlay({}, readDriver(name, '.', testContext({})).top.data);
   const step = { verb, args, targets: {}, place: 'here' } as Step;
   return planCell({ steps: [step], site: undefined, inputs }, { settings, syntax: {} } as Driver);
 }

@@ -1,4 +1,5 @@
 /** What every shipped driver must do, with the real tool and a real browser. */
+
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -8,6 +9,7 @@ import { serve } from '../../src/capture/sites/server.js';
 import { variantsOf } from '../../src/spec/driver/driver.js';
 import { loadDrivers, shippedDriverFiles } from '../../src/spec/driver/load.js';
 import { BUILT_IN_VERBS } from '../../src/spec/scenario/steps.js';
+import { testContext } from '../support/context.js';
 import { workspace } from '../support/workspace.js';
 
 const VALUES = { Dash: '-5 --below zero', Quotes: `it's "so" \\ $HOME \`id\` $(id) {{ref}}` };
@@ -55,8 +57,8 @@ function processesUnder(folder: string) {
   });
 }
 
-const installer = { env: process.env, say: () => {}, signal: new AbortController().signal };
-const drivers = await loadDrivers([...shippedDriverFiles().keys()], process.cwd(), installer);
+const context = testContext();
+const drivers = await loadDrivers([...shippedDriverFiles().keys()], process.cwd(), context);
 const onLinux = process.platform === 'linux';
 
 for (const driver of drivers) {

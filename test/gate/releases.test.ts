@@ -66,17 +66,17 @@ it('installs once when asked twice at a time, runs no install script, and needs 
   });
   chmodSync(folder.path('bin/npm'), 0o755);
   vi.stubEnv('TOOLMETER_CACHE', folder.path('cache'));
-  const installer = (PATH: string) => ({
+  const context = (PATH: string) => ({
     env: { PATH, LOG: folder.path('log') },
     say() {},
     signal: new AbortController().signal,
   });
-  const online = installer(`${folder.path('bin')}:/usr/bin:/bin`);
+  const online = context(`${folder.path('bin')}:/usr/bin:/bin`);
   const [first, second] = await Promise.all([
     locatePackage('tool', '1.2.3', {}, online),
     locatePackage('tool', '1.2.3', {}, online),
   ]);
-  const offline = installer('/nowhere');
+  const offline = context('/nowhere');
   const later = await locatePackage('tool', await resolveVersion('tool', 'latest', offline), {}, offline);
   await expect(locatePackage('tool', '9.9.9', {}, offline)).rejects.toThrow('Could not install tool@9.9.9');
   vi.unstubAllEnvs();

@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { serve } from '../../src/capture/sites/server.js';
 import { shop } from '../../src/capture/sites/shop/routes.js';
 import { loadScenario } from '../../src/spec/scenario/load.js';
+import { testContext } from '../support/context.js';
 import { workspace } from '../support/workspace.js';
 import { type Exchange, imported, session } from './transcripts.js';
 
@@ -87,7 +88,7 @@ test('what cannot be translated is listed, in the terminal and in its place in t
     /Turn 6.*no step stands/,
   ];
   for (const remark of remarks) for (const text of [stdout, yaml]) expect(text).toMatch(remark);
-  expect(loadScenario(path('draft.yaml'), {}).steps[1]?.args.value).toBe('${HOME}\n- x');
+  expect(loadScenario(path('draft.yaml'), testContext({})).steps[1]?.args.value).toBe('${HOME}\n- x');
 });
 
 test("a user's own driver gives do steps", async () => {

@@ -2,12 +2,14 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { agentRound } from '../../src/analysis/agents/round.js';
+import { REFERENCE_METER } from '../../src/analysis/tokens/trial.js';
 import { commandsIn, shellWord } from '../../src/base/shell-words.js';
-import { ROOM } from '../../src/capture/transcripts/kept-calls.js';
+import { KEEP_LIMITS } from '../../src/capture/transcripts/kept-calls.js';
 import { importTranscripts } from '../../src/capture/transcripts/source.js';
 import { loadDialects } from '../../src/capture/transcripts/tools/dialect.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
 import { shippedPath } from '../../src/system/paths.js';
+import { testContext } from '../support/context.js';
 import { workspace } from '../support/workspace.js';
 import { type Exchange, imported, session } from './transcripts.js';
 
@@ -69,19 +71,23 @@ describe('where the money went', () => {
 
 describe('a long transcript', () => {
   test('keeps no more text than there is room for', async () => {
-    const { path, dir } = workspace({ 'log.jsonl': session(Array.from({ length: 50 }, () => browse(20))) });
+    const { path } = workspace({ 'log.jsonl': session(Array.from({ length: 50 }, () => browse(20))) });
     const importing = {
       catalog: loadCatalog(),
-      dialects: loadDialects([], dir, {}),
+      dialects: loadDialects([], testContext({})),
+      meter: REFERENCE_METER,
       signal: new AbortController().signal,
     };
-    const [run] = await importTranscripts([path('log.jsonl')], { ...importing, room: { characters: 2000, calls: 99 } });
+    const [run] = await importTranscripts([path('log.jsonl')], {
+      ...importing,
+      limits: { characters: 2000, calls: 99 },
+    });
     expect(run?.trial.calls).toHaveLength(4);
   });
 
   test('has the figures that it would have had whole', async () => {
     const small = await imported({ 'log.jsonl': session([browse(2)]) });
-    const count = ROOM.calls + 40;
+    const count = KEEP_LIMITS.calls + 40;
     const { first, warnings } = await imported({
       'log.jsonl': session(Array.from({ length: count }, () => browse(2))),
     });

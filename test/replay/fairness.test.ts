@@ -236,6 +236,6 @@ describe('no expected winner', () => {
         readFileSync(join(shippedPath('src'), name), 'utf8'),
       ),
     );
-    expect(naming.filter((name) => !/^(spec\/driver\/load|commands\/\w+-commands)\.ts$/.test(name))).toEqual([]);
+    expect(naming.filter((name) => !/^(spec\/driver\/load|commands\/bench)\.ts$/.test(name))).toEqual([]);
   });
 });

@@ -3,13 +3,15 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { UserError } from '../../src/base/errors.js';
 import { loadScenario, selectScenarios, shippedScenarioFiles } from '../../src/spec/scenario/load.js';
+import { testContext } from '../support/context.js';
 import { workspace } from '../support/workspace.js';
 
 const folder = workspace();
 
 function load(content: string | Buffer, env = {}) {
   folder.write('s.yaml', content);
-  return loadScenario(folder.path('s.yaml'), env);
+  const context = testContext(env);
+  return { ...loadScenario(folder.path('s.yaml'), context), secrets: context.secrets };
 }
 
 function complaint(content: string | Buffer) {
@@ -37,7 +39,7 @@ describe('a wrong scenario', () => {
     [steps('route: { url: **/api }'), 'is an alias of no anchor. If it is text, put it in quotes.'],
     [steps('see: !important'), 's.yaml:3:10: Unresolved tag'],
     [steps('saveState: ../auth.json'), "must stay inside the trial's own folder"],
-    [steps('loadState: auth.json'), 's.yaml:3:16: no earlier step saves "auth.json", and there is no such file.'],
+    [steps('loadState: auth.json'), 's.yaml:3:16: there is no file "auth.json".'],
     [steps('goto: https://example.com/'), 'give a path on the site'],
     [steps('see: ${UNSET}'), 's.yaml:3:10: the environment variable UNSET is not set.'],
     [steps('do: { verb: read, with: { id: 012345 } }'), 's.yaml:3:35: 012345 could be text or the number 12345.'],
@@ -153,14 +155,14 @@ describe('the environment', () => {
       PORT: '80',
     });
     expect(scenario.steps[0]?.args.text).toBe('hunter2 80 ${PASS} $5');
-    expect(scenario.secrets).toEqual({ PASS: 'hunter2' });
+    expect(scenario.secrets).toEqual([{ value: 'hunter2', standIn: '${PASS}' }]);
     expect(scenario.outline.steps.join()).not.toContain('hunter2');
   });
 });
 
 describe('choosing scenarios', () => {
   const names = (references: string[], tags: string[] = []) =>
-    selectScenarios(references, tags, folder.dir, {}).map(({ name }) => name);
+    selectScenarios(references, tags, folder.dir, testContext({})).map(({ name }) => name);
 
   it('takes the default set, tags, and folders with .yml files', () => {
     folder.write('my tests/a.yml', 'steps: []');

@@ -1,32 +1,31 @@
 /** Dollars for a real agent's turns, from the provider's own token counts. */
 
 import { UserError } from '../../base/errors.js';
-import { type AgentRun, type AgentTurn, contextOf, type RecordedModel } from '../../recording/agent-run.js';
+import type { RecordedModel } from '../../recording/agent-run.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import type { Model } from '../../spec/catalog/model.js';
+import { contextOf, NO_USAGE, type Usage } from '../../wire/usage.js';
 import { pricer } from '../billing/prices.js';
+import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
 /** Dollars for each token of a class. */
-export type Rates = AgentTurn['usage'];
+export type Rates = Usage;
 
 /** Long-context rates start at a round number of tokens, so requests within one such step share their rates. */
 const TIER_STEP = 1000;
-const NONE = { input: 0, cacheWrite: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
 
 export interface AgentPrices {
-  ratesOf(turn: AgentTurn): Rates;
+  ratesOf(turn: SizedTurn): Rates;
   /** The models whose turns count as $0. */
   unpriced: string[];
 }
 
 function ratesFor(model: RecordedModel, at: Date): ((context: number) => Rates) | undefined {
   try {
-    // Pricing reads no field that a recorded model lacks.
-    const price = pricer(model as Model, at);
+    const price = pricer(model, at);
     const known = new Map<number, Rates>();
     return (context) => {
       const size = Math.max(1, Math.ceil(context / TIER_STEP)) * TIER_STEP;
-      const each = (usage: Partial<Rates>): number => price({ ...NONE, ...usage }) / size;
+      const each = (usage: Partial<Rates>): number => price({ ...NO_USAGE, ...usage }) / size;
       const rates = known.get(size) ?? {
         input: each({ input: size }),
         cacheWrite: each({ cacheWrite: size }),
@@ -44,20 +43,20 @@ function ratesFor(model: RecordedModel, at: Date): ((context: number) => Rates) 
 }
 
 /** A model that the report is priced for brings its prices, so that those in toolmeter.yaml apply. */
-export function agentPrices({ models, startedAt }: AgentRun, pairings: Pairing[], at: Date): AgentPrices {
+export function agentPrices({ models, startedAt }: SizedRun, pairings: Pairing[], at: Date): AgentPrices {
   const day = startedAt && Date.parse(startedAt) ? new Date(startedAt) : at;
   const rates = models.map((own) => ratesFor(pairings.find(({ model }) => model.id === own.id)?.model ?? own, day));
   return {
-    ratesOf: ({ model, usage }) => rates[model]?.(contextOf(usage)) ?? NONE,
+    ratesOf: ({ model, usage }) => rates[model]?.(contextOf(usage)) ?? NO_USAGE,
     unpriced: models.filter((_, index) => !rates[index]).map(({ id }) => id),
   };
 }
 
 /** What a request's input that was not read from the cache cost. */
-export function freshUsd({ input, cacheWrite, cacheWrite1h }: AgentTurn['usage'], rates: Rates): number {
+export function freshUsd({ input, cacheWrite, cacheWrite1h }: Usage, rates: Rates): number {
   return input * rates.input + (cacheWrite - cacheWrite1h) * rates.cacheWrite + cacheWrite1h * rates.cacheWrite1h;
 }
 
-export function turnUsd(usage: AgentTurn['usage'], rates: Rates): number {
+export function turnUsd(usage: Usage, rates: Rates): number {
   return freshUsd(usage, rates) + usage.cacheRead * rates.cacheRead + usage.output * rates.output;
 }

@@ -2,16 +2,17 @@
 
 import { sum } from '../../base/lists.js';
 import { rounded, whole } from '../../base/numbers.js';
-import { type AgentRun, type AgentTurn, contextOf } from '../../recording/agent-run.js';
-import type { Trial } from '../../recording/format.js';
+import type { CallCost } from '../../recording/meter.js';
+import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
+import { contextOf, type Usage } from '../../wire/usage.js';
 import type { Bill } from '../billing/bill.js';
-import { type CallCost, type Tokens, trialTokens } from '../tokens/trial.js';
 import { type AgentPrices, agentPrices, turnUsd } from './prices.js';
 import { type Spending, spendingOf } from './spending.js';
+import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
 export interface AgentRound {
-  run: AgentRun;
+  run: SizedRun;
   /** The provider's own figures, subagents included. */
   bill: Bill;
   calls: number;
@@ -20,16 +21,16 @@ export interface AgentRound {
   unpriced: string[];
 }
 
-function usdOf(turns: AgentTurn[], prices: AgentPrices): number {
+function usdOf(turns: SizedTurn[], prices: AgentPrices): number {
   return rounded(sum(turns.map((turn) => turnUsd(turn.usage, prices.ratesOf(turn)))));
 }
 
-export function agentRound(run: AgentRun, costs: CallCost[], pairings: Pairing[], at: Date): AgentRound {
+export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[], at: Date): AgentRound {
   const prices = agentPrices(run, pairings, at);
   const spending = spendingOf(run, costs, prices);
   const billed = run.turns.filter(({ usage }) => contextOf(usage) > 0);
   const delegated = billed.filter(({ subagent }) => subagent);
-  const total = (key: keyof AgentTurn['usage']): number => sum(billed.map(({ usage }) => usage[key]));
+  const total = (key: keyof Usage): number => sum(billed.map(({ usage }) => usage[key]));
   const context = spending.turns.map((turn) => turn.context);
   const bill: Bill = {
     model: run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown',
@@ -61,36 +62,28 @@ export function agentRound(run: AgentRun, costs: CallCost[], pairings: Pairing[]
   };
 }
 
-/** As `trialTokens`, with the calls that a long transcript keeps only as sums. */
-export function agentTokens({ upfront, calls, agent }: Trial, costs: CallCost[]): Tokens {
-  const tokens = trialTokens(upfront, calls, costs.slice(0, agent?.folded?.from));
-  for (const column of ['requests', 'replies', 'files', 'images'] as const) {
-    tokens[column] += agent?.folded?.tokens[column] ?? 0;
-    tokens.total += agent?.folded?.tokens[column] ?? 0;
-  }
-  return tokens;
-}
-
-export function agentWarnings({ run, subagents, unpriced }: AgentRound): string[] {
+export function agentWarnings({ run, subagents, unpriced }: AgentRound): Warning[] {
   const withoutUsage = run.turns.filter(({ usage }) => contextOf(usage) === 0).length;
   return [
-    ...unpriced.map(
-      (id) =>
-        `There is no price for "${id}", so its turns count as $0. Add the model to toolmeter.yaml, and import again.`,
+    ...unpriced.map((id) => ({
+      code: 'no-price',
+      message: `There is no price for "${id}", so its turns count as $0. Add the model to toolmeter.yaml, and import again.`,
+    })),
+    ...warnIf(
+      subagents.count,
+      'subagents',
+      `Subagents took ${whole(subagents.turns)} of the turns. They are in every total, and not in the context turn by turn.`,
     ),
-    ...(subagents.count > 0
-      ? [
-          `Subagents took ${whole(subagents.turns)} of the turns. They are in every total, and not in the context turn by turn.`,
-        ]
-      : []),
-    ...(withoutUsage > 0
-      ? [`The transcript has no usage for ${whole(withoutUsage)} of its turns, which are not in the bill.`]
-      : []),
-    ...(run.folded
-      ? [
-          `The text of the first ${whole(run.folded.from)} calls is kept. Later ones are counted in full, and kept as one sum for each tool.`,
-        ]
-      : []),
+    ...warnIf(
+      withoutUsage,
+      'no-usage',
+      `The transcript has no usage for ${whole(withoutUsage)} of its turns, which are not in the bill.`,
+    ),
+    ...warnIf(
+      run.folded,
+      'calls-summed',
+      `The text of the first ${whole(run.folded?.from ?? 0)} calls is kept. Later ones are counted in full, and kept as one sum for each tool.`,
+    ),
     ...run.notes,
   ];
 }

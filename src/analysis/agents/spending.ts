@@ -2,12 +2,14 @@
  * Where a real run's dollars went. What enters the context is paid for once when it is new, and again on every later
  * turn, so each source is charged for both. The sources add up to the provider's bill.
  */
-import { sum } from '../../base/lists.js';
+
 import { rounded } from '../../base/numbers.js';
-import { type AgentRun, type AgentTurn, contextOf } from '../../recording/agent-run.js';
 import { PARTS, type Part } from '../../recording/call.js';
-import { type CallCost, replyTokens } from '../tokens/trial.js';
+import type { CallCost } from '../../recording/meter.js';
+import { contextOf } from '../../wire/usage.js';
+import { replyTokens } from '../tokens/trial.js';
 import { type AgentPrices, freshUsd } from './prices.js';
+import { addedTokens, type SizedRun, type SizedTurn } from './turn-sizes.js';
 
 const DEAREST = 10;
 
@@ -17,8 +19,8 @@ export interface Share {
   usd: number;
 }
 
-export const SOURCES = ['opening', 'carried', 'messages', 'unexplained', 'output'] as const;
-export type Source = (typeof SOURCES)[number];
+export const COST_SOURCES = ['opening', 'carried', 'messages', 'unexplained', 'output'] as const;
+export type CostSource = (typeof COST_SOURCES)[number];
 
 export interface Growth {
   context: number;
@@ -32,7 +34,7 @@ export interface Spending {
   tools: (Share & { tool: string; calls: number })[];
   /** The tools' shares again, divided another way. */
   parts: Record<Part | 'request', Share>;
-  others: Record<Source, Share>;
+  others: Record<CostSource, Share>;
   /** `turn` counts from 1 in its own conversation. `call` is an index into the trial's calls. */
   dearest: (Share & { turn: number; subagent?: number; call: number })[];
   /** The main conversation. */
@@ -48,33 +50,33 @@ function charge(share: Share, tokens: number, usdEach: number): void {
   share.usd += tokens * usdEach;
 }
 
-function growthOf(turn: AgentTurn, before: AgentTurn | undefined): Growth {
+function growthOf(turn: SizedTurn, before: SizedTurn | undefined): Growth {
   const context = contextOf(turn.usage);
   const growth = before && !turn.cut ? context - contextOf(before.usage) : -1;
   // A context that shrinks was cut, whether or not the host said so.
   if (!before || growth < 0) return { context };
-  return { context, growth, estimate: before.text + sum(before.calls.map(({ request, reply }) => request + reply)) };
+  return { context, growth, estimate: addedTokens(before) };
 }
 
 class Account {
   readonly tools = new Map<string, Spending['tools'][number]>();
   readonly parts = blank([...PARTS, 'request'] as const);
-  readonly others = blank(SOURCES);
+  readonly others = blank(COST_SOURCES);
   dearest: Spending['dearest'] = [];
 
   constructor(
-    private readonly run: AgentRun,
+    private readonly run: SizedRun,
     private readonly costs: CallCost[],
     private readonly prices: AgentPrices,
   ) {}
 
   /** Backwards, since what a token costs depends on the turns that follow it. */
-  conversation(turns: AgentTurn[]): Growth[] {
+  conversation(turns: SizedTurn[]): Growth[] {
     const growths = turns.map((turn, index) => growthOf(turn, turns[index - 1]));
     /** What a token that is in this turn's context costs on all later turns, and one that this turn adds. */
     let [kept, added] = [0, 0];
     for (let index = turns.length - 1; index >= 0; index--) {
-      const [turn, { context, growth, estimate = 0 }] = [turns[index] as AgentTurn, growths[index] as Growth];
+      const [turn, { context, growth, estimate = 0 }] = [turns[index] as SizedTurn, growths[index] as Growth];
       const { usage } = turn;
       const rates = this.prices.ratesOf(turn);
       this.calls(turn, index + 1, added);
@@ -98,7 +100,7 @@ class Account {
     return growths;
   }
 
-  calls({ calls, subagent }: AgentTurn, turn: number, usdEach: number): void {
+  calls({ calls, subagent }: SizedTurn, turn: number, usdEach: number): void {
     for (const { call, request, reply } of calls) {
       const tool = this.run.tools[call] ?? '';
       const own = this.tools.get(tool) ?? { tool, calls: 0, tokens: 0, usd: 0 };
@@ -129,9 +131,9 @@ function allTidied<Key extends string>(shares: Record<Key, Share>): Record<Key, 
   return Object.fromEntries(entries) as Record<Key, Share>;
 }
 
-export function spendingOf(run: AgentRun, costs: CallCost[], prices: AgentPrices): Spending {
+export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices): Spending {
   const account = new Account(run, costs, prices);
-  const conversations = new Map<number, AgentTurn[]>();
+  const conversations = new Map<number, SizedTurn[]>();
   for (const turn of run.turns) {
     const turns = conversations.get(turn.subagent ?? 0) ?? [];
     conversations.set(turn.subagent ?? 0, turns);

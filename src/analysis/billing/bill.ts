@@ -3,14 +3,16 @@
  * reasoning text and no wrong turns, so a bill is a floor.
  */
 
-import { sum } from '../../base/lists.js';
+import { groupBy, sum } from '../../base/lists.js';
 import { rounded, whole } from '../../base/numbers.js';
 import type { Conversation } from '../../recording/call.js';
+import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
+import { contextOf, type Usage } from '../../wire/usage.js';
 import { usageOf } from './cache.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
 import { openingOf } from './opening.js';
-import { pricer, type Usage } from './prices.js';
+import { pricer } from './prices.js';
 import { exchangeSize, prefixTokens, type Size, turnsOf } from './turns.js';
 
 export interface Bill {
@@ -30,7 +32,7 @@ export interface Bill {
   extraTurnUsd: number;
   systemPromptTokens: number;
   accuracy: string;
-  warnings: string[];
+  warnings: Warning[];
 }
 
 export interface Unavailable {
@@ -41,26 +43,29 @@ export interface Unavailable {
 
 const MINIMAL_EXCHANGE: Exchange = { name: 'check', args: {}, reply: [{ type: 'text', text: 'ok' }] };
 
-function warningsOf(conversation: Conversation, exchanges: Exchange[], peak: number, pairing: Pairing): string[] {
-  const { model, host } = pairing;
-  const consequences = exchanges.flatMap(({ shortened }) => shortened ?? []);
-  const warnings = [...new Set(consequences)].map((consequence) => {
-    const count = consequences.filter((other) => other === consequence).length;
-    return (
-      `${host.id} ${consequence}, which affects ${count} ${count === 1 ? 'reply' : 'replies'} here. The bill counts ` +
-      'only what the model is shown; a real agent would need more turns to see the rest.'
-    );
-  });
-  if (host.read.addOn && conversation.calls.some(({ request }) => request.type === 'read')) {
-    warnings.push(`${host.id} cannot read the files that this tool links to. The bill assumes an added tool that can.`);
-  }
-  if (peak > model.window) {
-    warnings.push(
-      `The context reaches ${whole(peak)} tokens, past ${model.id}'s window of ` +
-        `${whole(model.window)}. A real run would fail, or have to drop part of its history.`,
-    );
-  }
-  return warnings;
+function warningsOf({ calls }: Conversation, exchanges: Exchange[], peak: number, { model, host }: Pairing): Warning[] {
+  const consequences = groupBy(
+    exchanges.flatMap(({ shortened }) => shortened ?? []),
+    String,
+  );
+  return [
+    ...[...consequences].map(([consequence, { length }]) => ({
+      code: 'reply-shortened',
+      message:
+        `${host.id} ${consequence}, which affects ${length} ${length === 1 ? 'reply' : 'replies'} here. The bill counts ` +
+        'only what the model is shown; a real agent would need more turns to see the rest.',
+    })),
+    ...warnIf(
+      host.read.addOn && calls.some(({ request }) => request.type === 'read'),
+      'no-read-tool',
+      `${host.id} cannot read the files that this tool links to. The bill assumes an added tool that can.`,
+    ),
+    ...warnIf(
+      peak > model.window,
+      'over-window',
+      `The context reaches ${whole(peak)} tokens, past ${model.id}'s window of ${whole(model.window)}. A real run would fail, or have to drop part of its history.`,
+    ),
+  ];
 }
 
 /** `at` picks the prices in force. */
@@ -81,7 +86,7 @@ export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bi
   const longer = usagesWith([...sizes, exchangeSize(MINIMAL_EXCHANGE, pairing)]);
 
   const price = pricer(model, at);
-  const context = usages.map(({ input, cacheWrite, cacheRead }) => input + cacheWrite + cacheRead);
+  const context = usages.map(contextOf);
   const peakContext = context.reduce((peak, size) => Math.max(peak, size));
   return {
     ...names,

@@ -1,15 +1,16 @@
 /** How a provider's prompt cache divides the input of each turn. The cache is empty when a run starts. */
-import type { Pairing } from '../../spec/catalog/catalog.js';
-import type { Usage } from './prices.js';
 
-export interface Turn {
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import type { Usage } from '../../wire/usage.js';
+
+export interface TurnSize {
   context: number;
   /** How much of the context's beginning is the same as in the turn before. */
   shared: number;
   output: number;
 }
 
-export function usageOf({ context, shared, output }: Turn, { model, host }: Pairing): Usage {
+export function usageOf({ context, shared, output }: TurnSize, { model, host }: Pairing): Usage {
   const { automatic, least, step, chargesWrites } = model.cache;
   const isOn = automatic || host.cache !== 'none';
   const cacheable = (tokens: number): number => (isOn && tokens >= least ? tokens - (tokens % step) : 0);

@@ -1,15 +1,16 @@
 /** One recorded call, as a host would show it to the model. */
+
 import { sum } from '../../base/lists.js';
-import { type Call, replyText } from '../../recording/call.js';
+import type { Call } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host, Limit, OwnTool } from '../../spec/catalog/host.js';
+import { type Content, textOf } from '../../wire/message.js';
 import { shorten } from './limits.js';
-import type { Media } from './prompt.js';
 
 export interface Exchange {
   name: string;
   args: Record<string, unknown>;
-  reply: Media[];
+  reply: Content[];
   isError?: boolean | undefined;
   /** Tokens with no text to count: masked secrets, a host's notice, loaded definitions. */
   unseen?: { request?: number; reply?: number };
@@ -62,7 +63,7 @@ function numbered(text: string): string {
 export function hostedCall(call: Call, server: string, { model, host }: Pairing): Exchange {
   const { name, args, header = '', limit, lineNumbers } = routeOf(call, server, host);
   const structured = host.prefersStructured ? call.structured : undefined;
-  const whole = structured ?? replyText(call.reply);
+  const whole = structured ?? textOf(call.reply);
   const short = shorten(whole, limit, model);
   const shown = short?.text ?? whole;
   const maskedText = sum(Object.values(call.masked?.reply ?? {}));

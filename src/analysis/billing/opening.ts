@@ -1,7 +1,9 @@
 /** How a host introduces a tool to the model: what is in the first request, and the turns that load the rest. */
-import type { Conversation, ToolDefinition } from '../../recording/call.js';
+
+import type { Conversation } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host } from '../../spec/catalog/host.js';
+import type { ToolDefinition } from '../../wire/message.js';
 import { type Exchange, hostedCall, hostedToolName, ownExchange, ownToolFor } from './hosted-call.js';
 import { toolListTokens } from './prompt.js';
 

@@ -1,19 +1,10 @@
 /** Tokens to dollars, from the prices that `@pydantic/genai-prices` ships. Nothing is fetched. */
+
 import { calcPrice, type ModelPrice, type Provider } from '@pydantic/genai-prices';
 import { UserError } from '../../base/errors.js';
-import type { Model, Price } from '../../spec/catalog/model.js';
-
-/** The tokens of one request. The four classes do not overlap. */
-export interface Usage {
-  /** Uncached input only. */
-  input: number;
-  /** All cache writes, of either lifetime. */
-  cacheWrite: number;
-  /** The part of `cacheWrite` that was written for one hour. */
-  cacheWrite1h?: number;
-  cacheRead: number;
-  output: number;
-}
+import type { RecordedModel } from '../../recording/agent-run.js';
+import type { Price } from '../../spec/catalog/model.js';
+import type { Usage } from '../../wire/usage.js';
 
 const PRICE_KEYS: Record<keyof Price, string> = {
   input: 'input_mtok',
@@ -23,7 +14,7 @@ const PRICE_KEYS: Record<keyof Price, string> = {
   cacheWrite1h: 'cache_write_1h_mtok',
 };
 
-function pricesInForce(model: Model, at: Date): ModelPrice {
+function pricesInForce(model: RecordedModel, at: Date): ModelPrice {
   const options = { providerId: model.provider, timestamp: at };
   const prices = { ...calcPrice({}, model.pricedAs ?? model.id, options)?.model_price };
   for (const [name, key] of Object.entries(PRICE_KEYS)) {
@@ -38,10 +29,10 @@ function pricesInForce(model: Model, at: Date): ModelPrice {
 }
 
 /** A function that prices requests for one model on one day. */
-export function pricer(model: Model, at: Date): (usage: Usage) => number {
+export function pricer(model: RecordedModel, at: Date): (usage: Usage) => number {
   const models = [{ id: 'model', match: { equals: 'model' }, prices: pricesInForce(model, at) }];
   const provider: Provider = { id: model.provider, name: model.provider, api_pattern: '', models };
-  return ({ input, cacheWrite, cacheWrite1h = 0, cacheRead, output }) => {
+  return ({ input, cacheWrite, cacheWrite1h, cacheRead, output }) => {
     const usage = {
       input_tokens: input + cacheWrite + cacheRead,
       cache_write_tokens: cacheWrite,

@@ -1,37 +1,16 @@
 /**
- * A request in no provider's syntax, and its input tokens. Real request bodies and replayed conversations are both
+ * The input tokens of a request. Real request bodies and replayed conversations are both
  * counted here, so checking the first against invoices checks the second.
  */
 
 import { isObject, spacedJson } from '../../base/json.js';
-import type { ToolDefinition } from '../../recording/call.js';
-import type { Api, FramingTerm, Model } from '../../spec/catalog/model.js';
-import { type ImageSize, imageTokens } from './images.js';
+import type { FramingTerm, Model } from '../../spec/catalog/model.js';
+import { jsonTool } from '../../wire/anthropic-messages.js';
+import type { Api } from '../../wire/api.js';
+import type { Message, MessageBlock, Prompt, ToolCall, ToolDefinition } from '../../wire/message.js';
+import { imageTokens } from './images.js';
 import { expectedTokens } from './text.js';
 import { shownSchema, typescriptTool } from './typescript-tools.js';
-
-export type Tool = ToolDefinition & { strict?: boolean | undefined };
-export type Media = { type: 'text'; text: string } | ({ type: 'image' } & ImageSize);
-/** `args` is JSON text as the model wrote it, or the value itself. */
-export type ToolCall = { type: 'call'; name: string; args: unknown };
-export type ToolResult = { type: 'result'; name: string; content: Media[]; isError?: boolean | undefined };
-export type Block = Media | ToolCall | ToolResult;
-
-export interface Message {
-  role: 'system' | 'user' | 'assistant';
-  name?: string | undefined;
-  blocks: Block[];
-}
-
-export interface Prompt {
-  messages: Message[];
-  tools: Tool[];
-  toolChoice?: 'auto' | 'none' | 'any' | { name: string } | undefined;
-  /** Parallel calls are switched off. */
-  serialCalls?: boolean | undefined;
-  outputSchema?: { name?: string | undefined; description?: string | undefined; schema: unknown } | undefined;
-  thinking?: 'enabled' | 'adaptive' | undefined;
-}
 
 /** A model, as reached through one API. The functions below return fractions; round the total. */
 export interface Endpoint {
@@ -48,12 +27,8 @@ function sum<Item>(items: Item[], measure: (item: Item) => number): number {
   return items.reduce((total, item) => total + measure(item), 0);
 }
 
-export function jsonTool({ name, description, input_schema }: Tool): string {
-  return spacedJson({ description, name, parameters: input_schema });
-}
-
 /** The definitions alone, without the preamble that comes once with any number of them. */
-export function toolListTokens(tools: Tool[], endpoint: Endpoint): number {
+export function toolListTokens(tools: ToolDefinition[], endpoint: Endpoint): number {
   const { model } = endpoint;
   return sum(tools, (tool) => {
     const text = model.toolFormat === 'typescript' ? typescriptTool(tool) : jsonTool(tool);
@@ -87,8 +62,9 @@ export function callTokens({ name, args }: ToolCall, endpoint: Endpoint): number
   return tokens(name) + sum(Object.entries(args), written);
 }
 
-export function blockTokens(block: Block, endpoint: Endpoint): number {
+export function blockTokens(block: MessageBlock, endpoint: Endpoint): number {
   const { model } = endpoint;
+  if (block.type === 'binary') return 0;
   if (block.type === 'text') return expectedTokens(block.text, model);
   if (block.type === 'image') return imageTokens(block, model) + frame(endpoint, 'image');
   if (block.type === 'call') return callTokens(block, endpoint) + frame(endpoint, 'call');

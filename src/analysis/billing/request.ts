@@ -1,11 +1,10 @@
 /** The input tokens of a real request body. */
-import type { Api, Model } from '../../spec/catalog/model.js';
-import { readMessagesRequest } from '../../wire/anthropic.js';
-import { objectAt } from '../../wire/fields.js';
-import { readChatRequest, readResponsesRequest } from '../../wire/openai.js';
-import { type Prompt, promptTokens } from './prompt.js';
 
-const READERS = { messages: readMessagesRequest, chat: readChatRequest, responses: readResponsesRequest };
+import type { Model } from '../../spec/catalog/model.js';
+import { APIS, type Api } from '../../wire/api.js';
+import type { Prompt } from '../../wire/message.js';
+import { Reader } from '../../wire/reader.js';
+import { promptTokens } from './prompt.js';
 
 export interface RequestCount {
   tokens: number;
@@ -14,7 +13,8 @@ export interface RequestCount {
 }
 
 export function readRequest(api: Api, body: unknown, notes: string[] = []): Prompt {
-  return READERS[api](objectAt(body, 'request'), (note) => notes.push(note));
+  const reader = new Reader((note) => notes.push(note));
+  return APIS[api].readRequest(reader.object(body, 'request'), reader);
 }
 
 export function countRequest(api: Api, body: unknown, model: Model): RequestCount {

@@ -1,19 +1,13 @@
 /** The size of every request of a conversation. Each exchange is counted once, and the history is a running sum. */
 
+import { sum } from '../../base/lists.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import { loopCall, loopFinish, loopResultHeading, loopSystemPrompt } from '../../wire/prompt-loop.js';
-import type { Turn } from './cache.js';
+import type { Message, MessageBlock } from '../../wire/message.js';
+import { asLoopText, loopFinish, loopSystemPrompt } from '../../wire/prompt-loop.js';
+import type { TurnSize } from './cache.js';
 import type { Exchange } from './hosted-call.js';
 import type { Opening } from './opening.js';
-import {
-  type Block,
-  blockTokens,
-  callTokens,
-  type Message,
-  messageTokens,
-  promptTokens,
-  toolListTokens,
-} from './prompt.js';
+import { blockTokens, callTokens, messageTokens, promptTokens, toolListTokens } from './prompt.js';
 import { expectedTokens } from './text.js';
 
 /** What an exchange costs as output, and what it then adds to the history. */
@@ -26,7 +20,7 @@ const FINAL_ANSWER = 'Done.';
 /** The `call` term covers a call and its result; the model writes about half of that wrapping. */
 const WRITTEN_SHARE = 0.5;
 
-const text = (value: string): Block => ({ type: 'text', text: value });
+const text = (value: string): MessageBlock => ({ type: 'text', text: value });
 
 /** The part of every request that never changes: the host's prompt, the up-front text and the task. */
 export function prefixTokens(opening: Opening, task: string, { model, host }: Pairing): number {
@@ -46,16 +40,15 @@ export function prefixTokens(opening: Opening, task: string, { model, host }: Pa
 
 export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, { model, host }: Pairing): Size {
   const endpoint = { model, api: model.api };
+  const call = { type: 'call', name, args } as const;
+  const result = { type: 'result', name, content: reply, isError } as const;
   const native = host.calling === 'native';
-  const call: Block = native ? { type: 'call', name, args } : text(loopCall(name, args));
-  const result: Block[] = native
-    ? [{ type: 'result', name, content: reply, isError }]
-    : [text(loopResultHeading(name)), ...reply];
-  const wrapped = blockTokens(call, endpoint);
-  const bare = call.type === 'call' ? callTokens(call, endpoint) : wrapped;
+  const written: MessageBlock[] = native ? [call] : asLoopText(call);
+  const wrapped = sum(written.map((block) => blockTokens(block, endpoint)));
+  const bare = native ? callTokens(call, endpoint) : wrapped;
   const history =
-    messageTokens({ role: 'assistant', blocks: [call] }, endpoint) +
-    messageTokens({ role: 'user', blocks: result }, endpoint);
+    messageTokens({ role: 'assistant', blocks: written }, endpoint) +
+    messageTokens({ role: 'user', blocks: native ? [result] : asLoopText(result) }, endpoint);
   const { request: unseenRequest = 0, reply: unseenReply = 0 } = unseen ?? {};
   return {
     output: Math.round(bare + (wrapped - bare) * WRITTEN_SHARE + unseenRequest),
@@ -64,10 +57,10 @@ export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, {
 }
 
 /** One turn for each exchange, and a last one in which the model says that it is done. */
-export function turnsOf(prefix: number, sizes: Size[], { model, host }: Pairing): Turn[] {
+export function turnsOf(prefix: number, sizes: Size[], { model, host }: Pairing): TurnSize[] {
   const answer = host.calling === 'native' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
   const last = Math.round(expectedTokens(answer, model));
-  const turns: Turn[] = [];
+  const turns: TurnSize[] = [];
   let context = prefix;
   let shared = 0;
   for (const [index, { output, history }] of sizes.entries()) {

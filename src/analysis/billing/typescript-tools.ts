@@ -1,6 +1,7 @@
 /** OpenAI shows functions to the model as TypeScript types, with descriptions as comments. */
+
 import { isObject, type JsonObject } from '../../base/json.js';
-import type { Tool } from './prompt.js';
+import type { ToolDefinition } from '../../wire/message.js';
 
 /** References are written out in place, so definitions that refer to each other can grow without bound. */
 const MOST_EXPANSIONS = 1000;
@@ -55,7 +56,7 @@ function typeOf(schema: unknown, scope: Scope, open: string[]): string {
   return typeof type === 'string' ? type : 'any';
 }
 
-export function typescriptTool({ name, description, input_schema: schema }: Tool): string {
+export function typescriptTool({ name, description, input_schema: schema }: ToolDefinition): string {
   const parameters = typeOf(schema, { root: schema, expansions: 0 }, []);
   return `${comment(description)}type ${name} = (${parameters.includes('{') ? `_: ${parameters}` : ''}) => any;\n\n`;
 }

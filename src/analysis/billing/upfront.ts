@@ -28,12 +28,12 @@ export interface UpfrontBill {
   deferred: Cost | null;
 }
 
-export interface Offer {
+export interface ServerDefinitions {
   server: string;
   upfront: Upfront;
 }
 
-function tokensOf({ server, upfront }: Offer, pairing: Pairing): number {
+function tokensOf({ server, upfront }: ServerDefinitions, pairing: Pairing): number {
   const { model, host } = pairing;
   const { tools, instructions } = openingOf({ task: '', server, upfront, calls: [] }, pairing);
   const text = (value: string): number => expectedTokens(value, model);
@@ -44,18 +44,21 @@ function tokensOf({ server, upfront }: Offer, pairing: Pairing): number {
   );
 }
 
-/** A function that bills offers, less what those in `without` would cost. `at` picks the prices in force. */
-export function billerFor(pairing: Pairing, at: Date): (offers: Offer[], without?: Offer[]) => UpfrontBill {
+/** A function that bills servers, less what those in `without` would cost. `at` picks the prices in force. */
+export function billerFor(
+  pairing: Pairing,
+  at: Date,
+): (servers: ServerDefinitions[], without?: ServerDefinitions[]) => UpfrontBill {
   const { model, host } = pairing;
   const price = pricer(model, at);
   // Definitions are part of a longer prompt, so the cache's least size and its steps do not apply to them alone.
   const inPrompt = { host, model: { ...model, cache: { ...model.cache, least: 0, step: 1 } } };
   const usd = (context: number, shared: number): number =>
     rounded(price(usageOf({ context, shared, output: 0 }, inPrompt)));
-  return (offers, without = []) => {
+  return (servers, without = []) => {
     const cost = (through: Pairing): Cost => {
-      const total = (all: Offer[]): number => sum(all.map((offer) => tokensOf(offer, through)));
-      const tokens = Math.max(0, total(offers) - total(without));
+      const total = (all: ServerDefinitions[]): number => sum(all.map((definitions) => tokensOf(definitions, through)));
+      const tokens = Math.max(0, total(servers) - total(without));
       const windowShare = rounded(tokens / model.window);
       return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };
     };

@@ -13,7 +13,7 @@ import { compactText, textRecordShape } from './text-record.js';
 export const BASELINE_FORMAT = 1;
 
 const entrySchema = z.object({ tokens: z.number(), ...textRecordShape });
-export type Entry = z.infer<typeof entrySchema>;
+export type BaselineText = z.infer<typeof entrySchema>;
 
 const cellSchema = z.object({
   scenario: z.string(),
@@ -53,8 +53,8 @@ function linesOf(text: string): string[] {
     .filter((line) => line.trim());
 }
 
-function stepEntries({ trial, costs, driver: { syntax } }: Cell): Record<string, Entry> {
-  const entries: Record<string, Required<Omit<Entry, 'lineHashes'>>> = {};
+function stepEntries({ trial, costs, driver: { syntax } }: Cell): Record<string, BaselineText> {
+  const entries: Record<string, Required<Omit<BaselineText, 'lineHashes'>>> = {};
   const readNode = syntax.page && nodeReader(syntax.page);
   // One new element renumbers all after it, which would drown the diff.
   const withoutRef = (line: string): string => {
@@ -85,7 +85,7 @@ function stepEntries({ trial, costs, driver: { syntax } }: Cell): Record<string,
   return entries;
 }
 
-function upfrontEntries({ trial: { upfront } }: Cell): Record<string, Entry> {
+function upfrontEntries({ trial: { upfront } }: Cell): Record<string, BaselineText> {
   const textOf = (name: string): string =>
     name === INSTRUCTIONS
       ? upfront.instructions

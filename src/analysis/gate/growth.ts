@@ -1,7 +1,7 @@
 /** One cell against its earlier self: whether it grew, and where. */
 import { percent, signed, whole } from '../../base/numbers.js';
 import { exceeds, type Tolerance } from '../tolerance.js';
-import type { Baseline, BaselineCell, Entry } from './baseline.js';
+import type { Baseline, BaselineCell, BaselineText } from './baseline.js';
 import { shortDiff } from './text-record.js';
 import type { Cause, Finding } from './verdict.js';
 
@@ -11,8 +11,8 @@ export interface Side {
 }
 
 function grown(
-  before: Record<string, Entry>,
-  after: Record<string, Entry>,
+  before: Record<string, BaselineText>,
+  after: Record<string, BaselineText>,
 ): { key: string; tokens: number; diff: string[] }[] {
   return Object.entries(after).flatMap(([key, entry]) => {
     const earlier = Object.hasOwn(before, key) ? before[key] : undefined;
@@ -21,7 +21,7 @@ function grown(
   });
 }
 
-function upfrontOf({ baseline, cell }: Side): Record<string, Entry> {
+function upfrontOf({ baseline, cell }: Side): Record<string, BaselineText> {
   return baseline.upfronts[cell.upfront ?? ''] ?? {};
 }
 

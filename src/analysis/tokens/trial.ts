@@ -1,9 +1,14 @@
 /** What one trial cost, in reference tokens. */
+
 import { sum } from '../../base/lists.js';
-import { type Call, PARTS, type Part, requestText, type Upfront } from '../../recording/call.js';
+import type { SnapshotSizes } from '../../recording/agent-run.js';
+import { type Call, type Part, requestText, type Upfront } from '../../recording/call.js';
+import type { Trial } from '../../recording/format.js';
+import { type CallCost, type Meter, sumParts } from '../../recording/meter.js';
 import { parseSnapshot, type Snapshot } from '../../recording/reply/page.js';
 import { segmentsOf, splitParts } from '../../recording/reply/parts.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
+import type { Content } from '../../wire/message.js';
 import { countTokens } from './count.js';
 
 export interface Tokens {
@@ -13,19 +18,6 @@ export interface Tokens {
   files: number;
   images: number;
   total: number;
-}
-
-export interface Snapshots {
-  count: number;
-  bytes: number;
-  nodes: number;
-  tokens: number;
-}
-
-export interface CallCost {
-  request: number;
-  /** Adds up to the reply's text and images. */
-  parts: Record<Part, number>;
 }
 
 export function imageTokens(width: number, height: number): number {
@@ -53,14 +45,7 @@ export function upfrontByTool(upfront: Upfront): Record<string, number> {
   return Object.fromEntries(names.map((name, index) => [name, (shares.get(name) ?? 0) + share(index)]));
 }
 
-export function sumParts(all: Partial<Record<Part, number>>[]): Record<Part, number> {
-  return Object.fromEntries(PARTS.map((part) => [part, sum(all.map((parts) => parts[part] ?? 0))])) as Record<
-    Part,
-    number
-  >;
-}
-
-export function replyParts(call: Call, { parts: rules }: ReplySyntax): Record<Part, number> {
+function replyParts(call: Call, { parts: rules }: ReplySyntax): Record<Part, number> {
   const parts = sumParts([call.masked?.reply ?? {}]);
   for (const content of call.reply) {
     if (content.type === 'image') parts.image += imageTokens(content.width, content.height);
@@ -86,6 +71,7 @@ export function snapshotsIn(call: Call, { parts, page }: ReplySyntax): Snapshot[
 }
 
 export function callCost(call: Call, syntax: ReplySyntax): CallCost {
+  if (call.summed) return { request: call.summed.request, parts: sumParts([call.summed.reply]) };
   return {
     request: countTokens(requestText(call.request)) + (call.masked?.request ?? 0),
     parts: replyParts(call, syntax),
@@ -96,22 +82,27 @@ export function replyTokens({ parts }: CallCost): number {
   return sum(Object.values(parts));
 }
 
-export function trialTokens(upfront: Upfront, calls: Call[], costs: CallCost[]): Tokens {
+function pictureTokens(content: Content[]): number {
+  return sum(content.map((item) => (item.type === 'image' ? imageTokens(item.width, item.height) : 0)));
+}
+
+function columnsOf({ request, reply }: Call, cost: CallCost): Omit<Tokens, 'upfront' | 'total'> {
+  const images = pictureTokens(reply);
+  const [text, isFile] = [replyTokens(cost) - images, request.type === 'read'];
+  return { requests: cost.request, replies: isFile ? 0 : text, files: isFile ? text : 0, images };
+}
+
+export function trialTokens({ upfront, calls, agent }: Trial, costs: CallCost[]): Tokens {
+  const kept = costs.slice(0, agent?.folded?.from).map((cost, index) => columnsOf(calls[index] as Call, cost));
+  const all = agent?.folded ? [...kept, agent.folded.tokens] : kept;
   const columns = { upfront: upfrontTokens(upfront), requests: 0, replies: 0, files: 0, images: 0 };
-  for (const [index, cost] of costs.entries()) {
-    const call = calls[index] as Call;
-    const pictures = sum(
-      call.reply.map((content) => (content.type === 'image' ? imageTokens(content.width, content.height) : 0)),
-    );
-    columns.requests += cost.request;
-    columns.images += pictures;
-    columns[call.request.type === 'read' ? 'files' : 'replies'] += replyTokens(cost) - pictures;
-  }
+  for (const name of ['requests', 'replies', 'files', 'images'] as const)
+    columns[name] = sum(all.map((each) => each[name]));
   return { ...columns, total: sum(Object.values(columns)) };
 }
 
 /** One entry for each call that held a snapshot. */
-export function snapshotSizes(calls: Call[], syntax: ReplySyntax): Snapshots[] {
+export function snapshotSizes(calls: Call[], syntax: ReplySyntax): SnapshotSizes[] {
   return calls.flatMap((call) => {
     const read = snapshotsIn(call, syntax);
     if (read.length === 0) return [];
@@ -123,3 +114,13 @@ export function snapshotSizes(calls: Call[], syntax: ReplySyntax): Snapshots[] {
     };
   });
 }
+
+export const REFERENCE_METER: Meter = {
+  text: countTokens,
+  content: (content) =>
+    sum(content.map((item) => (item.type === 'text' ? countTokens(item.text) : pictureTokens([item])))),
+  upfront: upfrontTokens,
+  call: callCost,
+  columns: columnsOf,
+  snapshots: (call, syntax) => snapshotSizes([call], syntax)[0],
+};

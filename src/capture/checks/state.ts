@@ -4,14 +4,11 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
-import { planCell } from '../../spec/driver/plan.js';
-import type { Step } from '../../spec/scenario/scenario.js';
-import { effectOf } from '../../spec/scenario/steps.js';
+import { plainStep } from '../../spec/scenario/build.js';
 import { stopIfAsked, within } from '../../system/signals.js';
-import { Agent } from '../agents/scripted/agent.js';
-import { Observer } from '../agents/scripted/observer.js';
-import { Session } from '../session.js';
+import { takeSteps } from '../agents/scripted/agent.js';
 import type { Site } from '../sites/server.js';
+import { TrialContext } from '../trial-context.js';
 
 interface StateCheck {
   file: string;
@@ -21,12 +18,12 @@ interface StateCheck {
 
 async function opensInPlaywright(
   { file, path, shows }: StateCheck,
-  session: Session,
+  context: TrialContext,
   site: Site,
   waitMs: number,
 ): Promise<void> {
-  const { sandbox, timeoutMs, signal } = session.launch;
-  session.open(file);
+  const { sandbox, timeoutMs, signal } = context;
+  context.sessions[0]?.open(file);
   const { chromium } = await import('playwright');
   await stopIfAsked(signal);
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
@@ -36,14 +33,14 @@ async function opensInPlaywright(
     timeout: timeoutMs,
   };
   // Playwright makes its profile under TMPDIR, where only the sandbox's own would be cleared after a kill.
-  const context = await chromium.launchPersistentContext(mkdtempSync(join(sandbox.root, 'check-')), {
+  const browser = await chromium.launchPersistentContext(mkdtempSync(join(sandbox.root, 'check-')), {
     ...options,
     ...signals,
     headless: true,
     artifactsDir: join(sandbox.root, 't'),
   });
-  await context.setStorageState(join(sandbox.workDir, file));
-  const page = context.pages()[0] ?? (await context.newPage());
+  await browser.setStorageState(join(sandbox.workDir, file));
+  const page = browser.pages()[0] ?? (await browser.newPage());
   await page.goto(new URL(path, site.base).href, { timeout: timeoutMs });
   try {
     await page.getByText(shows).filter({ visible: true }).first().waitFor({ timeout: waitMs });
@@ -56,41 +53,36 @@ async function opensInPlaywright(
 
 async function opensInTheTool(
   { file, path, shows }: StateCheck,
-  used: Session,
+  context: TrialContext,
   site: Site,
   waitMs: number,
 ): Promise<void> {
-  const step = (verb: 'loadState' | 'goto' | 'see', args: Step['args']): Step => ({
-    verb,
-    args,
-    custom: false,
-    targets: {},
-    effect: effectOf(verb),
-    place: 'in a fresh instance',
-  });
-  const steps = [step('loadState', { file }), step('goto', { url: path }), step('see', { text: shows })];
-  const plan = planCell({ steps, site: { kind: 'shop', allow: [] } }, used.driver);
-  if ('unsupported' in plan) throw new Error(plan.unsupported);
+  const place = 'in a fresh instance';
+  const steps = [
+    plainStep('loadState', { file }, place),
+    plainStep('goto', { url: path }, place),
+    plainStep('see', { text: shows }, place),
+  ];
   const before = site.log?.length ?? 0;
-  const session = await Session.open({ ...used.launch, flags: plan.flags });
-  try {
-    await new Agent(session, new Observer(session, 'needed', new Map(), waitMs), site).follow(steps, plan);
-  } finally {
-    await session.connection.close();
-  }
+  await takeSteps(steps, context, waitMs);
   const wanted = new URL(path, site.base).pathname;
   if (site.log && !site.log.slice(before).some(({ url }) => url.pathname === wanted))
     throw new Error(`the server saw no request for ${path}.`);
 }
 
-export async function expectStateOpens(check: StateCheck, session: Session, site: Site, waitMs: number): Promise<void> {
-  const { sandbox, timeoutMs, signal } = session.launch;
-  // The tool goes first, so that only the saved state can open the page.
-  await session.connection.close();
+export async function expectStateOpens(
+  check: StateCheck,
+  context: TrialContext,
+  site: Site,
+  waitMs: number,
+): Promise<void> {
+  const { sandbox, timeoutMs, signal } = context;
+  // The tool is ended first, so that only the saved state can open the page.
+  await context.disconnect();
   await sandbox.endProcesses();
-  const opens = session.driver.settings.state === 'own' ? opensInTheTool : opensInPlaywright;
+  const opens = context.setup.driver.settings.state === 'own' ? opensInTheTool : opensInPlaywright;
   try {
-    await within(3 * timeoutMs + waitMs, signal, () => sandbox.start(() => opens(check, session, site, waitMs)));
+    await within(3 * timeoutMs + waitMs, signal, () => sandbox.start(() => opens(check, context, site, waitMs)));
   } catch (error) {
     throw new Error(
       `${check.file} does not open ${check.path} with ${JSON.stringify(check.shows)}: ${excerpt(messageOf(error), 400)}`,

@@ -1,6 +1,36 @@
-import type { Connection, Launch } from './connection.js';
+import type { Call } from '../../recording/call.js';
+import type { Outgoing, Target } from '../../spec/target.js';
+import { within } from '../../system/signals.js';
+import { timed } from '../clock.js';
+import { type Connection, type ConnectOptions, LIMIT_SLACK_MS } from './connection.js';
 
-/** Loads the transport's code ahead of time, so that no clock includes it. */
-export async function connectorFor(transport: 'mcp' | 'cli'): Promise<(launch: Launch) => Promise<Connection>> {
-  return transport === 'mcp' ? (await import('./mcp.js')).connectMcp : (await import('./cli.js')).connectCli;
+/** Why a call was made. */
+export type Purpose = Pick<Call, 'step' | 'verb' | 'startup' | 'pauseMs'>;
+
+/** Loads the transport's code before the clock starts. */
+async function connectorFor(target: Target): Promise<(options: ConnectOptions) => Promise<Connection>> {
+  if (target.transport === 'cli') return (await import('./cli.js')).connectCli.bind(null, target);
+  const { program, remote } = target;
+  if (remote) return (await import('./mcp-http.js')).connectHttp.bind(null, remote, program);
+  return (await import('./mcp-stdio.js')).connectStdio.bind(null, program ?? { words: [], env: {} });
+}
+
+/** Starts or reaches a tool. `connectMs` is the time that this took, with the listing of its tools. */
+export async function connect(target: Target, options: ConnectOptions): Promise<Connection & { connectMs: number }> {
+  const open = await connectorFor(target);
+  options.signal.throwIfAborted();
+  const { value, ms } = await timed(() => options.sandbox.start(() => open(options)));
+  return { ...value, connectMs: ms };
+}
+
+/** Sends one request within the time limit, and returns it as it is recorded. */
+export async function timedCall(
+  send: Connection['send'],
+  outgoing: Outgoing,
+  purpose: Purpose,
+  { timeoutMs, signal }: ConnectOptions,
+): Promise<Call> {
+  const { value, ms } = await within(timeoutMs + LIMIT_SLACK_MS, signal, () => timed(() => send(outgoing)));
+  const { argv: _, ...request } = outgoing;
+  return { ...purpose, request, ...value, ms };
 }

@@ -1,15 +1,5 @@
 import type { ContentBlock } from '@modelcontextprotocol/sdk/types.js';
-import { sniffImage } from '../../base/image.js';
-import { decodeText } from '../../base/text.js';
-import type { Content } from '../../recording/call.js';
-
-/** An image or an SVG's text where the bytes are one; otherwise just their size. */
-export function contentOfBytes(bytes: Buffer, mimeType = 'application/octet-stream'): Content {
-  const image = sniffImage(bytes);
-  if (image) return { type: 'image', ...image, data: bytes.toString('base64') };
-  const text = decodeText(bytes);
-  return text?.includes('<svg') ? { type: 'text', text } : { type: 'binary', mimeType, bytes: bytes.length };
-}
+import { type Content, contentOfBytes } from '../../wire/message.js';
 
 export function contentOf(block: ContentBlock): Content {
   switch (block.type) {

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '../../base/errors.js';
 import type { SiteSpec } from '../../spec/scenario/scenario.js';
-import { type Installer, locatePackage } from '../../system/packages.js';
+import type { Context } from '../../system/context.js';
+import { locatePackage } from '../../system/packages.js';
 import { Sandbox } from '../../system/sandbox.js';
 import { isListening, OutputTail, startServer } from '../../system/servers.js';
 import { type Site, serve } from './server.js';
@@ -25,7 +26,7 @@ export async function refuseMissingPage(url: string, signal: AbortSignal): Promi
     throw new UserError(`--url: ${url} answers 404, so there is no such page.`);
 }
 
-async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }: Installer): Promise<Site> {
+async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }: Context): Promise<Site> {
   const address = new URL(spec.url);
   const listening = await isListening(address);
   if (!spec.command) {
@@ -56,24 +57,24 @@ async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }
   }
 }
 
-async function openSite(spec: SiteSpec, installer: Installer): Promise<Site> {
+async function openSite(spec: SiteSpec, context: Context): Promise<Site> {
   if (spec.kind === 'shop') return serve(shop);
-  if (spec.kind === 'url') return openTheirs(spec, installer);
+  if (spec.kind === 'url') return openTheirs(spec, context);
   const [, name, version = ''] = /^(.+)@([^@]+)$/.exec(spec.package ?? '') ?? [];
-  const packageDir = name && (await locatePackage(name, version, {}, installer));
+  const packageDir = name && (await locatePackage(name, version, {}, context));
   return serve(staticSite([spec.dir, packageDir].filter((dir): dir is string => !!dir)));
 }
 
 /** The only hosts that a browser may reach for this site. */
-export function hostsOf(spec: SiteSpec, site: Site): string[] {
-  return [...new Set([new URL(site.base).hostname.replace(/^\[|\]$/g, ''), '127.0.0.1', 'localhost', ...spec.allow])];
+export function hostsOf(site: Site, allowed: string[]): string[] {
+  return [...new Set([new URL(site.base).hostname.replace(/^\[|\]$/g, ''), '127.0.0.1', 'localhost', ...allowed])];
 }
 
 /** The sites of a run. Each stays up throughout, so that its address, and so the text of replies, repeats. */
 export class Sites {
   private readonly opened = new Map<string, Promise<Site>>();
 
-  constructor(private readonly installer: Installer) {}
+  constructor(private readonly context: Context) {}
 
   /** Trials that run side by side have a `lane` each, and so a log each. */
   async open(spec: SiteSpec, lane = 0): Promise<Site> {
@@ -81,7 +82,7 @@ export class Sites {
     const key = JSON.stringify(
       spec.kind === 'url' ? [new URL(spec.url).host, spec.command, spec.command && spec.cwd] : [spec, lane],
     );
-    const opening = this.opened.get(key) ?? openSite(spec, this.installer);
+    const opening = this.opened.get(key) ?? openSite(spec, this.context);
     this.opened.set(key, opening);
     const site = await opening;
     return spec.kind === 'url' ? { ...site, base: spec.url } : site;

@@ -2,12 +2,12 @@
 
 import { type JsonObject, objectIn, objectsIn, textIn } from '../../base/json.js';
 import { sum } from '../../base/lists.js';
-import { type AgentTurn, contextOf } from '../../recording/agent-run.js';
-import { type Content, type Request, replyText } from '../../recording/call.js';
-import { anthropicUsage } from '../../wire/usage.js';
-import { textContent } from '../connection/connection.js';
-import { contentOfBytes } from '../connection/mcp-content.js';
-import { type Asked, mediaOf, type Thread, type Transcript } from './transcript.js';
+import type { Turn } from '../../recording/agent-run.js';
+import type { Request } from '../../recording/call.js';
+import { readBlock, readUsage } from '../../wire/anthropic-messages.js';
+import { type Content, isContent, textOf } from '../../wire/message.js';
+import { contextOf } from '../../wire/usage.js';
+import type { Route, Thread, Transcript } from './transcript.js';
 
 /** Book-keeping, and `attachment`, whose text the host rewrites before a model sees it. */
 const WITHOUT_COST = new Set(
@@ -21,7 +21,7 @@ export function isClaudeCode({ type, message }: JsonObject): boolean {
   return (type === 'user' || type === 'assistant') && 'content' in objectIn(message);
 }
 
-function requestOf(name: string, args: JsonObject): Pick<Asked, 'request' | 'server'> {
+function routeOf(name: string, args: JsonObject): Route {
   if (name === 'Bash' && typeof args.command === 'string') return { request: { type: 'shell', command: args.command } };
   if (name === 'Read' && typeof args.file_path === 'string') return { request: { type: 'read', path: args.file_path } };
   const [, server, tool = name] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
@@ -34,13 +34,13 @@ function withoutLineNumbers(shown: Content[], request: Request): Content[] {
 }
 
 export class ClaudeCodeReader {
-  private readonly turnById = new Map<string, AgentTurn>();
+  private readonly turnById = new Map<string, Turn>();
   /** The blocks of each thread's latest message: a resumed session writes lines again. */
   private readonly blocksSeen = new Map<Thread, Set<string>>();
   private readonly sidechainByLine = new Map<string, string>();
   private mainKey: string | undefined;
   /** The main turns of a stream that no `result` line has covered yet. */
-  private unsettled: AgentTurn[] = [];
+  private unsettled: Turn[] = [];
   private settled = { context: 0, output: 0 };
   private session: unknown;
   private earlierUsd = 0;
@@ -49,20 +49,17 @@ export class ClaudeCodeReader {
 
   read(record: JsonObject): void {
     const type = textIn(record.type);
-    this.transcript.dated(record.timestamp);
+    this.transcript.noteTime(record.timestamp);
     if (type === 'assistant') this.assistant(record);
     else if (type === 'user') this.user(record);
     else if (type === 'result') this.result(record);
     else if (type === 'system') {
       if (record.subtype === 'compact_boundary') this.transcript.compacted(this.threadOf(record));
-    } else if (!WITHOUT_COST.has(type)) this.transcript.notes.count('unknownRecord', type);
+    } else if (!WITHOUT_COST.has(type)) this.transcript.notes.count('unknown-record', type);
   }
 
   end(): void {
-    if (this.unsettled.length === 0) return;
-    this.transcript.notes.add(
-      'The stream ends with no "result" line, which alone has the whole output count: output and dollars are too low.',
-    );
+    if (this.unsettled.length > 0) this.transcript.notes.count('no-result-line');
   }
 
   private threadOf(record: JsonObject): Thread {
@@ -89,11 +86,10 @@ export class ClaudeCodeReader {
       if (id) this.turnById.set(id, turn);
       this.blocksSeen.set(thread, new Set());
       if ('session_id' in record && !thread.subagent) this.unsettled.push(turn);
-      if ('session_id' in record && thread.subagent)
-        this.transcript.notes.add("A stream holds only the start of a subagent's output counts, so those are too low.");
+      if ('session_id' in record && thread.subagent) this.transcript.notes.count('subagent-output');
     }
     // Every line of a message repeats its usage, with the output so far.
-    const usage = anthropicUsage(message.usage);
+    const usage = readUsage(message.usage);
     const output = Math.max(usage.output, turn.usage.output);
     turn.usage = { ...(contextOf(usage) > 0 ? usage : turn.usage), output };
     if (turn !== thread.turn) return;
@@ -107,41 +103,26 @@ export class ClaudeCodeReader {
     const key = textIn(block.id) || JSON.stringify(block);
     if (seen?.has(key)) return;
     seen?.add(key);
-    if (block.type === 'tool_use') {
-      const [name, args] = [textIn(block.name), objectIn(block.input)];
-      this.transcript.asked(thread, { id: textIn(block.id), name, args, ...requestOf(name, args) });
-    } else {
-      const shown = block.type === 'thinking' ? textContent(textIn(block.thinking)) : this.contentOf([block]);
-      this.transcript.said(thread, mediaOf(shown));
+    const { transcript } = this;
+    for (const read of readBlock(block, 'content', transcript.reader)) {
+      if (isContent(read)) transcript.addContent(thread, 'assistant', [read]);
+      // The provider runs the other kinds of call itself, and no line holds their results as the model saw them.
+      else if (read.type !== 'call' || block.type !== 'tool_use') transcript.reader.leftOut(block);
+      else transcript.addCall(thread, read, routeOf(read.name, objectIn(read.args)));
     }
   }
 
   private user(record: JsonObject): void {
-    const thread = this.threadOf(record);
-    const { content } = objectIn(record.message);
-    if (record.isCompactSummary === true) return this.transcript.compacted(thread);
-    const blocks = objectsIn(content);
-    for (const block of blocks.filter(({ type }) => type === 'tool_result')) {
-      const shown = this.contentOf(block.content);
-      const reply = (request: Request): Content[] => withoutLineNumbers(shown, request);
-      this.transcript.answered(textIn(block.tool_use_id), { shown, reply, isError: block.is_error === true });
-    }
-    const told = this.contentOf(Array.isArray(content) ? blocks.filter(({ type }) => type !== 'tool_result') : content);
-    this.transcript.said(thread, mediaOf(told));
-    const text = replyText(told);
-    if (!thread.subagent && !record.isMeta && !/^<(local-)?command-/.test(text)) this.transcript.tasked(text);
-  }
-
-  private contentOf(content: unknown): Content[] {
-    if (typeof content === 'string') return textContent(content);
-    return objectsIn(content).flatMap((block) => {
-      const source = objectIn(block.source);
-      if (block.type === 'text') return textContent(textIn(block.text));
-      if (source.type === 'base64')
-        return [contentOfBytes(Buffer.from(textIn(source.data), 'base64'), textIn(source.media_type) || undefined)];
-      this.transcript.notes.count('unknownBlock', textIn(block.type));
-      return [];
-    });
+    const [{ transcript }, thread] = [this, this.threadOf(record)];
+    const { reader } = transcript;
+    if (record.isCompactSummary === true) transcript.compacted(thread);
+    const blocks = reader.content(objectIn(record.message).content, 'content', (block, at) =>
+      readBlock(block, at, reader),
+    );
+    for (const block of blocks) if (block.type === 'result') transcript.addResult(block, withoutLineNumbers);
+    transcript.addContent(thread, 'user', blocks.filter(isContent));
+    const isTask = !thread.subagent && !record.isMeta && record.isCompactSummary !== true;
+    if (isTask && !/^<(local-)?command-/.test(textOf(blocks))) transcript.noteTask(textOf(blocks));
   }
 
   /** A stream's messages are written before their output is counted. Only this line has the total. */
@@ -152,15 +133,14 @@ export class ClaudeCodeReader {
     if (typeof record.total_cost_usd === 'number') transcript.reportedUsd = this.earlierUsd + record.total_cost_usd;
     transcript.failure = record.is_error === true ? `the host ended with "${textIn(record.subtype)}".` : undefined;
     const last = unsettled.at(-1);
-    const total = anthropicUsage(record.usage);
+    const total = readUsage(record.usage);
     if (!last || contextOf(total) + total.output === 0) return;
     const context = sum(unsettled.map(({ usage }) => contextOf(usage)));
     const output = sum(unsettled.map(({ usage }) => usage.output));
     // With several prompts in one stream, the line may cover the earlier ones too.
     const isRunningTotal = contextOf(total) === this.settled.context + context;
     const missing = Math.max(0, total.output - (isRunningTotal ? this.settled.output : 0) - output);
-    if (!isRunningTotal && contextOf(total) !== context)
-      transcript.notes.add('A "result" line gives other input than its messages add up to. The messages are counted.');
+    if (!isRunningTotal && contextOf(total) !== context) transcript.notes.count('usage-mismatch');
     last.usage = { ...last.usage, output: last.usage.output + missing };
     this.settled = { context: this.settled.context + context, output: this.settled.output + output + missing };
     this.unsettled = [];

@@ -2,12 +2,12 @@
 
 import { countIn, isObject, type JsonObject, jsonIn, objectIn, objectsIn, textIn } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
-import { contextOf } from '../../recording/agent-run.js';
-import { type Content, type Request, replyText } from '../../recording/call.js';
-import { openAiUsage } from '../../wire/usage.js';
-import { textContent } from '../connection/connection.js';
-import { contentOfBytes } from '../connection/mcp-content.js';
-import { type Asked, mediaOf, type Transcript } from './transcript.js';
+import type { Request } from '../../recording/call.js';
+import { type Content, textContent, textOf } from '../../wire/message.js';
+import { openAiUsage, readContent, readRole } from '../../wire/openai-parts.js';
+import { Reader } from '../../wire/reader.js';
+import { contextOf } from '../../wire/usage.js';
+import type { Route, Transcript } from './transcript.js';
 
 const RECORDS = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
 /** `token_usage_record` repeats what `token_count` says. */
@@ -28,31 +28,29 @@ function commandOf(command: unknown): string {
   return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? (words[2] ?? '') : words.map(shellWord).join(' ');
 }
 
-function requestOf(name: string, args: JsonObject): Pick<Asked, 'request' | 'server'> {
+function routeOf(name: string, args: JsonObject): Route {
   if (SHELLS.includes(name)) return { request: { type: 'shell', command: commandOf(args.command ?? args.cmd) } };
   if (name === 'view_image') return { request: { type: 'read', path: textIn(args.path) } };
   const [, server, tool = name] = /^(?:mcp__)?(.+?)__(.+)$/.exec(name) ?? [];
   return { request: { type: 'tool', name: tool, args }, server };
 }
 
-function contentOf(output: unknown): Content[] {
-  if (typeof output === 'string') return textContent(output);
-  if (isObject(output)) return contentOf(output.content);
-  return objectsIn(output).flatMap((item) => {
-    const data = item.type === 'image' ? textIn(item.data) : /;base64,(.*)/s.exec(textIn(item.image_url))?.[1];
-    return data === undefined ? textContent(textIn(item.text)) : [contentOfBytes(Buffer.from(data, 'base64'))];
-  });
+/** An output is in the API's syntax, or in MCP's when it is a server's reply. */
+function contentOf(output: unknown, reader: Reader): Content[] {
+  return reader.content(isObject(output) ? output.content : output, 'output', (part, at) =>
+    part.type === 'image' ? reader.image(part.data, at) : readContent([part], at, reader),
+  );
 }
 
 /** The host shows an MCP reply as the JSON of its content, and once did the same with a shell's output. */
-function ownReply(shown: Content[], request: Request): Content[] {
+function ownReply(shown: Content[], request: Request, reader: Reader): Content[] {
   return shown.flatMap((item) => {
     if (item.type !== 'text') return [item];
     const text = item.text.replace(HEADER, '');
     const json = /^(\[\{"|\{"output":)/.test(text) ? jsonIn(text) : undefined;
     if (isObject(json) && 'metadata' in json) return textContent(textIn(json.output));
-    const inner = request.type === 'tool' && Array.isArray(json) ? contentOf(json) : [];
-    return inner.length > 0 ? inner : textContent(text);
+    const isMcp = request.type === 'tool' && objectsIn(json).some(({ type }) => type === 'text' || type === 'image');
+    return isMcp ? contentOf(json, reader) : textContent(text);
   });
 }
 
@@ -69,7 +67,7 @@ export class CodexReader {
   read(record: JsonObject): void {
     const [type, payload] = [textIn(record.type), objectIn(record.payload)];
     const at = Date.parse(textIn(record.timestamp));
-    this.transcript.dated(record.timestamp);
+    this.transcript.noteTime(record.timestamp);
     if (type === 'session_meta') {
       const isFork = payload.forked_from_id || objectIn(objectIn(payload.source).subagent).thread_spawn;
       this.copiedUntil ??= isFork ? at + COPY_MS : Number.NEGATIVE_INFINITY;
@@ -78,18 +76,18 @@ export class CodexReader {
       this.endTurn();
     } else if (this.copiedUntil !== undefined && at <= this.copiedUntil) {
       if (payload.type === 'token_count') this.total = objectIn(objectIn(payload.info).total_token_usage);
-      this.transcript.notes.count('copied');
+      this.transcript.notes.count('forked');
     } else if (type === 'response_item') this.item(payload);
     else if (type === 'compacted') this.compacted();
     else if (type !== 'event_msg') this.unknown(type);
     else if (payload.type === 'token_count') this.usage(objectIn(payload.info));
-    else if (payload.type === 'user_message') this.transcript.tasked(textIn(payload.message));
+    else if (payload.type === 'user_message') this.transcript.noteTask(textIn(payload.message));
   }
 
   end(): void {}
 
   private unknown(type: string): void {
-    if (!WITHOUT_COST.includes(type)) this.transcript.notes.count('unknownRecord', type);
+    if (!WITHOUT_COST.includes(type)) this.transcript.notes.count('unknown-record', type);
   }
 
   private compacted(): void {
@@ -127,7 +125,7 @@ export class CodexReader {
     this.enter('usage');
     const { turn } = this.transcript.main;
     // Reasoning is stored encrypted, and is sent back to the model with the rest of the history.
-    if (turn) Object.assign(turn, { usage, text: turn.text + of('reasoning_output_tokens') });
+    if (turn) Object.assign(turn, { usage, reasoningTokens: of('reasoning_output_tokens') || undefined });
   }
 
   private item(item: JsonObject): void {
@@ -136,13 +134,15 @@ export class CodexReader {
     if (type === 'message') {
       if (item.role === 'assistant') this.enter('items');
       else this.endTurn();
-      transcript.said(transcript.main, mediaOf(contentOf(item.content)));
+      transcript.addContent(transcript.main, readRole(item.role), contentOf(item.content, transcript.reader));
     } else if (type === 'reasoning' || type === 'web_search_call') this.enter('items');
     else if (type.startsWith('compaction')) this.compacted();
     else if (type.endsWith('_output')) {
-      const shown = contentOf(item.output ?? JSON.stringify(item.tools));
-      const isError = /^(?:Exit code:|Process exited with code) [1-9]/m.test(HEADER.exec(replyText(shown))?.[0] ?? '');
-      transcript.answered(id, { shown, reply: (request) => ownReply(shown, request), isError });
+      const shown = contentOf(item.output ?? JSON.stringify(item.tools), transcript.reader);
+      const isError = /^(?:Exit code:|Process exited with code) [1-9]/m.test(HEADER.exec(textOf(shown))?.[0] ?? '');
+      transcript.addResult({ id, content: shown, isError }, (_, request) =>
+        ownReply(shown, request, transcript.reader),
+      );
     } else if (type.endsWith('_call')) {
       this.enter('items');
       const namespace = textIn(item.namespace)
@@ -152,12 +152,8 @@ export class CodexReader {
       const name = own.startsWith(namespace) ? own : namespace + own;
       const args = item.arguments ?? item.input ?? item.action ?? {};
       const value = typeof args === 'string' ? jsonIn(args) : args;
-      transcript.asked(transcript.main, {
-        id,
-        name,
-        args,
-        ...requestOf(name, isObject(value) ? value : { input: args }),
-      });
+      const route = routeOf(name, isObject(value) ? value : { input: args });
+      transcript.addCall(transcript.main, { type: 'call', id, name, args }, route);
     } else this.unknown(type);
   }
 }

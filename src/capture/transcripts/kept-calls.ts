@@ -1,17 +1,16 @@
 /** A transcript's calls in bounded memory: whole while there is room, and after that as one sum for each tool. */
 
-import { countTokens } from '../../analysis/tokens/count.js';
-import { callCost, type Snapshots, snapshotSizes, sumParts, trialTokens } from '../../analysis/tokens/trial.js';
 import { sum } from '../../base/lists.js';
-import type { AgentRun } from '../../recording/agent-run.js';
+import type { AgentRun, SnapshotSizes } from '../../recording/agent-run.js';
 import { type Call, requestText } from '../../recording/call.js';
+import { type Meter, sumParts } from '../../recording/meter.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 
-/** For all the transcripts of one import together. */
-export const ROOM = { characters: 8_000_000, calls: 2000 };
-export type Room = typeof ROOM;
+/** How much is kept whole, for all the transcripts of one import together. */
+export const KEEP_LIMITS = { characters: 8_000_000, calls: 2000 };
+export type KeepLimits = typeof KEEP_LIMITS;
 
-const NO_SNAPSHOTS: Snapshots = { count: 0, bytes: 0, nodes: 0, tokens: 0 };
+const NO_SNAPSHOTS: SnapshotSizes = { count: 0, bytes: 0, nodes: 0, tokens: 0 };
 
 function sizeOf({ request, reply }: Call): number {
   const lengths = reply.map(
@@ -27,16 +26,19 @@ export class KeptCalls {
   private readonly sums = new Map<string, number>();
   private characters = 0;
 
-  constructor(private readonly room: Room) {}
+  constructor(
+    private readonly limits: KeepLimits,
+    private readonly meter: Meter,
+  ) {}
 
   /** Returns the index under which the call is counted. */
   add(given: Call, tool: string, syntax: ReplySyntax): number {
     // Pictures would fill the room at once, and their price needs only their size.
-    const crowded = this.characters + sizeOf(given) > this.room.characters / 2;
+    const crowded = this.characters + sizeOf(given) > this.limits.characters / 2;
     const reply = given.reply.map((item) => (crowded && item.type === 'image' ? { ...item, data: '' } : item));
     const call = { ...given, reply };
     this.characters += sizeOf(call);
-    if (this.characters > this.room.characters || this.calls.length >= this.room.calls)
+    if (this.characters > this.limits.characters || this.calls.length >= this.limits.calls)
       return this.fold(call, tool, syntax);
     this.tools.push(tool);
     return this.calls.push(call) - 1;
@@ -49,25 +51,24 @@ export class KeptCalls {
       snapshots: { ...NO_SNAPSHOTS },
       largestSnapshot: NO_SNAPSHOTS,
     });
-    const cost = callCost(call, syntax);
-    const tokens = trialTokens({ instructions: '' }, [call], [cost]);
+    const cost = this.meter.call(call, syntax);
+    const tokens = this.meter.columns(call, cost);
     for (const column of ['requests', 'replies', 'files', 'images'] as const) folded.tokens[column] += tokens[column];
-    for (const size of snapshotSizes([call], syntax)) {
-      for (const key of ['count', 'bytes', 'nodes', 'tokens'] as const) folded.snapshots[key] += size[key];
-      if (size.tokens > folded.largestSnapshot.tokens) folded.largestSnapshot = size;
-    }
+    const size = this.meter.snapshots(call, syntax) ?? NO_SNAPSHOTS;
+    for (const key of ['count', 'bytes', 'nodes', 'tokens'] as const) folded.snapshots[key] += size[key];
+    if (size.tokens > folded.largestSnapshot.tokens) folded.largestSnapshot = size;
+
     const index = this.sums.get(tool) ?? this.openSum(tool, call.step);
-    const masked = this.calls[index]?.masked as NonNullable<Call['masked']>;
-    masked.request += cost.request;
-    masked.reply = sumParts([masked.reply, cost.parts]);
+    const total = this.calls[index] as Call;
+    const { request = 0, reply = {} } = total.summed ?? {};
+    total.summed = { request: request + cost.request, reply: sumParts([reply, cost.parts]) };
     return index;
   }
 
   private openSum(tool: string, step: number): number {
     const request = { type: 'tool', name: `All later calls of ${tool}`, args: {} } as const;
-    const masked = { request: -countTokens(requestText(request)), reply: {}, structured: 0, snapshotBytes: 0 };
     this.sums.set(tool, this.calls.length);
     this.tools.push(tool);
-    return this.calls.push({ step, verb: 'folded', request, reply: [], ms: 0, masked }) - 1;
+    return this.calls.push({ step, verb: 'folded', request, reply: [], ms: 0 }) - 1;
   }
 }

@@ -1,29 +1,35 @@
-/** What a reader met that the user should know of. A kind of thing is told once, with its count. */
+/** Warnings about a transcript. Each code is reported once, with its count. */
 
 import { counted, listed } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
+import type { Warning } from '../../recording/warning.js';
 
 const MOST_EXAMPLES = 5;
 
 const SENTENCES = {
-  compaction: (count: number) =>
+  compacted: (count: number) =>
     `The history was compacted ${counted(count, 'time')}. The request that wrote a summary is counted only if the transcript gives its usage.`,
-  unknownRecord: (count: number, which: string) =>
+  'unknown-record': (count: number, which: string) =>
     `Left out: ${counted(count, 'record')} of an unknown type (${which}).`,
-  unknownBlock: (count: number, which: string) =>
+  'unknown-block': (count: number, which: string) =>
     `Not in our estimate: ${counted(count, 'block')} whose text the transcript does not hold (${which}).`,
-  cut: (_: number, which: string) => `The last line is cut off, and was left out (${which}).`,
-  damaged: (count: number, which: string) =>
-    `Left out: ${counted(count, 'line')} that is not a JSON record (${which}).`,
-  long: (count: number, which: string) => `Left out: ${counted(count, 'line')} of over 64 MiB (${which}).`,
-  unanswered: (count: number) => `The transcript has no reply for ${counted(count, 'call')}.`,
-  copied: (count: number) =>
+  'line-cut': (_: number, which: string) => `The last line is cut off, and was left out (${which}).`,
+  'line-damaged': (count: number, which: string) =>
+    `Left out: ${counted(count, 'line')} with no JSON record (${which}).`,
+  'line-too-long': (count: number, which: string) => `Left out: ${counted(count, 'line')} of over 64 MiB (${which}).`,
+  'no-reply': (count: number) => `The transcript has no reply for ${counted(count, 'call')}.`,
+  forked: (count: number) =>
     `This session is a fork. Left out: ${counted(count, 'record')} copied from its parent as it began.`,
+  'no-result-line': () =>
+    'The stream ends with no "result" line, which alone has the whole output count: output and dollars are too low.',
+  'subagent-output': () => "A stream holds only the start of a subagent's output counts, so those are too low.",
+  'usage-mismatch': () => 'A "result" line gives other input than its messages add up to. The messages are counted.',
+  'messages-counted': (count: number) =>
+    `The recording has no room for the text of ${counted(count, 'message')}, so it keeps only the token counts.`,
 };
 
 export class Notes {
   private readonly counts = new Map<keyof typeof SENTENCES, { count: number; examples: Set<string>; more: boolean }>();
-  private readonly others = new Set<string>();
 
   count(kind: keyof typeof SENTENCES, example = ''): void {
     const entry = this.counts.get(kind) ?? { count: 0, examples: new Set(), more: false };
@@ -34,14 +40,10 @@ export class Notes {
     entry.more ||= !entry.examples.has(short);
   }
 
-  add(sentence: string): void {
-    this.others.add(sentence);
-  }
-
-  sentences(): string[] {
-    const tallied = [...this.counts].map(([kind, { count, examples, more }]) =>
-      SENTENCES[kind](count, listed([...examples, ...(more ? ['others'] : [])])),
-    );
-    return [...tallied, ...this.others];
+  warnings(): Warning[] {
+    return [...this.counts].map(([code, { count, examples, more }]) => ({
+      code,
+      message: SENTENCES[code](count, listed([...examples, ...(more ? ['others'] : [])])),
+    }));
   }
 }

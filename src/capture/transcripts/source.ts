@@ -1,23 +1,23 @@
 /** From transcripts to an ordinary recording. */
+
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { isObject, type JsonObject, jsonIn, objectIn } from '../../base/json.js';
-import { contextOf } from '../../recording/agent-run.js';
-import type { DriverInfo, ScenarioInfo, Trial } from '../../recording/format.js';
-import type { Catalog } from '../../spec/catalog/catalog.js';
+import type { DriverInfo, Header, ScenarioInfo, Trial } from '../../recording/format.js';
 import { type Line, readLines } from '../../system/json-lines.js';
 import { shownPath } from '../../system/text-files.js';
+import { contextOf } from '../../wire/usage.js';
+import type { Source } from '../source.js';
 import { ClaudeCodeReader, isClaudeCode } from './claude-code.js';
 import { CodexReader, isCodex } from './codex.js';
-import type { Draft } from './draft/draft.js';
-import { ROOM, type Room } from './kept-calls.js';
+import { KEEP_LIMITS, type KeepLimits } from './kept-calls.js';
 import type { Dialect } from './tools/dialect.js';
 import { Recogniser } from './tools/recogniser.js';
-import { type Reading, Transcript } from './transcript.js';
+import { type ImportSettings, Transcript } from './transcript.js';
 
 const ENDINGS = /(\.(jsonl|ndjson|json|txt|log))?(\.gz)?$/i;
-/** A transcript shows whose it is long before this. */
+/** A transcript shows its format long before this many lines. */
 const MOST_LINES_UNRECOGNISED = 2000;
 /** Twice what a provider takes in one request, so a longer line holds nothing that a model saw. */
 const LONGEST_LINE = 64 * 2 ** 20;
@@ -33,12 +33,10 @@ export interface Imported {
   trial: Trial;
 }
 
-export interface Importing {
-  catalog: Catalog;
+export interface ImportOptions extends Omit<ImportSettings, 'limits'> {
   dialects: Dialect[];
   signal: AbortSignal;
-  draft?: Draft;
-  room?: Room;
+  limits?: KeepLimits;
 }
 
 /** Claude Code keeps each subagent's turns in a file of its own, in a folder named after the session. */
@@ -51,23 +49,27 @@ function subagentFiles(path: string): string[] {
     .map((name) => join(folder, name));
 }
 
-async function read(path: string, reading: Reading, signal: AbortSignal): Promise<Transcript> {
+async function read(
+  path: string,
+  recogniser: Recogniser,
+  settings: ImportOptions & ImportSettings,
+): Promise<Transcript> {
   let open: { transcript: Transcript; reader: { read(record: JsonObject): void; end(): void } } | undefined;
   // Lines wait here until one of them shows the format.
   const waiting: [line: Line, record: unknown][] = [];
   for (const file of [path, ...subagentFiles(path)]) {
     for await (const next of readLines(file, LONGEST_LINE)) {
-      signal.throwIfAborted();
+      settings.signal.throwIfAborted();
       const parsed = jsonIn(next.text ?? '');
       waiting.push([next, parsed]);
       const format = open ? undefined : FORMATS.find(({ recognises }) => recognises(objectIn(parsed)));
       if (format) {
-        const transcript = new Transcript(format.host, reading);
+        const transcript = new Transcript(format.host, recogniser, settings);
         open = { transcript, reader: new format.Reader(transcript) };
       }
       if (!open && waiting.length > MOST_LINES_UNRECOGNISED) break;
       for (const [{ number, text, ended }, record] of open ? waiting.splice(0) : []) {
-        const fault = text === undefined ? 'long' : ended ? 'damaged' : 'cut';
+        const fault = text === undefined ? 'line-too-long' : ended ? 'line-damaged' : 'line-cut';
         if (isObject(record)) open?.reader.read(record);
         else open?.transcript.notes.count(fault, `${basename(file)}:${number}`);
       }
@@ -84,9 +86,9 @@ async function read(path: string, reading: Reading, signal: AbortSignal): Promis
   return open.transcript;
 }
 
-async function importOne(path: string, name: string, importing: Importing & { room: Room }): Promise<Imported> {
-  const recogniser = new Recogniser(importing.dialects);
-  const transcript = await read(path, { ...importing, recogniser }, importing.signal);
+async function importOne(path: string, name: string, settings: ImportOptions & ImportSettings): Promise<Imported> {
+  const recogniser = new Recogniser(settings.dialects);
+  const transcript = await read(path, recogniser, settings);
   const agent = transcript.finish();
   if (agent.turns.every(({ usage }) => contextOf(usage) === 0))
     throw new UserError(`${shownPath(path)}: no turn in it has the provider's usage, so there is nothing to count.`);
@@ -117,17 +119,32 @@ async function importOne(path: string, name: string, importing: Importing & { ro
 }
 
 /** One run for each transcript, named after its file. */
-export async function importTranscripts(given: string[], importing: Importing): Promise<Imported[]> {
+export async function importTranscripts(given: string[], options: ImportOptions): Promise<Imported[]> {
   const included = new Set(given.flatMap(subagentFiles));
   const paths = [...new Set(given)].filter((path) => !included.has(path));
-  const { characters, calls } = importing.room ?? ROOM;
-  const room = { characters: characters / paths.length, calls: calls / paths.length };
+  const { characters, calls } = options.limits ?? KEEP_LIMITS;
+  const limits = { characters: characters / paths.length, calls: calls / paths.length };
   const runs: Imported[] = [];
   for (const path of paths) {
     const stem = basename(path).replace(ENDINGS, '') || 'transcript';
     let name = stem;
     for (let copy = 2; runs.some(({ scenario }) => scenario.name === name); copy++) name = `${stem}#${copy}`;
-    runs.push(await importOne(path, name, { ...importing, room }));
+    runs.push(await importOne(path, name, { ...options, limits }));
   }
   return runs;
+}
+
+/** The trials are handed over one by one, so that their memory can be freed. */
+export function importSource(runs: Imported[], pricing: Header['pricing']): Source {
+  const scenarios = runs.map(({ scenario }) => scenario);
+  const drivers = [...new Map(runs.map(({ driver }) => [driver.label, driver])).values()];
+  const unasked = { model: pricing.models[0] ?? '', host: pricing.hosts[0] ?? '' };
+  return {
+    // An imported run has no times, so it must not remove those of a run that it is merged with.
+    header: { kind: 'import', observe: 'needed', rounds: 1, timed: true, pricing, scenarios, drivers },
+    needsBrowser: false,
+    async capture(run) {
+      for (const { trial } of runs.splice(0)) run.add({ ...trial, agent: trial.agent && { ...trial.agent, unasked } });
+    },
+  };
 }

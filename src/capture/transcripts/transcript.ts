@@ -1,61 +1,62 @@
 /** One transcript as it is read, in no host's format. Each host's reader tells it what happened. */
-
-import type { Block, Media } from '../../analysis/billing/prompt.js';
 import { excerpt } from '../../base/text.js';
-import type { AgentRun, AgentTurn } from '../../recording/agent-run.js';
-import type { Call, Content, Request } from '../../recording/call.js';
+import {
+  type AgentRun,
+  type RecordedModel,
+  recordedModel,
+  type Turn,
+  type TurnSizes,
+} from '../../recording/agent-run.js';
+import type { Call, Request } from '../../recording/call.js';
+import type { Meter } from '../../recording/meter.js';
 import { type Catalog, providerId } from '../../spec/catalog/catalog.js';
-import type { Model } from '../../spec/catalog/model.js';
+import { appendBlocks, type Content, type Message, type ToolCall, type ToolResult } from '../../wire/message.js';
+import { LenientReader } from '../../wire/reader.js';
+import { NO_USAGE } from '../../wire/usage.js';
 import type { Draft } from './draft/draft.js';
-import { KeptCalls, type Room } from './kept-calls.js';
-import { Ledger } from './ledger.js';
+import { type KeepLimits, KeptCalls } from './kept-calls.js';
 import { Notes } from './notes.js';
 import type { Recogniser } from './tools/recogniser.js';
 
 const LONGEST_TASK = 500;
-/** Far more than any host runs at once. Past it, the oldest call is taken to have had no reply. */
+/** This is far more than any host runs at once. Past it, the oldest call is treated as having no reply. */
 const MOST_WAITING = 500;
 
 /** One conversation: the main one, or a subagent's. */
 export interface Thread {
   subagent?: number;
-  turn?: AgentTurn;
+  turn?: Turn;
   turns: number;
   cut?: boolean;
+  /** The messages that wait for the first turn, or for the first turn after a compaction. */
+  opening?: Message[];
 }
 
-export interface Asked {
-  id: string;
-  /** The name and the arguments as the model wrote them. */
-  name: string;
-  args: unknown;
+/** Where a host sent a call. `server` is the name of an MCP server. */
+export interface Route {
   request: Request;
-  /** The MCP server, for a call to one. */
   server?: string;
 }
 
-export interface Answered {
-  /** What the model was shown. */
-  shown: Content[];
-  /** The tool's own reply, where the host dressed it up. */
-  reply?: (request: Request) => Content[];
-  isError?: boolean;
-}
-
-export interface Reading {
+export interface ImportSettings {
   catalog: Catalog;
-  recogniser: Recogniser;
-  room: Room;
+  meter: Meter;
+  limits: KeepLimits;
   draft?: Draft;
 }
 
-export function mediaOf(content: Content[]): Media[] {
-  return content.filter((item) => item.type !== 'binary');
+/** The trial's calls keep the pixels of a picture. Its price needs only its size. */
+function withoutPixels(content: Content[]): Content[] {
+  return content.map((item) => (item.type === 'image' ? { ...item, data: '' } : item));
+}
+
+function countsOf(turn: Turn): TurnSizes {
+  return (turn.counted ??= { text: 0, calls: [] });
 }
 
 export class Transcript {
-  readonly ledger = new Ledger();
   readonly notes = new Notes();
+  readonly reader = new LenientReader((type) => this.notes.count('unknown-block', type));
   readonly kept: KeptCalls;
   readonly main: Thread = { turns: 0 };
   task = '';
@@ -63,15 +64,19 @@ export class Transcript {
   reportedUsd: number | undefined;
   /** Why the host says that the run failed. */
   failure: string | undefined;
+  private readonly turns: Turn[] = [];
+  private readonly models: RecordedModel[] = [];
+  private readonly modelIndexes = new Map<string, number>();
   private readonly subagents = new Map<string, Thread>();
-  private readonly waiting = new Map<string, Asked & { turn: AgentTurn; step: number }>();
-  private readonly models = new Map<string, Model>();
+  private readonly waiting = new Map<string | undefined, Route & { call: ToolCall; turn: Turn; step: number }>();
+  private messageCharacters = 0;
 
   constructor(
     readonly host: string,
-    private readonly reading: Reading,
+    private readonly recogniser: Recogniser,
+    private readonly settings: ImportSettings,
   ) {
-    this.kept = new KeptCalls(reading.room);
+    this.kept = new KeptCalls(settings.limits, settings.meter);
   }
 
   subagent(key: string): Thread {
@@ -79,85 +84,97 @@ export class Transcript {
     return this.subagents.get(key) as Thread;
   }
 
-  dated(timestamp: unknown): void {
+  noteTime(timestamp: unknown): void {
     if (this.startedAt || typeof timestamp !== 'string' || Number.isNaN(Date.parse(timestamp))) return;
     this.startedAt = new Date(timestamp).toISOString();
   }
 
-  tasked(text: string): void {
+  noteTask(text: string): void {
     this.task ||= excerpt(text, LONGEST_TASK);
   }
 
-  openTurn(thread: Thread, modelId: string): AgentTurn {
-    const model = this.modelFor(modelId);
-    thread.turn = this.ledger.open({ model, api: model.api }, { subagent: thread.subagent, cut: thread.cut });
-    thread.cut = undefined;
-    thread.turns++;
-    return thread.turn;
+  openTurn(thread: Thread, modelId: string): Turn {
+    const { subagent, cut, opening } = thread;
+    const turn = { model: this.modelIndex(modelId), subagent, usage: NO_USAGE, cut, opening };
+    Object.assign(thread, { turn, turns: thread.turns + 1, cut: undefined, opening: undefined });
+    this.turns.push(turn);
+    return turn;
   }
 
   compacted(thread: Thread): void {
-    if (!thread.cut) this.notes.count('compaction');
+    if (!thread.cut) this.notes.count('compacted');
     thread.cut = true;
   }
 
-  /** Text before a thread's first turn, or after a compaction, is part of where the next turn starts from. */
-  said({ turn, cut }: Thread, blocks: Block[]): void {
-    if (turn && !cut) this.ledger.addText(turn, blocks);
+  /** Adds what the model or the user said, apart from calls and results. */
+  addContent(thread: Thread, role: Message['role'], given: Content[]): void {
+    if (given.length === 0) return;
+    const [content, turn] = [withoutPixels(given), thread.cut ? undefined : thread.turn];
+    this.messageCharacters += JSON.stringify(content).length;
+    if (this.messageCharacters <= this.settings.limits.characters / 2)
+      return appendBlocks(turn ? (turn.added ??= []) : (thread.opening ??= []), role, content);
+    this.notes.count('messages-counted');
+    if (turn) countsOf(turn).text += this.settings.meter.content(content);
   }
 
-  asked({ turn }: Thread, call: Asked): void {
+  addCall({ turn }: Thread, call: ToolCall, route: Route): void {
     if (!turn) return;
-    const [oldest = ''] = this.waiting.keys();
-    if (this.waiting.has(call.id)) this.unanswered(call.id);
-    else if (this.waiting.size >= MOST_WAITING) this.unanswered(oldest);
-    this.waiting.set(call.id, { ...call, turn, step: Math.max(0, this.main.turns - 1) });
+    if (this.waiting.has(call.id)) this.giveUp(call.id);
+    else if (this.waiting.size >= MOST_WAITING) this.giveUp(this.waiting.keys().next().value);
+    this.waiting.set(call.id, { ...route, call, turn, step: Math.max(0, this.main.turns - 1) });
   }
 
-  /** False when no call waits for this reply. */
-  answered(id: string, { shown, reply, isError }: Answered): boolean {
+  /** `ownReply` recovers the tool's reply from what the host showed to the model. */
+  addResult(
+    { id, content, isError }: Pick<ToolResult, 'id' | 'content' | 'isError'>,
+    ownReply: (shown: Content[], request: Request) => Content[] = (shown) => shown,
+  ): void {
     const asked = this.waiting.get(id);
-    if (!asked) return false;
+    if (!asked) return;
     this.waiting.delete(id);
-    const { name, args, request, turn, step } = asked;
-    const { recogniser, draft } = this.reading;
-    const content = reply?.(request) ?? shown;
-    const known = recogniser.recognise(asked, content);
-    const failed = isError || known.failed || undefined;
-    const call: Call = { step, verb: known.verb, request, reply: content, isError: failed, ms: 0 };
-    const index = this.kept.add(call, known.tool, recogniser.syntax);
-    const result: Block = { type: 'result', name, content: mediaOf(shown), isError };
-    this.ledger.addCall(turn, index, [{ type: 'call', name, args }], [result]);
+    const { call: written, request, server, turn, step } = asked;
+    const [{ name, args }, { meter, draft }] = [written, this.settings];
+    const reply = ownReply(content, request);
+    const known = this.recogniser.recognise({ name, request, server }, reply);
+    const call: Call = { step, verb: known.verb, request, reply, isError: isError || known.failed || undefined, ms: 0 };
+    const index = this.kept.add(call, known.tool, this.recogniser.syntax);
     draft?.follow(call, known);
-    return true;
+    if (this.kept.folded) {
+      const size = meter.text(name + (typeof args === 'string' ? args : JSON.stringify(args)));
+      countsOf(turn).calls.push({ call: index, request: size, reply: meter.content(content) });
+      return;
+    }
+    // A call joins its message only now, so that calls and results are in the same order.
+    const added = (turn.added ??= []);
+    if (added[0]?.role !== 'assistant') added.unshift({ role: 'assistant', blocks: [] });
+    added[0]?.blocks.push(written);
+    appendBlocks(added, 'user', [{ type: 'result', id, name, content: withoutPixels(content), isError }]);
+    (turn.results ??= []).push(index);
   }
 
   finish(): AgentRun {
-    for (const id of this.waiting.keys()) this.unanswered(id);
-    const { host, startedAt, reportedUsd, ledger, kept } = this;
-    const { tools, folded } = kept;
-    const models = ledger.models(this.usualModel());
-    return { host, startedAt, models, turns: ledger.turns, tools, folded, reportedUsd, notes: this.notes.sentences() };
+    for (const id of this.waiting.keys()) this.giveUp(id);
+    const { host, startedAt, reportedUsd, models, turns } = this;
+    const { tools, folded } = this.kept;
+    return { host, startedAt, models, turns, tools, folded, reportedUsd, notes: this.notes.warnings() };
   }
 
-  private unanswered(id: string): void {
-    this.notes.count('unanswered');
-    this.answered(id, { shown: [], isError: true });
+  private giveUp(id: string | undefined): void {
+    this.notes.count('no-reply');
+    this.addResult({ id, content: [], isError: true });
   }
 
-  private usualModel(): Model {
-    const { catalog } = this.reading;
-    return catalog.model(catalog.host(this.host).model);
-  }
-
-  private modelFor(id: string): Model {
-    let model = this.models.get(id) ?? this.reading.catalog.knownModel(id);
-    if (!model) {
-      const usual = this.usualModel();
-      model = { ...usual, id: excerpt(providerId(id), 80) || 'unknown', pricedAs: undefined, price: undefined };
-      this.notes.add(`The model "${model.id}" is not in the catalog, so our estimates are those for ${usual.id}.`);
+  private modelIndex(id: string): number {
+    const { catalog } = this.settings;
+    if (!this.modelIndexes.has(id)) {
+      const { provider } = catalog.model(catalog.host(this.host).model);
+      const model = catalog.knownModel(id) ?? { id: excerpt(providerId(id), 80) || 'unknown', provider };
+      if (!this.models.some((known) => known.id === model.id)) this.models.push(recordedModel(model));
+      this.modelIndexes.set(
+        id,
+        this.models.findIndex((known) => known.id === model.id),
+      );
     }
-    this.models.set(id, model);
-    return model;
+    return this.modelIndexes.get(id) as number;
   }
 }

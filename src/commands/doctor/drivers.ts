@@ -5,27 +5,32 @@ import { UserError } from '../../base/errors.js';
 import { counted, listed } from '../../base/numbers.js';
 import { maskerFor } from '../../base/secrets.js';
 import { excerpt } from '../../base/text.js';
-import { Sites } from '../../capture/sites/open.js';
-import { runTrial } from '../../capture/trial.js';
-import { type Driver, variantsOf } from '../../spec/driver/driver.js';
+import { takeSteps } from '../../capture/agents/scripted/agent.js';
+import { expectRequest } from '../../capture/checks/requests.js';
+import { serve } from '../../capture/sites/server.js';
+import { shop } from '../../capture/sites/shop/routes.js';
+import { type Agent, runTrial } from '../../capture/trial.js';
+import { allVariants, callsOf, type Driver, variantsOf } from '../../spec/driver/driver.js';
 import { type DriverSource, prepareDriver, readDriver, settingsAt } from '../../spec/driver/load.js';
-import { buildScenario } from '../../spec/scenario/build.js';
-import type { WrittenScenario } from '../../spec/scenario/schema.js';
-import { type Installer, presentPackage } from '../../system/packages.js';
+import { plainStep } from '../../spec/scenario/build.js';
+import type { Context } from '../../system/context.js';
+import { presentPackage } from '../../system/packages.js';
 import { cachePath } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
 import type { Finding } from './finding.js';
 
 type Result = Omit<Finding, 'subject'>;
 
-const OPEN_A_PAGE: WrittenScenario = {
-  site: 'shop',
-  steps: [{ goto: '/login' }],
-  verify: [{ requested: 'GET /login' }],
+/** Starts the tool. With a site, it also opens a page, and asks the server whether the request arrived. */
+const TRY_TOOL: Agent = {
+  async act(context) {
+    const { site } = context.setup;
+    await takeSteps(site ? [plainStep('goto', { url: '/login' }, 'opening a page')] : [], context);
+    if (site) await expectRequest('GET /login', site.log ?? [], context.signal);
+  },
 };
-const START_ONLY: WrittenScenario = { steps: [] };
 
-function awaitedInstall({ layers, version, reference }: DriverSource, env: NodeJS.ProcessEnv): Result | undefined {
+function awaitedInstall({ layers, version, specifier }: DriverSource, env: NodeJS.ProcessEnv): Result | undefined {
   const { name, checkout, with: beside = {} } = settingsAt(layers, version).package ?? {};
   if (!name || !version || (checkout && env[checkout])) return undefined;
   // Any other inexact version is a mistake, which preparing the driver reports.
@@ -35,14 +40,14 @@ function awaitedInstall({ layers, version, reference }: DriverSource, env: NodeJ
   return {
     state: 'note',
     detail: `${name}@${version} ${state}.`,
-    remedy: `toolmeter bench --driver ${reference} installs it into the cache.${other}`,
+    remedy: `toolmeter bench --driver ${specifier} installs it into the cache.${other}`,
   };
 }
 
 /** A CLI starts nothing until its first call, so its programs are looked for. */
 function missingPrograms({ settings }: Driver, env: NodeJS.ProcessEnv): { needed: string[]; optional: string[] } {
-  const variants = Object.values(settings.verbs ?? {}).flat();
-  const calls = variants.flatMap((variant) => variant.calls ?? [variant]);
+  const variants = allVariants(settings);
+  const calls = variants.flatMap(callsOf);
   const missing = (names: (string | undefined)[]): string[] =>
     [...new Set(names)].flatMap((name) => (name && !name.includes('{{') && !findProgram(name, env) ? [name] : []));
   const optional = missing(variants.flatMap(({ programs = [] }) => programs));
@@ -57,28 +62,21 @@ function remedyFor({ packageDir }: Driver): string {
   return `Check the driver file. If the package is damaged, ${mend}.`;
 }
 
-async function tryDriver(driver: Driver, browser: string | undefined, installer: Installer): Promise<Result> {
-  const { needed, optional } = missingPrograms(driver, { ...installer.env, ...driver.settings.env });
+async function tryDriver(driver: Driver, browser: string | undefined, context: Context): Promise<Result> {
+  const { needed, optional } = missingPrograms(driver, { ...context.env, ...driver.settings.env });
   if (needed.length > 0) {
     const remedy = 'Install it, or correct "command" in the driver file.';
     return { state: 'broken', detail: `There is no program ${listed(needed)}.`, remedy };
   }
   const browses = variantsOf(driver, 'goto').length > 0;
   if (browses && !browser) return { state: 'note', detail: 'It was not tried, for want of a working browser.' };
-  const written = browses ? OPEN_A_PAGE : START_ONLY;
-  const origin = { name: 'doctor', dir: '/', place: () => 'opening a page', error: () => new Error('a defect') };
-  const scenario = buildScenario(written, written, {}, origin);
-  const sites = new Sites(installer);
+  const site = browses ? await serve(shop) : undefined;
   try {
-    const site = scenario.site && (await sites.open(scenario.site));
-    const { trial } = await runTrial(
-      { scenario, driver, site, browser, signal: installer.signal },
-      'needed',
-      new Map(),
-    );
+    const { trial } = await runTrial({ driver, site, browser, signal: context.signal }, TRY_TOOL);
+    context.signal.throwIfAborted();
     if (trial.status !== 'passed') {
       const remedy = remedyFor(driver);
-      return { state: 'broken', detail: excerpt(maskerFor(driver.secrets)(trial.reason ?? ''), 600), remedy };
+      return { state: 'broken', detail: excerpt(maskerFor(context.secrets)(trial.reason ?? ''), 600), remedy };
     }
     const { tools } = trial.upfront;
     const did = browses ? 'opened a page' : tools ? `listed ${counted(tools.length, 'tool')}` : 'has its programs';
@@ -86,25 +84,23 @@ async function tryDriver(driver: Driver, browser: string | undefined, installer:
     if (optional.length === 0) return { state: 'ok', detail };
     return { state: 'note', detail, remedy: `Some of its verbs need ${listed(optional)} on the PATH.` };
   } finally {
-    await sites.stop();
+    await site?.stop();
   }
 }
 
 export async function checkDriver(
-  reference: string,
+  specifier: string,
   dir: string,
   browser: string | undefined,
-  installer: Installer,
+  context: Context,
 ): Promise<Finding> {
   try {
-    const source = readDriver(reference, dir, installer.env);
+    const source = readDriver(specifier, dir, context);
     const result =
-      awaitedInstall(source, installer.env) ??
-      (await tryDriver(await prepareDriver(source, installer), browser, installer));
-    const mask = maskerFor(Object.assign({}, ...source.layers.map(({ secrets }) => secrets)) as Driver['secrets']);
-    return { subject: reference, ...result, detail: mask(result.detail) };
+      awaitedInstall(source, context.env) ?? (await tryDriver(await prepareDriver(source, context), browser, context));
+    return { subject: specifier, ...result };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { subject: reference, state: 'broken', detail: error.message };
+    return { subject: specifier, state: 'broken', detail: error.message };
   }
 }

@@ -7,8 +7,8 @@ import { satisfies } from 'semver';
 import { messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import { browserVersion, findBrowser } from '../../system/browser.js';
+import type { Context } from '../../system/context.js';
 import { MANIFEST } from '../../system/manifest.js';
-import type { Installer } from '../../system/packages.js';
 import { cachePath } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
 import { Sandbox } from '../../system/sandbox.js';
@@ -72,7 +72,7 @@ async function startBrowser(executable: string, signal: AbortSignal): Promise<vo
 }
 
 /** `executable` is there when the browser works. */
-export async function checkBrowser({ env, signal }: Installer): Promise<Finding & { executable?: string }> {
+export async function checkBrowser({ env, signal }: Context): Promise<Finding & { executable?: string }> {
   const subject = 'Browser';
   const remedy = 'Install Chrome or Chromium with its libraries, or set TOOLMETER_BROWSER to one that works.';
   try {

@@ -1,9 +1,12 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
 import type { Block } from '../../report/document.js';
 import { toTerminal } from '../../report/render/terminal.js';
 import { writing } from '../../system/files.js';
-import { EXIT, type Io } from '../io.js';
+import type { CommandContext } from '../context.js';
+import { type Action, examples } from '../flags.js';
+import { EXIT } from '../io.js';
 import { CONFIG_FILE, findUpwards, starterFiles, WORKFLOW_FILE } from './starter-files.js';
 
 /** A new toolmeter.yaml would hide these. */
@@ -43,9 +46,13 @@ function workflowNeeds(cwd: string): string[] {
   return needs.filter(([unmet]) => unmet).map(([, advice]) => advice);
 }
 
-export function init({ cwd, stdout }: Io): number {
-  for (const [name, content] of Object.entries(starterFiles(cwd))) stdout(`${create(name, content, cwd)}\n`);
+function init({ cwd, print }: CommandContext): number {
+  for (const [name, content] of Object.entries(starterFiles(cwd))) print(`${create(name, content, cwd)}\n`);
   const blocks: Block[] = [{ paragraph: 'Next:' }, { list: [...NEXT_STEPS, ...workflowNeeds(cwd)] }];
-  stdout(`\n${toTerminal(blocks)}`);
+  print(`\n${toTerminal(blocks)}`);
   return EXIT.ok;
+}
+
+export function define(command: Command, action: Action): void {
+  command.addHelpText('after', examples('init', 'init && toolmeter gate --update')).action(action(init));
 }

@@ -26,15 +26,20 @@ const SIGNED_WITHIN_BYTES = 1024;
 /** The unfinished recordings of this process, which its pid alone cannot tell from those of an earlier one. */
 const active = new Set<string>();
 
-function isOurs(path: string): boolean {
-  if (!statSync(path).isFile()) return false;
+function startOf(path: string): string {
+  if (!statSync(path).isFile()) return '';
   const [start, file] = [Buffer.alloc(SIGNED_WITHIN_BYTES), openSync(path, 'r')];
   try {
     readSync(file, start);
   } finally {
     closeSync(file);
   }
-  return start.includes(`<!-- ${SIGNATURE} -->`) || /^\{\s*"generator": ?"toolmeter"/.test(start.toString());
+  return start.toString();
+}
+
+function isOurs(path: string): boolean {
+  const start = startOf(path);
+  return start.includes(`<!-- ${SIGNATURE} -->`) || /^\{\s*"generator": ?"toolmeter"/.test(start);
 }
 
 export function refuseForeignFiles(dir: string, names: string[]): void {
@@ -106,6 +111,19 @@ export class RunFolder {
     const beside = `${wanted}-${randomBytes(3).toString('hex')}`;
     say(`Another run is using ${shownPath(wanted)}, so this one goes to ${shownPath(beside)}.`);
     return RunFolder.claim(beside, names, say);
+  }
+
+  /** A run of contend does not replace the recording of a bench, an import or a live run. */
+  keepOtherKind(say: (message: string) => void): void {
+    const [earlier, kept] = [
+      join(this.dir, RECORDING_FILE),
+      join(this.dir, `recording.${randomBytes(3).toString('hex')}.jsonl`),
+    ];
+    if (!existsSync(earlier) || startOf(earlier).includes('"kind":"contend"')) return;
+    writing(kept, () => renameSync(earlier, kept));
+    say(
+      `${shownPath(this.dir)} also holds another run's recording. It is now ${shownPath(kept)}, which "toolmeter report" reads.`,
+    );
   }
 
   /** Makes the new recording the folder's own. */

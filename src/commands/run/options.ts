@@ -1,6 +1,9 @@
 /** From what the user asked, and toolmeter.yaml, to a bench that can run. Bad input stops here, before any browser. */
+
 import { resolve } from 'node:path';
 import { UserError } from '../../base/errors.js';
+import { replaySource } from '../../capture/agents/scripted/source.js';
+import type { Matrix } from '../../capture/rounds.js';
 import { refuseMissingPage } from '../../capture/sites/open.js';
 import { POLICIES, type Policy } from '../../recording/format.js';
 import type { Config } from '../../spec/config.js';
@@ -8,11 +11,13 @@ import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
 import { pageScenario, selectScenarios } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
-import type { Installer } from '../../system/packages.js';
-import { checkedPricing } from './record.js';
-import type { Bench } from './replay.js';
+import type { Context } from '../../system/context.js';
+import { choosePricing, pairingsFor } from './pricing.js';
+import { type Finished, recordRun } from './record.js';
 
 const DEFAULT_ROUNDS = 3;
+
+export type Bench = Matrix & { out: string };
 
 export interface BenchOptions {
   scenarios?: string[];
@@ -39,39 +44,36 @@ function chosen(
   return given?.length ? [given, cwd] : [configured ?? [], config.dir];
 }
 
-function scenariosFor(options: BenchOptions, config: Config, cwd: string, env: NodeJS.ProcessEnv): Scenario[] {
+function scenariosFor(options: BenchOptions, config: Config, context: Context): Scenario[] {
+  const { cwd } = context;
   const { page, tags = [] } = options;
   if (page && (options.scenarios?.length || tags.length > 0))
     throw new UserError('--url takes the place of scenarios, so give one or the other.');
   if (page) return [pageScenario(page.url, { ...page, cwd })];
-  const [references, dir] = chosen(options.scenarios, config.scenarios, cwd, config);
-  return selectScenarios(references, tags, dir, env);
+  const [specifiers, dir] = chosen(options.scenarios, config.scenarios, cwd, config);
+  return selectScenarios(specifiers, tags, dir, context);
 }
 
-export async function planBench(
-  options: BenchOptions,
-  config: Config,
-  cwd: string,
-  installer: Installer,
-): Promise<Bench> {
+export async function planBench(options: BenchOptions, config: Config, context: Context): Promise<Bench> {
+  const { cwd } = context;
   const { rounds = config.rounds ?? DEFAULT_ROUNDS, observe = config.observe ?? 'needed', jobs = 1, shard } = options;
   if (![rounds, jobs].every((count) => Number.isInteger(count) && count > 0))
     throw new UserError('rounds and jobs must be whole numbers, 1 or more.');
   if (!POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
-  const all = scenariosFor(options, config, cwd, installer.env);
-  const { models, hosts } = options.models?.length || options.hosts?.length ? options : (config.bill ?? {});
-  const pricing = checkedPricing({ models, hosts, overrides: config.overrides });
-  const [references, dir] = chosen(options.drivers, config.drivers, cwd, config);
-  const drivers = await loadDrivers(references.length > 0 ? references : DEFAULT_DRIVERS, dir, installer);
+  const all = scenariosFor(options, config, context);
+  const pricing = choosePricing(config.overrides, options, config.bill);
+  pairingsFor(pricing);
+  const [specifiers, dir] = chosen(options.drivers, config.drivers, cwd, config);
+  const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
   if (
-    references.length === 0 &&
+    specifiers.length === 0 &&
     all.every((scenario) => drivers.every((driver) => 'unsupported' in planCell(scenario, driver)))
   ) {
     throw new UserError(
       `The default drivers (${DEFAULT_DRIVERS.join(', ')}) can do none of these scenarios. Name yours with --driver FILE.`,
     );
   }
-  if (options.page && !options.page.state) await refuseMissingPage(options.page.url, installer.signal);
+  if (options.page && !options.page.state) await refuseMissingPage(options.page.url, context.signal);
   return {
     scenarios: shard ? all.filter((_, index) => index % shard.count === shard.index - 1) : all,
     drivers,
@@ -83,4 +85,8 @@ export async function planBench(
     pricing,
     shard: shard && { ...shard, of: all.map(({ name }) => name) },
   };
+}
+
+export function runBench(bench: Bench, context: Context): Promise<Finished> {
+  return recordRun(replaySource(bench), bench.out, context);
 }

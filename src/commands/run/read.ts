@@ -2,9 +2,11 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/errors.js';
+import { type JsonObject, objectIn } from '../../base/json.js';
 import {
   type Header,
   headerSchema,
+  mapPayloads,
   RECORDING_FILE,
   RECORDING_FORMAT,
   type Recording,
@@ -12,6 +14,7 @@ import {
   trialSchema,
   writerPid,
 } from '../../recording/format.js';
+import { migrateTrial } from '../../recording/migrate.js';
 import { readLines } from '../../system/json-lines.js';
 import { isAlive } from '../../system/processes.js';
 import { shownPath } from '../../system/text-files.js';
@@ -40,23 +43,22 @@ export function recordingFile(path: string): string {
   );
 }
 
-/** Migrations from earlier formats belong here, and nowhere else. */
-function readHeader(entry: unknown, file: string): Header {
+function readStart(entry: unknown, file: string): { format: number; header: Header } {
   const { format, header } = firstLine.parse(entry);
-  if (format <= RECORDING_FORMAT) return headerSchema.parse(header);
+  if (format <= RECORDING_FORMAT) return { format, header: headerSchema.parse(header) };
   throw new UserError(
     `${shownPath(file)}: the recording has format ${format}, and this toolmeter reads up to ${RECORDING_FORMAT}. Upgrade toolmeter.`,
   );
 }
 
-function readTrial(stored: z.infer<typeof storedTrial>, payloads: Map<string, unknown>): Trial {
-  const whole = (value: unknown): unknown => {
-    const hash = (value as { hash?: string } | undefined)?.hash;
-    if (hash !== undefined && !payloads.has(hash)) throw new Error(`the payload ${hash} is missing`);
-    return hash === undefined ? value : payloads.get(hash);
+function readTrial(stored: JsonObject, format: number, payloads: Map<string, unknown>): Trial {
+  const whole = <T>(value: T): T => {
+    const { hash } = objectIn(value);
+    if (typeof hash !== 'string') return value;
+    if (!payloads.has(hash)) throw new Error(`the payload ${hash} is missing`);
+    return payloads.get(hash) as T;
   };
-  const calls = stored.calls.map((call) => ({ ...call, reply: call.reply.map(whole) }));
-  return trialSchema.parse({ ...stored, upfront: whole(stored.upfront), calls });
+  return trialSchema.parse(mapPayloads(migrateTrial(stored, format) as Trial, whole));
 }
 
 /** Reads a run's folder, or a recording's file. */
@@ -66,17 +68,17 @@ export async function readRecording(path: string): Promise<Recording> {
   const killed = writerPid(basename(file)) !== undefined;
   const payloads = new Map<string, unknown>();
   const trials: Trial[] = [];
-  let header: Header | undefined;
+  let start: ReturnType<typeof readStart> | undefined;
   let end: { partial: boolean } | undefined;
   let damage: string | undefined;
   for await (const { number, text = '' } of readLines(file)) {
     if (damage) throw new UserError(damage);
     try {
       const parsed: unknown = JSON.parse(text);
-      const entry = header ? laterLine.parse(parsed) : {};
-      header ??= readHeader(parsed, file);
+      const entry = start ? laterLine.parse(parsed) : {};
+      start ??= readStart(parsed, file);
       if (entry.hash) payloads.set(entry.hash, entry.payload);
-      if (entry.trial) trials.push(readTrial(entry.trial, payloads));
+      if (entry.trial) trials.push(readTrial(entry.trial, start.format, payloads));
       end = entry.end;
     } catch (error) {
       if (error instanceof UserError) throw error;
@@ -84,6 +86,6 @@ export async function readRecording(path: string): Promise<Recording> {
       damage = `${shownPath(file)}:${number}: the recording is truncated or damaged (${cause}). Run it again.`;
     }
   }
-  if (header && (killed || (end && !damage))) return { header, trials, partial: end?.partial ?? true };
+  if (start && (killed || (end && !damage))) return { header: start.header, trials, partial: end?.partial ?? true };
   throw new UserError(damage ?? `${shownPath(file)}: the recording is truncated: it has no end line. Run it again.`);
 }

@@ -1,15 +1,22 @@
+/** The one way to start a run: claim a folder, record a source's trials there, and write the report. */
+
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { arch, availableParallelism, cpus, type } from 'node:os';
+import { join, resolve } from 'node:path';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
-import { type Header, RECORDING_FILE, type Trial } from '../../recording/format.js';
-import { REPORT_FILES } from '../../report/files.js';
-import { loadCatalog } from '../../spec/catalog/load.js';
-import type { Secrets } from '../../spec/environment.js';
-import type { Installer } from '../../system/packages.js';
+import type { Capture, Source } from '../../capture/source.js';
+import { type Header, RECORDING_FILE } from '../../recording/format.js';
+import { reportFileNames, reportFiles } from '../../report/files.js';
+import { toTerminal } from '../../report/render/terminal.js';
+import { digestBlocks } from '../../report/report.js';
+import { browserVersion, ensureBrowser } from '../../system/browser.js';
+import type { Context } from '../../system/context.js';
+import { MANIFEST } from '../../system/manifest.js';
 import { shownPath } from '../../system/text-files.js';
-import { RunFolder } from './folder.js';
-import { measureStored, type PricingChoice, publishReport } from './stored.js';
+import type { CommandContext } from '../context.js';
+import { publish, RunFolder } from './folder.js';
+import { measureRecordings } from './stored.js';
 import { RecordingWriter } from './write.js';
 
 export interface Finished {
@@ -17,45 +24,53 @@ export interface Finished {
   run: MeasuredRun;
 }
 
-/** Stores a trial, and returns it without its secrets. */
-export type AddTrial = (trial: Trial, secrets?: Secrets) => Trial;
-
-/** Refuses an unknown model or host before the run, and not after it. */
-export function checkedPricing({ models = [], hosts = [], overrides }: PricingChoice): Header['pricing'] {
-  loadCatalog(overrides).pairings(models, hosts);
-  return { models, hosts, overrides };
+async function headerOf({ header }: Source, browser: string | undefined): Promise<Header> {
+  const machine = {
+    node: process.versions.node,
+    system: `${type()} ${arch()}`,
+    cpu: `${availableParallelism()} × ${cpus()[0]?.model.trim() ?? 'unknown CPU'}`,
+    browser: browser && (await browserVersion(browser)),
+    extraCertificates: process.env.NODE_EXTRA_CA_CERTS ? true : undefined,
+  };
+  // The kind comes first, where a run's folder looks for it.
+  const { kind, ...rest } = header;
+  return { kind, toolmeter: MANIFEST.version, startedAt: new Date().toISOString(), machine, ...rest };
 }
 
-/**
- * Records what `produce` adds, and writes the report. Stopped by the signal, it keeps the finished trials and marks the
- * report partial. Until it ends, the folder's earlier run is untouched.
- */
-export async function record(
-  out: string,
-  header: Header,
-  { say, signal }: Pick<Installer, 'say' | 'signal'>,
-  produce: (add: AddTrial) => Promise<void>,
-): Promise<Finished> {
-  const folder = RunFolder.claim(out, REPORT_FILES, say);
+export function publishReport(dir: string, run: MeasuredRun): void {
+  publish(dir, reportFiles(run), reportFileNames(run.header));
+}
+
+export function printDigest({ dir, run }: Finished, { print }: CommandContext): void {
+  print(`\n${toTerminal([...digestBlocks(run), { paragraph: `Report: ${shownPath(join(dir, 'report.md'))}` }])}`);
+}
+
+/** When it is stopped, it keeps the finished trials and marks the report partial. Until it ends, the earlier run stays. */
+export async function recordRun(source: Source, out: string, context: Context): Promise<Finished> {
+  const browser = source.needsBrowser ? await ensureBrowser(context) : undefined;
+  const header = await headerOf(source, browser);
+  const folder = RunFolder.claim(resolve(context.cwd, out), reportFileNames(header), context.say);
   let finishedTrials = 0;
   try {
-    const writer = new RecordingWriter(folder.unfinished, header);
-    const partial = await produce((trial, secrets) => {
-      const stored = writer.add(trial, secrets);
+    const writer = new RecordingWriter(folder.unfinished, header, context.secrets);
+    const add: Capture['add'] = (trial, secrets) => {
+      writer.add(trial, secrets);
       finishedTrials++;
-      return stored;
-    }).then(
+    };
+    const partial = await source.capture({ ...context, browser, add }).then(
       () => false,
       (error: unknown) => {
         // A run that has nothing to show does not replace one that has.
-        if (!signal.aborted || (finishedTrials === 0 && existsSync(join(folder.dir, RECORDING_FILE)))) throw error;
+        const wouldReplace = finishedTrials === 0 && existsSync(join(folder.dir, RECORDING_FILE));
+        if (!context.signal.aborted || wouldReplace) throw error;
         return true;
       },
     );
     writer.end(partial);
-    // Read back, so that this report is by construction the one that `toolmeter report` rebuilds.
-    const run = await measureStored([folder.unfinished]);
+    // The report is built from the file, so it is the same as the one that `toolmeter report` rebuilds.
+    const run = await measureRecordings([folder.unfinished]);
     publishReport(folder.dir, run);
+    if (header.kind === 'contend') folder.keepOtherKind(context.say);
     folder.finish();
     return { dir: folder.dir, run };
   } catch (error) {

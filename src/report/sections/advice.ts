@@ -16,7 +16,7 @@ export interface Tried {
 export interface Advice {
   label: string;
   /** What a driver file would extend. */
-  reference: string;
+  specifier: string;
   tried: Tried[];
 }
 
@@ -26,11 +26,11 @@ function effect({ before, after, saves, failure }: Tried): string {
   return after > before + 5 ? `costs ${percent(after / before - 1)} more` : 'saves nothing';
 }
 
-function snippet({ label, reference }: Advice, { settings, observe }: Tried): Block[] {
+function snippet({ label, specifier }: Advice, { settings, observe }: Tried): Block[] {
   const fields = Object.entries(settings).filter(
     ([, value]) => typeof value !== 'object' || Object.keys(value as object).length > 0,
   );
-  const file = { name: `${label.replace(/[@#]/g, '-')}-tuned`, extends: reference, ...Object.fromEntries(fields) };
+  const file = { name: `${label.replace(/[@#]/g, '-')}-tuned`, extends: specifier, ...Object.fromEntries(fields) };
   const lean = observe ? ` --observe ${observe}` : '';
   const caution = observe
     ? ' A lean look is a best case: tell your agent to search the page before it takes a whole snapshot.'

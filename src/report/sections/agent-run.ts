@@ -1,7 +1,7 @@
 /** Where one real agent's tokens and dollars went. */
 
 import type { AgentRound } from '../../analysis/agents/round.js';
-import { type Growth, type Share, SOURCES, type Source } from '../../analysis/agents/spending.js';
+import { COST_SOURCES, type CostSource, type Growth, type Share } from '../../analysis/agents/spending.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
 import { sum } from '../../base/lists.js';
@@ -14,7 +14,7 @@ const MOST_TOOLS = 25;
 /** summary.json has every turn. */
 const MOST_TURNS = 100;
 
-const SOURCE_NAMES: Record<Source, string> = {
+const SOURCE_NAMES: Record<CostSource, string> = {
   opening: 'The first request: system prompt, tool definitions and task',
   carried: 'History kept after a compaction or a cut',
   messages: 'Messages and reasoning in the history',
@@ -67,7 +67,7 @@ export function sourceTable({ spending: { tools, others }, bill }: AgentRound, m
   const total = (key: 'calls' | 'tokens' | 'usd'): number => sum(rest.map((tool) => tool[key]));
   const entries: (Share & { name: Inline; calls?: number })[] = [
     ...tools.slice(0, mostTools).map((tool) => ({ ...tool, name: { code: excerpt(tool.tool, 60) } })),
-    ...SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] })).filter(
+    ...COST_SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] })).filter(
       ({ tokens }) => tokens !== 0,
     ),
     ...(rest.length > 0

@@ -2,12 +2,13 @@
 
 import type { Cell } from '../../analysis/cell.js';
 import { byScenario } from '../../analysis/compare.js';
-import { type CallCost, replyTokens } from '../../analysis/tokens/trial.js';
+import { replyTokens } from '../../analysis/tokens/trial.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
 import { sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { PARTS, requestText } from '../../recording/call.js';
+import type { CallCost } from '../../recording/meter.js';
 import type { Block, Inline } from '../document.js';
 import { statusText } from './results.js';
 

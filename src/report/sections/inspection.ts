@@ -2,13 +2,14 @@
 
 import type { Cost } from '../../analysis/billing/upfront.js';
 import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
 import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
 import { counted, whole } from '../../base/numbers.js';
-import type { Pairing } from '../../spec/catalog/catalog.js';
 import { type Block, section } from '../document.js';
 
 const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
 
+type Pairing = MeasuredRun['pairings'][number];
 type Row = Priced & { name: string };
 
 function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {

@@ -15,7 +15,7 @@ const LEGEND = COLUMNS.map((column) => COLUMN_NAMES[column]);
 
 export function statusText({ status, trial }: Cell): string {
   if (status !== 'not-measured') return status;
-  return trial.reason?.startsWith('not installed') ? 'not installed' : 'not measured';
+  return trial.notInstalled ? 'not installed' : 'not measured';
 }
 
 /** The median in milliseconds, with its interval, or its range when the rounds are too few for one. */

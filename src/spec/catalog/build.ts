@@ -5,9 +5,10 @@ import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
 import { whole } from '../../base/numbers.js';
 import { REFERENCE_TOKENIZER } from '../../recording/format.js';
+import { API_NAMES } from '../../wire/api.js';
 import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './catalog.js';
 import { hostFields } from './host.js';
-import { APIS, FRAMING_TERMS, type Model, modelFields } from './model.js';
+import { FRAMING_TERMS, type Model, modelFields } from './model.js';
 
 const NAMING_FIELDS = ['aliases', 'description'];
 const format = z.literal(1);
@@ -17,7 +18,10 @@ export const hostsFile = z.strictObject({ format, defaults: z.array(z.string()),
 export const fittedFile = z.strictObject({
   format,
   tokenizers: z.record(z.string(), z.record(z.string(), z.number())),
-  framings: z.record(z.string(), z.partialRecord(z.enum(APIS), z.partialRecord(z.enum(FRAMING_TERMS), z.number()))),
+  framings: z.record(
+    z.string(),
+    z.partialRecord(z.enum(API_NAMES), z.partialRecord(z.enum(FRAMING_TERMS), z.number())),
+  ),
   /** By row of the accuracy table: the median error on held-out sources, in percent. */
   medianErrors: z.record(z.string(), z.number()),
 });
@@ -30,16 +34,22 @@ export interface CatalogData {
   pricesVersion: string;
 }
 
-type Entry = { extends?: string | undefined; price?: object | undefined } & Record<string, unknown>;
-type Entries = Map<string, Entry>;
+type CatalogEntry = { extends?: string | undefined; price?: object | undefined } & Record<string, unknown>;
+type CatalogEntries = Map<string, CatalogEntry>;
 
-function layered(below: Entry | undefined, above: Entry): Entry {
+function layered(below: CatalogEntry | undefined, above: CatalogEntry): CatalogEntry {
   const price = below?.price && above.price && { price: { ...below.price, ...above.price } };
   return { ...below, ...above, ...price };
 }
 
 /** An entry with all that it inherits. The `own` fields are not passed on. */
-function flattened(kind: string, id: string, entries: Entries, own: string[], heirs: string[] = []): Entry {
+function flattened(
+  kind: string,
+  id: string,
+  entries: CatalogEntries,
+  own: string[],
+  heirs: string[] = [],
+): CatalogEntry {
   const entry = entries.get(id);
   if (!entry) {
     const others = [...entries.keys()].filter((name) => !heirs.includes(name));
@@ -52,18 +62,18 @@ function flattened(kind: string, id: string, entries: Entries, own: string[], he
   return layered(Object.fromEntries(inherited.filter(([field]) => !own.includes(field))), fields);
 }
 
-function flattenedAll(kind: string, entries: Entries, own: string[] = []): Entries {
+function flattenedAll(kind: string, entries: CatalogEntries, own: string[] = []): CatalogEntries {
   return new Map([...entries.keys()].map((id) => [id, flattened(kind, id, entries, own)]));
 }
 
 /** Applied to flat entries, so that a change to one shipped entry leaves those that extend it alone. */
-function overridden(shipped: Entries, overrides: Record<string, Entry> = {}): Entries {
+function overridden(shipped: CatalogEntries, overrides: Record<string, CatalogEntry> = {}): CatalogEntries {
   const entries = new Map(shipped);
   for (const [id, entry] of Object.entries(overrides)) entries.set(id, layered(entries.get(id), entry));
   return entries;
 }
 
-function complete<Fields>(kind: string, id: string, entries: Entries, schema: z.ZodType<Fields>): Fields {
+function complete<Fields>(kind: string, id: string, entries: CatalogEntries, schema: z.ZodType<Fields>): Fields {
   const parsed = schema.safeParse(entries.get(id));
   if (parsed.success) return parsed.data;
   const others = [...entries.keys()].filter((name) => name !== id);
@@ -79,7 +89,7 @@ function lookUp<Value>(table: Record<string, Value>, name: string, place: string
   throw new UserError(`${place}: there is no "${name}".${didYouMean(name, Object.keys(table), 3)}`);
 }
 
-function buildModel(id: string, entries: Entries, fitted: Fitted): Model {
+function buildModel(id: string, entries: CatalogEntries, fitted: Fitted): Model {
   const fields = complete('models', id, entries, modelFields);
   const { tokenizers, framings, medianErrors } = fitted;
   const error = fields.checkedAs ? medianErrors[fields.checkedAs] : undefined;

@@ -31,3 +31,10 @@ export function shippedCatalogData(): CatalogData {
 export function loadCatalog(overrides?: CatalogOverrides): Catalog {
   return buildCatalog(shippedCatalogData(), overrides);
 }
+
+let harmless: string[] | undefined;
+
+/** The global options of a CLI that a live model may always use. */
+export function harmlessOptions(): string[] {
+  return (harmless ??= (readShipped('live.yaml') as { harmlessOptions: string[] }).harmlessOptions);
+}

@@ -1,8 +1,7 @@
 /** What toolmeter knows of a model. All of it is data, from `catalog/` or the user's overrides. */
-import { z } from 'zod';
 
-export const APIS = ['messages', 'chat', 'responses'] as const;
-export type Api = (typeof APIS)[number];
+import { z } from 'zod';
+import { API_NAMES, type Api } from '../../wire/api.js';
 
 /** Tokens that a provider adds around the text of a request. `catalog/fitted.yaml` holds the values. */
 export const FRAMING_TERMS = [
@@ -60,7 +59,7 @@ export const modelFields = z.strictObject({
   aliases: z.array(z.string()).optional().describe('Other ids of the same model. Dated ids need no entry.'),
   provider: z.string().describe('The provider, as genai-prices names it.'),
   host: z.string().describe('The host that the model is paired with when none is named.'),
-  api: z.enum(APIS).describe('The API through which hosts call the model.'),
+  api: z.enum(API_NAMES).describe('The API through which hosts call the model.'),
   tokenizer: z.string().describe('o200k_base, claude-to-4.6 or claude-from-4.7.'),
   framing: z.string().describe('The name of a table in catalog/fitted.yaml.'),
   toolFormat: z.enum(['json', 'typescript']).describe('How the provider shows tool definitions to the model.'),

@@ -32,12 +32,12 @@ const entrySchema = z
     startup_timeout_sec: z.number().positive().max(1e6),
   })
   .partial();
-export type Entry = z.infer<typeof entrySchema>;
+export type ServerEntry = z.infer<typeof entrySchema>;
 
 /** Clients' keys that have no bearing on a server's definitions. */
 const IDLE_KEYS = ['description', 'dev', 'gallery', 'version', 'timeout', 'required', 'tool_timeout_sec'];
 
-export function readEntry(written: unknown): { entry: Entry; unread: string[] } {
+export function readEntry(written: unknown): { entry: ServerEntry; unread: string[] } {
   if (!isObject(written)) throw new UserError('its entry must be a mapping, with a "command" or a "url".');
   const { data: entry, error } = entrySchema.safeParse(written);
   if (error) throw new UserError(problemsOf(error.issues, written)[0]?.message);

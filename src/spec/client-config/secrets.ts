@@ -1,13 +1,13 @@
-/** A client's config does not say which of its values are secret, so they are told by their place and their look. */
-import { maskerFor } from '../../base/secrets.js';
+/** A client's config does not say which of its values are secret, so they are recognised by their position and their form. */
+import { type Masker, maskerFor, type Secret } from '../../base/secrets.js';
 
 const HIDDEN = '***';
-/** Shorter values are settings, and masking them would riddle every message. */
+/** Shorter values are settings, and masking them would damage every message. */
 const SHORTEST_SECRET = 4;
 
-const TELLING = 'key|token|secret|pass|pwd|auth|cred|cookie|session|dsn|(?<![a-z])pat(?![a-z])';
-const TELLING_NAME = new RegExp(TELLING, 'i');
-const NAME = String.raw`(?:${TELLING})[\w.-]{0,40}`;
+const SECRET_WORDS = 'key|token|secret|pass|pwd|auth|cred|cookie|session|dsn|(?<![a-z])pat(?![a-z])';
+const SECRET_NAME = new RegExp(SECRET_WORDS, 'i');
+const NAME = String.raw`(?:${SECRET_WORDS})[\w.-]{0,40}`;
 
 /** In a command's words, joined by NUL. The first group of each is what comes before the secret, which is the second. */
 const PLACES = [
@@ -55,28 +55,40 @@ export function redact(words: string[]): { shown: string[]; found: string[] } {
 
 export interface Masks {
   /** For what a server says: every value that it was given is taken out. */
-  message: (text: string) => string;
+  message: Masker;
   /** For names, which share plain words with settings such as TOOLSETS=issues. */
-  name: (text: string) => string;
+  name: Masker;
+  /** The config's values that are masked in all output. */
+  certain: Secret[];
 }
 
 type Named = [name: string, value: string];
 
-function masker(values: string[]): Masks['name'] {
-  const long = values.filter((value) => value.length >= SHORTEST_SECRET);
-  const mask = maskerFor(Object.fromEntries(long.map((value, index) => [`\0${index}`, value])));
-  return (text) => mask(text).replace(/\$\{\0\d+\}/g, HIDDEN);
+function hidden(values: string[]): Secret[] {
+  return values.filter((value) => value.length >= SHORTEST_SECRET).map((value) => ({ value, standIn: HIDDEN }));
 }
 
-/** `given` is what the config hands to the server by name; `inherited`, the environment around it. */
-export function masksFor(words: string[], given: Named[], inherited: Named[]): Masks {
+function isPlainWord(value: string): boolean {
+  return /^[a-z]+$/.test(value);
+}
+
+/** The variables whose names suggest a secret. */
+export function secretVariables(env: NodeJS.ProcessEnv): Named[] {
+  return Object.entries(env).flatMap(([name, value]): Named[] =>
+    value && SECRET_NAME.test(name) && !/^(OLD)?PWD$/.test(name) && !isPlainWord(value) ? [[name, value]] : [],
+  );
+}
+
+/** `given` is what the config hands to the server by name, and `env` is the environment around it. */
+export function masksFor(words: string[], given: Named[], env: NodeJS.ProcessEnv): Masks {
   const values = (all: Named[]): string[] => all.map(([, value]) => value);
-  const telling = (all: Named[]): string[] => values(all.filter(([name]) => TELLING_NAME.test(name)));
-  const isOdd = (value: string): boolean => !/^[a-z]+$/.test(value);
   const inner = [words, ...values(given).map((value) => [value])].flatMap((each) => redact(each).found);
-  const around = telling(inherited.filter(([name]) => !/^(OLD)?PWD$/.test(name))).filter(isOdd);
+  const around = values(secretVariables(env));
+  const named = values(given.filter(([name]) => SECRET_NAME.test(name)));
+  const certain = hidden([...inner, ...named].filter((value) => !isPlainWord(value)));
   return {
-    message: masker([...inner, ...values(given), ...around]),
-    name: masker([...inner.filter(isOdd), ...telling(given), ...around]),
+    message: maskerFor(hidden([...inner, ...values(given), ...around])),
+    name: maskerFor([...certain, ...hidden([...named, ...around])]),
+    certain,
   };
 }

@@ -8,27 +8,17 @@ import { UserError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { listed } from '../../base/numbers.js';
 import { shellWord } from '../../base/shell-words.js';
+import type { Upfront } from '../../recording/call.js';
 import { findProgram } from '../../system/programs.js';
 import { readText } from '../../system/text-files.js';
-import { type Entry, readEntry } from './entry.js';
+import type { Environment } from '../environment.js';
+import type { McpTarget, Program, Remote } from '../target.js';
+import { readEntry, type ServerEntry } from './entry.js';
 import type { ClientConfig } from './load.js';
 import { type Masks, masksFor, redact } from './secrets.js';
 import { Variables } from './variables.js';
 
 const MAX_ENV_FILE_BYTES = 2 ** 20;
-
-export interface Program {
-  words: string[];
-  cwd: string;
-  env: Record<string, string>;
-}
-
-export interface Remote {
-  url: string;
-  headers: Record<string, string>;
-  /** The HTTP transport that came before Streamable HTTP. */
-  sse: boolean;
-}
 
 export interface Unmeasured {
   name: string;
@@ -39,14 +29,16 @@ export interface Unmeasured {
 
 export interface Server {
   name: string;
-  /** The command or address as written, less its secrets. */
+  /** The command or address as written, without its secrets. */
   shown: string;
-  target: Program | Remote;
+  target: McpTarget;
   offers: (tool: string) => boolean;
   timeoutSeconds?: number;
   masks: Masks;
   notes: string[];
 }
+
+export type ListedServer = Server & { upfront: Upfront };
 
 function present(values: Record<string, string | null | undefined>): Record<string, string> {
   return Object.fromEntries(
@@ -54,13 +46,17 @@ function present(values: Record<string, string | null | undefined>): Record<stri
   );
 }
 
-function ownEnvironment(entry: Entry, workspace: string, variables: Variables): NonNullable<Entry['env']> {
+function ownEnvironment(entry: ServerEntry, workspace: string, variables: Variables): NonNullable<ServerEntry['env']> {
   const file = entry.envFile ? parseEnv(readText(resolve(workspace, entry.envFile), MAX_ENV_FILE_BYTES)) : {};
   const passed = (entry.env_vars ?? []).map((name) => [name, variables.fromEnvironment(name)] as const);
   return { ...present({ ...Object.fromEntries(passed), ...file }), ...entry.env };
 }
 
-function programOf({ command = '', args = [], cwd: folder = '.' }: Entry, env: Program['env'], dir: string): Program {
+function programOf(
+  { command = '', args = [], cwd: folder = '.' }: ServerEntry,
+  env: Program['env'],
+  dir: string,
+): Program {
   const cwd = resolve(dir, folder);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UserError('its "cwd" is not a folder.');
   const exists = (name: string): boolean =>
@@ -74,7 +70,7 @@ function programOf({ command = '', args = [], cwd: folder = '.' }: Entry, env: P
   return { words: [...words, ...args], cwd, env };
 }
 
-function remoteOf(entry: Entry, variables: Variables): Remote {
+function remoteOf(entry: ServerEntry, variables: Variables): Remote {
   const { url = '', bearer_token_env_var: tokenVariable } = entry;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new UserError('its "url" must be a whole address, starting with http:// or https://.');
@@ -87,16 +83,16 @@ function remoteOf(entry: Entry, variables: Variables): Remote {
   return { url, headers, sse: entry.type === 'sse' };
 }
 
-function reasonToSkip({ disabled, enabled, sandboxEnabled }: Entry): string | undefined {
+function reasonToSkip({ disabled, enabled, sandboxEnabled }: ServerEntry): string | undefined {
   if (disabled || enabled === false) return 'it is turned off in the config.';
   return sandboxEnabled ? 'the config confines it to a sandbox, and toolmeter would start it without one.' : undefined;
 }
 
-function wordsOf({ command, args = [], url = '' }: Entry): string[] {
+function wordsOf({ command, args = [], url = '' }: ServerEntry): string[] {
   return command ? [command, ...args] : [url];
 }
 
-export function planServer(name: string, config: ClientConfig, env: NodeJS.ProcessEnv): Server | Unmeasured {
+export function planServer(name: string, config: ClientConfig, { env, secrets }: Environment): Server | Unmeasured {
   const variables = new Variables(config, env);
   let masks: Masks | undefined;
   try {
@@ -110,15 +106,17 @@ export function planServer(name: string, config: ClientConfig, env: NodeJS.Proce
     const own = entry.command ? ownEnvironment(entry, config.workspace, variables) : {};
     const remote = entry.command ? undefined : remoteOf(entry, variables);
     const given = [own, remote?.headers ?? {}, variables.taken].flatMap((values) => Object.entries(present(values)));
-    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given, Object.entries(present(env)));
+    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given, env);
+    secrets.push(...masks.certain);
     // The server's temporary files go to a folder that is removed afterwards.
     const inherited = config.literal ? {} : { ...env, TMPDIR: undefined };
     const { enabled_tools: enabled, disabled_tools: disabled } = entry;
+    const program = remote ? undefined : programOf(entry, present({ ...inherited, ...own }), config.workspace);
     const words = redact(wordsOf(written)).shown.map(masks.name);
     return {
       name,
       shown: words.map((word) => (/\s|^$/.test(word) ? shellWord(word) : word)).join(' '),
-      target: remote ?? programOf(entry, present({ ...inherited, ...own }), config.workspace),
+      target: { transport: 'mcp', remote, program },
       offers: (tool) => (enabled?.includes(tool) ?? true) && !disabled?.includes(tool),
       timeoutSeconds: entry.startup_timeout_sec,
       masks,

@@ -3,13 +3,12 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
 import { valueAt } from '../../base/json.js';
-import type { Secrets } from '../environment.js';
 import type { ClientConfig } from './load.js';
 
 /** Fills in one server's entry, and keeps what it learns on the way. */
 export class Variables {
   /** The values that came from the environment. */
-  readonly taken: Secrets = {};
+  readonly taken: Record<string, string> = {};
   readonly notes = new Set<string>();
 
   constructor(

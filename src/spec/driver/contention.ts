@@ -2,14 +2,14 @@
 
 import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
-import type { Installer } from '../../system/packages.js';
+import type { Context } from '../../system/context.js';
 import type { WrittenSetup } from './contention-schema.js';
-import { type Driver, overlay, variantsOf } from './driver.js';
+import { type Driver, variantsOf, withSettings } from './driver.js';
 import { type DriverSource, loadDrivers, readDriver, shippedDriverFiles } from './load.js';
 import { variantFor } from './plan.js';
 import { placeholdersIn } from './template.js';
 
-export interface Setup extends Omit<WrittenSetup, 'set'> {
+export interface CrowdSetup extends Omit<WrittenSetup, 'set'> {
   label: string;
   /** With the set-up's settings laid over its own. */
   driver: Driver;
@@ -39,28 +39,15 @@ function keepsBrowser(driver: Driver): boolean {
   return ['goto', 'snapshot'].every((verb) => !variantFor(driver, verb, { first: false })?.restartsBrowser);
 }
 
-function setUp(written: WrittenSetup, driver: Driver): Driver {
-  // Here a new browser may be another agent's, so one session cannot tell a crash. `BrowserWatch` does.
-  const verbs = Object.keys(driver.settings.verbs ?? {}).map(
-    (verb) => [verb, variantsOf(driver, verb).map((variant) => ({ ...variant, restartsBrowser: true }))] as const,
+/** Without specifiers, every shipped driver that has set-ups. Without names, all their set-ups. */
+export async function chooseSetups(specifiers: string[], names: string[], context: Context): Promise<CrowdSetup[]> {
+  const sources = [...new Set(specifiers.length > 0 ? specifiers : shippedDriverFiles().keys())].map((specifier) =>
+    readDriver(specifier, context.cwd, context),
   );
-  return { ...driver, settings: overlay(driver.settings, { ...written.set, verbs: Object.fromEntries(verbs) }) };
-}
-
-/** Without references, every shipped driver that has set-ups. Without names, all their set-ups. */
-export async function chooseSetups(
-  references: string[],
-  names: string[],
-  cwd: string,
-  installer: Installer,
-): Promise<Setup[]> {
-  const sources = [...new Set(references.length > 0 ? references : shippedDriverFiles().keys())].map((reference) =>
-    readDriver(reference, cwd, installer.env),
-  );
-  const bare = references.length > 0 && sources.find((source) => writtenIn(source).length === 0);
+  const bare = specifiers.length > 0 && sources.find((source) => writtenIn(source).length === 0);
   if (bare)
     throw new UserError(
-      `${bare.reference} has no set-ups. List them under "contend" in its own file: they are not inherited.`,
+      `${bare.specifier} has no set-ups. List them under "contend" in its own file: they are not inherited.`,
     );
   const known = sources.flatMap(writtenIn).map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
@@ -69,18 +56,18 @@ export async function chooseSetups(
   const isWanted = ({ name }: WrittenSetup): boolean => names.length === 0 || names.includes(name);
   const needed = sources.filter((source) => writtenIn(source).some(isWanted));
   const drivers = await loadDrivers(
-    needed.map(({ reference }) => reference),
-    cwd,
-    installer,
+    needed.map(({ specifier }) => specifier),
+    context.cwd,
+    context,
   );
   return drivers.flatMap((driver, at) =>
-    driver.contend.flatMap((written, index): Setup[] => {
+    driver.contend.flatMap((written, index): CrowdSetup[] => {
       if (!isWanted(written)) return [];
       const complaint = complaintAbout(written, driver);
       if (complaint) throw (needed[at] as DriverSource).top.source.errorAt(['contend', index], complaint);
       const isCommon = known.indexOf(written.name) !== known.lastIndexOf(written.name);
       const label = isCommon ? `${written.name} (${driver.label})` : written.name;
-      return [{ ...written, label, driver: setUp(written, driver), keepsBrowser: keepsBrowser(driver) }];
+      return [{ ...written, label, driver: withSettings(driver, written.set), keepsBrowser: keepsBrowser(driver) }];
     }),
   );
 }

@@ -1,18 +1,21 @@
+import { isObject } from '../../base/json.js';
+import type { Policy } from '../../recording/format.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
-import type { Secrets } from '../environment.js';
-import type { Settings, Tuning, Variant, WrittenDriver } from './schema.js';
+import type { CallTemplate, Settings, Tuning, Variant, WrittenDriver } from './schema.js';
 
 /** A driver file with everything that it extends, at one version, ready to start. */
 export interface Driver {
   name: string;
   /** Unique in a run. */
   label: string;
-  /** As the user named it. */
-  reference: string;
+  /** The name, name@version or file by which the user chose it. */
+  specifier: string;
   description?: string;
   version?: string;
   settings: Settings & { transport: 'mcp' | 'cli' };
   syntax: ReplySyntax;
+  /** A policy of its own, when tuning tries one. */
+  observe?: Policy;
   tune: Tuning[];
   contend: NonNullable<WrittenDriver['contend']>;
   packageDir?: string;
@@ -20,15 +23,10 @@ export interface Driver {
   tree: string[];
   /** Why the tool cannot run on this machine. */
   absent?: string;
-  secrets: Secrets;
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function mergeDeep(base: unknown, over: unknown): unknown {
-  if (!isMapping(base) || !isMapping(over)) return over;
+  if (!isObject(base) || !isObject(over)) return over;
   return {
     ...base,
     ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, mergeDeep(base[key], value)])),
@@ -44,6 +42,23 @@ export function overlay<T extends Settings>(base: T, over: Settings): T {
   };
 }
 
+export function syntaxOf({ parts = [], page: { node, quoting = 'none', ...page } = {} }: Settings): ReplySyntax {
+  return { parts, page: node && { node, quoting, ...page } };
+}
+
+export function withSettings(driver: Driver, over: Settings = {}): Driver {
+  const settings = overlay(driver.settings, over);
+  return { ...driver, settings, syntax: syntaxOf(settings) };
+}
+
 export function variantsOf({ settings: { verbs = {} } }: Pick<Driver, 'settings'>, verb: string): Variant[] {
   return Object.hasOwn(verbs, verb) ? [verbs[verb] ?? []].flat() : [];
+}
+
+export function allVariants({ verbs = {} }: Settings): Variant[] {
+  return Object.values(verbs).flat();
+}
+
+export function callsOf(variant: Variant): CallTemplate[] {
+  return variant.calls ?? [variant];
 }

@@ -1,17 +1,18 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
-import { satisfies } from 'semver';
+import { rsort, satisfies } from 'semver';
 import { UserError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
-import { type Installer, locatePackage, packageTree, resolveVersion, versionAt } from '../../system/packages.js';
+import type { Context } from '../../system/context.js';
+import { locatePackage, packageTree, resolveVersion, versionAt } from '../../system/packages.js';
 import { shippedPath } from '../../system/paths.js';
 import { shownPath } from '../../system/text-files.js';
-import { fromEnvironment, type Secrets } from '../environment.js';
+import { type Environment, fromEnvironment } from '../environment.js';
 import type { YamlDocument } from '../yaml/document.js';
 import { loadYaml } from '../yaml/load.js';
-import { type Driver, overlay } from './driver.js';
-import { driverSchema, type Settings, type WrittenDriver } from './schema.js';
+import { type Driver, overlay, syntaxOf } from './driver.js';
+import { driverSchema, releaseSchema, type Settings, type WrittenDriver } from './schema.js';
 import { validateLayer, validateWhole } from './validate.js';
 
 export const DEFAULT_DRIVERS = ['playwright-mcp', 'playwright-cli'];
@@ -19,12 +20,11 @@ export const DEFAULT_DRIVERS = ['playwright-mcp', 'playwright-cli'];
 interface Layer {
   data: WrittenDriver;
   source: YamlDocument;
-  secrets: Secrets;
 }
 
 /** A driver's files, base first, read and checked. Nothing is installed yet. */
 export interface DriverSource {
-  reference: string;
+  specifier: string;
   layers: Layer[];
   top: Layer;
   version?: string;
@@ -35,10 +35,17 @@ export function shippedDriverFiles(): Map<string, string> {
   return new Map(names.sort().map((name) => [parse(name).name, shippedPath('drivers', name)]));
 }
 
-function readLayer(file: string, env: NodeJS.ProcessEnv): Layer {
+/** Each file holds what differs up to one release. The newest comes first, so that an older one is laid over it. */
+function shippedReleases(name: string): WrittenDriver['releases'] {
+  const dir = shippedPath('drivers', `${name}.releases`);
+  const versions = existsSync(dir) ? rsort(readdirSync(dir).map((file) => parse(file).name)) : [];
+  return versions.map((version) => loadYaml(join(dir, `${version}.yaml`), releaseSchema).data);
+}
+
+function readLayer(file: string, environment: Environment): Layer {
   const yaml = loadYaml(file, driverSchema);
   validateLayer(yaml);
-  const { data, secrets } = fromEnvironment(yaml, env);
+  const data = fromEnvironment(yaml, environment);
   const dir = dirname(file);
   // Paths belong to the file that wrote them, not to one that extends it.
   const placed = mapStrings(data, (text, path) => {
@@ -47,19 +54,19 @@ function readLayer(file: string, env: NodeJS.ProcessEnv): Layer {
     const isPath = (key === 'instructions' && /^[^{]/.test(filled)) || (key === 'command' && /^\.\.?\//.test(filled));
     return isPath && !path.includes('args') && !path.includes('files') ? resolve(dir, filled) : filled;
   });
-  return { data: placed, source: yaml.source, secrets };
+  return { data: placed, source: yaml.source };
 }
 
 export function readDriver(
-  reference: string,
+  specifier: string,
   cwd: string,
-  env: NodeJS.ProcessEnv,
+  environment: Environment,
   extenders: Layer[] = [],
 ): DriverSource {
   const fail = (message: string): UserError =>
     extenders.at(-1)?.source.errorAt(['extends'], message) ?? new UserError(message);
-  const versioned = existsSync(resolve(cwd, reference)) ? null : /^(.+)@([^@/]+)$/.exec(reference);
-  const [name, version] = [versioned?.[1] ?? reference, versioned?.[2]];
+  const versioned = existsSync(resolve(cwd, specifier)) ? null : /^(.+)@([^@/]+)$/.exec(specifier);
+  const [name, version] = [versioned?.[1] ?? specifier, versioned?.[2]];
   const shipped = shippedDriverFiles();
   const file = shipped.get(name) ?? resolve(cwd, name);
   if (!existsSync(file)) {
@@ -68,14 +75,17 @@ export function readDriver(
     );
   }
   if (extenders.some(({ source }) => source.file === file)) throw fail(`${shownPath(file)} ends up extending itself.`);
-  const top = readLayer(file, env);
-  const base = top.data.extends ? readDriver(top.data.extends, dirname(file), env, [...extenders, top]) : undefined;
+  const top = readLayer(file, environment);
+  if (dirname(file) === shippedPath('drivers')) top.data.releases = shippedReleases(parse(file).name);
+  const base = top.data.extends
+    ? readDriver(top.data.extends, dirname(file), environment, [...extenders, top])
+    : undefined;
   const layers = [...(base?.layers ?? []), top];
   if (version && !layers.some(({ data }) => data.package)) {
     throw fail(`"${name}" names no package, so it has no release ${version}.`);
   }
   if (extenders.length === 0) validateWhole(settingsAt(layers, undefined), top.source);
-  return { reference, layers, top, version: version ?? top.data.package?.version ?? base?.version };
+  return { specifier, layers, top, version: version ?? top.data.package?.version ?? base?.version };
 }
 
 export function settingsAt(layers: Layer[], version: string | undefined): Settings {
@@ -88,10 +98,10 @@ export function settingsAt(layers: Layer[], version: string | undefined): Settin
   return applying.reduce<Settings>(overlay, {});
 }
 
-async function obtain({ layers, version: wanted }: DriverSource, installer: Installer): Promise<Partial<Driver>> {
+async function obtain({ layers, version: wanted }: DriverSource, context: Context): Promise<Partial<Driver>> {
   const { name, checkout, optional } = settingsAt(layers, undefined).package ?? {};
   if (!name || !wanted) return {};
-  const checkoutDir = checkout && installer.env[checkout];
+  const checkoutDir = checkout && context.env[checkout];
   if (checkoutDir) {
     const packageDir = resolve(checkoutDir);
     if (!existsSync(join(packageDir, 'package.json')))
@@ -99,8 +109,8 @@ async function obtain({ layers, version: wanted }: DriverSource, installer: Inst
     return { packageDir, version: versionAt(packageDir), tree: packageTree(packageDir) };
   }
   try {
-    const version = await resolveVersion(name, wanted, installer);
-    const packageDir = await locatePackage(name, version, settingsAt(layers, version).package?.with ?? {}, installer);
+    const version = await resolveVersion(name, wanted, context);
+    const packageDir = await locatePackage(name, version, settingsAt(layers, version).package?.with ?? {}, context);
     return { packageDir, version, tree: packageTree(packageDir) };
   } catch (error) {
     if (!optional || !(error instanceof UserError)) throw error;
@@ -110,32 +120,30 @@ async function obtain({ layers, version: wanted }: DriverSource, installer: Inst
 }
 
 /** Finds or installs the tool, and applies what the files say about its release. */
-export async function prepareDriver(source: DriverSource, installer: Installer): Promise<Driver> {
+export async function prepareDriver(source: DriverSource, context: Context): Promise<Driver> {
   const { layers, top } = source;
-  const obtained = await obtain(source, installer);
+  const obtained = await obtain(source, context);
   const settings = validateWhole(settingsAt(layers, obtained.version), top.source);
-  const { node, quoting = 'none', ...page } = settings.page ?? {};
   return {
     name: top.data.name,
     label: top.data.name,
-    reference: source.reference,
+    specifier: source.specifier,
     description: top.data.description,
     version: layers.findLast(({ data }) => data.version)?.data.version,
     settings,
-    syntax: { parts: settings.parts ?? [], page: node && { node, quoting, ...page } },
+    syntax: syntaxOf(settings),
     tune: layers.findLast(({ data }) => data.tune)?.data.tune ?? [],
     contend: top.data.contend ?? [],
     tree: [],
-    secrets: Object.assign({}, ...layers.map(({ secrets }) => secrets)) as Secrets,
     ...obtained,
   };
 }
 
 /** Reads every file before it installs anything, so that a mistake is reported at once. */
-export async function loadDrivers(references: string[], cwd: string, installer: Installer): Promise<Driver[]> {
-  const sources = references.map((reference) => readDriver(reference, cwd, installer.env));
+export async function loadDrivers(specifiers: string[], cwd: string, context: Context): Promise<Driver[]> {
+  const sources = specifiers.map((specifier) => readDriver(specifier, cwd, context));
   const drivers: Driver[] = [];
-  for (const source of sources) drivers.push(await prepareDriver(source, installer));
+  for (const source of sources) drivers.push(await prepareDriver(source, context));
   const uses = new Map<string, number>();
   return drivers.map((driver) => {
     const several = drivers.some(({ name, version }) => name === driver.name && version !== driver.version);

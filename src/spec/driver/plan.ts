@@ -6,7 +6,7 @@ import { type Driver, variantsOf } from './driver.js';
 import type { Variant } from './schema.js';
 import { placeholdersIn, type Values } from './template.js';
 
-type Planned = Pick<Scenario, 'steps' | 'site'> & Partial<Pick<Scenario, 'inputs' | 'waitSeconds'>>;
+type Planned = { steps: Step[]; site?: object } & Partial<Pick<Scenario, 'inputs' | 'waitSeconds'>>;
 
 export interface Plan {
   /** By step; absent where the agent does the step by looking. */

@@ -86,6 +86,10 @@ const tuningSchema = z.strictObject({
 });
 export type Tuning = z.infer<typeof tuningSchema>;
 
+export const releaseSchema = settingsSchema.extend({
+  versions: z.string().refine(validRange, 'must be a range, as in "<1.2.0".'),
+});
+
 export const driverSchema = settingsSchema.extend({
   format: formatField,
   name: nonEmpty.regex(/^[^@]*$/, 'must not hold an @, which sets off a version.'),
@@ -94,7 +98,7 @@ export const driverSchema = settingsSchema.extend({
   extends: nonEmpty.optional().describe('A shipped driver, name@version, or a file.'),
   notSecret: notSecretField,
   releases: z
-    .array(settingsSchema.extend({ versions: z.string().refine(validRange, 'must be a range, as in "<1.2.0".') }))
+    .array(releaseSchema)
     .optional()
     .describe('What differs in other releases. Every entry that matches applies, in order.'),
   tune: z.array(tuningSchema).optional().describe('Settings that bench --tune tries.'),

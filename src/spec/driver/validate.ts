@@ -6,7 +6,7 @@ import { didYouMean } from '../../base/nearest.js';
 import { shownPath } from '../../system/text-files.js';
 import type { YamlDocument } from '../yaml/document.js';
 import type { YamlFile } from '../yaml/load.js';
-import type { Driver } from './driver.js';
+import { callsOf, type Driver } from './driver.js';
 import type { Settings, WrittenDriver } from './schema.js';
 import { FILTERS, placeholdersIn } from './template.js';
 
@@ -55,7 +55,7 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
   }
   const [needed, foreign] = transport === 'mcp' ? (['tool', 'argv'] as const) : (['argv', 'args'] as const);
   for (const [verb, variants] of Object.entries(settings.verbs ?? {})) {
-    const calls = [variants].flat().flatMap((variant) => (variant.unsupported ? [] : (variant.calls ?? [variant])));
+    const calls = [variants].flat().flatMap((variant) => (variant.unsupported ? [] : callsOf(variant)));
     if (calls.every((call) => call[needed] && !call[foreign])) continue;
     throw source.errorAt(['verbs', verb], `with transport: ${transport}, a call has "${needed}" and no "${foreign}".`);
   }

@@ -3,20 +3,24 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Path } from '../../base/json.js';
-import type { Secrets } from '../environment.js';
 import { outlineOf } from './outline.js';
 import { refuseImpossible, refuseLooseNames } from './refusals.js';
 import { checkRole } from './roles.js';
 import type { Check, Origin, Scenario, SiteSpec, Step } from './scenario.js';
 import type { WrittenScenario } from './schema.js';
-import { BARE_VALUE, type BuiltInVerb, effectOf, outputFile, type Target, type WrittenStep } from './steps.js';
+import { BARE_VALUE, type BuiltInVerb, type ElementTarget, effectOf, outputFile, type WrittenStep } from './steps.js';
 
 const DEFAULT_WAIT_SECONDS = 10;
 
+/** A step that needs no element. */
+export function plainStep(verb: BuiltInVerb, args: Step['args'], place: string): Step {
+  return { verb, custom: false, args, targets: {}, effect: effectOf(verb), place };
+}
+
 function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
   const [verb, value] = Object.entries(written)[0] as [BuiltInVerb, unknown];
-  const step: Step = { verb, custom: false, args: {}, targets: {}, effect: effectOf(verb), place: origin.place(path) };
-  const checked = (target: Target, ...inner: Path): Target => {
+  const step = plainStep(verb, {}, origin.place(path));
+  const checked = (target: ElementTarget, ...inner: Path): ElementTarget => {
     const complaint = checkRole(target.role);
     if (complaint) throw origin.error([...path, verb, ...inner, 'role'], complaint);
     return target;
@@ -34,7 +38,9 @@ function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
   }
   const bare = BARE_VALUE[verb];
   if (bare) return { ...step, args: { [bare]: value } };
-  const { role, name, nth, shows, view, ...args } = (value ?? {}) as Partial<Target & Pick<Step, 'shows' | 'view'>> &
+  const { role, name, nth, shows, view, ...args } = (value ?? {}) as Partial<
+    ElementTarget & Pick<Step, 'shows' | 'view'>
+  > &
     Step['args'];
   if (args.fullPage === false) delete args.fullPage;
   return { ...step, args, shows, view, targets: role ? { ref: checked({ role, name, nth }) } : {} };
@@ -78,7 +84,9 @@ function collectInputs(steps: Step[], fixtures: string | undefined, origin: Orig
     if (written.has(file) || (fixtures && existsSync(join(fixtures, file)))) continue;
     const from = resolve(origin.dir, file);
     if (!statSync(from, { throwIfNoEntry: false })?.isFile()) {
-      throw origin.error(['steps', index, step.verb], `no earlier step saves "${file}", and there is no such file.`);
+      const cause =
+        index > 0 ? `no earlier step saves "${file}", and there is no such file.` : `there is no file "${file}".`;
+      throw origin.error(['steps', index, step.verb], cause);
     }
     const name = outputFile.safeParse(file).success ? file : basename(file);
     if ((inputs[name] ?? from) !== from) throw origin.error(['steps', index], `another input is also named "${name}".`);
@@ -88,12 +96,7 @@ function collectInputs(steps: Step[], fixtures: string | undefined, origin: Orig
   return inputs;
 }
 
-export function buildScenario(
-  written: WrittenScenario,
-  filled: WrittenScenario,
-  secrets: Secrets,
-  origin: Origin,
-): Scenario {
+export function buildScenario(written: WrittenScenario, filled: WrittenScenario, origin: Origin): Scenario {
   const steps = filled.steps.map((step, index) => buildStep(step, ['steps', index], origin));
   const fixtures = filled.fixtures && folderAt(filled.fixtures, ['fixtures'], origin);
   const scenario: Scenario = {
@@ -108,7 +111,6 @@ export function buildScenario(
     waitSeconds: written.wait ?? DEFAULT_WAIT_SECONDS,
     steps,
     checks: (filled.verify ?? []).map((check, index): Check => ({ ...check, place: origin.place(['verify', index]) })),
-    secrets,
     outline: { steps: written.steps.map(outlineOf), checks: (written.verify ?? []).map(outlineOf) },
   };
   refuseImpossible(scenario, origin);

@@ -4,7 +4,7 @@ import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
 import { shippedPath } from '../../system/paths.js';
 import { shownPath } from '../../system/text-files.js';
-import { fromEnvironment } from '../environment.js';
+import { type Environment, fromEnvironment } from '../environment.js';
 import { loadYaml } from '../yaml/load.js';
 import { buildScenario } from './build.js';
 import type { Scenario } from './scenario.js';
@@ -12,10 +12,9 @@ import { scenarioSchema, type WrittenScenario } from './schema.js';
 
 export const DEFAULT_SCENARIOS = ['screenshot', 'visual-check', 'login', 'route-mock'];
 
-export function loadScenario(file: string, env: NodeJS.ProcessEnv): Scenario {
+export function loadScenario(file: string, environment: Environment): Scenario {
   const yaml = loadYaml(file, scenarioSchema);
-  const { data, secrets } = fromEnvironment(yaml, env);
-  return buildScenario(yaml.data, data, secrets, {
+  return buildScenario(yaml.data, fromEnvironment(yaml, environment), {
     name: parse(file).name,
     dir: dirname(file),
     place: (path) => `${basename(file)}:${yaml.source.position(path).line}`,
@@ -35,22 +34,15 @@ export function pageScenario(url: string, options: { state?: string; allow?: str
       { snapshot: {} },
     ],
   };
-  return buildScenario(
-    written,
-    written,
-    {},
-    {
-      name: 'page',
-      dir: options.cwd,
-      place: () => '--url',
-      error: (path, message) => {
-        const flag = path[0] === 'steps' ? '--state' : path[1] === 'allow' ? '--allow-host' : '--url';
-        return new UserError(
-          `${flag}: ${message.replace(/no earlier step saves (".*"), and there is no such file/, 'there is no file $1')}`,
-        );
-      },
+  return buildScenario(written, written, {
+    name: 'page',
+    dir: options.cwd,
+    place: () => '--url',
+    error: ([field, inner], message) => {
+      const flag = field === 'steps' ? '--state' : inner === 'allow' ? '--allow-host' : '--url';
+      return new UserError(`${flag}: ${message}`);
     },
-  );
+  });
 }
 
 function filesIn(dir: string): string[] {
@@ -68,15 +60,15 @@ export function shippedScenarioFiles(): Map<string, string> {
   return new Map(files.map((file) => [parse(file).name, file]));
 }
 
-function filesFor(reference: string, cwd: string): string[] {
+function filesFor(specifier: string, cwd: string): string[] {
   const shipped = shippedScenarioFiles();
-  const named = shipped.get(reference);
+  const named = shipped.get(specifier);
   if (named) return [named];
-  const path = resolve(cwd, reference);
+  const path = resolve(cwd, specifier);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) {
-    const hint = /[./]/.test(reference) ? '' : didYouMean(reference, shipped.keys());
-    throw new UserError(`"${reference}" is not a shipped scenario, a file or a folder.${hint}`);
+    const hint = /[./]/.test(specifier) ? '' : didYouMean(specifier, shipped.keys());
+    throw new UserError(`"${specifier}" is not a shipped scenario, a file or a folder.${hint}`);
   }
   const files = stats.isDirectory() ? filesIn(path) : [path];
   if (files.length === 0) throw new UserError(`${shownPath(path)}: the folder has no .yaml or .yml file.`);
@@ -84,12 +76,17 @@ function filesFor(reference: string, cwd: string): string[] {
 }
 
 /** The scenarios named; with tags, those of them (or of all shipped ones) that carry any of the tags. */
-export function selectScenarios(references: string[], tags: string[], cwd: string, env: NodeJS.ProcessEnv): Scenario[] {
+export function selectScenarios(
+  specifiers: string[],
+  tags: string[],
+  cwd: string,
+  environment: Environment,
+): Scenario[] {
   const fallback = tags.length > 0 ? [...shippedScenarioFiles().values()] : DEFAULT_SCENARIOS;
-  const files = new Set((references.length > 0 ? references : fallback).flatMap((name) => filesFor(name, cwd)));
+  const files = new Set((specifiers.length > 0 ? specifiers : fallback).flatMap((name) => filesFor(name, cwd)));
   const fileByName = new Map<string, string>();
   const scenarios = [...files].map((file) => {
-    const scenario = loadScenario(file, env);
+    const scenario = loadScenario(file, environment);
     const other = fileByName.get(scenario.name);
     if (other) throw new UserError(`${shownPath(file)}: the name "${scenario.name}" is taken by ${shownPath(other)}.`);
     fileByName.set(scenario.name, file);

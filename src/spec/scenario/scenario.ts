@@ -1,7 +1,6 @@
 import type { Path } from '../../base/json.js';
-import type { Secrets } from '../environment.js';
 import type { WrittenCheck } from './schema.js';
-import type { Effect, Target } from './steps.js';
+import type { Effect, ElementTarget } from './steps.js';
 
 export interface Step {
   verb: string;
@@ -10,7 +9,7 @@ export interface Step {
   /** The values that the driver's call must carry. */
   args: Record<string, unknown>;
   /** Elements to find on the page, by the placeholder that takes each one's ref. */
-  targets: Record<string, Target>;
+  targets: Record<string, ElementTarget>;
   effect: Effect;
   shows?: string;
   keep?: Record<string, string>;
@@ -51,7 +50,6 @@ export interface Scenario {
   waitSeconds: number;
   steps: Step[];
   checks: Check[];
-  secrets: Secrets;
   /** The steps and checks as written, before `${NAME}` is filled in: what the gate holds constant. */
   outline: { steps: string[]; checks: string[] };
 }

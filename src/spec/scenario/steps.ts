@@ -8,7 +8,7 @@ const target = {
   nth: z.int().min(0).optional().describe('Picks among equals, from 0.'),
 };
 const targetOnly = z.strictObject(target);
-export type Target = z.infer<typeof targetOnly>;
+export type ElementTarget = z.infer<typeof targetOnly>;
 
 const shows = z.string().optional().describe('Text that the reply must hold.');
 const size = z.int().positive();

@@ -1,8 +1,10 @@
 /** Runs a command so that, to whoever started us, we are that command. */
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import { codeOf } from '../../base/errors.js';
+import type { Context } from '../context.js';
 
 const PASSED_ON = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
 /** A terminal sends these to the command itself, and many commands take a second one as "quit at once". */
@@ -11,13 +13,6 @@ const FROM_KEYBOARD: string[] = ['SIGINT', 'SIGQUIT'];
 const EXIT_CANNOT_RUN = 126;
 const EXIT_NOT_FOUND = 127;
 const EXIT_SIGNAL_BASE = 128;
-
-export interface CommandOptions {
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  signal: AbortSignal;
-  say: (message: string) => void;
-}
 
 /**
  * Sets this process's own handlers aside until the function that it returns is called. They would leave on a second
@@ -38,8 +33,8 @@ function divertSignals(handler: (name: NodeJS.Signals) => void): () => void {
 }
 
 /** Resolves to the exit code, and only once the command has ended. */
-export async function runCommand([program = '', ...args]: string[], options: CommandOptions): Promise<number> {
-  const { cwd, env, signal, say } = options;
+export async function runCommand([program = '', ...args]: string[], context: Context): Promise<number> {
+  const { cwd, env, signal, say } = context;
   const notStarted = (error: unknown): number => {
     const missing = codeOf(error) === 'ENOENT';
     say(`${program}: ${missing ? 'there is no such command' : `it cannot be run (${codeOf(error)})`}.`);

@@ -2,14 +2,19 @@
 
 import { messageOf } from '../../../base/errors.js';
 import type { Call } from '../../../recording/call.js';
+import { LOCK_VERB } from '../../../recording/crowd.js';
 import { variantFor } from '../../../spec/driver/plan.js';
-import type { Session } from '../../session.js';
+import { shippedPath } from '../../../system/paths.js';
+import { timedCall } from '../../connection/connect.js';
+import type { Connection } from '../../connection/connection.js';
+import { expectSuccess, type Session } from '../../session.js';
 import { pathOf, SIGN_IN } from '../../sites/crowd.js';
 import { Observer } from '../scripted/observer.js';
 
-export const LOCK_VERB = 'lock';
+/** An agent may wait for the lock through every other agent's turn, and each turn has this many calls. */
+const CALLS_PER_TURN = 4;
 
-export interface Task {
+export interface PendingTask {
   agent: string;
   page: string;
   calls: Call[];
@@ -21,7 +26,7 @@ export interface Task {
 }
 
 export class Contender {
-  private task: Task;
+  private task: PendingTask;
 
   constructor(
     readonly name: string,
@@ -29,13 +34,14 @@ export class Contender {
     private readonly index: number,
     private readonly origin: string,
     private readonly tool: Session,
-    private readonly lock: Session | undefined,
+    /** The lock as agents have it: a command, whose time and tokens count like any other's. */
+    private readonly lock: Connection | undefined,
   ) {
     this.task = this.begin(SIGN_IN);
   }
 
   /** The task that it is handed fills as the agent works. */
-  begin(page: string): Task {
+  begin(page: string): PendingTask {
     this.task = { agent: this.name, page, calls: [], errors: [], waitedMs: 0 };
     return this.task;
   }
@@ -50,9 +56,9 @@ export class Contender {
   }
 
   /** Starts the browser, where the tool needs that said, and gets this agent's cookie. */
-  async signIn(): Promise<Task> {
+  async signIn(): Promise<PendingTask> {
     const start = !this.opensWithGoto && variantFor(this.tool.driver, 'start', {});
-    if (start) await this.attempt(this.tool, () => this.tool.perform(start, {}, { step: this.index, verb: 'start' }));
+    if (start) await this.attempt(() => this.tool.perform(start, {}, { step: this.index, verb: 'start' }));
     await this.navigate(true);
     return this.task;
   }
@@ -60,22 +66,34 @@ export class Contender {
   async navigate(first = false): Promise<void> {
     const url = this.origin + pathOf(this.name, this.task.page);
     const goto = variantFor(this.tool.driver, 'goto', { url, first }) ?? {};
-    await this.attempt(this.tool, () => this.tool.perform(goto, { url }, { step: this.index, verb: 'goto' }));
+    await this.attempt(() => this.tool.perform(goto, { url }, { step: this.index, verb: 'goto' }));
   }
 
   async look(): Promise<void> {
     const observer = new Observer(this.tool, 'needed', new Map(), 0);
-    if (await this.attempt(this.tool, () => observer.snapshot(this.index))) this.task.look = this.task.calls.at(-1);
+    if (await this.attempt(() => observer.snapshot(this.index))) this.task.look = this.task.calls.at(-1);
   }
 
   /** Navigates and looks while it holds the lock. */
   async takeTurn(): Promise<void> {
-    const { lock } = this;
-    if (!lock) throw new Error('this set-up has no lock.');
-    // Neither the wait nor the lease may run out merely because the machine is slow.
-    const seconds = String(Math.ceil(lock.launch.timeoutMs / 1000));
+    const options = { ...this.tool.options, timeoutMs: this.tool.options.timeoutMs * CALLS_PER_TURN };
     const ask = (...words: string[]): Promise<boolean> =>
-      this.attempt(lock, () => lock.perform({ argv: ['lock', ...words] }, {}, { step: this.index, verb: LOCK_VERB }));
+      this.attempt(async () => {
+        const { lock } = this;
+        if (!lock) throw new Error('this set-up has no lock.');
+        const argv = [process.execPath, shippedPath('dist', 'cli', 'bin.js'), 'lock', ...words];
+        const request = { type: 'shell', command: `toolmeter lock ${words.join(' ')}`, argv } as const;
+        const call = await timedCall(
+          (sent) => lock.send(sent),
+          request,
+          { step: this.index, verb: LOCK_VERB },
+          options,
+        );
+        this.task.calls.push(call);
+        expectSuccess(call);
+      });
+    // Neither the wait nor the lease may run out only because the machine is slow.
+    const seconds = String(Math.ceil(options.timeoutMs / 1000));
     if (!(await ask('acquire', '--wait', seconds, '--lease', seconds))) return;
     await this.navigate();
     await this.look();
@@ -83,13 +101,14 @@ export class Contender {
   }
 
   /** False when the work failed. Throws only when the run is stopped. */
-  private async attempt(session: Session, work: () => Promise<unknown>): Promise<boolean> {
+  private async attempt(work: () => Promise<unknown>): Promise<boolean> {
+    const { tool: session } = this;
     const [earlier, began] = [session.calls.length, performance.now()];
     try {
       await work();
       return true;
     } catch (error) {
-      session.launch.signal.throwIfAborted();
+      session.options.signal.throwIfAborted();
       this.task.errors.push(messageOf(error));
       return false;
     } finally {

@@ -1,25 +1,22 @@
-import {
-  CONTENTION_FORMAT,
-  type Contention,
-  isMeasured,
-  type SetupInfo,
-  type SetupResult,
-} from '../../../analysis/contention.js';
+import { setMaxListeners } from 'node:events';
 import { UserError } from '../../../base/errors.js';
-import { mapStrings } from '../../../base/json.js';
 import { counted } from '../../../base/numbers.js';
-import { maskerFor } from '../../../base/secrets.js';
-import { provenance } from '../../../commands/run/provenance.js';
-import { chooseSetups, type Setup } from '../../../spec/driver/contention.js';
-import { browserVersion, ensureBrowser } from '../../../system/browser.js';
-import type { Installer } from '../../../system/packages.js';
-import { type Conditions, runSetup } from './agent.js';
-import { figuresOf } from './judge.js';
+import type { Trial } from '../../../recording/format.js';
+import { type CrowdSetup, chooseSetups } from '../../../spec/driver/contention.js';
+import type { Context } from '../../../system/context.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../connection/connection.js';
+import { agentsSite } from '../../sites/crowd.js';
+import { serve } from '../../sites/server.js';
+import { type Capture, driverInfo, type Source } from '../../source.js';
+import { runTrial } from '../../trial.js';
+import { CrowdAgent, emptyCrowd } from './agent.js';
 
 const DEFAULT_AGENTS = [1, 2, 4, 8];
 const DEFAULT_ROUNDS = 5;
-/** Each may have a browser of its own, so a slip of the finger must not take the machine down. */
+/** Each agent may have a browser of its own, so a typing mistake must not exhaust the machine. */
 const MOST_AGENTS = 64;
+/** This is one day. A timer that is set for weeks overflows, and fires at once. */
+const LONGEST_LIMIT_SECONDS = 86_400;
 
 export interface ContentionOptions {
   /** Each number of agents to measure. The default is 1, 2, 4 and 8. */
@@ -32,80 +29,77 @@ export interface ContentionOptions {
   rounds?: number;
   /** The limit on a call of one agent alone. It is multiplied by the number of agents. */
   timeoutSeconds?: number;
-  /** What driver files are relative to. */
-  cwd?: string;
 }
 
-export interface ContentionPlan extends Pick<Conditions, 'rounds' | 'timeoutSeconds'> {
-  cells: { setup: Setup; agents: number }[];
-}
-
-async function measureSetup(setup: Setup, conditions: Conditions): Promise<SetupResult> {
-  const { name, label, description, driver, lock = false } = setup;
-  const { agents } = conditions;
-  const info: SetupInfo = {
-    setup: name,
-    label,
-    description,
-    driver: driver.name,
-    version: driver.version,
-    lock,
-    agents,
-  };
-  if (driver.absent) return { ...info, status: 'not-measured', reason: driver.absent };
-  const observed = await runSetup(setup, conditions);
-  const mask = maskerFor(driver.secrets);
-  if ('reason' in observed) return { ...info, status: 'failed', reason: mask(observed.reason) };
-  // Only now, with every clock stopped, is anything tokenized.
-  return { ...info, status: 'measured', ...mapStrings(figuresOf(observed, driver.syntax), mask) };
-}
-
-function progressLine(result: SetupResult): string {
-  const outcome = isMeasured(result)
-    ? `${result.rightPages} of ${counted(result.tasks, 'page')} right`
-    : result.status.replace('-', ' ');
-  return `${result.label}, ${counted(result.agents, 'agent')}: ${outcome}`;
-}
-
-/** Checks what was asked, and finds the tools. Nothing is started yet. */
-export async function planContention(options: ContentionOptions, installer: Installer): Promise<ContentionPlan> {
-  const { agents: crowds = DEFAULT_AGENTS, rounds = DEFAULT_ROUNDS, timeoutSeconds, cwd = process.cwd() } = options;
-  if (crowds.length === 0 || ![rounds, ...crowds].every((count) => Number.isInteger(count) && count > 0))
-    throw new UserError('agents and rounds must be whole numbers, 1 or more.');
-  if (crowds.some((agents) => agents > MOST_AGENTS))
-    throw new UserError(`At most ${MOST_AGENTS} agents can be measured, since each may start a browser.`);
-  const setups = await chooseSetups(options.drivers ?? [], options.setups ?? [], cwd, installer);
-  return { cells: crowds.flatMap((agents) => setups.map((setup) => ({ setup, agents }))), rounds, timeoutSeconds };
-}
-
-export async function runContention(plan: ContentionPlan, installer: Installer): Promise<Contention> {
-  const { cells, rounds, timeoutSeconds } = plan;
-  const { signal, say } = installer;
-  const browser = await ensureBrowser(installer);
-  const origin = provenance(await browserVersion(browser));
-  const results: SetupResult[] = [];
+async function runCrowd(
+  setup: CrowdSetup,
+  agents: number,
+  rounds: number,
+  timeoutSeconds: number | undefined,
+  run: Capture,
+): Promise<Trial> {
+  const { driver, label } = setup;
+  // A call may queue behind a call of every other agent, in the tool or for a core.
+  const seconds = Math.min(
+    agents * (timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS),
+    LONGEST_LIMIT_SECONDS,
+  );
+  const signal = AbortSignal.any([run.signal]);
+  // Each call in progress listens to it.
+  setMaxListeners(0, signal);
+  const site = await serve(agentsSite);
   try {
-    for (const { setup, agents } of cells) {
-      signal.throwIfAborted();
-      const result = await measureSetup(setup, { agents, rounds, browser, timeoutSeconds, signal });
-      results.push(result);
-      say(`[${results.length}/${cells.length}] ${progressLine(result)}`);
-    }
-  } catch (error) {
-    if (!signal.aborted || results.length === 0) throw error;
+    const agent = new CrowdAgent(setup, site, agents, rounds);
+    const { trial, error } = await runTrial(
+      { driver, site, browser: run.browser, timeoutSeconds: seconds, signal },
+      agent,
+    );
+    if (error) signal.throwIfAborted();
+    return { crowd: emptyCrowd(setup, agents), ...trial, scenario: counted(agents, 'agent'), label };
+  } finally {
+    await site.stop();
   }
-  const partial = results.length < cells.length;
-  return { generator: 'toolmeter', format: CONTENTION_FORMAT, ...origin, rounds, partial, results };
 }
 
-/**
- * Measures each chosen set-up with each number of agents, one at a time, and writes nothing. Stopped by the signal, it
- * returns what has finished, marked partial, or throws if nothing has.
- *
- * @example
- * const { results } = await measureContention({ agents: [4], setups: ['shared-connection', 'server-each'] }, installer);
- * results.filter(isMeasured).map(({ setup, wrongPages, tasks }) => `${setup}: ${wrongPages} of ${tasks}`);
- */
-export async function measureContention(options: ContentionOptions, installer: Installer): Promise<Contention> {
-  return runContention(await planContention(options, installer), installer);
+function progressText({ label, scenario, status, crowd }: Trial): string {
+  const tasks = crowd?.tasks.filter(({ staggered }) => !staggered) ?? [];
+  const right = `${tasks.filter(({ page }) => page === 'own').length} of ${counted(tasks.length, 'page')} right`;
+  return `${label}, ${scenario}: ${status === 'passed' ? right : status.replace('-', ' ')}`;
+}
+
+/** Each chosen set-up with each number of agents, one at a time. Bad input is refused here, before anything starts. */
+export async function crowdSource(options: ContentionOptions, context: Context): Promise<Source> {
+  const { agents: sizes = DEFAULT_AGENTS, rounds = DEFAULT_ROUNDS, timeoutSeconds } = options;
+  if (sizes.some((agents) => agents > MOST_AGENTS))
+    throw new UserError(`At most ${MOST_AGENTS} agents can be measured, since each may start a browser.`);
+  const setups = await chooseSetups(options.drivers ?? [], options.setups ?? [], context);
+  const cells = sizes.flatMap((agents) => setups.map((setup) => ({ setup, agents })));
+  const scenarios = sizes.map((agents) => ({
+    name: counted(agents, 'agent'),
+    task: '',
+    tags: [],
+    steps: [],
+    checks: [],
+  }));
+  const drivers = setups.map(({ driver, label }) => driverInfo({ ...driver, label }));
+  return {
+    header: {
+      kind: 'contend',
+      observe: 'needed',
+      rounds,
+      timed: true,
+      pricing: { models: [], hosts: [] },
+      scenarios,
+      drivers,
+    },
+    needsBrowser: true,
+    async capture(run) {
+      for (const [index, { setup, agents }] of cells.entries()) {
+        run.signal.throwIfAborted();
+        const trial = await runCrowd(setup, agents, rounds, timeoutSeconds, run);
+        run.add(trial);
+        run.say(`[${index + 1}/${cells.length}] ${progressText(trial)}`);
+      }
+    },
+  };
 }

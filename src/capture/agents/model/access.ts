@@ -2,38 +2,46 @@
 
 import { UserError } from '../../../base/errors.js';
 import type { Model } from '../../../spec/catalog/model.js';
-import type { Access, Provider } from './provider.js';
 
-const APIS = {
-  anthropic: { key: 'ANTHROPIC_API_KEY', url: 'ANTHROPIC_BASE_URL', usual: 'https://api.anthropic.com' },
-  openai: { key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
-};
-export type ApiName = keyof typeof APIS;
+const PROVIDERS = {
+  anthropic: {
+    api: 'messages',
+    key: 'ANTHROPIC_API_KEY',
+    url: 'ANTHROPIC_BASE_URL',
+    usual: 'https://api.anthropic.com',
+  },
+  openai: { api: 'chat', key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
+} as const;
+export type ApiName = keyof typeof PROVIDERS;
 
-export const KEY_VARIABLES = Object.values(APIS).map(({ key }) => key);
+export const KEY_VARIABLES: string[] = Object.values(PROVIDERS).map(({ key }) => key);
 
-export interface Wanted {
+export interface ProviderChoice {
   model: string;
   api?: ApiName;
   baseUrl?: string;
 }
 
-export interface Endpoint extends Access {
-  api: ApiName;
+export interface ProviderAccess {
+  api: 'messages' | 'chat';
+  /** The model's id, as the endpoint knows it. */
+  model: string;
+  baseUrl: string;
+  key: string;
   keyVariable: string;
   /** Without any path or credentials, so it may be recorded. */
   host: string;
 }
 
-function usualApi({ model: id, baseUrl }: Wanted, model: Model, env: NodeJS.ProcessEnv): ApiName {
+function usualApi({ model: id, baseUrl }: ProviderChoice, model: Model, env: NodeJS.ProcessEnv): ApiName {
   // An id such as anthropic/claude-x is a gateway's, and so is a lone OpenAI key beside an address.
-  const isGateway = id.includes('/') || (!!baseUrl && !env[APIS.anthropic.key] && !!env[APIS.openai.key]);
+  const isGateway = id.includes('/') || (!!baseUrl && !env[PROVIDERS.anthropic.key] && !!env[PROVIDERS.openai.key]);
   return model.provider === 'anthropic' && !isGateway ? 'anthropic' : 'openai';
 }
 
-export function endpointFor(wanted: Wanted, model: Model, env: NodeJS.ProcessEnv): Endpoint {
+export function accessFor(wanted: ProviderChoice, model: Model, env: NodeJS.ProcessEnv): ProviderAccess {
   const api = wanted.api ?? usualApi(wanted, model, env);
-  const names = APIS[api];
+  const names = PROVIDERS[api];
   const given = wanted.baseUrl ?? (env[names.url] || undefined);
   if (given === undefined && (model.provider !== api || wanted.model.includes('/')))
     throw new UserError(`${new URL(names.usual).host} has no model "${wanted.model}". Name a gateway with --base-url.`);
@@ -49,11 +57,5 @@ export function endpointFor(wanted: Wanted, model: Model, env: NodeJS.ProcessEnv
   if (!/^[!-~]+$/.test(key)) throw new UserError(`${names.key} holds a space or a character that no key has.`);
   // Anthropic's SDK adds the /v1 itself.
   const baseUrl = api === 'anthropic' ? url.href.replace(/\/v1\/?$/, '') : url.href;
-  return { api, model: wanted.model, baseUrl, key, keyVariable: names.key, host: url.host };
-}
-
-export async function connect(endpoint: Endpoint): Promise<Provider> {
-  return endpoint.api === 'anthropic'
-    ? (await import('./anthropic.js')).anthropicProvider(endpoint)
-    : (await import('./openai.js')).openAiProvider(endpoint);
+  return { api: names.api, model: wanted.model, baseUrl, key, keyVariable: names.key, host: url.host };
 }

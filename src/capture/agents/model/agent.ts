@@ -1,84 +1,147 @@
-/** One live trial: a fresh tool and browser, the model's calls, and the scenario's own checks. */
-import { messageOf } from '../../../base/errors.js';
-import { counted } from '../../../base/numbers.js';
-import type { AgentRun } from '../../../recording/agent-run.js';
-import type { Status } from '../../../recording/format.js';
-import { verify } from '../../checks/verify.js';
-import { type Setting, Stage } from '../../stage.js';
-import { type Outcome, untried } from '../../trial.js';
-import { Conversation, type Player } from './conversation.js';
-import { ProviderError } from './provider.js';
+/** A real model, which uses one tool until it says that it is done or reaches a limit. */
+
+import { counted, dollars } from '../../../base/numbers.js';
+import { recordedModel, type Turn } from '../../../recording/agent-run.js';
+import type { Trial } from '../../../recording/format.js';
+import { warnIf } from '../../../recording/warning.js';
+import type { Pairing } from '../../../spec/catalog/catalog.js';
+import { within } from '../../../system/signals.js';
+import type { Answer } from '../../../wire/api.js';
+import { appendBlocks, type Message, type Prompt, type ToolCall, textContent, textOf } from '../../../wire/message.js';
+import { asLoopText, LOOP_CORRECTION, loopSystemPrompt, readLoopAction } from '../../../wire/prompt-loop.js';
+import { contextOf } from '../../../wire/usage.js';
+import type { Agent } from '../../trial.js';
+import { TrialContext } from '../../trial-context.js';
+import type { ProviderAccess } from './access.js';
+import { type Provider, ProviderError } from './provider.js';
 import { Toolbox } from './toolbox.js';
 
-export interface Play {
-  player: Player;
-  /** The host and port that answers. */
-  endpoint: string;
+export interface ModelSettings extends Pairing {
+  access: ProviderAccess;
+  provider: Provider;
+  /** The tools, commands and options that reach outside the page, and that the user has turned on. */
   allowed: string[];
+  /** These apply to each trial. */
+  limits: { turns: number; seconds: number; usd: number };
+  costs(turns: Turn[], next: Prompt, cut: boolean): { spentUsd: number; nextUsd: number };
 }
 
-export interface LiveOutcome extends Outcome {
-  /** Why the provider broke the trial off. */
-  fault?: ProviderError;
+function textMessage(role: Message['role'], text: string): Message {
+  return { role, blocks: textContent(text) };
 }
 
-function agentRun(
-  { ledger, answer, corrections }: Conversation,
-  tools: string[],
-  { player, endpoint }: Play,
-): AgentRun {
-  return {
-    host: player.host.id,
-    models: ledger.models(player.model),
-    turns: ledger.turns,
-    tools,
-    live: { endpoint, answer },
-    notes:
-      corrections > 0
-        ? [`A trial had ${counted(corrections, 'malformed action')}, each answered with a correction.`]
-        : [],
-  };
-}
+export class ModelAgent implements Agent {
+  private readonly turns: Turn[] = [];
+  private toolbox: Toolbox | undefined;
+  private answer: string | undefined;
+  private corrections = 0;
 
-export async function liveTrial(setting: Setting, task: string, flags: string[], play: Play): Promise<LiveOutcome> {
-  const { scenario, driver, site, signal } = setting;
-  site?.log?.splice(0);
-  // The model writes its own options, which must not be guarded as a script's values are.
-  const settings = { ...driver.settings, endOfOptions: undefined, refuses: undefined };
-  const stage = new Stage({ ...setting, driver: { ...driver, settings } });
-  const conversation = new Conversation(play.player);
-  let toolbox: Toolbox | undefined;
-  let [status, reason, fault]: [Status, string?, ProviderError?] = ['passed'];
-  try {
+  /** `flags` are those that the replay needed to start the tool. */
+  constructor(
+    private readonly settings: ModelSettings,
+    private readonly task: string,
+    private readonly flags: string[],
+  ) {}
+
+  async act(context: TrialContext): Promise<void> {
+    const { allowed, limits } = this.settings;
+    const { site } = context.setup;
+    this.toolbox = new Toolbox(await context.startTool(this.flags), allowed, context.screenshots);
+    const deadline = new AbortController();
+    const timer = setTimeout(
+      () => deadline.abort(new Error(`it reached the limit of ${limits.seconds} s.`)),
+      limits.seconds * 1000,
+    );
     try {
-      const session = await stage.open(flags);
-      toolbox = new Toolbox(session, driver, play.allowed);
-      await conversation.hold(site ? `${task}\n\nThe site is at ${site.base}` : task, toolbox, signal);
-      await verify(scenario, { session, site, screenshots: toolbox.screenshots });
-    } catch (error) {
-      if (error instanceof ProviderError && error.kind !== 'too-long') fault = error;
-      // Money was spent, so even a trial that says nothing of the model is recorded.
-      status = fault || signal.aborted ? 'not-measured' : 'failed';
-      const cause = signal.aborted ? 'the run was stopped.' : messageOf(error);
-      reason = `${status === 'not-measured' ? 'not measured: ' : stage.session ? '' : 'the tool did not start: '}${cause}`;
+      const task = site ? `${this.task}\n\nThe site is at ${site.base}` : this.task;
+      await this.converse(task, this.toolbox, AbortSignal.any([context.signal, deadline.signal]));
+    } finally {
+      clearTimeout(timer);
     }
-    const { trial } = untried(setting, status, reason);
-    const { connection, connectMs = 0, calls = [] } = stage.session ?? {};
-    const tools = [...(toolbox?.tools ?? [])];
-    return {
-      trial: {
-        ...trial,
-        version: connection?.version,
-        flags,
-        upfront: toolbox?.upfront ?? trial.upfront,
-        connectMs,
-        calls: calls.slice(0, tools.length),
-        agent: agentRun(conversation, tools, play),
-      },
-      secrets: stage.secrets(),
-      fault,
-    };
-  } finally {
-    await stage.close();
+  }
+
+  evidence({ upfront, calls }: Trial): Partial<Trial> {
+    const { host, model, access } = this.settings;
+    const { turns, answer, corrections, flags } = this;
+    const tools = [...(this.toolbox?.tools ?? [])];
+    const message = `A trial had ${counted(corrections, 'malformed action')}, each answered with a correction.`;
+    const live = { endpoint: access.host, api: access.api, answer };
+    const notes = warnIf(corrections, 'malformed-action', message);
+    const agent = { host: host.id, models: [recordedModel(model)], turns, tools, live, notes };
+    return { flags, upfront: this.toolbox?.upfront ?? upfront, calls: calls.slice(0, tools.length), agent };
+  }
+
+  private async converse(task: string, toolbox: Toolbox, signal: AbortSignal): Promise<void> {
+    const [{ host, limits }, { turns }] = [this.settings, this];
+    const isNative = host.calling === 'native';
+    const { instructions } = toolbox.upfront;
+    const system = isNative ? instructions : loopSystemPrompt(toolbox.definitions, instructions);
+    const opening = [...(system ? [textMessage('system', system)] : []), textMessage('user', task)];
+    while (this.answer === undefined) {
+      if (turns.length >= limits.turns) throw new Error(`it reached the limit of ${counted(limits.turns, 'turn')}.`);
+      const kept = turns.slice(-(host.keepExchanges ?? turns.length));
+      const prompt = {
+        messages: [...opening, ...kept.flatMap(({ added = [] }) => added)],
+        tools: isNative ? toolbox.definitions : [],
+      };
+      const cut = kept.length < turns.length || undefined;
+      this.checkCost(prompt, !!cut);
+      const { message, usage } = await this.ask(prompt, signal);
+      const turn = {
+        model: 0,
+        usage,
+        cut,
+        opening: turns.length === 0 ? opening : undefined,
+        added: [message],
+        results: [] as number[],
+      };
+      turns.push(turn);
+      for (const call of this.callsIn(message, turn.added)) {
+        const { reply, isError } = await within(Infinity, signal, () =>
+          toolbox.use(call.name, call.args, turns.length - 1),
+        );
+        const result = { type: 'result', id: call.id, name: call.name, content: reply, isError } as const;
+        appendBlocks(turn.added, 'user', isNative ? [result] : asLoopText(result));
+        turn.results.push(toolbox.tools.length - 1);
+      }
+    }
+  }
+
+  /** The calls that a message makes. A message without any is the final answer, or has a correction added after it. */
+  private callsIn({ blocks }: Message, added: Message[]): ToolCall[] {
+    const calls = blocks.filter((block) => block.type === 'call');
+    const text = textOf(blocks, '');
+    if (this.settings.host.calling === 'native') {
+      if (calls.length === 0) this.answer = text;
+      return calls;
+    }
+    const action = readLoopAction(text);
+    if (action && 'type' in action) return [action];
+    this.answer = action?.answer;
+    if (!action) {
+      this.corrections++;
+      added.push(textMessage('user', LOOP_CORRECTION));
+    }
+    return [];
+  }
+
+  private async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+    const { provider, host } = this.settings;
+    // An SDK leaves a listener on its signal, so each request gets a signal of its own.
+    const answer = await within(Infinity, signal, () =>
+      provider(prompt, host.cache !== 'none', AbortSignal.any([signal])),
+    );
+    if (contextOf(answer.usage) > 0) return answer;
+    throw new ProviderError("the endpoint's answer has no token usage, so nothing can be counted or limited.", true);
+  }
+
+  /** Stops before a request whose input alone would pass the limit. One long reply can cost more than all before it. */
+  private checkCost(prompt: Prompt, cut: boolean): void {
+    const { usd } = this.settings.limits;
+    const { spentUsd, nextUsd } = this.settings.costs(this.turns, prompt, cut);
+    if (spentUsd + nextUsd <= usd) return;
+    throw new Error(
+      `it reached the limit of ${dollars(usd)}: it had spent ${dollars(spentUsd)}, and the next request would cost about ${dollars(nextUsd)}.`,
+    );
   }
 }

@@ -5,14 +5,12 @@ import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { jsonIn, mapStrings } from '../../../base/json.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import { excerpt } from '../../../base/text.js';
-import { type Driver, variantsOf } from '../../../spec/driver/driver.js';
-import type { CallTemplate } from '../../../spec/driver/schema.js';
+import { harmlessOptions } from '../../../spec/catalog/load.js';
+import { allVariants, callsOf, type Driver, variantsOf } from '../../../spec/driver/driver.js';
 
 /** The model is told why, and may try something else. */
 export class Refusal extends Error {}
 
-/** Of a CLI's global options, those that change nothing about what it starts or reaches. */
-const HARMLESS = ['-h', '--help', '--version', '--json', '--session'];
 const LONGEST_PATH = 4096;
 
 export interface Folders {
@@ -21,12 +19,6 @@ export interface Folders {
   /** The whole of the trial's own folder. */
   trial: string;
   skills: string[];
-}
-
-export function templatesOf({ settings: { verbs = {} } }: Driver): CallTemplate[] {
-  return Object.values(verbs)
-    .flat()
-    .flatMap((variant) => variant.calls ?? [variant]);
 }
 
 function optionName(word: string): string {
@@ -46,8 +38,10 @@ function isUnder(path: string, folder: string): boolean {
 export function isSwitch(driver: Driver, name: string): boolean {
   const { outsidePage = [], refuses } = driver.settings;
   if (outsidePage.includes(name)) return true;
-  if (!name.startsWith('-') || HARMLESS.includes(name)) return false;
-  const plumbing = templatesOf(driver).flatMap((call) => call.plumbing ?? []);
+  if (!name.startsWith('-') || harmlessOptions().includes(name)) return false;
+  const plumbing = allVariants(driver.settings)
+    .flatMap(callsOf)
+    .flatMap((call) => call.plumbing ?? []);
   return plumbing.map(optionName).includes(name) || (!!refuses && new RegExp(refuses).test(name));
 }
 

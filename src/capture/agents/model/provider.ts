@@ -1,82 +1,50 @@
-/** A model behind an API, in no provider's syntax. */
+/** Sends prompts to a model, through its provider's SDK. */
 
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../../base/errors.js';
 import { objectIn } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
-import type { Content, ToolDefinition } from '../../../recording/call.js';
-import type { TurnUsage } from '../../../wire/usage.js';
+import type { Context } from '../../../system/context.js';
+import { MANIFEST } from '../../../system/manifest.js';
+import { locatePackage } from '../../../system/packages.js';
+import { type Answer, APIS } from '../../../wire/api.js';
+import type { Prompt } from '../../../wire/message.js';
+import { NotMeasuredError } from '../../trial.js';
+import type { ProviderAccess } from './access.js';
 
-/** With the SDKs' back-off, about 15 seconds of patience, or as long as the server's retry-after says. */
+/** With the SDKs' back-off, this is about 15 seconds of retries, or as long as the server's retry-after says. */
 const MAX_RETRIES = 5;
 /** Room for reasoning and a call, and a bound on how far one turn can pass the limit in dollars. */
-export const MAX_OUTPUT_TOKENS = 4096;
+const MAX_OUTPUT_TOKENS = 4096;
 /** Both providers answer 429 when the money has run out, and say that a retry cannot help. */
 const OUT_OF_MONEY = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)/;
 const TOO_LONG = /context_length_exceeded|prompt is too long|context (window|length|limit)/i;
 
-export interface Access {
-  /** As the endpoint knows it. */
-  model: string;
-  baseUrl: string;
-  key: string;
-}
+export type Provider = (prompt: Prompt, cache: boolean, signal: AbortSignal) => Promise<Answer>;
 
-export interface ToolUse {
-  id: string;
-  name: string;
-  /** Not an object when the model wrote bad JSON. */
-  args: unknown;
-}
-
-export interface Answer {
-  /** The message as it came, to be sent back unchanged. */
-  message: unknown;
-  text: string;
-  reasoning: string;
-  calls: ToolUse[];
-  usage: TurnUsage;
-}
-
-export interface ToolResult {
-  id: string;
-  reply: Content[];
-  isError?: boolean;
-}
-
-export type Entry = { user: Content[] } | { answer: Answer } | { results: ToolResult[] };
-
-export interface Question {
-  system: string;
-  tools: ToolDefinition[];
-  history: Entry[];
-  /** Ask for prompt caching, where a provider must be asked. */
-  cache: boolean;
-}
-
-export type Provider = (question: Question, signal: AbortSignal) => Promise<Answer>;
-
-export class ProviderError extends Error {
+/** The provider failed, which says nothing about the model. After a permanent failure, no later request can succeed. */
+export class ProviderError extends NotMeasuredError {
   constructor(
     message: string,
-    /** `set-up`: no later request would fare better. `outage`: one might. `too-long`: the trial's own doing. */
-    readonly kind: 'set-up' | 'outage' | 'too-long',
+    readonly isPermanent: boolean,
   ) {
     super(message);
   }
 }
 
 /** Both SDKs give an error the response's `status` and its body as `error`. */
-export function providerError(error: unknown): ProviderError {
+function providerError(error: unknown): Error {
   const { status, error: body } = objectIn(error);
   let deepest = error;
   while (deepest instanceof Error && deepest.cause) deepest = deepest.cause;
   const message = excerpt(messageOf(deepest), 400);
   const words = `${message} ${JSON.stringify(body)}`;
-  if (typeof status !== 'number') return new ProviderError(`the endpoint gave no answer: ${message}`, 'outage');
+  if (typeof status !== 'number') return new ProviderError(`the endpoint gave no answer: ${message}`, false);
   if (status === 413 || (status === 400 && TOO_LONG.test(words)))
-    return new ProviderError(`the conversation outgrew the model: ${message}`, 'too-long');
-  const passes = status >= 500 || [408, 409].includes(status) || (status === 429 && !OUT_OF_MONEY.test(words));
-  return new ProviderError(`the endpoint answered ${message}`, passes ? 'outage' : 'set-up');
+    return new Error(`the conversation outgrew the model: ${message}`);
+  const isTemporary = status >= 500 || [408, 409].includes(status) || (status === 429 && !OUT_OF_MONEY.test(words));
+  return new ProviderError(`the endpoint answered ${message}`, !isTemporary);
 }
 
 async function fetchOnce(input: string | URL | Request, init?: RequestInit): Promise<Response> {
@@ -88,29 +56,36 @@ async function fetchOnce(input: string | URL | Request, init?: RequestInit): Pro
   return new Response(body, { status: 429, headers });
 }
 
-/** The SDKs retry lost connections, 408, 409, 429 and 5xx, and wait as retry-after says. */
-export function clientOptions({ key, baseUrl }: Access): {
-  apiKey: string;
-  baseURL: string;
-  maxRetries: number;
-  logLevel: 'off';
-  fetch: typeof fetch;
-} {
-  return { apiKey: key, baseURL: baseUrl, maxRetries: MAX_RETRIES, logLevel: 'off', fetch: fetchOnce };
+/** The SDKs are large and only `live` needs them, so they are installed into the cache on first use. */
+async function loadSdk<Sdk>(name: string, context: Context): Promise<Sdk> {
+  const dir = await locatePackage(name, MANIFEST.devDependencies[name] ?? '', {}, context);
+  return import(pathToFileURL(join(dir, 'index.mjs')).href) as Promise<Sdk>;
 }
 
-const PICTURES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
-export type Shown = { text: string } | { mimeType: (typeof PICTURES)[number]; data: string };
-
-/** What a model can take of a reply. Neither API takes empty text. */
-export function shown(content: Content[]): Shown[] {
-  const pieces = content.flatMap((item): Shown[] => {
-    // A lone surrogate makes the whole request invalid JSON.
-    if (item.type === 'text') return item.text.trim() ? [{ text: item.text.replace(/\p{Cs}/gu, '\ufffd') }] : [];
-    const mimeType = PICTURES.find((known) => known === item.mimeType);
-    return [
-      item.type === 'image' && mimeType ? { mimeType, data: item.data } : { text: `(${item.mimeType}, not shown)` },
-    ];
-  });
-  return pieces.length > 0 ? pieces : [{ text: '(no output)' }];
+/** The SDKs retry lost connections, 408, 409, 429 and 5xx, and wait as retry-after says. */
+export async function connectProvider(
+  { api, model, key, baseUrl }: ProviderAccess,
+  context: Context,
+): Promise<Provider> {
+  const options = {
+    apiKey: key,
+    baseURL: baseUrl,
+    maxRetries: MAX_RETRIES,
+    logLevel: 'off',
+    fetch: fetchOnce,
+  } as const;
+  const endpoint =
+    api === 'messages'
+      ? new (await loadSdk<typeof import('@anthropic-ai/sdk')>('@anthropic-ai/sdk', context)).default(options).messages
+      : new (await loadSdk<typeof import('openai')>('openai', context)).default(options).chat.completions;
+  const sender = endpoint as unknown as { create(body: object, options: { signal: AbortSignal }): Promise<unknown> };
+  return async (prompt, cache, signal) => {
+    const body = APIS[api].writeRequest(prompt, { model, maxOutputTokens: MAX_OUTPUT_TOKENS, cache });
+    try {
+      return APIS[api].readAnswer(objectIn(await sender.create(body, { signal })));
+    } catch (error) {
+      signal.throwIfAborted();
+      throw providerError(error);
+    }
+  };
 }

@@ -6,15 +6,15 @@ import { isObject, type JsonObject } from '../../../base/json.js';
 import { didYouMean } from '../../../base/nearest.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import { decodeText } from '../../../base/text.js';
-import { type Call, type Request, replyText, type ToolDefinition, type Upfront } from '../../../recording/call.js';
-import type { Driver } from '../../../spec/driver/driver.js';
-import { renderWords } from '../../../spec/driver/template.js';
-import { MAX_REPLY_BYTES, type PreparedCall, type Reply, textContent } from '../../connection/connection.js';
-import { contentOfBytes } from '../../connection/mcp-content.js';
-import type { Session } from '../../session.js';
+import type { Call, Request, Upfront } from '../../../recording/call.js';
+import { allVariants, callsOf } from '../../../spec/driver/driver.js';
+import type { Outgoing } from '../../../spec/target.js';
+import { contentOfBytes, type ToolDefinition, textContent } from '../../../wire/message.js';
+import { MAX_REPLY_BYTES, type Reply } from '../../connection/connection.js';
+import { inlineImages, type Session } from '../../session.js';
 import { dialectOf } from '../../transcripts/tools/dialect.js';
 import { ownReading, Recogniser } from '../../transcripts/tools/recogniser.js';
-import { Guard, Refusal, templatesOf } from './guard.js';
+import { Guard, Refusal } from './guard.js';
 
 const [SHELL, READ] = ['shell', 'read_file'];
 
@@ -34,12 +34,10 @@ function fileReply(file: string, named: string): Reply {
 
 export class Toolbox {
   readonly definitions: ToolDefinition[];
-  /** The tool's own up-front text, less the tools that are off. */
+  /** The tool's own up-front text, without the tools that are off. */
   readonly upfront: Upfront;
-  /** For each of the session's calls, the tool that its cost is put down to. */
+  /** For each of the session's calls, the tool that its cost is assigned to. */
   readonly tools: string[] = [];
-  /** Every screenshot taken, in order, for the checks. */
-  readonly screenshots: Buffer[] = [];
   private readonly guard: Guard;
   private readonly recogniser: Recogniser;
   /** For a CLI: the ways in which a line may start, the longest first. */
@@ -49,19 +47,24 @@ export class Toolbox {
 
   constructor(
     private readonly session: Session,
-    driver: Driver,
     allowed: string[],
+    private readonly screenshots: Buffer[],
   ) {
-    const { launch, connection } = session;
-    this.started = !existsSync(launch.sandbox.browser);
-    const files = renderWords([driver.settings.instructions ?? []].flat(), launch.values);
+    const {
+      driver,
+      compiled,
+      connection,
+      options: { sandbox },
+    } = session;
+    this.started = !existsSync(sandbox.browser);
+    const files = compiled.target.transport === 'cli' ? compiled.target.skills : [];
     const skills = files.map((file) => realpathSync(dirname(file)));
-    this.guard = new Guard(driver, allowed, { work: launch.sandbox.workDir, trial: launch.sandbox.root, skills });
+    this.guard = new Guard(driver, allowed, { work: sandbox.workDir, trial: sandbox.root, skills });
     this.recogniser = new Recogniser([dialectOf(driver.name, driver.settings)]);
     const offered = connection.upfront.tools?.filter(({ name }) => !this.guard.isOff(name));
     this.upfront = { ...connection.upfront, tools: offered };
-    const bare = offered ? undefined : connection.prepare({}, {}).request;
-    if (bare?.type === 'shell') this.programs = [bare.command, driver.settings.typed ?? bare.command];
+    const { command } = compiled.commandLine([]);
+    if (!offered) this.programs = [command, driver.settings.typed ?? command];
     const shell = ownTool(
       SHELL,
       'command',
@@ -74,17 +77,20 @@ export class Toolbox {
   /** A call that is refused is answered and recorded like any other. Throws when the tool hangs or dies. */
   async use(name: string, args: unknown, step: number): Promise<Call> {
     const request = this.requestOf(name, isObject(args) ? args : { input: args });
-    let send: PreparedCall['send'];
+    let checked: Outgoing | Reply;
     let startup: true | undefined;
     try {
       if (!isObject(args)) throw new Refusal('the arguments must be one JSON object.');
-      send = this.prepare(request);
+      checked = this.check(request);
       if (request.type !== 'read' && !this.started) startup = this.started = true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      send = async () => ({ reply: textContent(`Not done: ${error.message}`), isError: true });
+      checked = { reply: textContent(`Not done: ${error.message}`), isError: true };
     }
-    const call = await this.session.send({ request, send }, { step, verb: 'unknown', startup });
+    const purpose = { step, verb: 'unknown', startup };
+    const call = await ('reply' in checked
+      ? this.session.send(request, purpose, () => checked)
+      : this.session.send(checked, purpose));
     const known = this.recogniser.recognise({ name, request, server: this.session.driver.name }, call.reply);
     call.verb = ownReading(known)?.verb ?? call.verb;
     this.tools.push(known.tool);
@@ -100,12 +106,10 @@ export class Toolbox {
     return { type: 'tool', name, args };
   }
 
-  private prepare(request: Request): PreparedCall['send'] {
-    if (request.type === 'shell') return this.prepareLine(request.command);
-    if (request.type === 'read') {
-      const reply = fileReply(this.guard.readable(request.path), request.path);
-      return async () => reply;
-    }
+  /** The request to send to the tool, or the reply when it is a read of a file. */
+  private check(request: Request): Outgoing | Reply {
+    if (request.type === 'shell') return { ...request, argv: this.argvOf(request.command) };
+    if (request.type === 'read') return fileReply(this.guard.readable(request.path), request.path);
     const { name, args } = request;
     this.guard.checkTool(name, args);
     if (!this.upfront.tools?.some((tool) => tool.name === name)) {
@@ -116,40 +120,33 @@ export class Toolbox {
           : `there is no tool "${name}".${didYouMean(name, names)}`,
       );
     }
-    // Through placeholders, so that nothing the model wrote is read as a template.
-    const entries = Object.entries(args);
-    const template = Object.fromEntries(entries.map(([key], index) => [key, `{{value${index}}}`]));
-    const values = Object.fromEntries(entries.map(([, value], index) => [`value${index}`, value]));
-    return this.session.connection.prepare({ tool: '{{tool}}', args: template }, { ...values, tool: name }).send;
+    return request;
   }
 
-  private prepareLine(line: string): PreparedCall['send'] {
+  private argvOf(line: string): Outgoing['argv'] {
     const commands = line.includes('\0') ? undefined : commandsIn(line);
     if (!commands) throw new Refusal('a quote is never closed, or the line holds a NUL.');
     const { words: all, operator = ';' } = commands[0] ?? { words: [] };
     if (commands.length > 1 || operator !== ';')
-      throw new Refusal('there is no shell here. Give one command, and put quotes round any of | & ; < > ( ).');
+      throw new Refusal('there is no shell here. Give one command, and put quotes around any of | & ; < > ( ).');
     const program = this.programs
       .map((typed) => commandsIn(typed)?.[0]?.words ?? [])
       .find((start) => start.every((word, index) => word === all[index]));
     if (!program) throw new Refusal(`the only program here is ${this.programs.at(-1)}.`);
     const words = all.slice(program.length);
     this.guard.checkWords(words);
-    const { driver, connection, launch } = this.session;
-    const templates = templatesOf(driver);
+    const templates = allVariants(this.session.driver.settings).flatMap(callsOf);
     const command = words.find((word) => templates.some(({ argv }) => argv?.[0] === word));
     const plumbing = templates.find((call) => call.plumbing && call.argv?.[0] === command)?.plumbing;
-    return connection.prepare({ argv: ['{{words}}'], plumbing }, { ...launch.values, words }).send;
+    return this.session.compiled.commandLine(words, { plumbing }).argv;
   }
 
-  private collectPictures({ reply }: Call): void {
-    const inline = reply.flatMap((item) => (item.type === 'image' ? [Buffer.from(item.data, 'base64')] : []));
+  private collectPictures(call: Call): void {
+    const inline = inlineImages(call);
     this.screenshots.push(...inline);
-    const pattern = this.session.driver.settings.replies?.imageFile;
-    if (inline.length > 0 || !pattern) return;
-    for (const link of replyText(reply).matchAll(new RegExp(pattern, 'gm'))) {
+    for (const path of inline.length > 0 ? [] : this.session.imageLinks(call)) {
       try {
-        this.screenshots.push(this.session.open(link[1] ?? link[0]));
+        this.screenshots.push(this.session.open(path));
       } catch {
         // A link to nothing is no screenshot, as a check that wants one will say.
       }

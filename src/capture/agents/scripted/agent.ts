@@ -4,20 +4,21 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../../base/errors.js';
 import { mapStrings } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
-import { type Call, replyText } from '../../../recording/call.js';
+import type { Call } from '../../../recording/call.js';
+import type { Policy } from '../../../recording/format.js';
 import { tidy } from '../../../recording/reply/search.js';
-import type { Plan } from '../../../spec/driver/plan.js';
+import { type Plan, planCell } from '../../../spec/driver/plan.js';
 import type { Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn, render, type Values } from '../../../spec/driver/template.js';
 import type { Step } from '../../../spec/scenario/scenario.js';
-import { findInReplies, type Session } from '../../session.js';
+import { findInReplies, inlineImages, type Session } from '../../session.js';
 import { type Site, serve } from '../../sites/server.js';
+import type { Agent } from '../../trial.js';
+import { TrialContext } from '../../trial-context.js';
 import { refOf } from './needs.js';
-import type { Observer } from './observer.js';
+import { Observer, type Pauses } from './observer.js';
 
-export class Agent {
-  /** Every screenshot taken, in order, for the checks. */
-  readonly screenshots: Buffer[] = [];
+class StepFollower {
   private readonly kept = new Map<string, string>();
   private readonly upstreams: Site[] = [];
   private readonly closedTabs = new Set<number>();
@@ -26,6 +27,7 @@ export class Agent {
     private readonly session: Session,
     private readonly observer: Observer,
     private readonly site: Site | undefined,
+    private readonly screenshots: Buffer[],
   ) {}
 
   /** Throws at the first step that fails, naming its place. */
@@ -115,19 +117,12 @@ export class Agent {
   }
 
   private async collectPictures(step: Step, calls: Call[], index: number): Promise<void> {
-    const inline = calls
-      .flatMap(({ reply }) => reply)
-      .flatMap((content) => (content.type === 'image' ? [content.data] : []));
-    this.screenshots.push(...inline.map((data) => Buffer.from(data, 'base64')));
+    const inline = calls.flatMap(inlineImages);
+    this.screenshots.push(...inline);
     if (inline.length > 0) return;
-    const pattern = this.session.driver.settings.replies?.imageFile;
-    const links = pattern
-      ? calls.flatMap(({ reply }) => [...replyText(reply).matchAll(new RegExp(pattern, 'gm'))])
-      : [];
-    const paths =
-      links.length > 0
-        ? links.map((link) => link[1] ?? link[0])
-        : [step.args.file].filter((file) => typeof file === 'string');
+
+    const links = calls.flatMap((call) => this.session.imageLinks(call));
+    const paths = links.length > 0 ? links : [step.args.file].filter((file) => typeof file === 'string');
     if (paths.length === 0) throw new Error('the tool reported success, and gave neither a picture nor a link to one.');
     for (const path of new Set(paths)) {
       this.screenshots.push(this.session.open(path));
@@ -156,5 +151,37 @@ export class Agent {
     const pattern = this.session.driver.settings.replies?.dialog;
     const dialog = pattern && findInReplies(calls.slice(-1), pattern);
     if (dialog) throw new Error(`a dialog is open (${excerpt(dialog, 160)}). Answer it with a "dialog" step.`);
+  }
+}
+
+/** The agent had to poll for late content, so the trial only showed how long to pause, and is not counted. */
+export class Rehearsal extends Error {}
+
+export function scriptedAgent(steps: Step[], plan: Plan, policy: Policy, pauses: Pauses, waitMs: number): Agent {
+  return {
+    async act(context) {
+      const session = await context.startTool(plan.flags);
+      const observer = new Observer(session, policy, pauses, waitMs);
+      const follower = new StepFollower(session, observer, context.setup.site, context.screenshots);
+      try {
+        await follower.follow(steps, plan);
+      } finally {
+        await follower.stop();
+      }
+      if (observer.rehearsal) throw new Rehearsal();
+    },
+    evidence: () => ({ flags: plan.flags, workarounds: plan.workarounds }),
+  };
+}
+
+/** Starts the tool, and takes a few steps that are not measured. */
+export async function takeSteps(steps: Step[], context: TrialContext, waitMs = 0): Promise<void> {
+  const { driver, site } = context.setup;
+  const plan = planCell({ steps, site }, driver);
+  if ('unsupported' in plan) throw new Error(plan.unsupported);
+  try {
+    await scriptedAgent(steps, plan, 'needed', new Map(), waitMs).act(context);
+  } catch (error) {
+    if (!(error instanceof Rehearsal)) throw error;
   }
 }

@@ -11,9 +11,9 @@ import {
   showsText,
 } from '../../../recording/reply/search.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
-import type { Target } from '../../../spec/scenario/steps.js';
+import type { ElementTarget } from '../../../spec/scenario/steps.js';
 
-export type Need = Target | { text: string };
+export type Need = ElementTarget | { text: string };
 
 export interface View {
   nodes: PageNode[];
@@ -42,7 +42,7 @@ export function isMet(need: Need, view: View | undefined): boolean {
   return findElements(view.nodes, need.role, need.name)[need.nth ?? 0]?.ref !== undefined;
 }
 
-export function refOf({ role, name, nth }: Target, nodes: PageNode[]): string | undefined {
+export function refOf({ role, name, nth }: ElementTarget, nodes: PageNode[]): string | undefined {
   const found = findElements(nodes, role, name);
   if (nth === undefined && found.length > 1) {
     throw new Error(`the page has ${found.length} of ${describeElement(role, name)}. Add nth, from 0, to pick one.`);

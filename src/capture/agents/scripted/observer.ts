@@ -14,11 +14,11 @@ const POLL_MS = 200;
 const PAUSE_FACTOR = 1.25;
 const PAUSE_MARGIN_MS = 300;
 
-/** What rehearsals of a cell have taught, by step. It is kept for the later rounds. */
-export type Lessons = Map<number, { pauseMs: number; wholePage?: boolean }>;
+/** By step: how long to wait before a look, as rehearsals of the cell have shown. It is kept for the later rounds. */
+export type Pauses = Map<number, { pauseMs: number; wholePage?: boolean }>;
 
 export class Observer {
-  /** A look missed, so this trial only teaches, and is not counted. */
+  /** A look came too early, so this trial is a rehearsal. */
   rehearsal = false;
   private view: View | undefined;
   /** The look that gave the view, and what has been found in it. */
@@ -28,7 +28,7 @@ export class Observer {
   constructor(
     private readonly session: Session,
     private readonly policy: Policy,
-    private readonly lessons: Lessons,
+    private readonly pauses: Pauses,
     private readonly waitMs: number,
   ) {}
 
@@ -60,9 +60,9 @@ export class Observer {
   async require(needs: Need[], step: number): Promise<PageNode[]> {
     const met = (): boolean => needs.every((need) => isMet(need, this.view));
     if (this.lookOwed || !met()) {
-      // What the last look lacked, a slower tool would have seen in it, so that look is the one that missed.
-      const lookedAlready = this.source && this.view?.scope === 'page' && !this.lessons.has(step);
-      if (!lookedAlready) await this.look(step, this.lessons.get(step)?.wholePage ? undefined : needs);
+      // The page was just read and the content was missing, so wait before that read.
+      const lookedAlready = this.source && this.view?.scope === 'page' && !this.pauses.has(step);
+      if (!lookedAlready) await this.look(step, this.pauses.get(step)?.wholePage ? undefined : needs);
       if (!met()) await this.rehearse(needs, step);
     }
     this.source?.served.push(...needs);
@@ -80,17 +80,13 @@ export class Observer {
       : undefined;
   }
 
-  private async look(
-    step: number,
-    needs: Need[] | undefined,
-    pauseMs = this.lessons.get(step)?.pauseMs,
-  ): Promise<void> {
-    const { driver, launch } = this.session;
+  private async look(step: number, needs: Need[] | undefined, pauseMs = this.pauses.get(step)?.pauseMs): Promise<void> {
+    const { driver, options } = this.session;
     const lean = this.leanLook(needs);
     const variant = lean?.variant ?? variantFor(driver, 'snapshot', {});
     this.lookOwed = false;
     if (!variant) return;
-    if (pauseMs) await sleep(pauseMs, undefined, { signal: launch.signal });
+    if (pauseMs) await sleep(pauseMs, undefined, { signal: options.signal });
     const purpose = { step, verb: lean ? 'find' : 'snapshot' };
     let last = (
       await this.session.perform(variant, { text: lean?.text }, { ...purpose, pauseMs: pauseMs || undefined })
@@ -119,10 +115,10 @@ export class Observer {
     const waited = performance.now() - missed.endedAt;
     // The earlier look can wait instead, unless what it was for has gone by now.
     const at = missed.served.every((need) => isMet(need, this.view)) ? missed.step : step;
-    const lesson = this.lessons.get(at);
-    const pauseMs = Math.ceil((((lesson?.pauseMs ?? 0) + waited) * PAUSE_FACTOR + PAUSE_MARGIN_MS) / 100) * 100;
+    const known = this.pauses.get(at);
+    const pauseMs = Math.ceil((((known?.pauseMs ?? 0) + waited) * PAUSE_FACTOR + PAUSE_MARGIN_MS) / 100) * 100;
     // A lean look that misses after a pause too cannot show this, and gives way to the whole page.
-    this.lessons.set(at, { pauseMs, wholePage: lesson?.wholePage || (wasLean && polls === 0 && !!lesson) });
+    this.pauses.set(at, { pauseMs, wholePage: known?.wholePage || (wasLean && polls === 0 && !!known) });
     this.source = { ...missed, step: at };
   }
 }

@@ -3,6 +3,7 @@
 import { Document, isMap, isSeq, type Node } from 'yaml';
 import { mapStrings } from '../../../base/json.js';
 import { listed } from '../../../base/numbers.js';
+import type { Masker } from '../../../base/secrets.js';
 import { shellWord } from '../../../base/shell-words.js';
 import { excerpt, oneLine } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
@@ -18,7 +19,7 @@ const ADDRESS = /^https?:\/\/\S+$/;
 const HEADING = ` A draft from a real agent's run. Before you replay it, write the task, and add "see" steps or checks.
  It holds what the agent typed: put \${NAME} in place of a password, to read it from the environment.`;
 
-interface Entry {
+interface DraftItem {
   steps: WrittenStep[];
   /** What was left out or guessed. */
   remark?: string;
@@ -31,7 +32,7 @@ function shown({ made }: Action): string {
   );
 }
 
-function translate(action: Action, dialect: Dialect, views: View[]): Entry {
+function translate(action: Action, dialect: Dialect, views: View[]): DraftItem {
   const { made, match } = action;
   if (!match) {
     // Tools have more names for opening a page than their driver files list.
@@ -53,7 +54,7 @@ function needsLook(step: WrittenStep | undefined): boolean {
 
 export class Draft {
   /** One for each call to the tool. */
-  private readonly entries: Entry[] = [];
+  private readonly entries: DraftItem[] = [];
   private views: View[] = [];
   private length = 0;
 
@@ -73,7 +74,7 @@ export class Draft {
   }
 
   /** Undefined when no call became a step. */
-  toYaml(name: string, task: string): string | undefined {
+  toYaml(name: string, task: string, mask: Masker): string | undefined {
     const all = this.entries.flatMap(({ steps, remark }) => [...(remark ? [remark] : []), ...steps]);
     // The replay's agent looks by itself when the next step needs an element.
     const items = all.filter((item, index) => {
@@ -96,7 +97,7 @@ export class Draft {
         ? text.slice(origin.length) || '/'
         : text;
     const written = mapStrings({ format: 1, name, task, site, steps }, (text, path) =>
-      onSite(text, path.at(-1)).replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&'),
+      mask(onSite(text, path.at(-1)).replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&')),
     );
     const document = new Document(written, { aliasDuplicateObjects: false });
     document.commentBefore = HEADING + (site && !hostname ? '\n No call gave the address of the site: set it.' : '');
@@ -105,7 +106,7 @@ export class Draft {
     let comments: string[] = [];
     for (const item of items) {
       if (typeof item === 'string') {
-        comments.push(` ${oneLine(item)}`);
+        comments.push(` ${oneLine(mask(item))}`);
         continue;
       }
       const node = nodes.next().value;
@@ -120,7 +121,7 @@ export class Draft {
   }
 
   private add(action: Action, call: Call, dialect: Dialect): void {
-    let entry: Entry;
+    let entry: DraftItem;
     try {
       if (call.isError) throw new Untranslatable('it failed');
       entry = translate(action, dialect, this.views);

@@ -6,7 +6,7 @@ import { excerpt } from '../../../base/text.js';
 import { findElements, tidy } from '../../../recording/reply/search.js';
 import type { Values } from '../../../spec/driver/template.js';
 import { checkRole } from '../../../spec/scenario/roles.js';
-import type { Target, WrittenStep } from '../../../spec/scenario/steps.js';
+import type { ElementTarget, WrittenStep } from '../../../spec/scenario/steps.js';
 import { BARE_VALUE, BUILT_IN_VERBS, type BuiltInVerb, stepSchema } from '../../../spec/scenario/steps.js';
 import type { View } from '../../agents/scripted/needs.js';
 import type { Dialect, Form } from '../tools/dialect.js';
@@ -22,7 +22,7 @@ const TEXTS = ['url', 'key', 'value', 'text', 'body', 'expression', 'property'];
 const IMPLIED = ['start', 'findElement', 'findText'];
 
 /** `views` are what the agent had read since its last whole snapshot, the latest last. */
-function targetOf(ref: unknown, views: View[]): Target {
+function targetOf(ref: unknown, views: View[]): ElementTarget {
   const view = views.findLast(({ nodes }) => nodes.some((node) => node.ref === ref));
   const node = view?.nodes.find((each) => each.ref === ref);
   if (!view || !node)

@@ -4,10 +4,11 @@ import { basename } from 'node:path';
 import { mapStrings } from '../../../base/json.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
-import { overlay } from '../../../spec/driver/driver.js';
+import { callsOf, overlay, syntaxOf } from '../../../spec/driver/driver.js';
 import { type DriverSource, readDriver, shippedDriverFiles } from '../../../spec/driver/load.js';
 import type { CallTemplate, Settings, Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn } from '../../../spec/driver/template.js';
+import type { Context } from '../../../system/context.js';
 
 export interface Form {
   verb: string;
@@ -33,7 +34,7 @@ function formsOf({ verbs = {} }: Settings): Form[] {
   return Object.entries(verbs).flatMap(([verb, variants]) =>
     [variants]
       .flat()
-      .map((variant) => ({ verb, variant, calls: variant.calls ?? [variant] }))
+      .map((variant) => ({ verb, variant, calls: callsOf(variant) }))
       .filter(({ variant, calls }) => !variant.unsupported && calls.every(({ command }) => !command)),
   );
 }
@@ -47,14 +48,13 @@ export function dialectOf(name: string, settings: Settings, releases: Settings[]
     return text;
   });
   const typed = commandsIn(settings.typed ?? '')?.[0]?.words ?? [settings.command ?? '', ...(settings.args ?? [])];
-  const { node, quoting = 'none', ...page } = settings.page ?? {};
   return {
     name,
     transport: settings.transport ?? 'mcp',
     programs: [basename(typed.at(-1) ?? ''), settings.package?.name ?? ''].filter(Boolean),
     forms,
     idle: { placeholders: new Set([...LABELS, ...kept]), keys },
-    syntax: { parts: settings.parts ?? [], page: node && { node, quoting, ...page } },
+    syntax: syntaxOf(settings),
     replies: settings.replies ?? {},
   };
 }
@@ -71,10 +71,10 @@ function ofEveryRelease({ layers, top }: DriverSource): Dialect {
 let shipped: Dialect[] | undefined;
 
 /** The user's drivers first, then every shipped tool. Nothing is installed. */
-export function loadDialects(references: string[], cwd: string, env: NodeJS.ProcessEnv): Dialect[] {
+export function loadDialects(specifiers: string[], context: Context): Dialect[] {
   shipped ??= [...shippedDriverFiles().keys()]
-    .map((name) => readDriver(name, cwd, env))
+    .map((name) => readDriver(name, context.cwd, context))
     .filter(({ top: { data } }) => !data.extends && !data.reference)
     .map(ofEveryRelease);
-  return [...references.map((reference) => ofEveryRelease(readDriver(reference, cwd, env))), ...shipped];
+  return [...specifiers.map((specifier) => ofEveryRelease(readDriver(specifier, context.cwd, context))), ...shipped];
 }

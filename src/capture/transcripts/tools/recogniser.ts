@@ -1,9 +1,11 @@
 /** Finds which driver's tool a real call went to, and which verb it was. */
+
 import { basename } from 'node:path';
 import { commandsIn } from '../../../base/shell-words.js';
-import { type Content, type Request, replyText } from '../../../recording/call.js';
+import type { Request } from '../../../recording/call.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import type { Values } from '../../../spec/driver/template.js';
+import { type Content, textOf } from '../../../wire/message.js';
 import type { Dialect, Form } from './dialect.js';
 import { type Invocation, Match } from './unrender.js';
 
@@ -86,7 +88,7 @@ export class Recogniser {
     // Of several commands on one line, a look has the longest reply.
     const look = verbs.findLastIndex((verb) => LOOKS.includes(verb));
     const [verb = UNKNOWN, main] = [verbs.at(look), invocations.at(look)];
-    const text = replyText(reply);
+    const text = textOf(reply);
     const { error, snapshotFile } = dialect.replies;
     const link = snapshotFile && new RegExp(snapshotFile, 'm').exec(text)?.[1];
     if (link) this.links = [...this.links.slice(1 - REMEMBERED_LINKS), { file: basename(link), dialect }];

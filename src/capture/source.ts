@@ -1,0 +1,35 @@
+/**
+ * capture: talks to tools, sites and models, and writes down what happened. It assumes that a tool may be wrong about
+ * its own success, so checks are made outside the tool. It never counts or prices: that would put an estimate in the
+ * recording, and its time on the clock.
+ */
+
+import type { Secret } from '../base/secrets.js';
+import type { DriverInfo, Header, ScenarioInfo, Trial } from '../recording/format.js';
+import type { Driver } from '../spec/driver/driver.js';
+import type { Scenario } from '../spec/scenario/scenario.js';
+import type { Context } from '../system/context.js';
+
+/** What a source is given while its run is recorded. */
+export interface Capture extends Context {
+  /** The path of the browser's executable, if the source asked for one. */
+  browser?: string;
+  /** Masks and stores a trial. `secrets` are those of this trial alone. */
+  add(trial: Trial, secrets?: Secret[]): void;
+}
+
+/** Anything that yields trials: a replay, a live model, transcripts, or a crowd of agents. */
+export interface Source {
+  header: Omit<Header, 'toolmeter' | 'startedAt' | 'machine'>;
+  needsBrowser: boolean;
+  /** Adds each trial as it ends. Trials may run side by side, which is why this is not an iterator. */
+  capture(run: Capture): Promise<void>;
+}
+
+export function scenarioInfo({ name, task, tags, size, outline }: Scenario): ScenarioInfo {
+  return { name, task, tags, size, ...outline };
+}
+
+export function driverInfo({ name, label, version, settings, observe, tree, syntax }: Driver): DriverInfo {
+  return { name, label, version, transport: settings.transport, reference: settings.reference, observe, tree, syntax };
+}

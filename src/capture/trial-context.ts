@@ -1,0 +1,111 @@
+/** What one trial has around it. It is made for the trial, and removed afterwards. */
+
+import { copyFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CompiledDriver } from '../spec/driver/compile.js';
+import { allVariants, type Driver } from '../spec/driver/driver.js';
+import type { Values } from '../spec/driver/template.js';
+import type { Scenario } from '../spec/scenario/scenario.js';
+import type { Target } from '../spec/target.js';
+import { VIEWPORT } from '../system/browser.js';
+import { BrowserWatch } from '../system/browser-watch.js';
+import { writing } from '../system/files.js';
+import { allowToRun } from '../system/packages.js';
+import { findProgram } from '../system/programs.js';
+import { Sandbox } from '../system/sandbox.js';
+import { freePort } from '../system/servers.js';
+import { connect } from './connection/connect.js';
+import { type ConnectOptions, DEFAULT_TIMEOUT_SECONDS } from './connection/connection.js';
+import { Session } from './session.js';
+import { hostsOf } from './sites/open.js';
+import type { Site } from './sites/server.js';
+
+export interface TrialSetup {
+  driver: Driver;
+  /** It supplies the inputs and the checks. A trial without one has neither. */
+  scenario?: Scenario;
+  site?: Site;
+  /** The path of the browser's executable. */
+  browser?: string;
+  /** The limit on each call. It overrides the scenario's and the driver's. */
+  timeoutSeconds?: number;
+  signal: AbortSignal;
+}
+
+export class TrialContext implements ConnectOptions {
+  readonly sandbox: Sandbox;
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+  /** The first session is the one that is measured. */
+  readonly sessions: Session[] = [];
+  /** Every screenshot taken, in order, for the checks. */
+  readonly screenshots: Buffer[] = [];
+  private port: number | undefined;
+
+  constructor(readonly setup: TrialSetup) {
+    const { scenario, driver, site, browser, timeoutSeconds } = setup;
+    const hosts = site ? hostsOf(site, scenario?.site?.allow ?? []) : [];
+    this.sandbox = writing(
+      "the trial's temporary folder",
+      () => new Sandbox(browser ? { executable: browser, hosts } : undefined),
+    );
+    this.timeoutMs =
+      1000 * (timeoutSeconds ?? scenario?.timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS);
+    this.signal = setup.signal;
+  }
+
+  /** Fills in the driver's templates. The first call also writes the trial's inputs and the driver's files. */
+  async compile(flags: string[], values: Values = {}): Promise<CompiledDriver> {
+    const [{ driver, site }, { sandbox }, isFirst] = [this.setup, this, this.port === undefined];
+    this.port ??= await freePort();
+    const needed = allVariants(driver.settings).flatMap(({ programs = [] }) => programs);
+    const compiled = new CompiledDriver(driver, flags, {
+      node: process.execPath,
+      platform: `${process.platform}-${process.arch}`,
+      package: driver.packageDir,
+      browser: sandbox.browser,
+      private: sandbox.privateDir,
+      dir: sandbox.workDir,
+      port: this.port,
+      origin: site && new URL(site.base).origin,
+      ...VIEWPORT,
+      ...Object.fromEntries(needed.map((name) => [`programs.${name}`, findProgram(name, process.env)])),
+      ...values,
+    });
+    if (isFirst) this.writeFiles(compiled);
+    return compiled;
+  }
+
+  /** Starts the tool. The session fails as soon as its browser dies. */
+  async startTool(flags: string[]): Promise<Session> {
+    const compiled = await this.compile(flags);
+    return this.open(compiled, compiled.target, new BrowserWatch(this.sandbox));
+  }
+
+  async open(compiled: CompiledDriver, target: Target, watch?: BrowserWatch): Promise<Session> {
+    const session = new Session(compiled, await connect(target, this), this, watch);
+    this.sessions.push(session);
+    return session;
+  }
+
+  async disconnect(): Promise<void> {
+    await Promise.allSettled(this.sessions.map(({ connection }) => connection.close()));
+  }
+
+  private writeFiles(compiled: CompiledDriver): void {
+    const { workDir, privateDir } = this.sandbox;
+    const { fixtures, inputs = {} } = this.setup.scenario ?? {};
+    const place = (dir: string, name: string): string => {
+      const path = join(dir, name);
+      if (!path.startsWith(`${dir}/`)) throw new Error(`the driver's file "${name}" is outside {{private}}.`);
+      mkdirSync(dirname(path), { recursive: true });
+      return path;
+    };
+    if (fixtures) cpSync(fixtures, workDir, { recursive: true, dereference: true });
+    for (const [name, from] of Object.entries(inputs)) copyFileSync(from, place(workDir, name));
+    const { files, links } = compiled.privateFiles();
+    for (const [name, content] of Object.entries(files)) writeFileSync(place(privateDir, name), content);
+    for (const [name, target] of Object.entries(links)) symlinkSync(target, place(privateDir, name));
+    allowToRun(compiled.program[0] ?? '', compiled.driver.packageDir);
+  }
+}

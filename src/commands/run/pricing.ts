@@ -1,0 +1,23 @@
+import type { Header } from '../../recording/format.js';
+import type { CatalogOverrides, Pairing } from '../../spec/catalog/catalog.js';
+import { loadCatalog } from '../../spec/catalog/load.js';
+
+export type PricingNames = Partial<Pick<Header['pricing'], 'models' | 'hosts'>>;
+
+export interface RunPricing extends Required<PricingNames> {
+  overrides?: CatalogOverrides;
+}
+
+/** The first of the choices that names a model or a host. With none, the catalog's defaults apply. */
+export function choosePricing(
+  overrides: CatalogOverrides | undefined,
+  ...choices: (PricingNames | undefined)[]
+): RunPricing {
+  const { models = [], hosts = [] } = choices.find((names) => names?.models?.length || names?.hosts?.length) ?? {};
+  return { models, hosts, overrides };
+}
+
+/** It throws for an unknown model or host, so calling it before a run refuses those at once. */
+export function pairingsFor({ models, hosts, overrides }: RunPricing): Pairing[] {
+  return loadCatalog(overrides).pairings(models, hosts);
+}

@@ -1,0 +1,26 @@
+import { sum } from '../base/lists.js';
+import type { Content } from '../wire/message.js';
+import type { SnapshotSizes } from './agent-run.js';
+import { type Call, PARTS, type Part, type Upfront } from './call.js';
+import type { ReplySyntax } from './reply/syntax.js';
+
+export interface CallCost {
+  request: number;
+  /** The parts add up to the reply's text and images. */
+  parts: Record<Part, number>;
+}
+
+/** Counts reference tokens, for text that is about to be masked or left out. `commands` supplies it from `analysis`. */
+export interface Meter {
+  text(text: string): number;
+  content(content: Content[]): number;
+  upfront(upfront: Upfront): number;
+  call(call: Call, syntax: ReplySyntax): CallCost;
+  columns(call: Call, cost: CallCost): Record<'requests' | 'replies' | 'files' | 'images', number>;
+  snapshots(call: Call, syntax: ReplySyntax): SnapshotSizes | undefined;
+}
+
+export function sumParts(all: Partial<Record<Part, number>>[]): Record<Part, number> {
+  const sums = PARTS.map((part) => [part, sum(all.map((parts) => parts[part] ?? 0))]);
+  return Object.fromEntries(sums) as Record<Part, number>;
+}

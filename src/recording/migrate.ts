@@ -1,0 +1,17 @@
+/** Brings a trial of an earlier format up to date. Migrations belong here, and nowhere else. */
+import { type JsonObject, objectIn, objectsIn, textIn } from '../base/json.js';
+
+function fromFormat1(trial: JsonObject): JsonObject {
+  // Early releases gave this cause only in words.
+  const notInstalled =
+    (trial.status === 'not-measured' && textIn(trial.reason).startsWith('not installed')) || undefined;
+  if (!trial.agent) return { notInstalled, ...trial };
+  const agent = objectIn(trial.agent);
+  const turns = objectsIn(agent.turns).map(({ text, calls, ...turn }) => ({ ...turn, estimate: { text, calls } }));
+  const notes = [agent.notes].flat().map((message) => ({ code: 'stored-note', message }));
+  return { ...trial, agent: { ...agent, turns, notes } };
+}
+
+export function migrateTrial(trial: JsonObject, format: number): JsonObject {
+  return format < 2 ? fromFormat1(trial) : trial;
+}

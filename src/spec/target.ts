@@ -1,0 +1,35 @@
+/** How to start or reach a tool, in values. Drivers and client configs both come down to this. */
+import type { Request } from '../recording/call.js';
+
+export interface Program {
+  words: string[];
+  /** The default is the sandbox's working directory. */
+  cwd?: string;
+  env: Record<string, string>;
+}
+
+export interface Remote {
+  url: string;
+  headers: Record<string, string>;
+  /** The server uses the HTTP transport that came before Streamable HTTP. */
+  sse?: boolean;
+}
+
+/** With both a program and a remote, the program is started, and then reached over HTTP. */
+export interface McpTarget {
+  transport: 'mcp';
+  program?: Program;
+  remote?: Remote;
+}
+
+export interface CliTarget {
+  transport: 'cli';
+  env: Program['env'];
+  /** The skill files, whose text is the CLI's up-front text. */
+  skills: string[];
+}
+
+export type Target = McpTarget | CliTarget;
+
+/** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. */
+export type Outgoing = Request & { argv?: string[] };

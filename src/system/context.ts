@@ -1,0 +1,17 @@
+/**
+ * system: processes, files, packages and the browser. It assumes that any run may be stopped or killed at any moment,
+ * so everything that it starts has an owner that ends it, and every file is replaced whole or not at all.
+ */
+import type { Secret } from '../base/secrets.js';
+
+/** What a piece of work may use of the process that asked for it. */
+export interface Context {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Aborted by Ctrl-C or SIGTERM. */
+  signal: AbortSignal;
+  /** Reports one line of progress. */
+  say: (message: string) => void;
+  /** Whatever reads a secret adds it here. All output and every recording are masked with this list. */
+  secrets: Secret[];
+}

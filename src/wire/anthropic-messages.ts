@@ -1,0 +1,177 @@
+/** Anthropic's Messages API. */
+import { countIn, type JsonObject, objectIn, objectsIn, spacedJson, textIn } from '../base/json.js';
+import type { Answer, RequestSettings } from './api.js';
+import {
+  appendBlocks,
+  type Content,
+  isContent,
+  type Message,
+  type MessageBlock,
+  type Prompt,
+  sendable,
+  type ToolDefinition,
+  textContent,
+  textOf,
+} from './message.js';
+import { LenientReader, optionalText, type Reader } from './reader.js';
+import type { Usage } from './usage.js';
+
+/** Tools with `defer_loading`, by name. They enter the prompt where a result refers to them. */
+type Deferred = Map<unknown, ToolDefinition>;
+
+/** A definition as Claude is shown it. */
+export function jsonTool({ name, description, input_schema }: ToolDefinition): string {
+  return spacedJson({ description, name, parameters: input_schema });
+}
+
+function readTool(tool: JsonObject, place: string, reader: Reader): ToolDefinition[] {
+  if (tool.input_schema === undefined) return reader.leftOut(tool, place);
+  const input_schema = reader.object(tool.input_schema, `${place}.input_schema`);
+  const examples = tool.input_examples === undefined ? undefined : spacedJson(tool.input_examples);
+  const description = examples ? `${textIn(tool.description)}\n${examples}` : optionalText(tool.description);
+  return [{ name: reader.text(tool.name, `${place}.name`), description, input_schema, strict: tool.strict === true }];
+}
+
+function readPart(block: JsonObject, place: string, reader: Reader): Content[] {
+  const source = objectIn(block.source);
+  const withLabels = (value: unknown, field: string): Content[] => [
+    ...[block.title, block.context, block.source].flatMap((label) => textContent(textIn(label))),
+    ...reader.content(value, `${place}.${field}`, (part, at) => readPart(part, at, reader)),
+  ];
+  if (block.type === 'text') return [{ type: 'text', text: reader.text(block.text, `${place}.text`) }];
+  if (block.type === 'image') return reader.image(source.data, place);
+  if (block.type === 'search_result') return withLabels(block.content, 'content');
+  if (block.type === 'document' && source.type === 'text') return withLabels(source.data, 'source.data');
+  if (block.type === 'document' && source.type === 'content') return withLabels(source.content, 'source.content');
+  reader.leftOut(block, place);
+  if (source.type !== 'base64') return [];
+  const bytes = Buffer.byteLength(textIn(source.data), 'base64');
+  return [{ type: 'binary', mimeType: textIn(source.media_type), bytes }];
+}
+
+export function readBlock(block: JsonObject, place: string, reader: Reader, deferred?: Deferred): MessageBlock[] {
+  switch (block.type) {
+    case 'tool_use':
+    case 'server_tool_use':
+    case 'mcp_tool_use':
+      return [
+        { type: 'call', id: textIn(block.id), name: reader.text(block.name, `${place}.name`), args: block.input ?? {} },
+      ];
+    case 'tool_result':
+    case 'mcp_tool_result': {
+      const content = reader.content(block.content, `${place}.content`, (part, at) => {
+        if (part.type !== 'tool_reference' || !deferred) return readPart(part, at, reader);
+        const tool = deferred.get(part.tool_name);
+        return tool ? textContent(jsonTool(tool)) : [];
+      });
+      return [{ type: 'result', id: textIn(block.tool_use_id), name: '', content, isError: block.is_error === true }];
+    }
+    case 'thinking':
+      return [{ type: 'text', text: reader.text(block.thinking, `${place}.thinking`), thinking: true }];
+    default:
+      return readPart(block, place, reader);
+  }
+}
+
+function isQuestion({ role, content }: JsonObject): boolean {
+  return role === 'user' && !objectsIn(content).some(({ type }) => type === 'tool_result');
+}
+
+function readMessages(body: JsonObject, reader: Reader, deferred: Deferred): Message[] {
+  const listed = reader.each(body.messages, 'request.messages', (message, place) => [{ message, place }]);
+  const lastQuestion = listed.findLastIndex(({ message }) => isQuestion(message));
+  const system = reader.content(body.system, 'request.system', (block, place) => readPart(block, place, reader));
+  const messages: Message[] = system.length > 0 ? [{ role: 'system', blocks: system }] : [];
+  for (const [index, { message, place }] of listed.entries()) {
+    // The API drops the thinking of turns before the user's latest question.
+    const blocks = reader.content(message.content, `${place}.content`, (block, at) =>
+      block.type === 'thinking' && index <= lastQuestion ? [] : readBlock(block, at, reader, deferred),
+    );
+    appendBlocks(messages, message.role === 'assistant' || message.role === 'system' ? message.role : 'user', blocks);
+  }
+  return messages;
+}
+
+function readChoice({ type, name }: JsonObject, reader: Reader): Prompt['toolChoice'] {
+  if (type === 'tool') return { name: reader.text(name, 'request.tool_choice.name') };
+  return type === 'any' || type === 'none' ? type : 'auto';
+}
+
+export function readRequest(body: JsonObject, reader: Reader): Prompt {
+  const deferred: Deferred = new Map();
+  const tools = reader.each(body.tools ?? [], 'request.tools', (entry, place) => {
+    const read = readTool(entry, place, reader);
+    if (entry.defer_loading !== true) return read;
+    for (const tool of read) deferred.set(tool.name, tool);
+    return [];
+  });
+  const choice = objectIn(body.tool_choice);
+  const { schema } = objectIn(objectIn(body.output_config).format ?? body.output_format);
+  const thinking = objectIn(body.thinking).type;
+  return {
+    messages: readMessages(body, reader, deferred),
+    tools,
+    toolChoice: readChoice(choice, reader),
+    serialCalls: choice.disable_parallel_tool_use === true,
+    outputSchema: schema === undefined ? undefined : { schema },
+    thinking: thinking === 'enabled' || thinking === 'adaptive' ? thinking : undefined,
+  };
+}
+
+export function readUsage(reported: unknown): Usage {
+  const usage = objectIn(reported);
+  const cacheWrite = countIn(usage.cache_creation_input_tokens);
+  return {
+    input: countIn(usage.input_tokens),
+    cacheWrite,
+    cacheWrite1h: Math.min(cacheWrite, countIn(objectIn(usage.cache_creation).ephemeral_1h_input_tokens)),
+    cacheRead: countIn(usage.cache_read_input_tokens),
+    output: countIn(usage.output_tokens),
+  };
+}
+
+export function readAnswer(response: JsonObject): Answer {
+  const native = objectsIn(response.content).filter((block) => block.type !== 'text' || textIn(block.text).trim());
+  const blocks = native.flatMap((block) => readBlock(block, 'content', new LenientReader(() => {})));
+  return { message: { role: 'assistant', blocks, native }, usage: readUsage(response.usage) };
+}
+
+function writeContent(content: Content[]): JsonObject[] {
+  return sendable(content).map((item) =>
+    item.type === 'text'
+      ? { type: 'text', text: item.text }
+      : { type: 'image', source: { type: 'base64', media_type: item.mimeType, data: item.data } },
+  );
+}
+
+function writeBlocks({ blocks, native }: Message): JsonObject[] {
+  if (objectsIn(native).length > 0) return objectsIn(native);
+  const results = blocks.filter((block) => block.type === 'result');
+  if (results.length === 0) return writeContent(blocks.filter(isContent));
+  return results.map(({ id, content, isError }) => ({
+    type: 'tool_result',
+    tool_use_id: id,
+    // The API takes only text in a result that is an error.
+    content: writeContent(isError ? content.filter(({ type }) => type === 'text') : content),
+    is_error: isError,
+  }));
+}
+
+export function writeRequest(
+  { messages, tools }: Prompt,
+  { model, maxOutputTokens, cache }: RequestSettings,
+): JsonObject {
+  const system = messages.find(({ role }) => role === 'system');
+  const written = messages
+    .filter((message) => message !== system)
+    .map((message) => ({ role: message.role, content: writeBlocks(message) }));
+  // One moving breakpoint caches everything before it: the tools, the system prompt and the history.
+  if (cache) Object.assign(written.at(-1)?.content.at(-1) ?? {}, { cache_control: { type: 'ephemeral' } });
+  return {
+    model,
+    max_tokens: maxOutputTokens,
+    system: system && textOf(system.blocks),
+    tools: tools.length > 0 ? tools : undefined,
+    messages: written,
+  };
+}
