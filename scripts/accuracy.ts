@@ -2,12 +2,13 @@
  * `npm run accuracy -- DIR` prints the table of docs/accuracy.md, and fails when a target is missed or the page is
  * out of date. With `--fit` it first fits the constants again, and rewrites catalog/fitted.yaml and the page's table.
  */
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
 import { codeOf, messageOf, UserError } from '../src/base/errors.js';
-import { EXIT } from '../src/commands/io.js';
+import { EXIT } from '../src/commands/context.js';
 import { shippedCatalogData } from '../src/spec/catalog/load.js';
 import { shippedPath } from '../src/system/paths.js';
 import { readReferenceData } from './accuracy/data.js';

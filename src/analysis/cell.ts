@@ -57,6 +57,10 @@ export function isBill(entry: Bill | Unavailable | undefined): entry is Bill {
   return entry !== undefined && !('unavailable' in entry);
 }
 
+export function conversationOf({ scenario, driver, trial }: Pick<Cell, 'scenario' | 'driver' | 'trial'>): Conversation {
+  return { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls };
+}
+
 function roundOf(trial: Trial, driver: DriverInfo, { catalog, pairings, at }: Pricing): Round {
   if (driver.reference) return { trial, costs: [], tokens: NO_TOKENS };
   const costs = trial.calls.map((call) => callCost(call, driver.syntax));
@@ -96,7 +100,6 @@ export function cellOf(
   const timeOf = ({ calls }: Trial, startup: boolean): number =>
     sum(calls.filter((call) => !!call.startup === startup).map(({ ms }) => ms));
   const folded = trial.agent?.folded;
-  const conversation = { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls };
   return {
     ...shown,
     scenario,
@@ -111,6 +114,6 @@ export function cellOf(
     latencies: timed.map((each) => timeOf(each, false)),
     startups: timed.map((each) => each.connectMs + timeOf(each, true)),
     run: context.run,
-    bills: driver.reference ? [] : billsOf(shown, conversation, context),
+    bills: driver.reference ? [] : billsOf(shown, conversationOf({ scenario, driver, trial }), context),
   };
 }

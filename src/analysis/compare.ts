@@ -29,10 +29,8 @@ function sumByRound(series: number[][]): number[] {
 }
 
 export function standingOf(label: string, cells: Cell[]): Standing {
-  const columns = [...COLUMNS, 'total' as const].map((column) => [
-    column,
-    sum(cells.map(({ tokens }) => tokens[column])),
-  ]);
+  const total = (column: keyof Tokens): number => sum(cells.map(({ tokens }) => tokens[column]));
+  const columns = [...COLUMNS, 'total' as const].map((column) => [column, total(column)]);
   return {
     label,
     cells,
@@ -86,12 +84,6 @@ export function leadOf(contenders: Standing[], pairing: number): Lead | undefine
   const [first, second] = priced.sort((a, b) => a.usd - b.usd);
   if (!first || !second || first.turn === 0) return undefined;
   const breakEvenTurns = Math.ceil((second.usd - first.usd) / first.turn);
-  return {
-    label: first.label,
-    usd: first.usd,
-    runnerUp: second.label,
-    runnerUpUsd: second.usd,
-    breakEvenTurns,
-    scenarios,
-  };
+  const { label, usd } = first;
+  return { label, usd, runnerUp: second.label, runnerUpUsd: second.usd, breakEvenTurns, scenarios };
 }

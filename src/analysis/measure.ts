@@ -3,7 +3,8 @@
  * and touches no file, process or clock, so the same recording gives the same figures on any machine.
  */
 
-import type { Header, Trial } from '../recording/format.js';
+import { groupBy } from '../base/lists.js';
+import type { Header } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
 import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf } from './cell.js';
@@ -29,12 +30,8 @@ export async function measure(
   betweenCells: () => Promise<void>,
 ): Promise<MeasuredRun> {
   const { header, partial, missingShards } = recording;
-  const grouped = new Map<string, { run: number; trials: Trial[] }>();
-  for (const [index, trial] of recording.trials.entries()) {
-    const key = `${trial.scenario}\n${trial.label}`;
-    if (!grouped.has(key)) grouped.set(key, { run: recording.runOf[index] ?? 0, trials: [] });
-    grouped.get(key)?.trials.push(trial);
-  }
+  const withRuns = recording.trials.map((trial, index) => ({ trial, run: recording.runOf[index] ?? 0 }));
+  const grouped = groupBy(withRuns, ({ trial }) => `${trial.scenario}\n${trial.label}`);
   const pricing = { catalog, pairings: catalog.pairings(models, hosts), at: new Date(header.startedAt) };
   const cells: Cell[] = [];
   const run = { header, partial, missingShards, cells, catalog, pairings: pricing.pairings };
@@ -43,7 +40,7 @@ export async function measure(
     for (const driver of header.drivers) {
       const group = grouped.get(`${scenario.name}\n${driver.label}`);
       if (!group) continue;
-      const { run: index, trials } = group;
+      const [trials, index] = [group.map(({ trial }) => trial), group[0]?.run ?? 0];
       cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[index] ?? false, run: index }));
       await betweenCells();
     }

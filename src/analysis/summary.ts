@@ -6,6 +6,7 @@ import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
 import { sumParts } from '../recording/meter.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
+import type { Bill } from './billing/bill.js';
 import { type Cell, isBill } from './cell.js';
 import { type Interval, timingOf } from './latency.js';
 import type { MeasuredRun } from './measure.js';
@@ -20,18 +21,18 @@ export interface TimeSummary {
   interval?: Interval;
 }
 
-export interface BillSummary {
-  model: string;
-  host: string;
-  turns: number;
-  peakContext: number;
-  /** Uncached input only. */
-  input: number;
-  cacheWrite: number;
-  cacheRead: number;
-  output: number;
-  usd: number;
-}
+const BILL_FIELDS = [
+  'model',
+  'host',
+  'turns',
+  'peakContext',
+  'input',
+  'cacheWrite',
+  'cacheRead',
+  'output',
+  'usd',
+] as const;
+export type BillSummary = Pick<Bill, (typeof BILL_FIELDS)[number]>;
 
 export interface Result {
   scenario: string;
@@ -74,6 +75,10 @@ function timeOf(samples: number[]): TimeSummary {
   return samples.length > 0 ? timingOf(samples) : { median: null };
 }
 
+function billSummary(bill: Bill): BillSummary {
+  return Object.fromEntries(BILL_FIELDS.map((field) => [field, bill[field]])) as BillSummary;
+}
+
 function resultOf(cell: Cell, run: MeasuredRun): Result {
   const { scenario, driver, trial, snapshots } = cell;
   const folded = trial.agent?.folded;
@@ -98,11 +103,7 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
     latencyMs: timeOf(cell.latencies),
     startupMs: timeOf(cell.startups),
     workarounds: trial.workarounds ?? [],
-    bills: cell.bills
-      .filter(isBill)
-      .map(({ model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd }) => {
-        return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd };
-      }),
+    bills: cell.bills.filter(isBill).map(billSummary),
     warnings: warningsOf(cell).map(({ message }) => message),
     agent: agentSummary(cell, run),
   };

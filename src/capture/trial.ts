@@ -2,7 +2,7 @@
 
 import { messageOf } from '../base/errors.js';
 import type { Secret } from '../base/secrets.js';
-import type { Status, Trial } from '../recording/format.js';
+import { emptyTrial, type Status, type Trial } from '../recording/format.js';
 import { verify } from './checks/verify.js';
 import { savedSecrets } from './saved-secrets.js';
 import { TrialContext, type TrialSetup } from './trial-context.js';
@@ -25,11 +25,10 @@ export interface TrialResult {
   error?: unknown;
 }
 
-/** A trial in which no tool was started. */
-export function emptyTrial({ scenario, driver }: TrialSetup, status: Status, reason?: string): Trial {
-  const names = { scenario: scenario?.name ?? '', label: driver.label };
+/** The result of a trial that has no calls. */
+export function resultWith({ scenario, driver }: TrialSetup, status: Status, reason?: string): TrialResult {
   const notInstalled = driver.absent ? true : undefined;
-  return { ...names, status, reason, notInstalled, upfront: { instructions: '' }, connectMs: 0, calls: [], round: 0 };
+  return { trial: { ...emptyTrial(scenario?.name ?? '', driver.label, status, reason), notInstalled } };
 }
 
 function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext): [Status, string?] {
@@ -47,7 +46,7 @@ function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext):
 /** Runs one trial, and leaves nothing of it running. A failure is a result, and is not thrown. */
 export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialResult> {
   const { scenario, site, driver } = setup;
-  if (driver.absent) return { trial: emptyTrial(setup, 'not-measured', driver.absent) };
+  if (driver.absent) return resultWith(setup, 'not-measured', driver.absent);
   site?.log?.splice(0);
   const context = new TrialContext(setup);
   try {
@@ -55,7 +54,7 @@ export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialRe
       .act(context)
       .then(() => scenario && verify(scenario, context))
       .catch((thrown: unknown) => thrown);
-    const trial = emptyTrial(setup, ...verdictOn(error, context));
+    const { trial } = resultWith(setup, ...verdictOn(error, context));
     const [session] = context.sessions;
     const { upfront = trial.upfront, version, connectMs = 0 } = session?.connection ?? {};
     Object.assign(trial, { version, upfront, connectMs, calls: session?.calls ?? [] });

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { hearSignals } from '../system/signals.js';
-import { EXIT } from './io.js';
+import { EXIT } from './context.js';
 import { main } from './main.js';
 
 /** npm passes on the Ctrl-C that the terminal has already sent, so a quick repeat is the same keypress. */

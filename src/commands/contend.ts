@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { crowdSource } from '../capture/agents/crowd/source.js';
-import type { CommandContext } from './context.js';
-import { type Action, examples, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
-import { EXIT } from './io.js';
+import { type CommandContext, EXIT } from './context.js';
+import { type Action, DRIVER_FLAG, examples, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 
 interface ContendFlags {
@@ -29,7 +28,7 @@ async function contend(context: CommandContext, flags: ContendFlags): Promise<nu
 export function define(command: Command, action: Action): void {
   command
     .option('--agents <n>', 'how many agents (default: 1, 2, 4 and 8 in turn, with a chart)', positiveInteger)
-    .option('--driver <driver>', 'a shipped name, name@version or a file; may be repeated', repeatable)
+    .option(...DRIVER_FLAG)
     .option('--setup <name>', 'only this set-up of the drivers; may be repeated', repeatable)
     .option('--rounds <n>', 'timed tasks for each agent (default: 5)', positiveInteger)
     .option('--timeout <seconds>', 'the limit on each call, for each agent (default: 30)', positiveNumber)

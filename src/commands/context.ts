@@ -3,7 +3,20 @@ import { isDistinctive, type Masker, maskerFor, type Secret } from '../base/secr
 import { oneLine } from '../base/text.js';
 import { maskFields } from '../recording/mask-fields.js';
 import type { Context } from '../system/context.js';
-import type { Io } from './io.js';
+
+/** What a command may touch of its process, so that tests can hand it a fake. */
+export interface Io {
+  /** Results. */
+  stdout: (text: string) => void;
+  /** Progress and errors. */
+  stderr: (text: string) => void;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Aborted by Ctrl-C or SIGTERM. */
+  signal: AbortSignal;
+}
+
+export const EXIT = { ok: 0, failed: 1, badInput: 2, cannotCompare: 3 } as const;
 
 export interface CommandContext extends Context {
   print: (text: string) => void;

@@ -7,6 +7,7 @@ import { imageTokens } from '../analysis/billing/images.js';
 import { countRequest, type RequestCount } from '../analysis/billing/request.js';
 import { textTokens } from '../analysis/billing/text.js';
 import { countTokens } from '../analysis/tokens/count.js';
+import { referenceImageTokens } from '../analysis/tokens/trial.js';
 import { messageOf, UserError } from '../base/errors.js';
 import { isModelImage, sniffImage } from '../base/image.js';
 import { isObject, type JsonObject } from '../base/json.js';
@@ -20,9 +21,8 @@ import { loadConfig } from '../spec/config.js';
 import { readLines } from '../system/json-lines.js';
 import { readFailure } from '../system/text-files.js';
 import { API_NAMES } from '../wire/api.js';
-import type { CommandContext } from './context.js';
+import { type CommandContext, EXIT } from './context.js';
 import { type Action, examples, withConfig } from './flags.js';
-import { EXIT } from './io.js';
 
 interface CountFlags {
   config?: string;
@@ -31,14 +31,11 @@ interface CountFlags {
   requests?: string;
 }
 
-/** The reference price of an image: patches at 1.2 tokens, never shrunk. */
-const REFERENCE_IMAGE = { image: { rule: 'patches', mostPatches: Infinity, multiplier: 1.2 } } as const;
-
 function fileTokens(bytes: Buffer, model: Model | undefined): number {
   const text = decodeText(bytes);
   if (text !== undefined) return model ? textTokens(text, model) : countTokens(text);
   const image = sniffImage(bytes);
-  if (image && isModelImage(image.mimeType)) return imageTokens(image, model ?? REFERENCE_IMAGE);
+  if (image && isModelImage(image.mimeType)) return model ? imageTokens(image, model) : referenceImageTokens(image);
   throw new UserError('it is neither UTF-8 or UTF-16 text nor a PNG, JPEG, GIF or WebP image.');
 }
 

@@ -1,6 +1,7 @@
 /** Flags that several commands share. */
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { POLICIES } from '../recording/format.js';
 import type { CommandContext } from './context.js';
 import type { BenchOptions } from './run/options.js';
 
@@ -47,6 +48,12 @@ export function shard(value: string): { index: number; count: number } {
   throw new InvalidArgumentError('It must be i/n with i from 1 to n, as in 1/3.');
 }
 
+export const DRIVER_FLAG = [
+  '--driver <driver>',
+  'a shipped name, name@version or a file; may be repeated',
+  repeatable,
+] as const;
+
 export function withConfig(command: Command): Command {
   return command.option('--config <file>', 'settings (default: toolmeter.yaml, if there is one)');
 }
@@ -58,17 +65,14 @@ export function withPricing(command: Command): Command {
 }
 
 export function withMatrix(command: Command): Command {
+  const observe = new Option('--observe <policy>', 'when the agent looks at the page (default: needed)').choices(
+    POLICIES,
+  );
   return withPricing(command)
-    .option('--driver <driver>', 'a shipped name, name@version or a file; may be repeated', repeatable)
+    .option(...DRIVER_FLAG)
     .option('--tag <tag>', 'only scenarios with this tag; may be repeated', repeatable)
     .option('--rounds <n>', 'interleaved rounds; 6 or more give an interval and a verdict on latency', positiveInteger)
-    .addOption(
-      new Option('--observe <policy>', 'when the agent looks at the page (default: needed)').choices([
-        'needed',
-        'always',
-        'lean',
-      ]),
-    )
+    .addOption(observe)
     .option('--jobs <n>', 'cells to run side by side; above 1, latency is not measured', positiveInteger)
     .option('--timeout <seconds>', 'the limit on each call (default: 30)', positiveNumber)
     .option('--out <dir>', "the run's folder (default: reports/latest)", folder);

@@ -17,9 +17,8 @@ import { secretVariables } from '../spec/client-config/secrets.js';
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
 import { shownPath } from '../system/text-files.js';
-import type { CommandContext } from './context.js';
+import { type CommandContext, EXIT } from './context.js';
 import { type Action, examples, folder, repeatable, withConfig } from './flags.js';
-import { EXIT } from './io.js';
 import { printDigest, recordRun } from './run/record.js';
 
 const MOST_REMARKS = 20;

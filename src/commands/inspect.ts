@@ -8,9 +8,8 @@ import { inspectionBlocks } from '../report/sections/inspection.js';
 import { readClientConfig } from '../spec/client-config/load.js';
 import { planServer } from '../spec/client-config/server.js';
 import { loadConfig } from '../spec/config.js';
-import type { CommandContext } from './context.js';
+import { type CommandContext, EXIT } from './context.js';
 import { type Action, examples, type PricingFlags, positiveNumber, withPricing } from './flags.js';
-import { EXIT } from './io.js';
 import { choosePricing, pairingsFor } from './run/pricing.js';
 
 async function inspect(

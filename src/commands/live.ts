@@ -12,9 +12,17 @@ import { providerId } from '../spec/catalog/catalog.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
 import { UnsetVariableError } from '../spec/environment.js';
-import type { CommandContext } from './context.js';
-import { type Action, examples, folder, positiveInteger, positiveNumber, repeatable, withConfig } from './flags.js';
-import { EXIT } from './io.js';
+import { type CommandContext, EXIT } from './context.js';
+import {
+  type Action,
+  DRIVER_FLAG,
+  examples,
+  folder,
+  positiveInteger,
+  positiveNumber,
+  repeatable,
+  withConfig,
+} from './flags.js';
 import { type Bench, planBench } from './run/options.js';
 import { printDigest, recordRun } from './run/record.js';
 
@@ -89,20 +97,15 @@ async function live(given: CommandContext, scenario: string, flags: LiveFlags): 
 }
 
 export function define(command: Command, action: Action): void {
+  const api = new Option('--api <api>', 'the API to speak (default: anthropic for Claude, else openai)');
+  const calling = new Option('--calling <way>', 'how the model calls tools');
   withConfig(command)
     .argument('<scenario>', 'a shipped name or a file')
     .requiredOption('--model <id>', "the provider's id for the model; this spends money")
     .option('--base-url <url>', "a gateway's address, in place of the provider's own")
-    .addOption(
-      new Option('--api <api>', 'the API to speak (default: anthropic for Claude, else openai)').choices([
-        'anthropic',
-        'openai',
-      ]),
-    )
-    .addOption(
-      new Option('--calling <way>', 'how the model calls tools').choices(['native', 'prompt-loop']).default('native'),
-    )
-    .option('--driver <driver>', 'a shipped name, name@version or a file; may be repeated', repeatable)
+    .addOption(api.choices(['anthropic', 'openai']))
+    .addOption(calling.choices(Object.keys(HOSTS)).default('native'))
+    .option(...DRIVER_FLAG)
     .option('--trials <n>', 'trials for each driver', positiveInteger, 3)
     .option('--max-turns <n>', 'the limit on each trial, in requests to the model', positiveInteger, 20)
     .option('--max-seconds <n>', 'the limit on each trial, in seconds', positiveNumber, 300)

@@ -5,9 +5,8 @@ import { runCommand } from '../system/lock/command.js';
 import { holding } from '../system/lock/holding.js';
 import { type Attempt, hasExpired, type Lease, Lock } from '../system/lock/lock.js';
 import { defaultOwner, OWNER_VARIABLE } from '../system/lock/owner.js';
-import type { CommandContext } from './context.js';
+import { type CommandContext, EXIT } from './context.js';
 import { type Action, examples, positiveNumber } from './flags.js';
-import { EXIT } from './io.js';
 
 interface AcquireFlags {
   owner?: string;

@@ -6,10 +6,9 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { printable } from '../base/text.js';
-import { MANIFEST } from '../system/manifest.js';
-import { contextFor, maskingErrors } from './context.js';
+import { MANIFEST } from '../system/paths.js';
+import { contextFor, EXIT, type Io, maskingErrors } from './context.js';
 import { type Action, examples } from './flags.js';
-import { EXIT, type Io } from './io.js';
 
 type Load = () => Promise<{ define(command: Command, action: Action): void }>;
 
@@ -34,7 +33,7 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
   ],
   init: [
     'write a scenario, a toolmeter.yaml and a CI workflow here; nothing is overwritten',
-    () => import('./init/init.js'),
+    () => import('./init.js'),
   ],
   'doctor [options]': [
     'check Node, the browser and each driver, and say how to mend them; nothing is installed',

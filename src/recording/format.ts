@@ -103,6 +103,10 @@ export const trialSchema = z.object({
 });
 export type Trial = z.infer<typeof trialSchema>;
 
+export function emptyTrial(scenario: string, label: string, status: Status, reason?: string): Trial {
+  return { scenario, label, status, reason, upfront: { instructions: '' }, connectMs: 0, calls: [], round: 0 };
+}
+
 /** A replay needs nothing that format 2 added, so earlier releases can still read it. */
 export function formatOf({ kind }: Header): number {
   return kind === 'replay' ? 1 : RECORDING_FORMAT;

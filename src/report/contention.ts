@@ -1,7 +1,7 @@
 import { type Contention, isMeasured, isSafe, type MeasuredSetup, type SetupResult } from '../analysis/contention.js';
 import { counted, whole } from '../base/numbers.js';
 import { REFERENCE_TOKENIZER } from '../recording/format.js';
-import { type Block, chartsIn, section } from './document.js';
+import { type Block, chartsIn, list, section } from './document.js';
 import { lineChart, type Panel } from './render/line-chart.js';
 import { toMarkdown } from './render/markdown.js';
 import { contentionFindings, mostAgents, throughput } from './sections/contention-findings.js';
@@ -72,10 +72,10 @@ function chartBlocks(run: Contention): Block[] {
 
 function errorBlocks({ results }: Contention): Block[] {
   const firstOf = (result: MeasuredSetup): string | undefined => result.firstError ?? result.staggered.firstError;
-  const list = distinct(results.filter(isMeasured).filter(firstOf)).map(
+  const errors = distinct(results.filter(isMeasured).filter(firstOf)).map(
     (result) => `${result.label}, ${counted(result.agents, 'agent')}: ${firstOf(result)}`,
   );
-  return list.length > 0 ? [{ list }] : [];
+  return list(errors);
 }
 
 function setupTable({ results }: Contention): Block {

@@ -15,13 +15,13 @@ export function reportFileNames({ kind }: Pick<Header, 'kind'>): string[] {
 }
 
 /** Everything that a run's folder holds beside its recording, by file name. */
-export function reportFiles(run: MeasuredRun): Record<string, string> {
+export function reportFiles(run: MeasuredRun, htmlStyle: string): Record<string, string> {
   if (run.contention) return contentionFiles(run.contention);
   const { body, calls, method } = reportBlocks(run);
   return {
     'summary.json': `${JSON.stringify(summaryOf(run), null, 2)}\n`,
     'report.md': toMarkdown([...body, ...calls, ...method]),
-    'report.html': toHtml(body, run.cells, method),
+    'report.html': toHtml(body, run.cells, method, htmlStyle),
     ...Object.fromEntries(chartsIn(body).map(({ file, svg }) => [file, svg])),
   };
 }

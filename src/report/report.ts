@@ -6,7 +6,7 @@ import { idleSettings, warningsOf } from '../analysis/warnings.js';
 import { groupBy } from '../base/lists.js';
 import { listed } from '../base/numbers.js';
 import { contentionDigest } from './contention.js';
-import { type Block, type Inline, section } from './document.js';
+import { type Block, type Inline, list, section } from './document.js';
 import { agentBlocks, agentDigest } from './sections/agent-report.js';
 import { isAgentCell } from './sections/agent-run.js';
 import { billBlocks } from './sections/bills.js';
@@ -47,7 +47,7 @@ function opening(run: MeasuredRun, main: Cell[]): Block[] {
   const apart =
     main.length > 0 && main.length < replayed.length ? ' Capabilities and page sizes are counted apart.' : '';
   const bestCase = run.header.observe === 'lean' ? ' The policy is lean, so they are a best case.' : '';
-  return [{ paragraph: scope + bestCase + apart }, ...(sentences.length > 0 ? [{ list: sentences }] : [])];
+  return [{ paragraph: scope + bestCase + apart }, ...list(sentences)];
 }
 
 /** The same words about several cells stand once. */
@@ -72,10 +72,6 @@ function warningTexts(cell: Cell): string[] {
   return warningsOf(cell).map(({ message }) => message);
 }
 
-function asList(entries: Inline[]): Block[] {
-  return entries.length > 0 ? [{ list: entries }] : [];
-}
-
 export function reportBlocks(run: MeasuredRun): Record<'body' | 'calls' | 'method', Block[]> {
   const { cells } = run;
   const { main, capabilities, sweep } = split(cells);
@@ -91,9 +87,9 @@ export function reportBlocks(run: MeasuredRun): Record<'body' | 'calls' | 'metho
     ...section('Cost by release', releaseBlocks(main)),
     ...section('Cost by page size', sweepBlocks(sweep)),
     ...section('Capabilities', capabilityBlocks(capabilities)),
-    ...section('What did not pass', asList(remarks(cells, reasonOf))),
+    ...section('What did not pass', list(remarks(cells, reasonOf))),
     ...section('The bill', billBlocks(main, run)),
-    ...section('Warnings', asList([...remarks(cells, warningTexts), ...idleSettings(cells)])),
+    ...section('Warnings', list([...remarks(cells, warningTexts), ...idleSettings(cells)])),
   ];
   return {
     body,
@@ -107,7 +103,7 @@ export function digestBlocks(run: MeasuredRun): Block[] {
   if (run.contention) return contentionDigest(run.contention);
   const { main, capabilities, sweep } = split(run.cells);
   const agents = agentDigest(run.cells.filter(isAgentCell), run);
-  const remarked = asList([
+  const remarked = list([
     ...remarks(run.cells, (cell) => [...reasonOf(cell), ...warningTexts(cell)]),
     ...idleSettings(run.cells),
   ]);

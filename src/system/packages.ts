@@ -19,8 +19,9 @@ import { maxSatisfying, valid } from 'semver';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
 import type { Context } from './context.js';
-import { cachePath, shippedPath } from './paths.js';
+import { cachePath, findUpwards, shippedPath } from './paths.js';
 
+const INSTALL = ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--fetch-retries=1'];
 const PACKAGE_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i;
 
 interface Manifest {
@@ -40,9 +41,8 @@ export function versionAt(dir: string): string {
 }
 
 function findFrom(dir: string, name: string): string | undefined {
-  const candidate = join(dir, 'node_modules', name);
-  if (existsSync(join(candidate, 'package.json'))) return realpathSync(candidate);
-  return dirname(dir) === dir ? undefined : findFrom(dirname(dir), name);
+  const manifest = findUpwards(dir, join('node_modules', name, 'package.json'));
+  return manifest && realpathSync(dirname(manifest));
 }
 
 /** The package and all that it resolves to, as sorted name@version. */
@@ -86,9 +86,8 @@ export async function resolveVersion(name: string, wanted: string, context: Cont
   if (wanted !== 'latest') throw new UserError(`${name}@${wanted}: give an exact version, as in 1.2.3, or latest.`);
   const cache = cachePath('packages', folderName(name));
   try {
-    return (
-      await npm(['view', `${name}@latest`, 'version', '--fetch-retries=0'], shippedPath(), context, 30_000)
-    ).trim();
+    const args = ['view', `${name}@latest`, 'version', '--fetch-retries=0'];
+    return (await npm(args, shippedPath(), context, 30_000)).trim();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const shipped = shippedCopy(name);
@@ -125,11 +124,9 @@ export async function locatePackage(
   // Installed aside and renamed, so that another run sees all of it or none.
   const aside = mkdtempSync(join(dirname(home), '.installing-'));
   try {
-    writeFileSync(
-      join(aside, 'package.json'),
-      JSON.stringify({ private: true, dependencies: { ...beside, [name]: version } }),
-    );
-    await npm(['install', '--ignore-scripts', '--no-audit', '--no-fund', '--fetch-retries=1'], aside, context, 600_000);
+    const dependencies = { ...beside, [name]: version };
+    writeFileSync(join(aside, 'package.json'), JSON.stringify({ private: true, dependencies }));
+    await npm(INSTALL, aside, context, 600_000);
     renameSync(aside, home);
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`Could not install ${name}@${version}: ${error.message}`);

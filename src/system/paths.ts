@@ -1,5 +1,6 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** A path inside the toolmeter package, whether it runs from `src` or `dist`. */
@@ -11,3 +12,21 @@ export function cachePath(...parts: string[]): string {
   const { TOOLMETER_CACHE, XDG_CACHE_HOME } = process.env;
   return resolve(TOOLMETER_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'toolmeter'), ...parts);
 }
+
+/** A style sheet, a template or other data from the `assets` folder. */
+export function readAsset(name: string): string {
+  return readFileSync(shippedPath('assets', name), 'utf8');
+}
+
+/** The nearest `name` in this folder or one above it. */
+export function findUpwards(dir: string, name: string): string | undefined {
+  if (existsSync(join(dir, name))) return join(dir, name);
+  return dirname(dir) === dir ? undefined : findUpwards(dirname(dir), name);
+}
+
+/** toolmeter's own package.json. */
+export const MANIFEST = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as {
+  version: string;
+  engines: { node: string };
+  devDependencies: Record<string, string>;
+};

@@ -2,15 +2,17 @@
  * Finds and ends the processes that a sandbox started. Tools leave daemons in process groups of their own, with no
  * pid file, so each process is known by a random mark in its environment or arguments, or by a marked ancestor.
  */
+
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from '../base/lists.js';
 
 export const MARK_VARIABLE = 'TOOLMETER_OWNER';
 const GRACE_MS = 1000;
 const GIVE_UP_MS = 3000;
 const SEARCH_EVERY_MS = 200;
-const HAS_PROC = existsSync('/proc/self/stat');
+export const HAS_PROC = existsSync('/proc/self/stat');
 
 interface ProcessEntry {
   pid: number;
@@ -20,7 +22,8 @@ interface ProcessEntry {
   marked: boolean;
 }
 
-function readProc(pid: number | string, name: string): string {
+/** Empty when the process has ended, or this system has no such file. */
+export function readProc(pid: number | string, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'latin1');
   } catch {
@@ -95,4 +98,10 @@ export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Prom
     const searchAgain = Date.now() + SEARCH_EVERY_MS;
     while (pids.some(isAlive) && Date.now() < searchAgain) await sleep(5);
   }
+}
+
+/** PSS divides each page among the processes that map it. Summed RSS would count a browser several times. */
+export function memoryMiB(pids: number[]): number | undefined {
+  const kib = sum(pids.map((pid) => Number(/^Pss:\s+(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0)));
+  return kib > 0 ? Math.round(kib / 1024) : undefined;
 }

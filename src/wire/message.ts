@@ -110,3 +110,9 @@ export function isContent(block: MessageBlock): block is Content {
 export function textOf(blocks: MessageBlock[], separator = '\n'): string {
   return blocks.flatMap((block) => (block.type === 'text' && !block.thinking ? [block.text] : [])).join(separator);
 }
+
+/** A tool that takes one text, such as a shell or a file reader. */
+export function simpleTool(name: string, argument: string, description: string): ToolDefinition {
+  const input_schema = { type: 'object', properties: { [argument]: { type: 'string' } }, required: [argument] };
+  return { name, description, input_schema };
+}

@@ -2,11 +2,10 @@
 
 import jStat from 'jstat';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
-import { UserError } from '../../base/errors.js';
 import { sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import { type Bill, bill } from '../billing/bill.js';
-import { type Cell, isBill } from '../cell.js';
+import { type Cell, conversationOf, isBill } from '../cell.js';
 import type { Interval } from '../latency.js';
 import type { MeasuredRun } from '../measure.js';
 
@@ -55,31 +54,18 @@ function billedTokens({ input, cacheWrite, cacheRead, output }: Bill): number {
   return input + cacheWrite + cacheRead + output;
 }
 
-function floorOf(live: Cell, { cells, catalog, header }: MeasuredRun): Bill | undefined {
-  const { scenario, driver } = live;
-  const replay = cells.find(
-    (cell) =>
-      !cell.agent &&
-      cell.run === live.run &&
-      cell.scenario === scenario &&
-      cell.driver.name === driver.name &&
-      cell.driver.version === driver.version,
+function floorOf({ scenario, driver, run, agent }: Cell, { cells, catalog, header }: MeasuredRun): Bill | undefined {
+  const replays = cells.filter((cell) => !cell.agent && cell.run === run && cell.scenario === scenario);
+  const replay = replays.find((cell) => cell.driver.name === driver.name && cell.driver.version === driver.version);
+  // A merge keeps only the first run's own models.
+  const model = agent && catalog.knownModel(agent.bill.model);
+  if (!replay?.ranked || !model) return undefined;
+  const floor = bill(
+    conversationOf(replay),
+    { model, host: catalog.host(agent.bill.host) },
+    new Date(header.startedAt),
   );
-  if (!replay?.ranked || !live.agent) return undefined;
-  const { upfront, calls } = replay.trial;
-  try {
-    const pairing = { model: catalog.model(live.agent.bill.model), host: catalog.host(live.agent.bill.host) };
-    const floor = bill(
-      { task: scenario.task, server: driver.name, upfront, calls },
-      pairing,
-      new Date(header.startedAt),
-    );
-    return isBill(floor) ? floor : undefined;
-  } catch (error) {
-    // A merge keeps only the first run's own models.
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
+  return isBill(floor) ? floor : undefined;
 }
 
 /** Undefined unless the cell was run live. */

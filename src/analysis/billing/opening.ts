@@ -3,7 +3,7 @@
 import type { Conversation } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host } from '../../spec/catalog/host.js';
-import type { ToolDefinition } from '../../wire/message.js';
+import { simpleTool, type ToolDefinition, textContent } from '../../wire/message.js';
 import { type Exchange, hostedCall, hostedToolName, ownExchange, ownToolFor } from './hosted-call.js';
 import { toolListTokens } from './prompt.js';
 
@@ -60,25 +60,16 @@ function skillOpening({ server, upfront }: Conversation, pairing: Pairing): Open
     return { instructions, tools: [], loading: [ownExchange(SKILL_TOOL, server, file.slice(frontMatter.length))] };
   }
   const request = { type: 'read', path: `skills/${server}/SKILL.md` } as const;
-  const read = hostedCall(
-    { step: 0, verb: 'read', ms: 0, request, reply: [{ type: 'text', text: file }] },
-    server,
-    pairing,
-  );
-  return { instructions, tools: [], loading: [read] };
+  const read = { step: 0, verb: 'read', ms: 0, request, reply: textContent(file) };
+  return { instructions, tools: [], loading: [hostedCall(read, server, pairing)] };
 }
 
 /** The shell and read tools that the conversation uses and that the host's system prompt does not already hold. */
 function addedTools({ calls }: Conversation, host: Host): ToolDefinition[] {
-  return [...new Set(calls.map((call) => ownToolFor(call, host)))].flatMap((tool) => {
-    if (tool?.description === undefined) return [];
-    const input_schema = {
-      type: 'object',
-      properties: { [tool.argument]: { type: 'string' } },
-      required: [tool.argument],
-    };
-    return [{ name: tool.name, description: tool.description, input_schema }];
-  });
+  const used = [...new Set(calls.map((call) => ownToolFor(call, host)))];
+  return used.flatMap((tool) =>
+    tool?.description === undefined ? [] : simpleTool(tool.name, tool.argument, tool.description),
+  );
 }
 
 export function openingOf(conversation: Conversation, pairing: Pairing): Opening {

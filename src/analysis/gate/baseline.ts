@@ -75,37 +75,20 @@ function stepEntries({ trial, costs, driver: { syntax } }: Cell): Record<string,
     );
     for (const part of PARTS) {
       const lines = segments.filter((segment) => segment.part === part).flatMap(({ text }) => linesOf(text));
-      add(
-        part,
-        parts[part],
-        part === 'image' ? [...pictures, ...lines] : part === 'snapshot' ? lines.map(withoutRef) : lines,
-      );
+      const shown = part === 'snapshot' ? lines.map(withoutRef) : lines;
+      add(part, parts[part], part === 'image' ? [...pictures, ...shown] : shown);
     }
   }
   return entries;
 }
 
 function upfrontEntries({ trial: { upfront } }: Cell): Record<string, BaselineText> {
-  const textOf = (name: string): string =>
-    name === INSTRUCTIONS
-      ? upfront.instructions
-      : JSON.stringify(
-          upfront.tools?.find((tool) => tool.name === name),
-          null,
-          1,
-        );
-  const shares = Object.entries(upfrontByTool(upfront));
-  return Object.fromEntries(
-    shares.map(([name, tokens]) => [
-      name,
-      {
-        tokens,
-        text: linesOf(textOf(name))
-          .map((line) => line.trim())
-          .filter((line) => /\w/.test(line)),
-      },
-    ]),
-  );
+  const entries = Object.entries(upfrontByTool(upfront)).map(([name, tokens]) => {
+    const tool = upfront.tools?.find((each) => each.name === name);
+    const lines = linesOf(name === INSTRUCTIONS ? upfront.instructions : JSON.stringify(tool, null, 1));
+    return [name, { tokens, text: lines.map((line) => line.trim()).filter((line) => /\w/.test(line)) }] as const;
+  });
+  return Object.fromEntries(entries);
 }
 
 /** With every text in full. `baselineText` shortens them for storing. */

@@ -9,29 +9,19 @@ import { exceeds, limitsFor, type Tolerance } from '../tolerance.js';
 import { type Baseline, type BaselineCell, baselineOf } from './baseline.js';
 import { compareCell } from './growth.js';
 import { checkBudgets, checkLatency } from './limits.js';
-import { type Cause, type Finding, type GateResult, verdictOf } from './verdict.js';
+import { type Cause, cannot, type Finding, type GateResult, type Remark, regression, verdictOf } from './verdict.js';
 
-type Remark = Pick<Finding, 'kind' | 'message'>;
+type ScenarioOutline = Baseline['scenarios'][string];
 
-function cannot(message: string): Remark {
-  return { kind: 'cannot-compare', message };
+function listChange(noun: string, was: string[], is: string[]): string | undefined {
+  const at = (was.length > is.length ? was : is).findIndex((_, index) => was[index] !== is[index]);
+  const shown = (text: string | undefined): string => (text ? `“${text}”` : 'absent');
+  return at < 0 ? undefined : `${noun} ${at + 1} was ${shown(was[at])}, and is ${shown(is[at])}`;
 }
 
-function scenarioChange(
-  before: Baseline['scenarios'][string],
-  after: Baseline['scenarios'][string],
-): string | undefined {
-  for (const [noun, was, is] of [
-    ['step', before.steps, after.steps],
-    ['check', before.checks, after.checks],
-  ] as const) {
-    const at = Array.from({ length: Math.max(was.length, is.length) }).findIndex(
-      (_, index) => was[index] !== is[index],
-    );
-    if (at >= 0)
-      return `${noun} ${at + 1} was ${was[at] ? `“${was[at]}”` : 'absent'}, and is ${is[at] ? `“${is[at]}”` : 'absent'}`;
-  }
-  return before.task === after.task ? undefined : `the task was “${before.task}”, and is “${after.task}”`;
+function scenarioChange(before: ScenarioOutline, after: ScenarioOutline): string | undefined {
+  const task = before.task === after.task ? undefined : `the task was “${before.task}”, and is “${after.task}”`;
+  return listChange('step', before.steps, after.steps) ?? listChange('check', before.checks, after.checks) ?? task;
 }
 
 /** The same driver at the same version if there is one, else at the baseline's last: comparing versions is the point. */
@@ -46,30 +36,26 @@ function counterpart(cell: BaselineCell, baseline: Baseline): BaselineCell | und
 
 /** What is wrong with the run as a whole, whatever the baseline. */
 function runFindings({ partial, missingShards, header, cells }: MeasuredRun, rules: Rules): Finding[] {
+  if (missingShards.length > 0) return [cannot(`The run lacks shard ${listed(missingShards)}.`)];
+  if (partial) return [cannot('The run was cut off.')];
   const names = header.scenarios.map(({ name }) => name);
-  const unknown = partial ? [] : Object.keys(rules.scenarios ?? {}).filter((name) => !names.includes(name));
-  return [
-    ...(partial
-      ? [cannot(missingShards.length > 0 ? `The run lacks shard ${listed(missingShards)}.` : 'The run was cut off.')]
-      : []),
-    ...(!partial && cells.every(({ status }) => status !== 'passed' && status !== 'failed')
-      ? [cannot('No cell of the run was measured.')]
-      : []),
-    ...unknown.map((name) =>
-      cannot(`The rules name the scenario "${name}", which is not in the run.${didYouMean(name, names)}`),
-    ),
-  ];
+  const unknown = Object.keys(rules.scenarios ?? {}).filter((name) => !names.includes(name));
+  const findings = unknown.map((name) =>
+    cannot(`The rules name the scenario "${name}", which is not in the run.${didYouMean(name, names)}`),
+  );
+  return cells.some(wasRun) ? findings : [cannot('No cell of the run was measured.'), ...findings];
+}
+
+function wasRun({ status }: Cell): boolean {
+  return status === 'passed' || status === 'failed';
 }
 
 /** What is wrong with one cell, whatever the baseline. */
 function cellRemarks({ status, trial, tokenRange: [lowest, highest], tokens }: Cell, tolerance: Tolerance): Remark[] {
-  if (status === 'failed') return [{ kind: 'regression', message: `It failed: ${trial.reason}` }];
+  if (status === 'failed') return [regression(`It failed: ${trial.reason}`)];
   if (!exceeds(highest - lowest, taskTokens(tokens), tolerance)) return [];
-  return [
-    cannot(
-      `It is unstable: its rounds cost from ${lowest} to ${highest} tokens. Make the page the same on every load, or widen the tolerance.`,
-    ),
-  ];
+  const remedy = 'Make the page the same on every load, or widen the tolerance.';
+  return [cannot(`It is unstable: its rounds cost from ${lowest} to ${highest} tokens. ${remedy}`)];
 }
 
 function statusRemarks(before: BaselineCell | undefined, { status, trial }: Cell): Remark[] {
@@ -77,11 +63,8 @@ function statusRemarks(before: BaselineCell | undefined, { status, trial }: Cell
   if (before.status === status || status === 'failed') return [];
   if (status === 'passed') return [{ kind: 'improvement', message: `It passes, and was ${before.status}.` }];
   if (before.status !== 'passed') return [];
-  return [
-    status === 'unsupported'
-      ? { kind: 'regression', message: `It passed, and is now unsupported: ${trial.reason}` }
-      : cannot(`It passed, and is now ${trial.reason}.`),
-  ];
+  if (status === 'unsupported') return [regression(`It passed, and is now unsupported: ${trial.reason}`)];
+  return [cannot(`It passed, and is now ${trial.reason}.`)];
 }
 
 function settingChanges(before: Baseline, after: Baseline): Finding[] {
@@ -105,10 +88,8 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
   const findings = [...objectionsToUpdate(run, rules), ...settings];
   const changed = new Set<string>();
   for (const [scenario, after] of Object.entries(now.scenarios)) {
-    const change =
-      baseline &&
-      Object.hasOwn(baseline.scenarios, scenario) &&
-      scenarioChange(baseline.scenarios[scenario] ?? after, after);
+    const before = baseline && Object.hasOwn(baseline.scenarios, scenario) && baseline.scenarios[scenario];
+    const change = before && scenarioChange(before, after);
     if (change) changed.add(scenario);
     if (change) findings.push({ scenario, ...cannot(`The scenario changed: ${change}.`) });
   }
@@ -146,17 +127,13 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
   // In a partial run the missing cells are explained already.
   for (const { scenario, label: driver, status } of run.partial ? [] : unmatched) {
     if (status !== 'passed') continue;
-    findings.push({
-      scenario,
-      driver,
-      kind: 'regression',
-      message: 'It is in the baseline, and has vanished from the run. If that is meant, update the baseline.',
-    });
+    const message = 'It is in the baseline, and has vanished from the run. If that is meant, update the baseline.';
+    findings.push({ scenario, driver, ...regression(message) });
     cells.push({ scenario, driver, status: 'vanished' });
   }
   // With no baseline to say that it never ran, a scenario that no driver can do would slip under every budget.
   for (const [scenario, own] of baseline ? [] : byScenario(run.cells)) {
-    if (own.some(({ status }) => status === 'passed' || status === 'failed')) continue;
+    if (own.some(wasRun)) continue;
     findings.push({ scenario, ...cannot(`No driver ran it: ${own[0]?.trial.reason}`) });
   }
   if (rules.latency) findings.push(...checkLatency(run.cells, rules.latency));

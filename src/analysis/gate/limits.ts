@@ -4,14 +4,12 @@ import { didYouMean } from '../../base/nearest.js';
 import { dollars, duration, whole } from '../../base/numbers.js';
 import type { Budgets, Rules } from '../../spec/gate-rules.js';
 import { type Cell, isBill } from '../cell.js';
-import { byScenario, latencyDifference, standingOf } from '../compare.js';
+import { byDriver, byScenario, latencyDifference, type Standing, standingOf } from '../compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../latency.js';
 import { replyTokens } from '../tokens/trial.js';
-import type { Finding } from './verdict.js';
+import { cannot, type Finding, type Remark, regression } from './verdict.js';
 
 const DEFAULT_LATENCY_PERCENT = 10;
-
-type Remark = Pick<Finding, 'kind' | 'message'>;
 
 export function checkBudgets(cell: Cell, budgets: Budgets): Remark[] {
   const reply = largest(cell.costs, replyTokens);
@@ -25,22 +23,11 @@ export function checkBudgets(cell: Cell, budgets: Budgets): Remark[] {
     usd: [`a run on ${bill?.model} in ${bill?.host}`, bill?.usd ?? 0],
   };
   return (Object.entries(budgets) as [keyof Budgets, number][]).flatMap(([name, limit]): Remark[] => {
-    if (name === 'usd' && !bill)
-      return [
-        { kind: 'cannot-compare', message: 'It has a budget in dollars, and no host that is billed can run it.' },
-      ];
-    const [[what, amount], show] = [
-      spent[name],
-      name === 'usd' ? dollars : (tokens: number): string => `${whole(tokens)} tokens`,
-    ];
-    return amount > limit
-      ? [
-          {
-            kind: 'regression',
-            message: `Over the budget "${name}": ${what} takes ${show(amount)}, and the limit is ${show(limit)}.`,
-          },
-        ]
-      : [];
+    if (name === 'usd' && !bill) return [cannot('It has a budget in dollars, and no host that is billed can run it.')];
+    const [what, amount] = spent[name];
+    if (amount <= limit) return [];
+    const show = name === 'usd' ? dollars : (tokens: number): string => `${whole(tokens)} tokens`;
+    return [regression(`Over the budget "${name}": ${what} takes ${show(amount)}, and the limit is ${show(limit)}.`)];
   });
 }
 
@@ -49,21 +36,17 @@ export function checkLatency(
   cells: Cell[],
   { driver, against, percent = DEFAULT_LATENCY_PERCENT }: NonNullable<Rules['latency']>,
 ): Finding[] {
-  const cannot = (message: string): Finding[] => [{ kind: 'cannot-compare', message: `Latency: ${message}` }];
+  const refuse = (message: string): Finding[] => [cannot(`Latency: ${message}`)];
   const labels = cells.map((cell) => cell.driver.label);
   const absent = [driver, against].find((label) => !labels.includes(label));
-  if (absent) return cannot(`the run has no driver "${absent}".${didYouMean(absent, labels)}`);
+  if (absent) return refuse(`the run has no driver "${absent}".${didYouMean(absent, labels)}`);
   const passed = cells.filter((cell) => cell.status === 'passed' && [driver, against].includes(cell.driver.label));
   const pairs = [...byScenario(passed).values()].filter((pair) => pair.length === 2).flat();
-  if (pairs.length === 0) return cannot(`${driver} and ${against} passed no scenario in common.`);
-  const side = (label: string): ReturnType<typeof standingOf> =>
-    standingOf(
-      label,
-      pairs.filter((cell) => cell.driver.label === label),
-    );
+  if (pairs.length === 0) return refuse(`${driver} and ${against} passed no scenario in common.`);
+  const side = (label: string): Standing => standingOf(label, byDriver(pairs).get(label) ?? []);
   const interval = latencyDifference(side(driver), side(against))?.interval;
   if (!interval)
-    return cannot(`it takes both drivers in one run, with --jobs 1 and ${ROUNDS_FOR_INTERVAL} rounds or more.`);
+    return refuse(`it takes both drivers in one run, with --jobs 1 and ${ROUNDS_FOR_INTERVAL} rounds or more.`);
   const allowed = (timingOf(side(against).latencies).median * percent) / 100;
   const message = `Latency: ${driver} less ${against} is ${duration(interval[0])} to ${duration(interval[1])} (95%), and ${duration(allowed)} is allowed.`;
   return [{ kind: interval[0] > allowed ? 'regression' : 'note', message }];

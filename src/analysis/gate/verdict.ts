@@ -22,6 +22,17 @@ export interface Finding {
   message: string;
 }
 
+/** A finding before it is given its place. */
+export type Remark = Pick<Finding, 'kind' | 'message'>;
+
+export function regression(message: string): Remark {
+  return { kind: 'regression', message };
+}
+
+export function cannot(message: string): Remark {
+  return { kind: 'cannot-compare', message };
+}
+
 export interface GateResult {
   verdict: Outcome;
   /** Largest first. */

@@ -20,7 +20,7 @@ export interface Tokens {
   total: number;
 }
 
-export function imageTokens(width: number, height: number): number {
+export function referenceImageTokens({ width, height }: { width: number; height: number }): number {
   // In whole numbers, since 1.2 has no exact binary form.
   return Math.ceil((6 * Math.ceil(width / 32) * Math.ceil(height / 32)) / 5);
 }
@@ -48,7 +48,7 @@ export function upfrontByTool(upfront: Upfront): Record<string, number> {
 function replyParts(call: Call, { parts: rules }: ReplySyntax): Record<Part, number> {
   const parts = sumParts([call.masked?.reply ?? {}]);
   for (const content of call.reply) {
-    if (content.type === 'image') parts.image += imageTokens(content.width, content.height);
+    if (content.type === 'image') parts.image += referenceImageTokens(content);
     if (content.type !== 'text') continue;
     // A token may span two segments, so the longest takes what the others leave of the whole.
     const [longest, ...others] = splitParts(content.text, call, rules).sort((a, b) => b.text.length - a.text.length);
@@ -83,7 +83,7 @@ export function replyTokens({ parts }: CallCost): number {
 }
 
 function pictureTokens(content: Content[]): number {
-  return sum(content.map((item) => (item.type === 'image' ? imageTokens(item.width, item.height) : 0)));
+  return sum(content.map((item) => (item.type === 'image' ? referenceImageTokens(item) : 0)));
 }
 
 function columnsOf({ request, reply }: Call, cost: CallCost): Omit<Tokens, 'upfront' | 'total'> {

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
-import { excerpt } from '../../base/text.js';
+import { decoderFor, excerpt } from '../../base/text.js';
 
 /** Decodes the whole picture, since a header alone is easy to get right. */
 async function pngSize(bytes: Buffer): Promise<{ width: number; height: number }> {
@@ -43,10 +43,8 @@ export function expectFile({ path, contains }: { path: string; contains?: string
     .map((name) => readFileSync(join(dir, name)));
   if (contents.length === 0)
     throw new Error(`there is no file ${path}. The trial's folder has: ${excerpt(all.join(', '), 300) || 'nothing'}.`);
-  if (
-    contains === undefined ||
-    contents.some((bytes) => bytes.toString().normalize('NFC').includes(contains.normalize('NFC')))
-  )
-    return;
-  throw new Error(`${path} does not contain ${JSON.stringify(contains)}.`);
+  const holds = (bytes: Buffer, text: string): boolean =>
+    decoderFor(bytes).decode(bytes).normalize('NFC').includes(text.normalize('NFC'));
+  if (contains !== undefined && !contents.some((bytes) => holds(bytes, contains)))
+    throw new Error(`${path} does not contain ${JSON.stringify(contains)}.`);
 }

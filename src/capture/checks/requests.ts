@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { globPattern } from '../../base/glob.js';
+import { type JsonObject, jsonIn } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
 import type { RequestPattern } from '../../spec/scenario/schema.js';
 import type { SiteRequest } from '../sites/server.js';
@@ -12,23 +13,15 @@ const SHOWN_REQUESTS = 6;
 
 function fieldsOf({ url, body }: SiteRequest): URLSearchParams {
   const fields = new URLSearchParams(url.searchParams);
-  let posted: Iterable<[string, unknown]>;
-  try {
-    posted = Object.entries(JSON.parse(body) as object);
-  } catch {
-    posted = new URLSearchParams(body);
-  }
+  const json = jsonIn(body);
+  const posted = json ? Object.entries<unknown>(json as JsonObject) : new URLSearchParams(body);
   for (const [name, value] of posted) fields.append(name, typeof value === 'string' ? value : JSON.stringify(value));
   return fields;
 }
 
 function matcher(pattern: RequestPattern): (request: SiteRequest) => boolean {
-  const {
-    request: line,
-    fields = {},
-    contains = '',
-    cookie,
-  } = typeof pattern === 'string' ? { request: pattern } : pattern;
+  const full: Exclude<RequestPattern, string> = typeof pattern === 'string' ? { request: pattern } : pattern;
+  const { request: line, fields = {}, contains = '', cookie } = full;
   const method = line.slice(0, line.indexOf(' '));
   const wanted = new URL(line.slice(method.length + 1), 'http://site');
   const path = globPattern(wanted.pathname);

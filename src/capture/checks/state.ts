@@ -14,13 +14,13 @@ interface StateCheck {
   file: string;
   path: string;
   shows: string;
+  site: Site;
+  waitMs: number;
 }
 
 async function opensInPlaywright(
-  { file, path, shows }: StateCheck,
+  { file, path, shows, site, waitMs }: StateCheck,
   context: TrialContext,
-  site: Site,
-  waitMs: number,
 ): Promise<void> {
   const { sandbox, timeoutMs, signal } = context;
   context.sessions[0]?.open(file);
@@ -51,12 +51,7 @@ async function opensInPlaywright(
   }
 }
 
-async function opensInTheTool(
-  { file, path, shows }: StateCheck,
-  context: TrialContext,
-  site: Site,
-  waitMs: number,
-): Promise<void> {
+async function opensInTheTool({ file, path, shows, site, waitMs }: StateCheck, context: TrialContext): Promise<void> {
   const place = 'in a fresh instance';
   const steps = [
     plainStep('loadState', { file }, place),
@@ -70,19 +65,14 @@ async function opensInTheTool(
     throw new Error(`the server saw no request for ${path}.`);
 }
 
-export async function expectStateOpens(
-  check: StateCheck,
-  context: TrialContext,
-  site: Site,
-  waitMs: number,
-): Promise<void> {
+export async function expectStateOpens(check: StateCheck, context: TrialContext): Promise<void> {
   const { sandbox, timeoutMs, signal } = context;
   // The tool is ended first, so that only the saved state can open the page.
   await context.disconnect();
   await sandbox.endProcesses();
   const opens = context.setup.driver.settings.state === 'own' ? opensInTheTool : opensInPlaywright;
   try {
-    await within(3 * timeoutMs + waitMs, signal, () => sandbox.start(() => opens(check, context, site, waitMs)));
+    await within(3 * timeoutMs + check.waitMs, signal, () => sandbox.start(() => opens(check, context)));
   } catch (error) {
     throw new Error(
       `${check.file} does not open ${check.path} with ${JSON.stringify(check.shows)}: ${excerpt(messageOf(error), 400)}`,

@@ -9,12 +9,8 @@ import { expectStateOpens } from './state.js';
 
 /** Throws at the first check that fails, naming its place. */
 export async function verify({ checks, waitSeconds }: Scenario, context: TrialContext): Promise<void> {
-  const {
-    sandbox,
-    screenshots,
-    signal,
-    setup: { site },
-  } = context;
+  const { sandbox, screenshots, signal } = context;
+  const [{ site }, waitMs] = [context.setup, waitSeconds * 1000];
   const log = site?.log ?? [];
   // Opening a state makes requests of its own, which must not count as the tool's.
   const ordered = [...checks.filter((check) => !check.stateOpens), ...checks.filter((check) => check.stateOpens)];
@@ -25,7 +21,7 @@ export async function verify({ checks, waitSeconds }: Scenario, context: TrialCo
       if (check.screenshot) await expectScreenshot(check.screenshot, screenshots);
       if (check.screenshotWidths) await expectWidths(check.screenshotWidths, screenshots);
       if (check.file) expectFile(check.file, sandbox.workDir);
-      if (check.stateOpens && site) await expectStateOpens(check.stateOpens, context, site, waitSeconds * 1000);
+      if (check.stateOpens && site) await expectStateOpens({ ...check.stateOpens, site, waitMs }, context);
     } catch (error) {
       throw new Error(`${check.place}: check failed: ${messageOf(error)}`, { cause: error });
     }

@@ -3,15 +3,14 @@
 import { setMaxListeners } from 'node:events';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { type CallToolResult, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, type ContentBlock, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { codeOf, messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import type { Outgoing } from '../../spec/target.js';
 import { OutputTail } from '../../system/servers.js';
 import { within } from '../../system/signals.js';
-import { type ToolDefinition, textContent } from '../../wire/message.js';
+import { type Content, contentOfBytes, type ToolDefinition, textContent } from '../../wire/message.js';
 import { type Connection, type ConnectOptions, LIMIT_SLACK_MS, REPLY_TOO_LONG, type Reply } from './connection.js';
-import { contentOf } from './mcp-content.js';
 
 const MAX_TOOL_PAGES = 1000;
 const MAX_HANDSHAKE_MS = 60_000;
@@ -66,6 +65,29 @@ async function listAllTools(client: Client, timeout: number): Promise<ToolDefini
     cursor = listed.nextCursor;
   }
   throw new Error("the server's list of tools never ends.");
+}
+
+function contentOf(block: ContentBlock): Content {
+  switch (block.type) {
+    case 'text':
+      return { type: 'text', text: block.text };
+    case 'image': {
+      const content = contentOfBytes(Buffer.from(block.data, 'base64'));
+      if (content.type !== 'binary') return content;
+      throw new Error(
+        `the server sent an image (${block.mimeType}) whose bytes are not a picture, so it has no price.`,
+      );
+    }
+    case 'audio':
+      return { type: 'binary', mimeType: block.mimeType, bytes: Buffer.byteLength(block.data, 'base64') };
+    case 'resource': {
+      const { resource } = block;
+      if ('text' in resource) return { type: 'text', text: resource.text };
+      return contentOfBytes(Buffer.from(resource.blob, 'base64'), resource.mimeType);
+    }
+    case 'resource_link':
+      return { type: 'text', text: JSON.stringify(block) };
+  }
 }
 
 async function callTool(client: Client, request: Outgoing, timeout: number): Promise<Reply> {

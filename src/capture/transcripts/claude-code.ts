@@ -7,7 +7,8 @@ import type { Request } from '../../recording/call.js';
 import { readBlock, readUsage } from '../../wire/anthropic-messages.js';
 import { type Content, isContent, textOf } from '../../wire/message.js';
 import { contextOf } from '../../wire/usage.js';
-import type { Route, Thread, Transcript } from './transcript.js';
+import type { Route } from './tools/recogniser.js';
+import type { Thread, Transcript } from './transcript.js';
 
 /** Book-keeping, and `attachment`, whose text the host rewrites before a model sees it. */
 const WITHOUT_COST = new Set(

@@ -7,7 +7,8 @@ import { type Content, textContent, textOf } from '../../wire/message.js';
 import { openAiUsage, readContent, readRole } from '../../wire/openai-parts.js';
 import { Reader } from '../../wire/reader.js';
 import { contextOf } from '../../wire/usage.js';
-import type { Route, Transcript } from './transcript.js';
+import type { Route } from './tools/recogniser.js';
+import type { Transcript } from './transcript.js';
 
 const RECORDS = ['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted'];
 /** `token_usage_record` repeats what `token_count` says. */

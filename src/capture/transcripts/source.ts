@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { isObject, type JsonObject, jsonIn, objectIn } from '../../base/json.js';
-import type { DriverInfo, Header, ScenarioInfo, Trial } from '../../recording/format.js';
+import { type DriverInfo, emptyTrial, type Header, type ScenarioInfo, type Trial } from '../../recording/format.js';
 import { type Line, readLines } from '../../system/json-lines.js';
 import { shownPath } from '../../system/text-files.js';
 import { contextOf } from '../../wire/usage.js';
@@ -95,26 +95,12 @@ async function importOne(path: string, name: string, settings: ImportOptions & I
   const tools = recogniser.used.map((dialect) => dialect.name).join('+');
   const label = tools ? `${tools} in ${agent.host}` : agent.host;
   const { task, failure, kept } = transcript;
+  const transport = recogniser.used[0]?.transport ?? 'cli';
+  const trial = emptyTrial(name, label, failure ? 'failed' : 'passed', failure);
   return {
     scenario: { name, task, tags: [], steps: [], checks: [] },
-    driver: {
-      name: tools || agent.host,
-      label,
-      transport: recogniser.used[0]?.transport ?? 'cli',
-      tree: [],
-      syntax: recogniser.syntax,
-    },
-    trial: {
-      scenario: name,
-      label,
-      round: 0,
-      status: failure ? 'failed' : 'passed',
-      reason: failure,
-      upfront: { instructions: '' },
-      connectMs: 0,
-      calls: kept.calls,
-      agent,
-    },
+    driver: { name: tools || agent.host, label, transport, tree: [], syntax: recogniser.syntax },
+    trial: { ...trial, calls: kept.calls, agent },
   };
 }
 

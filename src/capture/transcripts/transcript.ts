@@ -16,7 +16,7 @@ import { NO_USAGE } from '../../wire/usage.js';
 import type { Draft } from './draft/draft.js';
 import { type KeepLimits, KeptCalls } from './kept-calls.js';
 import { Notes } from './notes.js';
-import type { Recogniser } from './tools/recogniser.js';
+import type { Recogniser, Route } from './tools/recogniser.js';
 
 const LONGEST_TASK = 500;
 /** This is far more than any host runs at once. Past it, the oldest call is treated as having no reply. */
@@ -30,12 +30,6 @@ export interface Thread {
   cut?: boolean;
   /** The messages that wait for the first turn, or for the first turn after a compaction. */
   opening?: Message[];
-}
-
-/** Where a host sent a call. `server` is the name of an MCP server. */
-export interface Route {
-  request: Request;
-  server?: string;
 }
 
 export interface ImportSettings {

@@ -4,12 +4,10 @@ import { counted } from '../../base/numbers.js';
 import { oneLine } from '../../base/text.js';
 import { type Config, loadConfig } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, shippedDriverFiles } from '../../spec/driver/load.js';
-import type { CommandContext } from '../context.js';
+import { type CommandContext, EXIT } from '../context.js';
 import { type Action, examples, repeatable, withConfig } from '../flags.js';
-import { EXIT } from '../io.js';
 import { checkDriver } from './drivers.js';
-import type { Finding } from './finding.js';
-import { checkBrowser, checkCache, checkNode, checkNpm } from './machine.js';
+import { checkBrowser, checkCache, checkNode, checkNpm, type Diagnosis } from './machine.js';
 
 const STATE_WIDTH = 8;
 
@@ -21,12 +19,12 @@ interface DoctorFlags {
 async function doctor(context: CommandContext, flags: DoctorFlags): Promise<number> {
   let broken = 0;
   // Line by line, since trying a driver takes seconds.
-  const tell = ({ subject, state, detail, remedy }: Finding): void => {
+  const tell = ({ subject, state, detail, remedy }: Diagnosis): void => {
     if (state === 'broken') broken++;
     context.print(`${state.padEnd(STATE_WIDTH)}${oneLine(`${subject}: ${detail}`)}\n`);
     if (remedy) context.print(`${' '.repeat(STATE_WIDTH)}${oneLine(remedy)}\n`);
   };
-  for (const finding of [checkNode(process.versions.node), checkNpm(context.env), checkCache()]) tell(finding);
+  for (const diagnosis of [checkNode(process.versions.node), checkNpm(context.env), checkCache()]) tell(diagnosis);
   let config: Config = { dir: context.cwd };
   try {
     config = loadConfig(context.cwd, flags.config);
@@ -40,8 +38,13 @@ async function doctor(context: CommandContext, flags: DoctorFlags): Promise<numb
   const own = flags.driver ?? (config.drivers?.length ? config.drivers : undefined);
   const used = own ?? DEFAULT_DRIVERS;
   for (const specifier of new Set(own ?? [...used, ...shippedDriverFiles().keys()])) {
-    const finding = await checkDriver(specifier, flags.driver ? context.cwd : config.dir, browser.executable, context);
-    tell(finding.state === 'broken' && !used.includes(specifier) ? { ...finding, state: 'note' } : finding);
+    const diagnosis = await checkDriver(
+      specifier,
+      flags.driver ? context.cwd : config.dir,
+      browser.executable,
+      context,
+    );
+    tell(diagnosis.state === 'broken' && !used.includes(specifier) ? { ...diagnosis, state: 'note' } : diagnosis);
   }
   context.print(`\n${broken > 0 ? `${counted(broken, 'thing')} to mend.` : 'Nothing to mend.'}\n`);
   return broken > 0 ? EXIT.badInput : EXIT.ok;

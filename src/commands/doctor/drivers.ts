@@ -17,9 +17,9 @@ import type { Context } from '../../system/context.js';
 import { presentPackage } from '../../system/packages.js';
 import { cachePath } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
-import type { Finding } from './finding.js';
+import type { Diagnosis } from './machine.js';
 
-type Result = Omit<Finding, 'subject'>;
+type Result = Omit<Diagnosis, 'subject'>;
 
 /** Starts the tool. With a site, it also opens a page, and asks the server whether the request arrived. */
 const TRY_TOOL: Agent = {
@@ -93,7 +93,7 @@ export async function checkDriver(
   dir: string,
   browser: string | undefined,
   context: Context,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   try {
     const source = readDriver(specifier, dir, context);
     const result =

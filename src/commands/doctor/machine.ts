@@ -8,27 +8,27 @@ import { messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import { browserVersion, findBrowser } from '../../system/browser.js';
 import type { Context } from '../../system/context.js';
-import { MANIFEST } from '../../system/manifest.js';
-import { cachePath } from '../../system/paths.js';
+import { cachePath, MANIFEST } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
 import { Sandbox } from '../../system/sandbox.js';
-import type { Finding } from './finding.js';
+
+export interface Diagnosis {
+  subject: string;
+  /** A `note` stops no run: the thing is installed on first use, or is not one that the project uses. */
+  state: 'ok' | 'note' | 'broken';
+  detail: string;
+  remedy?: string;
+}
 
 const START_LIMIT_MS = 60_000;
 
-export function checkNode(version: string): Finding {
-  const { engines } = MANIFEST;
-  if (satisfies(version, engines.node, { includePrerelease: true }))
-    return { subject: 'Node', state: 'ok', detail: version };
-  return {
-    subject: 'Node',
-    state: 'broken',
-    detail: `${version} is too old.`,
-    remedy: `Install Node ${engines.node}.`,
-  };
+export function checkNode(version: string): Diagnosis {
+  const [subject, range] = ['Node', MANIFEST.engines.node];
+  if (satisfies(version, range, { includePrerelease: true })) return { subject, state: 'ok', detail: version };
+  return { subject, state: 'broken', detail: `${version} is too old.`, remedy: `Install Node ${range}.` };
 }
 
-export function checkNpm(env: NodeJS.ProcessEnv): Finding {
+export function checkNpm(env: NodeJS.ProcessEnv): Diagnosis {
   const npm = findProgram('npm', env);
   if (npm) return { subject: 'npm', state: 'ok', detail: npm };
   const remedy = 'Put npm on the PATH to measure a tool that is not installed yet.';
@@ -36,7 +36,7 @@ export function checkNpm(env: NodeJS.ProcessEnv): Finding {
 }
 
 /** The folder is made on first use, so the nearest one that exists must take a write. */
-export function checkCache(): Finding {
+export function checkCache(): Diagnosis {
   let dir = cachePath();
   while (!existsSync(dir)) dir = dirname(dir);
   try {
@@ -72,7 +72,7 @@ async function startBrowser(executable: string, signal: AbortSignal): Promise<vo
 }
 
 /** `executable` is there when the browser works. */
-export async function checkBrowser({ env, signal }: Context): Promise<Finding & { executable?: string }> {
+export async function checkBrowser({ env, signal }: Context): Promise<Diagnosis & { executable?: string }> {
   const subject = 'Browser';
   const remedy = 'Install Chrome or Chromium with its libraries, or set TOOLMETER_BROWSER to one that works.';
   try {

@@ -36,12 +36,12 @@ export interface BenchOptions {
 
 /** Names from the command line are relative to the working directory, and those from the config to its folder. */
 function chosen(
-  given: string[] | undefined,
-  configured: string[] | undefined,
-  cwd: string,
+  field: 'scenarios' | 'drivers',
+  options: BenchOptions,
   config: Config,
+  cwd: string,
 ): [string[], string] {
-  return given?.length ? [given, cwd] : [configured ?? [], config.dir];
+  return options[field]?.length ? [options[field], cwd] : [config[field] ?? [], config.dir];
 }
 
 function scenariosFor(options: BenchOptions, config: Config, context: Context): Scenario[] {
@@ -50,7 +50,7 @@ function scenariosFor(options: BenchOptions, config: Config, context: Context): 
   if (page && (options.scenarios?.length || tags.length > 0))
     throw new UserError('--url takes the place of scenarios, so give one or the other.');
   if (page) return [pageScenario(page.url, { ...page, cwd })];
-  const [specifiers, dir] = chosen(options.scenarios, config.scenarios, cwd, config);
+  const [specifiers, dir] = chosen('scenarios', options, config, cwd);
   return selectScenarios(specifiers, tags, dir, context);
 }
 
@@ -63,7 +63,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
   const all = scenariosFor(options, config, context);
   const pricing = choosePricing(config.overrides, options, config.bill);
   pairingsFor(pricing);
-  const [specifiers, dir] = chosen(options.drivers, config.drivers, cwd, config);
+  const [specifiers, dir] = chosen('drivers', options, config, cwd);
   const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
   if (
     specifiers.length === 0 &&

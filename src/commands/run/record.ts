@@ -12,7 +12,7 @@ import { toTerminal } from '../../report/render/terminal.js';
 import { digestBlocks } from '../../report/report.js';
 import { browserVersion, ensureBrowser } from '../../system/browser.js';
 import type { Context } from '../../system/context.js';
-import { MANIFEST } from '../../system/manifest.js';
+import { MANIFEST, readAsset } from '../../system/paths.js';
 import { shownPath } from '../../system/text-files.js';
 import type { CommandContext } from '../context.js';
 import { publish, RunFolder } from './folder.js';
@@ -38,7 +38,7 @@ async function headerOf({ header }: Source, browser: string | undefined): Promis
 }
 
 export function publishReport(dir: string, run: MeasuredRun): void {
-  publish(dir, reportFiles(run), reportFileNames(run.header));
+  publish(dir, reportFiles(run, readAsset('report.css')), reportFileNames(run.header));
 }
 
 export function printDigest({ dir, run }: Finished, { print }: CommandContext): void {

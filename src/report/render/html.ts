@@ -5,7 +5,6 @@ import { escapeXml } from '../../base/text.js';
 import { type Block, type Inline, SIGNATURE, type Table } from '../document.js';
 import { explorerData } from './explorer-data.js';
 import { explore } from './explorer-script.js';
-import { STYLE } from './html-style.js';
 
 const EXPLORER = `<section id="explorer"><h2>Side by side</h2>
 <p>The calls of any two cells, with the text that the model saw, coloured by part.</p>
@@ -37,14 +36,14 @@ function block(item: Block): string {
 }
 
 /** The explorer goes between `before` and `after`. */
-export function toHtml(before: Block[], cells: Cell[], after: Block[]): string {
+export function toHtml(before: Block[], cells: Cell[], after: Block[], style: string): string {
   const data = JSON.stringify(explorerData(cells)).replaceAll('<', '\\u003c');
   const script = `(${explore.toString()})(JSON.parse(document.getElementById('data').textContent));`;
   const hash = createHash('sha256').update(script).digest('base64');
   return `<!doctype html><!-- ${SIGNATURE} -->
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
-<title>toolmeter report</title><style>${STYLE}</style></head>
+<title>toolmeter report</title><style>${style}</style></head>
 <body><nav><a href="#explorer">Go to the calls, side by side</a></nav><main>
 ${[...before.map(block), EXPLORER, ...after.map(block)].join('\n')}
 </main><script type="application/json" id="data">${data}</script><script>${script}</script></body></html>

@@ -33,11 +33,8 @@ function block(item: Block): string {
   if ('list' in item) return item.list.map((entry) => `- ${inline(entry)}`).join('\n');
   if ('chart' in item) return `![${inline(item.chart.title)}](${item.chart.file})`;
   if ('folded' in item) {
-    return [
-      `<details><summary>${escapeXml(oneLine(item.folded))}</summary>`,
-      ...item.blocks.map(block),
-      '</details>',
-    ].join('\n\n');
+    const summary = `<details><summary>${escapeXml(oneLine(item.folded))}</summary>`;
+    return [summary, ...item.blocks.map(block), '</details>'].join('\n\n');
   }
   if ('listing' in item) {
     const text = printable(item.listing);

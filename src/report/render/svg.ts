@@ -4,6 +4,7 @@ import { escapeXml, excerpt, oneLine } from '../../base/text.js';
 import { type Chart, SIGNATURE } from '../document.js';
 
 export const WIDTH = 820;
+const NAMESPACE = 'http://www.w3.org/2000/svg';
 const MARGIN = 16;
 const LEGEND_ROW = 20;
 /** Okabe and Ito's colours, which stay apart for the colour-blind, and three more. */
@@ -68,16 +69,7 @@ export function frame(file: string, title: string, legend: string[], body: strin
     ...keys,
     element('g', { transform: `translate(0 ${y + 18})` }, body.join('\n')),
   ];
-  const attributes = {
-    xmlns: 'http://www.w3.org/2000/svg',
-    class: 'chart',
-    width: WIDTH,
-    height,
-    viewBox: `0 0 ${WIDTH} ${height}`,
-  };
-  return {
-    file,
-    title,
-    svg: `${element('svg', { ...attributes, role: 'img', 'aria-label': excerpt(title, 96) }, content.join('\n'))}\n`,
-  };
+  const size = { width: WIDTH, height, viewBox: `0 0 ${WIDTH} ${height}` };
+  const attributes = { xmlns: NAMESPACE, class: 'chart', ...size, role: 'img', 'aria-label': excerpt(title, 96) };
+  return { file, title, svg: `${element('svg', attributes, content.join('\n'))}\n` };
 }

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { percent, whole } from '../../base/numbers.js';
-import type { Block } from '../document.js';
+import { type Block, table } from '../document.js';
 
 export interface Tried {
   name: string;
@@ -54,13 +54,7 @@ export function adviceBlocks(all: Advice[]): Block[] {
       : 'No setting both passed and saved tokens.';
     return [
       { heading: `Tuning ${label}`, level: 2 },
-      {
-        table: {
-          head: ['Setting', 'Result', 'Tokens'],
-          rows: [['as it comes', '', whole(tried[0]?.before ?? 0)], ...rows],
-          textColumns: 2,
-        },
-      },
+      ...table(['Setting', 'Result', 'Tokens'], [['as it comes', '', whole(tried[0]?.before ?? 0)], ...rows], 2),
       { paragraph: verdict },
       ...(best ? snippet(advice, best) : []),
     ];

@@ -9,6 +9,7 @@ import { counted, dollars, percent, signed, whole } from '../../base/numbers.js'
 import { excerpt } from '../../base/text.js';
 import { requestText } from '../../recording/call.js';
 import type { Block, Inline } from '../document.js';
+import { USAGE_HEAD, usageCells } from './bills.js';
 
 const MOST_TOOLS = 25;
 /** summary.json has every turn. */
@@ -54,33 +55,23 @@ export function billTable(cells: AgentCell[]): Block {
       .map((bill, index) => [
         index === 0 ? nameOf(cell) : 'the same calls, estimated',
         index === 0 ? bill.model : `${bill.model} in ${bill.host}`,
-        ...[bill.turns, bill.peakContext, bill.input, bill.cacheWrite, bill.cacheRead, bill.output].map(whole),
+        ...usageCells(bill),
         index === 0 && cell.agent.unpriced.includes(bill.model) ? 'no price' : cost(bill.usd),
       ]),
   );
-  const head = ['Run', 'Model', 'Turns', 'Peak context', 'Uncached', 'Cache write', 'Cache read', 'Output', 'Cost'];
-  return { table: { head, rows, textColumns: 2 } };
+  return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
 }
 
 export function sourceTable({ spending: { tools, others }, bill }: AgentRound, mostTools = MOST_TOOLS): Block {
   const rest = tools.slice(mostTools);
   const total = (key: 'calls' | 'tokens' | 'usd'): number => sum(rest.map((tool) => tool[key]));
+  const sources = COST_SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] }));
   const entries: (Share & { name: Inline; calls?: number })[] = [
     ...tools.slice(0, mostTools).map((tool) => ({ ...tool, name: { code: excerpt(tool.tool, 60) } })),
-    ...COST_SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] })).filter(
-      ({ tokens }) => tokens !== 0,
-    ),
-    ...(rest.length > 0
-      ? [
-          {
-            name: counted(rest.length, 'other tool'),
-            calls: total('calls'),
-            tokens: total('tokens'),
-            usd: total('usd'),
-          },
-        ]
-      : []),
+    ...sources.filter(({ tokens }) => tokens !== 0),
   ];
+  const name = counted(rest.length, 'other tool');
+  if (rest.length > 0) entries.push({ name, calls: total('calls'), tokens: total('tokens'), usd: total('usd') });
   const rows = entries
     .sort((a, b) => b.usd - a.usd)
     .map((entry) => [entry.name, entry.calls ? whole(entry.calls) : '', ...figures(entry, bill.usd)]);
@@ -99,11 +90,8 @@ function dearestTable({ agent: { spending, bill, run }, trial }: AgentCell): Blo
   const rows = spending.dearest.map(({ turn, subagent, call, ...share }) => {
     const request = call < (run.folded?.from ?? Number.POSITIVE_INFINITY) ? trial.calls[call]?.request : undefined;
     const text = request ? withoutVolatile(excerpt(requestText(request), 400)) : (run.tools[call] ?? '');
-    return [
-      { code: excerpt(text, 90) },
-      subagent ? `${turn} of subagent ${subagent}` : whole(turn),
-      ...figures(share, bill.usd),
-    ];
+    const when = subagent ? `${turn} of subagent ${subagent}` : whole(turn);
+    return [{ code: excerpt(text, 90) }, when, ...figures(share, bill.usd)];
   });
   return { table: { head: ['Dearest replies', 'Turn', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
@@ -125,18 +113,15 @@ export function runSentences({ spending: { turns }, run, subagents, calls }: Age
   const [growth, estimate] = [sum(turns.map((turn) => turn.growth ?? 0)), sum(turns.map((turn) => turn.estimate ?? 0))];
   const gap = growth - estimate;
   const verdict = gap < 0 ? `${whole(-gap)} too many` : `and ${whole(gap)} are unexplained`;
-  return [
+  const grown = `The context grew by ${whole(growth)} tokens`;
+  const sentences = [
     `It made ${counted(calls, 'call')}.`,
-    ...(growth > 0
-      ? [
-          `The context grew by ${whole(growth)} tokens: we estimate ${whole(estimate)} from the text, ${verdict} (${percent(gap / growth)}).`,
-        ]
-      : []),
-    ...(subagents.count > 0 ? [`${counted(subagents.count, 'subagent')} cost ${cost(subagents.usd)}.`] : []),
-    ...(run.reportedUsd === undefined
-      ? []
-      : [`The host put the cost at ${cost(run.reportedUsd)}, by its own prices and with any side calls.`]),
-  ].join(' ');
+    growth > 0 && `${grown}: we estimate ${whole(estimate)} from the text, ${verdict} (${percent(gap / growth)}).`,
+    subagents.count > 0 && `${counted(subagents.count, 'subagent')} cost ${cost(subagents.usd)}.`,
+    run.reportedUsd !== undefined &&
+      `The host put the cost at ${cost(run.reportedUsd)}, by its own prices and with any side calls.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 export function runBlocks(cell: AgentCell): Block[] {

@@ -2,7 +2,7 @@
 import { type Mean, trialsOf } from '../../analysis/agents/trials.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { listed, whole } from '../../base/numbers.js';
-import type { Block, Inline } from '../document.js';
+import { type Block, type Inline, list, table } from '../document.js';
 import { type AgentCell, cost, nameOf } from './agent-run.js';
 
 const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', "Replay's floor", 'Ratio'];
@@ -26,7 +26,7 @@ export function eachTrial(cells: AgentCell[]): Block[] {
     }),
   );
   const head = ['Run', 'Trial', 'Turns', 'Calls', 'Peak context', 'Output', 'Cost'];
-  return rows.length > 0 ? [{ table: { head, rows, textColumns: 2 } }] : [];
+  return table(head, rows, 2);
 }
 
 export function trialBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
@@ -58,6 +58,6 @@ export function trialBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
         `The answers came from ${listed([...who])}. Intervals are 95%. Turns and cost are means over the trials that ` +
         'passed; the cost for each success, and so the ratio, includes the failures.',
     },
-    ...(sentences.length > 0 ? [{ list: sentences }] : []),
+    ...list(sentences),
   ];
 }

@@ -9,7 +9,7 @@ import { counted, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { PARTS, requestText } from '../../recording/call.js';
 import type { CallCost } from '../../recording/meter.js';
-import type { Block, Inline } from '../document.js';
+import { type Block, type Inline, table } from '../document.js';
 import { statusText } from './results.js';
 
 /** GitHub stops rendering a very long page; report.html has every call. */
@@ -42,9 +42,7 @@ function cellBlocks(cell: Cell): Block[] {
   });
   return [
     { paragraph: [{ strong: `${driver.label}:` }, ` ${facts.join('; ')}.`] },
-    ...(rows.length > 0
-      ? [{ table: { head: ['Step', 'Call', "The reply's parts", 'Request', 'Reply', 'ms'], rows, textColumns: 3 } }]
-      : []),
+    ...table(['Step', 'Call', "The reply's parts", 'Request', 'Reply', 'ms'], rows, 3),
     ...(costs.length > MOST_CALLS
       ? [{ paragraph: `${counted(costs.length - MOST_CALLS, 'more call')} are in report.html.` }]
       : []),

@@ -4,7 +4,7 @@ import { taskTokens } from '../../analysis/cell.js';
 import type { Cause, Finding, GateResult } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { counted, signed, whole } from '../../base/numbers.js';
-import type { Block, Inline } from '../document.js';
+import { type Block, type Inline, list, table } from '../document.js';
 
 export const SHOWN_CAUSES = 5;
 const TITLES = { pass: 'passed', regression: 'regression', 'cannot-compare': 'cannot compare' };
@@ -12,10 +12,10 @@ const KINDS: Finding['kind'][] = ['regression', 'cannot-compare', 'improvement',
 
 export function findingList(findings: Finding[]): Block[] {
   const sorted = findings.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-  const list = sorted.map(({ scenario, driver, message }): Inline => {
+  const entries = sorted.map(({ scenario, driver, message }): Inline => {
     return scenario ? [{ strong: `${[scenario, driver].filter(Boolean).join(', ')}:` }, ` ${message}`] : message;
   });
-  return list.length > 0 ? [{ list }] : [];
+  return list(entries);
 }
 
 export function causeText({ scenario, driver, step, part, tokens, subject }: Cause): string {
@@ -58,9 +58,7 @@ export function verdictBlocks(
     ...(causes.length > SHOWN_CAUSES
       ? [{ paragraph: `--json lists ${counted(causes.length - SHOWN_CAUSES, 'smaller cause')} too.` }]
       : []),
-    ...(rows.length > 0
-      ? [{ table: { head: ['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, textColumns: 2 } }]
-      : []),
+    ...table(['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, 2),
     ...(hint && canUpdate
       ? [{ paragraph: [`${hint}, run the same gate command with `, { code: '--update' }, '.'] }]
       : []),

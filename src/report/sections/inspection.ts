@@ -2,14 +2,13 @@
 
 import type { Cost } from '../../analysis/billing/upfront.js';
 import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
-import type { MeasuredRun } from '../../analysis/measure.js';
 import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
 import { counted, whole } from '../../base/numbers.js';
-import { type Block, section } from '../document.js';
+import { type Block, list, section } from '../document.js';
+import { type Pairing, pairingName } from './bills.js';
 
 const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
 
-type Pairing = MeasuredRun['pairings'][number];
 type Row = Priced & { name: string };
 
 function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {
@@ -28,10 +27,6 @@ function costTable(subject: string, rows: Row[], index: number): Block {
   return { table: { head, rows: rows.map(cells), textColumns: 1 } };
 }
 
-function pairingName({ model, host }: Pairing): string {
-  return `${model.id} in ${host.id}`;
-}
-
 function toolBlocks({ name, tools, instructions }: Measured, first: Pairing): Block[] {
   const rows = [...tools, ...(instructions.tokens > 0 ? [{ name: INSTRUCTIONS, ...instructions }] : [])];
   return section(`${name}: ${counted(tools.length, 'tool')}, for ${pairingName(first)}`, [costTable('Tool', rows, 0)]);
@@ -44,7 +39,7 @@ export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): B
     ...(server.status === 'measured' ? [] : [`${server.name} ${server.status}: ${server.reason}`]),
     ...server.notes.map((note) => `${server.name}: ${note}`),
   ]);
-  const notes = section('Notes', remarks.length > 0 ? [{ list: remarks }] : []);
+  const notes = section('Notes', list(remarks));
   const [first] = pairings;
   if (!first || measured.length === 0) return [{ paragraph: 'No server was measured.' }, ...notes];
   const all = measured.length === servers.length ? 'Total' : `Total (${measured.length} of ${servers.length})`;

@@ -4,6 +4,7 @@ import { compare, valid } from 'semver';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
 import { byDriver, byScenario, COLUMNS, standings } from '../../analysis/compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
+import type { Tokens } from '../../analysis/tokens/trial.js';
 import { groupBy } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
 import type { Block, Inline } from '../document.js';
@@ -46,36 +47,26 @@ function tokenTable(cells: Cell[]): Block {
   const rows = cells.map((cell) => {
     const { tokens, unstable } = cell;
     const total = { strong: whole(tokens.total) + (unstable ? ' (unstable)' : '') };
-    return row(
-      cell,
-      [...COLUMNS.map((column) => whole(tokens[column])), total, whole(taskTokens(tokens))],
-      [times(cell.latencies), times(cell.startups)],
-    );
+    const figures = [...COLUMNS.map((column) => whole(tokens[column])), total, whole(taskTokens(tokens))];
+    return row(cell, figures, [times(cell.latencies), times(cell.startups)]);
   });
-  const head = [
-    'Scenario',
-    'Driver',
-    'Calls',
-    'Up-front',
-    'Requests',
-    'Replies',
-    'Files',
-    'Images',
-    'Total',
-    'Less up-front',
-  ];
-  return { table: { head: [...head, 'Latency, ms', 'Start-up, ms'], rows, textColumns: 2 } };
+  const tokenHead = ['Up-front', 'Requests', 'Replies', 'Files', 'Images', 'Total', 'Less up-front'];
+  const head = ['Scenario', 'Driver', 'Calls', ...tokenHead, 'Latency, ms', 'Start-up, ms'];
+  return { table: { head, rows, textColumns: 2 } };
+}
+
+function barOf(name: string, tokens: Tokens): BarGroup['bars'][number] {
+  return { name, values: COLUMNS.map((column) => tokens[column]) };
 }
 
 function barsOf(cells: Cell[]): BarGroup[] {
   return [...byScenario(cells.filter(({ driver }) => !driver.reference))].map(([name, own]) => ({
     name,
-    bars: own.map((cell) => ({
-      name: cell.driver.label,
-      ...(cell.ranked
-        ? { values: COLUMNS.map((column) => cell.tokens[column]) }
-        : { values: [], note: statusText(cell) }),
-    })),
+    bars: own.map((cell) =>
+      cell.ranked
+        ? barOf(cell.driver.label, cell.tokens)
+        : { name: cell.driver.label, values: [], note: statusText(cell) },
+    ),
   }));
 }
 
@@ -97,10 +88,7 @@ export function resultBlocks(cells: Cell[]): Block[] {
 export function overallChart(cells: Cell[]): Block[] {
   const contenders = standings(cells);
   if (contenders.length < 3) return [];
-  const bars = contenders.map(({ label, tokens }) => ({
-    name: label,
-    values: COLUMNS.map((column) => tokens[column]),
-  }));
+  const bars = contenders.map(({ label, tokens }) => barOf(label, tokens));
   const title = `Tokens over the ${counted(contenders[0]?.cells.length ?? 0, 'scenario')} that every ranked driver passed`;
   return [{ chart: stackedBars('overall.svg', title, LEGEND, [{ name: '', bars }]) }];
 }

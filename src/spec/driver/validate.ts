@@ -11,17 +11,7 @@ import type { Settings, WrittenDriver } from './schema.js';
 import { FILTERS, placeholdersIn } from './template.js';
 
 const START_VALUES = 'driverDir node platform package browser private dir port width height origin'.split(' ');
-const START_FIELDS = new Set<unknown>([
-  'command',
-  'args',
-  'extraArgs',
-  'env',
-  'url',
-  'headers',
-  'files',
-  'links',
-  'instructions',
-]);
+const START_FIELDS: unknown[] = 'command args extraArgs env url headers files links instructions'.split(' ');
 
 export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
   mapStrings(data, (text, path) => {
@@ -29,7 +19,7 @@ export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
       if (filter && !Object.hasOwn(FILTERS, filter)) {
         throw source.errorAt(path, `unknown filter "${filter}".${didYouMean(filter, Object.keys(FILTERS))}`);
       }
-      if (START_FIELDS.has(path[0]) && !optional && !START_VALUES.includes(name)) {
+      if (START_FIELDS.includes(path[0]) && !optional && !START_VALUES.includes(name)) {
         throw source.errorAt(path, `unknown placeholder {{${name}}}.${didYouMean(name, START_VALUES)}`);
       }
     }

@@ -2,9 +2,10 @@
  * Who is asking, when nobody says. The parent process will not do: npx puts processes of its own in between, and most
  * agents start a new shell for each command. So the owner is the nearest ancestor that outlasts the command.
  */
+
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { HAS_PROC, readProc } from '../processes.js';
 
 export const OWNER_VARIABLE = 'TOOLMETER_LOCK_OWNER';
 
@@ -18,18 +19,15 @@ export interface Ancestor {
 }
 
 function describe(pid: number): { parent: number; commandLine: string } | undefined {
-  if (!existsSync('/proc/self/status')) {
+  if (!HAS_PROC) {
     const { stdout } = spawnSync('ps', ['-ww', '-o', 'ppid=,command=', '-p', String(pid)], { encoding: 'utf8' });
     const [, parent, commandLine = ''] = /^\s*(\d+) +(.*)/.exec(stdout ?? '') ?? [];
     return parent ? { parent: Number(parent), commandLine } : undefined;
   }
-  try {
-    const parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-    return { parent, commandLine: readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim() };
-  } catch {
-    // It has ended, or is hidden from us.
-    return undefined;
-  }
+  const parent = /^PPid:\s*(\d+)/m.exec(readProc(pid, 'status'))?.[1];
+  return parent
+    ? { parent: Number(parent), commandLine: readProc(pid, 'cmdline').replaceAll('\0', ' ').trim() }
+    : undefined;
 }
 
 function ancestorsFrom(pid: number): Ancestor[] {

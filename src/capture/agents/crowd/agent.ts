@@ -7,7 +7,7 @@ import type { CrowdSetup } from '../../../spec/driver/contention.js';
 import type { Target } from '../../../spec/target.js';
 import { BrowserWatch } from '../../../system/browser-watch.js';
 import { OWNER_VARIABLE } from '../../../system/lock/owner.js';
-import { memoryMiB } from '../../../system/memory.js';
+import { memoryMiB } from '../../../system/processes.js';
 import { freePort } from '../../../system/servers.js';
 import { timed } from '../../clock.js';
 import { connect } from '../../connection/connect.js';

@@ -9,7 +9,7 @@ import { decodeText } from '../../../base/text.js';
 import type { Call, Request, Upfront } from '../../../recording/call.js';
 import { allVariants, callsOf } from '../../../spec/driver/driver.js';
 import type { Outgoing } from '../../../spec/target.js';
-import { contentOfBytes, type ToolDefinition, textContent } from '../../../wire/message.js';
+import { contentOfBytes, simpleTool, type ToolDefinition, textContent } from '../../../wire/message.js';
 import { MAX_REPLY_BYTES, type Reply } from '../../connection/connection.js';
 import { inlineImages, type Session } from '../../session.js';
 import { dialectOf } from '../../transcripts/tools/dialect.js';
@@ -17,11 +17,6 @@ import { ownReading, Recogniser } from '../../transcripts/tools/recogniser.js';
 import { Guard, Refusal } from './guard.js';
 
 const [SHELL, READ] = ['shell', 'read_file'];
-
-function ownTool(name: string, argument: string, description: string): ToolDefinition {
-  const input_schema = { type: 'object', properties: { [argument]: { type: 'string' } }, required: [argument] };
-  return { name, description, input_schema };
-}
 
 function fileReply(file: string, named: string): Reply {
   const stats = statSync(file, { throwIfNoEntry: false });
@@ -50,12 +45,8 @@ export class Toolbox {
     allowed: string[],
     private readonly screenshots: Buffer[],
   ) {
-    const {
-      driver,
-      compiled,
-      connection,
-      options: { sandbox },
-    } = session;
+    const { driver, compiled, connection } = session;
+    const { sandbox } = session.options;
     this.started = !existsSync(sandbox.browser);
     const files = compiled.target.transport === 'cli' ? compiled.target.skills : [];
     const skills = files.map((file) => realpathSync(dirname(file)));
@@ -65,12 +56,9 @@ export class Toolbox {
     this.upfront = { ...connection.upfront, tools: offered };
     const { command } = compiled.commandLine([]);
     if (!offered) this.programs = [command, driver.settings.typed ?? command];
-    const shell = ownTool(
-      SHELL,
-      'command',
-      `Run one ${this.programs.at(-1)} command. No other program, pipe or && works.`,
-    );
-    const read = ownTool(READ, 'path', 'Return the contents of a text or image file.');
+    const usage = `Run one ${this.programs.at(-1)} command. No other program, pipe or && works.`;
+    const shell = simpleTool(SHELL, 'command', usage);
+    const read = simpleTool(READ, 'path', 'Return the contents of a text or image file.');
     this.definitions = [...(offered ?? [shell]), ...(offered?.some(({ name }) => name === READ) ? [] : [read])];
   }
 

@@ -6,7 +6,7 @@ import { planCell } from '../../../spec/driver/plan.js';
 import { findProgram } from '../../../system/programs.js';
 import { type CellSetup, type Matrix, matrixSource } from '../../rounds.js';
 import type { Source } from '../../source.js';
-import { emptyTrial, runTrial, type TrialResult } from '../../trial.js';
+import { resultWith, runTrial, type TrialResult } from '../../trial.js';
 import { Rehearsal, scriptedAgent } from './agent.js';
 import type { Pauses } from './observer.js';
 
@@ -15,12 +15,11 @@ const MAX_REHEARSALS = 4;
 /** One counted trial of a cell, after as many rehearsals as its late content takes. It throws only when stopped. */
 export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): Promise<TrialResult> {
   const { scenario, driver, signal } = setup;
-  if (driver.absent) return { trial: emptyTrial(setup, 'not-measured', driver.absent) };
+  if (driver.absent) return resultWith(setup, 'not-measured', driver.absent);
   const plan = planCell(scenario, driver);
-  if ('unsupported' in plan) return { trial: emptyTrial(setup, 'unsupported', plan.unsupported) };
+  if ('unsupported' in plan) return resultWith(setup, 'unsupported', plan.unsupported);
   const missing = plan.programs.find((program) => !findProgram(program, process.env));
-  if (missing)
-    return { trial: emptyTrial(setup, 'not-measured', `not measured: it needs ${missing}, which this machine lacks`) };
+  if (missing) return resultWith(setup, 'not-measured', `not measured: it needs ${missing}, which this machine lacks`);
 
   for (let rehearsals = 0; rehearsals <= MAX_REHEARSALS; rehearsals++) {
     const result = await runTrial(
@@ -31,7 +30,7 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
     if (!(result.error instanceof Rehearsal)) return result;
   }
   const reason = `after ${MAX_REHEARSALS} rehearsals, no pause was long enough for the page's late content.`;
-  return { trial: emptyTrial(setup, 'failed', reason) };
+  return resultWith(setup, 'failed', reason);
 }
 
 export function replaySource(matrix: Matrix): Source {

@@ -1,5 +1,11 @@
-import { escapeHtml, field } from './layout.js';
-import { CATEGORIES, type Product } from './products.js';
+import { escapeXml } from '../../../base/text.js';
+import { readAsset } from '../../../system/paths.js';
+import { field } from './layout.js';
+
+export type Product = Record<'name' | 'category' | 'blurb' | 'price', string> & Record<'id' | 'stock', number>;
+
+export const PRODUCTS = JSON.parse(readAsset('shop/products.json')) as Product[];
+const CATEGORIES = [...new Set(PRODUCTS.map(({ category }) => category))];
 
 export const HOME = `<h1>Goods that last</h1><p>Tools for the kitchen, the garden, the desk and the trail.</p>
 <ul class="grid">${CATEGORIES.map((name, index) => `<li style="--hue:${index * 70}"><h2><a href="/products?q=${name}">${name}</a></h2></li>`).join('')}</ul>`;
@@ -7,24 +13,8 @@ export const HOME = `<h1>Goods that last</h1><p>Tools for the kitchen, the garde
 export const HELP = `<h1>Delivery and returns</h1><p>Orders leave within two working days.</p>
 <p>You may return anything unused within 30 days.</p>`;
 
-// The request is synchronous, so the page has its data, or its error, before `load`, and no reply can race with it.
-export const CATALOGUE = `<h1>Products</h1><div id="catalogue"></div>
-<script>
-const holder = document.getElementById('catalogue');
-try {
-  const request = new XMLHttpRequest();
-  request.open('GET', '/api/products' + location.search, false);
-  request.send();
-  if (request.status !== 200) throw new Error();
-  const products = JSON.parse(request.responseText);
-  holder.innerHTML = '<p>' + products.length + ' products</p><ul class="grid">' + products.map((p) =>
-    '<li style="--hue:' + p.id * 37 + '"><h2><a href="/products/' + p.id + '">' + p.name + '</a></h2><p>' + p.blurb +
-    '</p><p>' + p.price + ', ' + p.stock + ' in stock</p><form method="post" action="/cart"><button name="id" value="' +
-    p.id + '">Add to cart</button></form></li>').join('') + '</ul>';
-} catch {
-  holder.innerHTML = '<p role="alert">We could not load the products. Please try again later.</p>';
-}
-</script>`;
+// Its request is synchronous, so the page has its data or its error before `load`, and no reply can race with it.
+export const CATALOGUE = readAsset('shop/products.html');
 
 export function productPage({ id, name, blurb, price, stock }: Product): string {
   return `<h1>${name}</h1><p>${blurb}</p><p>${price}, ${stock} in stock</p>
@@ -56,5 +46,5 @@ ${field('City', 'city', 'address-level2')}${field('Postcode', 'postcode', 'posta
 <label><input type="checkbox" name="terms" value="yes"> I accept the terms</label><button>Place order</button></form>`;
 
 export function orderPage(name: string, items: Product[]): string {
-  return `<h1>Thank you, ${escapeHtml(name)}</h1><p>Your order of ${items.length} items is confirmed.</p>`;
+  return `<h1>Thank you, ${escapeXml(name)}</h1><p>Your order of ${items.length} items is confirmed.</p>`;
 }

@@ -1,8 +1,9 @@
 /** The built-in shop. It keeps no state of its own, so every trial meets the same site. */
+
 import type { Handler, SiteResponse } from '../server.js';
 import { layout } from './layout.js';
 import * as pages from './pages.js';
-import { PRODUCTS } from './products.js';
+import { PRODUCTS } from './pages.js';
 
 /** Constant, so that a saved state works in any later run, and costs the same tokens when a tool lists it. */
 const SESSION = 'session=fernhill-demo-session';

@@ -18,6 +18,12 @@ const LONGEST_COMMAND = 20_000;
 const REMEMBERED_CALLS = 6;
 const REMEMBERED_LINKS = 50;
 
+/** Where a host sent a call. `server` is the name of an MCP server. */
+export interface Route {
+  request: Request;
+  server?: string;
+}
+
 export interface Action {
   made: Invocation;
   /** Absent when no verb of the driver has such a call. */
@@ -70,7 +76,7 @@ export class Recogniser {
 
   constructor(private readonly dialects: Dialect[]) {}
 
-  recognise(asked: { name: string; request: Request; server?: string }, reply: Content[]): Recognised {
+  recognise(asked: Route & { name: string }, reply: Content[]): Recognised {
     const { name, request } = asked;
     const [dialect, invocations] = this.invocationsOf(asked);
     if (!dialect) {
@@ -102,13 +108,7 @@ export class Recogniser {
     };
   }
 
-  private invocationsOf({
-    request,
-    server,
-  }: {
-    request: Request;
-    server?: string;
-  }): [Dialect | undefined, Invocation[]] {
+  private invocationsOf({ request, server }: Route): [Dialect | undefined, Invocation[]] {
     for (const dialect of this.dialects) {
       if (request.type === 'shell' && dialect.transport === 'cli') {
         const invocations = invocationsIn(request.command, dialect);
@@ -134,14 +134,9 @@ export class Recogniser {
       const match = new Match(dialect.idle);
       if (!calls.every((call, index) => match.call(call, history.at(index - calls.length) as Invocation))) return [];
       const misplaced = variant.when?.first === true && this.recent.length > 0;
-      const rank = [
-        match.extras.length,
-        Number(!!variant.workaround),
-        Number(misplaced),
-        -calls.length,
-        -match.literal,
-      ];
-      return [{ form, values: match.values, extras: match.extras, rank }];
+      const { values, extras, literal } = match;
+      const rank = [extras.length, Number(!!variant.workaround), Number(misplaced), -calls.length, -literal];
+      return [{ form, values, extras, rank }];
     });
     const order = (a: number[], b: number[]): number => a.map((own, at) => own - (b[at] ?? 0)).find(Boolean) ?? 0;
     return candidates.sort((a, b) => order(a.rank, b.rank))[0];

@@ -1,13 +1,35 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
-import type { Block } from '../../report/document.js';
-import { toTerminal } from '../../report/render/terminal.js';
-import { writing } from '../../system/files.js';
-import type { CommandContext } from '../context.js';
-import { type Action, examples } from '../flags.js';
-import { EXIT } from '../io.js';
-import { CONFIG_FILE, findUpwards, starterFiles, WORKFLOW_FILE } from './starter-files.js';
+import type { Block } from '../report/document.js';
+import { toTerminal } from '../report/render/terminal.js';
+import { writing } from '../system/files.js';
+import { findUpwards, readAsset, shippedPath } from '../system/paths.js';
+import { type CommandContext, EXIT } from './context.js';
+import { type Action, examples } from './flags.js';
+
+const CONFIG_FILE = 'toolmeter.yaml';
+const WORKFLOW_FILE = '.github/workflows/toolmeter.yml';
+const SCENARIO_FILE = 'scenarios/sign-in.yaml';
+
+/** A path into the project's own copy holds for everyone who checks the project out. */
+function schemaLine(format: string, file: string, cwd: string): string {
+  const own = findUpwards(cwd, `node_modules/toolmeter/schemas/${format}.json`);
+  const address = own
+    ? relative(dirname(join(cwd, file)), own).replace(/^(?!\.)/, './')
+    : pathToFileURL(shippedPath('schemas', `${format}.json`)).href;
+  return `# yaml-language-server: $schema=${address}\n`;
+}
+
+/** Contents, by path from `cwd`. */
+export function starterFiles(cwd: string): Record<string, string> {
+  return {
+    [SCENARIO_FILE]: schemaLine('scenario', SCENARIO_FILE, cwd) + readAsset('init/sign-in.yaml'),
+    [CONFIG_FILE]: schemaLine('config', CONFIG_FILE, cwd) + readAsset('init/toolmeter.yaml'),
+    [WORKFLOW_FILE]: readAsset('init/workflow.yml'),
+  };
+}
 
 /** A new toolmeter.yaml would hide these. */
 const OTHER_CONFIGS = ['toolmeter.yml', 'toolmeter.json'];

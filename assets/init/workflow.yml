@@ -1,0 +1,29 @@
+name: toolmeter
+
+on:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: npm ci
+      - run: npx toolmeter gate
+        env:
+          # Run the project's dev dependency, and never a download of the same name.
+          npm_config_yes: "false"
+          TOOLMETER_BROWSER: google-chrome
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: toolmeter-report
+          path: reports/latest
