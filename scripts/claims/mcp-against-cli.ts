@@ -133,7 +133,7 @@ function picturesOf(evidence: Evidence, era: Era): Picture[] {
     .flatMap(({ reply }) => reply.filter((content) => content.type === 'image'));
 }
 
-function dearest(pictures: Picture[], models: Model[]): Figure {
+function costliest(pictures: Picture[], models: Model[]): Figure {
   return largest(
     pictures.flatMap((picture) =>
       models.map((model) => inTokens(imageTokens(picture, model), `${picture.width}×${picture.height} on ${model.id}`)),
@@ -141,18 +141,18 @@ function dearest(pictures: Picture[], models: Model[]): Figure {
   );
 }
 
-export const dearScreenshot: Claim = {
+export const expensiveScreenshot: Claim = {
   number: 3,
   title: 'A screenshot costs tens of thousands',
   words: 'A single screenshot, returned inline, can take tens of thousands of tokens.',
   source: MARCH_SOURCE,
-  method: `${MARCH_RELEASES} MCP returns the product catalogue twice, as the viewport and as the full page, and the dearer picture counts. It is priced by the provider's published rule for images. The claim was made about coding agents, so their models decide it.`,
+  method: `${MARCH_RELEASES} MCP returns the product catalogue twice, as the viewport and as the full page, and the more expensive picture counts. It is priced by the provider's published rule for images. The claim was made about coding agents, so their models decide it.`,
   parts: [
     {
       what: "On the default hosts' models",
       threshold: TENS_OF_THOUSANDS,
       read: (evidence, era) =>
-        dearest(
+        costliest(
           picturesOf(evidence, era),
           evidence
             .run('tasks')
@@ -165,7 +165,7 @@ export const dearScreenshot: Claim = {
     {
       what: 'On the model in the catalog that counts the most tokens for it',
       threshold: TENS_OF_THOUSANDS,
-      read: (evidence, era) => dearest(picturesOf(evidence, era), evidence.run('tasks').catalog.models),
+      read: (evidence, era) => costliest(picturesOf(evidence, era), evidence.run('tasks').catalog.models),
     },
     {
       what: 'When a host hands the model its base64 as text',

@@ -33,10 +33,10 @@ export interface Cell extends Round {
   tokenRange: [number, number];
   unstable: boolean;
   snapshots: SnapshotSizes[];
-  /** By round; empty when time was not measured. */
+  /** The latency of each round, in milliseconds. It is empty when time was not measured. */
   latencies: number[];
   startups: number[];
-  /** Times can be paired only within one run. */
+  /** The index of the run that the cell came from. Times can be paired only within one run. */
   run: number;
   bills: (Bill | Unavailable)[];
 }
@@ -85,7 +85,7 @@ export function cellOf(
   context: Pricing & { timed: boolean; run: number },
 ): Cell {
   const rounds = trials.toSorted((a, b) => a.round - b.round).map((trial) => roundOf(trial, driver, context));
-  // A live trial that the provider broke off says nothing about the others.
+  // A live trial that the provider interrupted says nothing about the others.
   const measured = rounds.filter(({ trial }) => !trial.agent || trial.status !== 'not-measured');
   const counted = measured.length > 0 ? measured : rounds;
   const byTotal = counted.toSorted((a, b) => a.tokens.total - b.tokens.total);

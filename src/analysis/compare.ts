@@ -6,11 +6,11 @@ import type { Tokens } from './tokens/trial.js';
 
 export const COLUMNS = ['upfront', 'requests', 'replies', 'files', 'images'] as const;
 
-export interface Standing {
+export interface DriverTotals {
   label: string;
   cells: Cell[];
   tokens: Tokens;
-  /** Summed over the scenarios, by round. */
+  /** The latency of each round in milliseconds, summed over the scenarios. */
   latencies: number[];
   startups: number[];
 }
@@ -28,7 +28,7 @@ function sumByRound(series: number[][]): number[] {
   return Array.from({ length: rounds }, (_, round) => sum(series.map((times) => times[round] ?? 0)));
 }
 
-export function standingOf(label: string, cells: Cell[]): Standing {
+export function totalsOf(label: string, cells: Cell[]): DriverTotals {
   const total = (column: keyof Tokens): number => sum(cells.map(({ tokens }) => tokens[column]));
   const columns = [...COLUMNS, 'total' as const].map((column) => [column, total(column)]);
   return {
@@ -41,17 +41,17 @@ export function standingOf(label: string, cells: Cell[]): Standing {
 }
 
 /** Cheapest first. Empty when the drivers have no passed scenario in common. */
-export function standings(cells: Cell[]): Standing[] {
+export function rankDrivers(cells: Cell[]): DriverTotals[] {
   const ranked = cells.filter((cell) => cell.ranked);
   const contenders = byDriver(ranked).size;
   const common = [...byScenario(ranked).values()].filter((row) => row.length === contenders).flat();
   return [...byDriver(common)]
-    .map(([label, own]) => standingOf(label, own))
+    .map(([label, own]) => totalsOf(label, own))
     .sort((a, b) => a.tokens.total - b.tokens.total);
 }
 
 /** Undefined unless both were timed in the same rounds of the same run. */
-export function latencyDifference(first: Standing, second: Standing): Difference | undefined {
+export function latencyDifference(first: DriverTotals, second: DriverTotals): Difference | undefined {
   const together = first.cells.every((cell, index) => cell.run === second.cells[index]?.run);
   return together && first.latencies.length > 0 && second.latencies.length > 0
     ? pairedDifference(first.latencies, second.latencies)
@@ -63,14 +63,14 @@ export interface Lead {
   usd: number;
   runnerUp: string;
   runnerUpUsd: number;
-  /** The fewest extra turns in each scenario that use the lead up. */
+  /** The fewest extra turns in each scenario that cancel the lead. */
   breakEvenTurns: number;
-  /** How many are in the sums: those in which no bill has a warning. */
+  /** The number of scenarios in the sums. One in which a bill has a warning is left out. */
   scenarios: number;
 }
 
 /** Who is cheapest under the pairing with this index, and how safely. */
-export function leadOf(contenders: Standing[], pairing: number): Lead | undefined {
+export function leadOf(contenders: DriverTotals[], pairing: number): Lead | undefined {
   // A reply that the host cut makes a bill look cheap, though the agent has not seen what it needs.
   const isWhole = (bill: Cell['bills'][number] | undefined): boolean => !isBill(bill) || bill.warnings.length === 0;
   const counted = (index: number): boolean => contenders.every(({ cells }) => isWhole(cells[index]?.bills[pairing]));

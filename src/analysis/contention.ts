@@ -17,7 +17,7 @@ export interface Outcomes {
   rightPages: number;
   /** Tasks in which it read another agent's page. */
   wrongPages: number;
-  /** Of those, the ones in which the tool reported no error. */
+  /** Tasks with a wrong page in which the tool reported no error. */
   silentWrongPages: number;
   /** Tasks in which a call failed, or the page or the cookie was nobody's. */
   errors: number;
@@ -26,13 +26,13 @@ export interface Outcomes {
   leakedCookies: number;
 }
 
-/** Of the timed rounds, in which all the agents call at the same moment. */
+/** The figures of the timed rounds, in which all the agents call at the same moment. */
 export interface Figures extends Outcomes {
   /** One more round, not timed, in which the agents navigate one after another before any looks. */
   staggered: Outcomes;
   /** Reference tokens of the tasks' requests and replies, the lock's included. Wasted: in tasks with no right page. */
   tokens: { total: number; wasted: number };
-  /** The mean for a task: for all its calls, and of that for the lock's. */
+  /** A task's mean time in all its calls, and in the lock's calls alone, in milliseconds. */
   waitingMs: { total: number; lock: number };
   rightPagesPerSecond: number;
   /** The most PSS that the tool's processes held after any round, in MiB. Absent where the system gives none. */

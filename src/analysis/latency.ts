@@ -10,12 +10,12 @@ export interface Timing {
   median: number;
   min: number;
   max: number;
-  /** At least 95%, for the median. */
+  /** A confidence interval of at least 95% for the median, in milliseconds. */
   interval?: Interval;
 }
 
 export interface Difference extends Timing {
-  /** Of the first against the second. Absent when there are too few rounds. */
+  /** Whether the first is faster or slower than the second. It is absent when there are too few rounds. */
   verdict?: 'faster' | 'slower' | 'no clear difference';
 }
 
@@ -46,7 +46,7 @@ export function timingOf(samples: number[]): Timing {
   };
 }
 
-/** First less second, round by round, which cancels what the machine was doing in each. */
+/** The first minus the second, round by round. Pairing cancels the machine's load in each round. */
 export function pairedDifference(first: number[], second: number[]): Difference {
   const timing = timingOf(first.slice(0, second.length).map((ms, round) => ms - (second[round] as number)));
   if (!timing.interval) return timing;

@@ -13,6 +13,8 @@ import { type Contention, contentionOf } from './contention.js';
 /** A recording with every meter applied. Reports and the gate read this. */
 export interface MeasuredRun {
   header: Header;
+  /** The header of each run that was merged into this one. */
+  runs: Header[];
   partial: boolean;
   missingShards: string[];
   cells: Cell[];
@@ -29,19 +31,19 @@ export async function measure(
   { models, hosts }: { models: string[]; hosts: string[] },
   betweenCells: () => Promise<void>,
 ): Promise<MeasuredRun> {
-  const { header, partial, missingShards } = recording;
+  const { header, runs, partial, missingShards } = recording;
   const withRuns = recording.trials.map((trial, index) => ({ trial, run: recording.runOf[index] ?? 0 }));
   const grouped = groupBy(withRuns, ({ trial }) => `${trial.scenario}\n${trial.label}`);
   const pricing = { catalog, pairings: catalog.pairings(models, hosts), at: new Date(header.startedAt) };
   const cells: Cell[] = [];
-  const run = { header, partial, missingShards, cells, catalog, pairings: pricing.pairings };
+  const run = { header, runs, partial, missingShards, cells, catalog, pairings: pricing.pairings };
   if (header.kind === 'contend') return { ...run, contention: contentionOf(recording) };
   for (const scenario of header.scenarios) {
     for (const driver of header.drivers) {
       const group = grouped.get(`${scenario.name}\n${driver.label}`);
       if (!group) continue;
       const [trials, index] = [group.map(({ trial }) => trial), group[0]?.run ?? 0];
-      cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: recording.timed[index] ?? false, run: index }));
+      cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: runs[index]?.timed ?? false, run: index }));
       await betweenCells();
     }
   }

@@ -8,18 +8,13 @@ import { sumParts } from '../recording/meter.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
 import type { Bill } from './billing/bill.js';
 import { type Cell, isBill } from './cell.js';
-import { type Interval, timingOf } from './latency.js';
+import { type Timing, timingOf } from './latency.js';
 import type { MeasuredRun } from './measure.js';
 import { type Tokens, upfrontByTool } from './tokens/trial.js';
-import { idleSettings, warningsOf } from './warnings.js';
+import { ineffectiveSettings, warningsOf } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
-export interface TimeSummary {
-  median: number | null;
-  min?: number;
-  max?: number;
-  interval?: Interval;
-}
+export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | null };
 
 const BILL_FIELDS = [
   'model',
@@ -56,6 +51,8 @@ export interface Result {
   workarounds: string[];
   bills: BillSummary[];
   warnings: string[];
+  /** The code of each warning, in the same order. */
+  warningCodes: string[];
   /** For a real agent, whose first bill is the provider's own. */
   agent?: AgentSummary;
 }
@@ -81,7 +78,7 @@ function billSummary(bill: Bill): BillSummary {
 
 function resultOf(cell: Cell, run: MeasuredRun): Result {
   const { scenario, driver, trial, snapshots } = cell;
-  const folded = trial.agent?.folded;
+  const [folded, warnings] = [trial.agent?.folded, warningsOf(cell)];
   // Of the snapshots that a long transcript keeps only as a sum, the cell lists the largest.
   const unlisted = (key: keyof SnapshotSizes): number =>
     folded ? folded.snapshots[key] - folded.largestSnapshot[key] : 0;
@@ -104,7 +101,8 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
     startupMs: timeOf(cell.startups),
     workarounds: trial.workarounds ?? [],
     bills: cell.bills.filter(isBill).map(billSummary),
-    warnings: warningsOf(cell).map(({ message }) => message),
+    warnings: warnings.map(({ message }) => message),
+    warningCodes: warnings.map(({ code }) => code),
     agent: agentSummary(cell, run),
   };
 }
@@ -118,7 +116,7 @@ export function summaryOf(run: MeasuredRun): Summary {
     partial,
     observe: header.observe,
     tokenizer: REFERENCE_TOKENIZER,
-    notes: idleSettings(cells),
+    notes: ineffectiveSettings(cells),
     results: cells.map((cell) => resultOf(cell, run)),
   };
 }

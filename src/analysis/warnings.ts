@@ -56,14 +56,14 @@ function sameBytes(first: Cell, second: Cell | undefined): boolean {
 }
 
 /** Configurations that are meant to differ, and gave the model the same bytes throughout. */
-export function idleSettings(cells: Cell[]): string[] {
+export function ineffectiveSettings(cells: Cell[]): string[] {
   const drivers = [...byDriver(cells.filter(({ status, agent }) => status !== 'unsupported' && !agent))];
   return drivers.flatMap(([label, own], index) => {
     const twin = drivers
       .slice(0, index)
       .find(([, other]) => other.length === own.length && own.every((cell, at) => sameBytes(cell, other[at])));
     return twin
-      ? [`${label} gave the model the same bytes as ${twin[0]}: the setting that sets them apart changed nothing here.`]
+      ? [`${label} gave the model the same bytes as ${twin[0]}: the setting in which they differ changed nothing here.`]
       : [];
   });
 }

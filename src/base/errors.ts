@@ -1,3 +1,5 @@
+/** base: small pure helpers. They know nothing about tools, models or runs, so that every other folder can use them. */
+
 /** A mistake in the user's input or set-up. It is shown without a stack trace, and the exit code is 2. */
 export class UserError extends Error {
   override name = 'UserError';

@@ -52,3 +52,10 @@ export function mapStrings<T>(value: T, change: (text: string, path: Path) => st
   const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, [...path, key])]);
   return Object.fromEntries(entries) as T;
 }
+
+/** Every string in `value`, with its path. */
+export function stringsIn(value: unknown, path: Path = []): { text: string; path: Path }[] {
+  if (typeof value === 'string') return [{ text: value, path }];
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(objectIn(value));
+  return entries.flatMap(([key, item]) => stringsIn(item, [...path, key]));
+}

@@ -16,7 +16,7 @@ export function nearest(word: string, candidates: Iterable<string>, count = 1): 
     .map(({ candidate }) => candidate);
 }
 
-/** A sentence to append to an error, with its leading space; empty when there is nothing to offer. */
+/** A sentence to append to an error, with its leading space; empty when there is no suggestion. */
 export function didYouMean(word: string, candidates: Iterable<string>, count = 1): string {
   const all = [...new Set(candidates)];
   const near = nearest(word, all, count);

@@ -38,7 +38,7 @@ function spellings(secret: string): string[] {
   return [...new Set([secret, ...twice, ...base64])].filter(Boolean);
 }
 
-/** Where a spelling stands whole, or cut off by an ellipsis, as in a message that quotes it. */
+/** Finds where a spelling appears whole, or cut off by an ellipsis, as in a message that quotes it. */
 function spansOf(spelling: string, text: string): { from: number; to: number }[] {
   const start = spelling.slice(0, SHORTEST_RECOGNISED_START);
   const spans: { from: number; to: number }[] = [];

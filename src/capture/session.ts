@@ -72,7 +72,7 @@ export class Session {
     return made;
   }
 
-  /** A file that the tool wrote. A page's text can pose as a link, so nothing outside the sandbox is opened. */
+  /** A file that the tool wrote. A page's text can imitate a link, so nothing outside the sandbox is opened. */
   open(path: string): Buffer {
     const { root, workDir } = this.options.sandbox;
     const stats = statSync(resolve(workDir, path), { throwIfNoEntry: false });

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
-import { hearSignals } from '../system/signals.js';
+import { runSignalHandlers } from '../system/signals.js';
 import { EXIT } from './context.js';
 import { main } from './main.js';
 
@@ -11,13 +11,13 @@ const stop = new AbortController();
 let stopped: { code: number; at: number } | undefined;
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(name, () => {
-    // Asked twice, leave at once: the reaper clears up.
+    // On a second signal, exit at once. The reaper cleans up.
     if (stopped && Date.now() - stopped.at > SAME_KEYPRESS_MS) process.exit(stopped.code);
     stopped ??= { code: 128 + constants.signals[name], at: Date.now() };
     stop.abort(name);
   });
 }
-// A reader such as `head` may leave early, which is no reason to abandon a run.
+// A reader such as `head` may exit early, and the run must continue.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 function workingDirectory(): string {
@@ -36,6 +36,6 @@ const code = await main(process.argv.slice(2), {
   env: process.env,
   signal: stop.signal,
 });
-await hearSignals();
+await runSignalHandlers();
 // A tool's stray timer or socket must not hold the process once its output is written.
 process.stdout.write('', () => process.stderr.write('', () => process.exit(stopped?.code ?? code)));

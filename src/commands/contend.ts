@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { crowdSource } from '../capture/agents/crowd/source.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, DRIVER_FLAG, examples, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
+import { type Action, DRIVER_FLAG, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 
 interface ContendFlags {
@@ -25,6 +25,8 @@ async function contend(context: CommandContext, flags: ContendFlags): Promise<nu
   return finished.run.contention?.results.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
 }
 
+export const EXAMPLES = ['contend --agents 4', 'contend --driver ./my-driver.yaml --out reports/mine'];
+
 export function define(command: Command, action: Action): void {
   command
     .option('--agents <n>', 'how many agents (default: 1, 2, 4 and 8 in turn, with a chart)', positiveInteger)
@@ -33,6 +35,5 @@ export function define(command: Command, action: Action): void {
     .option('--rounds <n>', 'timed tasks for each agent (default: 5)', positiveInteger)
     .option('--timeout <seconds>', 'the limit on each call, for each agent (default: 30)', positiveNumber)
     .option('--out <dir>', "the run's folder (default: reports/contention-latest)", folder)
-    .addHelpText('after', examples('contend --agents 4', 'contend --driver ./my-driver.yaml --out reports/mine'))
     .action(action(contend));
 }

@@ -1,7 +1,10 @@
 /** The one exit for a command's output. Commands get this and never the streams, so no output can skip masking. */
+
 import { isDistinctive, type Masker, maskerFor, type Secret } from '../base/secrets.js';
 import { oneLine } from '../base/text.js';
 import { maskFields } from '../recording/mask-fields.js';
+import type { Block } from '../report/document.js';
+import { toTerminal } from '../report/render/terminal.js';
 import type { Context } from '../system/context.js';
 
 /** What a command may touch of its process, so that tests can hand it a fake. */
@@ -20,6 +23,8 @@ export const EXIT = { ok: 0, failed: 1, badInput: 2, cannotCompare: 3 } as const
 
 export interface CommandContext extends Context {
   print: (text: string) => void;
+  /** Prints blocks, after an empty line. */
+  show: (blocks: Block[]) => void;
   /** Prints one line of JSON. */
   printJson: (value: unknown) => void;
 }
@@ -35,6 +40,7 @@ export function contextFor({ cwd, env, signal, stdout, stderr }: Io): CommandCon
     secrets,
     say: (message) => stderr(`${oneLine(masker()(message))}\n`),
     print: (text) => stdout(masker()(text)),
+    show: (blocks) => stdout(masker()(`\n${toTerminal(blocks)}`)),
     printJson: (value) => stdout(`${JSON.stringify(maskFields(value, masker()))}\n`),
   };
 }

@@ -22,7 +22,7 @@ import { readLines } from '../system/json-lines.js';
 import { readFailure } from '../system/text-files.js';
 import { API_NAMES } from '../wire/api.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples, withConfig } from './flags.js';
+import { type Action, withConfig } from './flags.js';
 
 interface CountFlags {
   config?: string;
@@ -122,12 +122,13 @@ async function count(context: CommandContext, files: string[], options: CountFla
   return countFiles(files, model, options.json === true, context);
 }
 
+export const EXAMPLES = ['count SKILL.md --model claude-sonnet-4-6', 'count --requests requests.jsonl'];
+
 export function define(command: Command, action: Action): void {
   withConfig(command)
     .argument('[file...]', 'text or image files')
     .option('--model <id>', 'count for this model (default: reference tokens)')
     .option('--json', 'print one line of JSON for each file')
     .option('--requests <file>', 'JSON Lines of {"id", "api", "model", "request"}')
-    .addHelpText('after', examples('count SKILL.md --model claude-sonnet-4-6', 'count --requests requests.jsonl'))
     .action(action(count));
 }

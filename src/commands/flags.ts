@@ -78,10 +78,6 @@ export function withMatrix(command: Command): Command {
     .option('--out <dir>', "the run's folder (default: reports/latest)", folder);
 }
 
-export function examples(...lines: string[]): string {
-  return `\nExamples:\n${lines.map((line) => `  toolmeter ${line}`).join('\n')}`;
-}
-
 /** Makes a commander action of a function that returns an exit code. */
 export type Action = <Args extends unknown[]>(
   work: (context: CommandContext, ...args: Args) => number | Promise<number>,

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { baselineOf } from '../analysis/gate/baseline.js';
+import { baselineOf, baselineText } from '../analysis/gate/baseline.js';
 import { judge, objectionsToUpdate } from '../analysis/gate/judge.js';
 import { type GateResult, verdictOf } from '../analysis/gate/verdict.js';
 import { ROUNDS_FOR_INTERVAL } from '../analysis/latency.js';
@@ -18,15 +18,16 @@ import { writeAtomically, writing } from '../system/files.js';
 import { stopIfAsked } from '../system/signals.js';
 import { shownPath } from '../system/text-files.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, benchOptions, examples, type MatrixFlags, repeatable, withMatrix } from './flags.js';
-import { readBaseline, refuseToReplace, writeBaseline } from './run/baseline-file.js';
+import { type Action, benchOptions, type MatrixFlags, repeatable, withMatrix } from './flags.js';
+import { readBaseline, refuseToReplace } from './run/baseline-file.js';
 import { type Bench, planBench, runBench } from './run/options.js';
 import { choosePricing } from './run/pricing.js';
 import { measureStored } from './run/stored.js';
 
 const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
-/** The fewest that can show a cell to be unstable. */
+/** Two rounds are the fewest that can show that a cell is unstable. */
 const TOKEN_ROUNDS = 2;
+const DEFAULT_BASELINE = 'reports/baseline.json';
 const MOST_JOBS = 4;
 const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'jobs', 'timeout', 'out'] as const;
 
@@ -40,13 +41,15 @@ interface GateFlags extends MatrixFlags {
   benchmarkJson?: string;
 }
 
-function baselinePath(flags: GateFlags, config: Config, context: CommandContext): string {
-  return flags.baseline
-    ? resolve(context.cwd, flags.baseline)
-    : resolve(config.dir, config.gate?.baseline ?? 'reports/baseline.json');
+/** What one gate command works with. `path` is the baseline's. */
+interface Gate {
+  context: CommandContext;
+  flags: GateFlags;
+  config: Config;
+  path: string;
 }
 
-/** Trials side by side would meet in a user's own site, or on a server's fixed port. */
+/** Trials that run side by side would collide in a user's own site, or on a server's fixed port. */
 function sharesAServer({ scenarios, drivers }: Bench): boolean {
   return (
     scenarios.some(({ site }) => site?.kind === 'url') ||
@@ -54,21 +57,16 @@ function sharesAServer({ scenarios, drivers }: Bench): boolean {
   );
 }
 
-async function runToJudge(
-  runs: string[],
-  flags: GateFlags,
-  config: Config,
-  context: CommandContext,
-): Promise<MeasuredRun> {
+async function runToJudge(runs: string[], { context, flags, config, path }: Gate): Promise<MeasuredRun> {
   if (runs.length > 0) {
-    const scenario = runs.find((path) => /\.ya?ml$/i.test(path));
+    const scenario = runs.find((dir) => /\.ya?ml$/i.test(dir));
     if (scenario)
       throw new UserError(`The gate takes a run's folder here. For a scenario, use --scenario ${scenario}.`);
     const idle = RUN_FLAGS.find((flag) => flags[flag] !== undefined);
     if (idle)
       throw new UserError(`--${idle} is for the run that the gate makes itself, and has no effect on a stored one.`);
     return measureStored(
-      runs.map((path) => resolve(context.cwd, path)),
+      runs.map((dir) => resolve(context.cwd, dir)),
       choosePricing(config.overrides, { models: flags.model, hosts: flags.host }, config.bill),
       context.signal,
     );
@@ -77,7 +75,7 @@ async function runToJudge(
   const timed = config.gate?.latency !== undefined;
   options.rounds ??= timed ? Math.max(config.rounds ?? 0, ROUNDS_FOR_INTERVAL) : (config.rounds ?? TOKEN_ROUNDS);
   const plan = await planBench(options, config, context);
-  if (plan.out === baselinePath(flags, config, context)) {
+  if (plan.out === path) {
     throw new UserError(`The run would replace its own baseline, ${shownPath(plan.out)}. Give it another --out.`);
   }
   const jobs = flags.jobs ?? (timed || sharesAServer(plan) ? 1 : Math.min(availableParallelism(), MOST_JOBS));
@@ -86,12 +84,12 @@ async function runToJudge(
   return run;
 }
 
-function refuseOutputOnto(
-  baseline: string,
-  { markdown, junit, benchmarkJson }: GateFlags,
-  context: CommandContext,
-): void {
-  const outputs = Object.entries({ markdown, junit, 'benchmark-json': benchmarkJson });
+function refuseOutputOnto({ context, flags, path: baseline }: Gate): void {
+  const outputs = Object.entries({
+    markdown: flags.markdown,
+    junit: flags.junit,
+    'benchmark-json': flags.benchmarkJson,
+  });
   const [flag] = outputs.find(([, path]) => path && resolve(context.cwd, path) === baseline) ?? [];
   if (flag) throw new UserError(`--${flag} would replace the baseline, ${shownPath(baseline)}. Give it another file.`);
 }
@@ -100,8 +98,7 @@ async function writeForCi(
   result: GateResult,
   blocks: Block[],
   run: MeasuredRun,
-  flags: GateFlags,
-  context: CommandContext,
+  { context, flags }: Gate,
 ): Promise<void> {
   const markdown = toMarkdown(blocks);
   const wanted = [
@@ -116,13 +113,8 @@ async function writeForCi(
   if (stepSummary) writing(stepSummary, () => appendFileSync(stepSummary, `\n${markdown}`));
 }
 
-async function update(
-  path: string,
-  run: MeasuredRun,
-  config: Config,
-  flags: GateFlags,
-  context: CommandContext,
-): Promise<number> {
+async function update(run: MeasuredRun, gate: Gate): Promise<number> {
+  const { context, flags, config, path } = gate;
   const findings = objectionsToUpdate(run, config.gate ?? {});
   const verdict = verdictOf(findings);
   if (verdict === 'pass') {
@@ -133,41 +125,43 @@ async function update(
         findings.push({ kind: 'note', scenario, driver, message: 'It is no longer in the baseline.' });
     }
     await stopIfAsked(context.signal);
-    writeBaseline(path, run);
+    writeAtomically({ [path]: baselineText(baselineOf(run)) });
   }
   const news =
     verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
   const result = { ...judge(run, baselineOf(run), {}), verdict, findings };
-  await writeForCi(result, verdictBlocks(result, { canUpdate: verdict === 'pass' }), run, flags, context);
+  await writeForCi(result, verdictBlocks(result, { canUpdate: verdict === 'pass' }), run, gate);
   if (flags.json) context.printJson(result);
   else context.print(toTerminal([{ paragraph: news }, ...findingList(findings)]));
   return EXIT_CODES[verdict];
 }
 
-async function gate(context: CommandContext, runs: string[], flags: GateFlags): Promise<number> {
+async function gateCommand(context: CommandContext, runs: string[], flags: GateFlags): Promise<number> {
   const config = loadConfig(context.cwd, flags.config);
   const rules = config.gate ?? {};
-  const path = baselinePath(flags, config, context);
-  refuseOutputOnto(path, flags, context);
+  const path = flags.baseline
+    ? resolve(context.cwd, flags.baseline)
+    : resolve(config.dir, rules.baseline ?? DEFAULT_BASELINE);
+  const gate = { context, flags, config, path };
+  refuseOutputOnto(gate);
   if (flags.update) {
     refuseToReplace(path);
-    return update(path, await runToJudge(runs, flags, config, context), config, flags, context);
+    return update(await runToJudge(runs, gate), gate);
   }
   const budgetsAlone = !flags.baseline && !rules.baseline && !existsSync(path) && needsNoBaseline(rules);
   const baseline = budgetsAlone ? undefined : await readBaseline(path);
-  const run = await runToJudge(runs, flags, config, context);
+  const run = await runToJudge(runs, gate);
   const result = judge(run, baseline, rules);
-  if (budgetsAlone)
-    result.findings.push({
-      kind: 'note',
-      message: `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`,
-    });
+  const message = `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`;
+  if (budgetsAlone) result.findings.push({ kind: 'note', message });
   const blocks = verdictBlocks(result, { canUpdate: verdictOf(objectionsToUpdate(run, rules)) === 'pass' });
-  await writeForCi(result, blocks, run, flags, context);
+  await writeForCi(result, blocks, run, gate);
   if (flags.json) context.printJson(result);
-  else context.print(`\n${toTerminal(blocks)}`);
+  else context.show(blocks);
   return EXIT_CODES[result.verdict];
 }
+
+export const EXAMPLES = ['gate --update', 'gate', 'gate reports/branch --baseline reports/main --junit gate.xml'];
 
 export function define(command: Command, action: Action): void {
   withMatrix(command)
@@ -179,9 +173,5 @@ export function define(command: Command, action: Action): void {
     .option('--markdown <file>', 'write a pull-request comment')
     .option('--junit <file>', 'write JUnit XML')
     .option('--benchmark-json <file>', 'write the JSON that github-action-benchmark reads')
-    .addHelpText(
-      'after',
-      examples('gate --update', 'gate', 'gate reports/branch --baseline reports/main --junit gate.xml'),
-    )
-    .action(action(gate));
+    .action(action(gateCommand));
 }

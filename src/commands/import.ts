@@ -3,22 +3,21 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { REFERENCE_METER } from '../analysis/tokens/trial.js';
 import { UserError } from '../base/errors.js';
+import { stringsIn } from '../base/json.js';
 import { counted } from '../base/numbers.js';
 import { type Masker, maskerFor, namedSecret, type Secret } from '../base/secrets.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
 import { type Imported, importSource, importTranscripts } from '../capture/transcripts/source.js';
 import { loadDialects } from '../capture/transcripts/tools/dialect.js';
 import type { ScenarioInfo } from '../recording/format.js';
-import { maskFields } from '../recording/mask-fields.js';
-import type { Block } from '../report/document.js';
-import { toTerminal } from '../report/render/terminal.js';
+import { type Block, list } from '../report/document.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { secretVariables } from '../spec/client-config/secrets.js';
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
 import { shownPath } from '../system/text-files.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples, folder, repeatable, withConfig } from './flags.js';
+import { type Action, folder, repeatable, withConfig } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 
 const MOST_REMARKS = 20;
@@ -38,29 +37,29 @@ function writeDraft(draft: Draft, scenario: ScenarioInfo, path: string, mask: Ma
     throw new UserError(`${shownPath(path)} was not written: no call in the transcript became a step. ${cause}`);
   }
   writeAtomically({ [path]: yaml });
-  const rest =
-    remarks.length > MOST_REMARKS ? [`${counted(remarks.length - MOST_REMARKS, 'more call')}: see the file.`] : [];
-  const news = `Draft scenario: ${shownPath(path)}`;
-  if (remarks.length === 0) return [{ paragraph: news }];
-  return [
-    { paragraph: `${news}. Not translated, or only in part:` },
-    { list: [...remarks.slice(0, MOST_REMARKS), ...rest] },
-  ];
+  const shown = remarks.slice(0, MOST_REMARKS);
+  if (remarks.length > MOST_REMARKS)
+    shown.push(`${counted(remarks.length - MOST_REMARKS, 'more call')}: see the file.`);
+  const caveat = remarks.length > 0 ? '. Not translated, or only in part:' : '';
+  return [{ paragraph: `Draft scenario: ${shownPath(path)}${caveat}` }, ...list(shown)];
 }
 
-/** A transcript does not say what is secret, so the values of this shell's secret-looking variables are searched for. */
+/** A transcript does not mark its secrets, so it is searched for the values of variables whose names suggest one. */
 function secretsIn(runs: Imported[], env: NodeJS.ProcessEnv): Secret[] {
-  const candidates = secretVariables(env).map(([name, value]) => namedSecret(name, value));
-  const [mask, found] = [maskerFor(candidates.filter(({ value }) => value.length >= SHORTEST_KEY)), new Set<Secret>()];
-  const search = (text: string): string => {
-    const masked = mask(text);
-    if (masked !== text) for (const secret of candidates) if (masked.includes(secret.standIn)) found.add(secret);
-    return text;
-  };
-  if (candidates.length > 0)
-    for (const { trial, scenario } of runs)
-      maskFields([scenario, trial.calls, trial.agent?.turns.filter(({ opening, added }) => opening ?? added)], search);
-  return [...found];
+  const candidates = secretVariables(env).filter(([, value]) => value.length >= SHORTEST_KEY);
+  const kept = runs.map(({ trial: { calls, agent } }) => [
+    calls,
+    agent?.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added]),
+  ]);
+  const text =
+    candidates.length > 0
+      ? stringsIn(kept)
+          .map((each) => each.text)
+          .join('\n')
+      : '';
+  return candidates
+    .map(([name, value]) => namedSecret(name, value))
+    .filter((secret) => maskerFor([secret])(text) !== text);
 }
 
 async function importCommand(context: CommandContext, transcripts: string[], flags: ImportFlags): Promise<number> {
@@ -71,16 +70,15 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const { overrides } = loadConfig(context.cwd, flags.config);
   const catalog = loadCatalog(overrides);
   const draft = draftPath ? new Draft() : undefined;
-  const runs = await importTranscripts(
-    transcripts.map((path) => resolve(context.cwd, path)),
-    {
-      catalog,
-      meter: REFERENCE_METER,
-      dialects: loadDialects(flags.driver ?? [], context),
-      signal: context.signal,
-      draft,
-    },
-  );
+  const paths = transcripts.map((path) => resolve(context.cwd, path));
+  const dialects = loadDialects(flags.driver ?? [], context);
+  const runs = await importTranscripts(paths, {
+    catalog,
+    meter: REFERENCE_METER,
+    dialects,
+    signal: context.signal,
+    draft,
+  });
   context.secrets.push(...secretsIn(runs, context.env));
   const { scenario } = runs[0] as Imported;
   const { host = '', models = [] } = runs[0]?.trial.agent ?? {};
@@ -89,10 +87,11 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const source = importSource(runs, { models: [model], hosts: [host], overrides });
   const finished = await recordRun(source, flags.out ?? 'reports/import', context);
   printDigest(finished, context);
-  if (draft && draftPath)
-    context.print(`\n${toTerminal(writeDraft(draft, scenario, draftPath, maskerFor(context.secrets)))}`);
+  if (draft && draftPath) context.show(writeDraft(draft, scenario, draftPath, maskerFor(context.secrets)));
   return EXIT.ok;
 }
+
+export const EXAMPLES = ['import session.jsonl', 'import run.jsonl.gz --scenario checkout.yaml'];
 
 export function define(command: Command, action: Action): void {
   withConfig(command)
@@ -100,6 +99,5 @@ export function define(command: Command, action: Action): void {
     .option('--out <dir>', "the run's folder (default: reports/import)", folder)
     .option('--scenario <file>', 'also write the browser calls as a draft scenario')
     .option('--driver <file>', 'a driver that describes a tool of your own; may be repeated', repeatable)
-    .addHelpText('after', examples('import session.jsonl', 'import run.jsonl.gz --scenario checkout.yaml'))
     .action(action(importCommand));
 }

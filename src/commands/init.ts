@@ -3,11 +3,10 @@ import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import type { Block } from '../report/document.js';
-import { toTerminal } from '../report/render/terminal.js';
 import { writing } from '../system/files.js';
 import { findUpwards, readAsset, shippedPath } from '../system/paths.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples } from './flags.js';
+import type { Action } from './flags.js';
 
 const CONFIG_FILE = 'toolmeter.yaml';
 const WORKFLOW_FILE = '.github/workflows/toolmeter.yml';
@@ -68,13 +67,15 @@ function workflowNeeds(cwd: string): string[] {
   return needs.filter(([unmet]) => unmet).map(([, advice]) => advice);
 }
 
-function init({ cwd, print }: CommandContext): number {
+function init({ cwd, print, show }: CommandContext): number {
   for (const [name, content] of Object.entries(starterFiles(cwd))) print(`${create(name, content, cwd)}\n`);
   const blocks: Block[] = [{ paragraph: 'Next:' }, { list: [...NEXT_STEPS, ...workflowNeeds(cwd)] }];
-  print(`\n${toTerminal(blocks)}`);
+  show(blocks);
   return EXIT.ok;
 }
 
+export const EXAMPLES = ['init', 'init && toolmeter gate --update'];
+
 export function define(command: Command, action: Action): void {
-  command.addHelpText('after', examples('init', 'init && toolmeter gate --update')).action(action(init));
+  command.action(action(init));
 }

@@ -3,13 +3,12 @@ import type { Command } from 'commander';
 import { billerFor } from '../analysis/billing/upfront.js';
 import { inspectionOf } from '../analysis/inspection.js';
 import { listDefinitions } from '../capture/definitions.js';
-import { toTerminal } from '../report/render/terminal.js';
 import { inspectionBlocks } from '../report/sections/inspection.js';
 import { readClientConfig } from '../spec/client-config/load.js';
 import { planServer } from '../spec/client-config/server.js';
 import { loadConfig } from '../spec/config.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples, type PricingFlags, positiveNumber, withPricing } from './flags.js';
+import { type Action, type PricingFlags, positiveNumber, withPricing } from './flags.js';
 import { choosePricing, pairingsFor } from './run/pricing.js';
 
 async function inspect(
@@ -29,22 +28,20 @@ async function inspect(
 
   const inspection = inspectionOf(await listDefinitions(planned, flags.timeout, context.signal), billers);
   if (flags.json) context.printJson(inspection);
-  else context.print(`\n${toTerminal(inspectionBlocks(inspection, pairings))}`);
+  else context.show(inspectionBlocks(inspection, pairings));
   return inspection.servers.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
 }
+
+export const EXAMPLES = [
+  'inspect .mcp.json',
+  'inspect .vscode/mcp.json --model gpt-4.1 --host api',
+  'inspect ~/.codex/config.toml --json',
+];
 
 export function define(command: Command, action: Action): void {
   withPricing(command)
     .argument('<client-config>', "Claude Code's, Claude Desktop's, Cursor's, VS Code's or Codex's")
     .option('--timeout <seconds>', 'how long each server has to list its tools (default: 30)', positiveNumber)
     .option('--json', 'print the figures as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        'inspect .mcp.json',
-        'inspect .vscode/mcp.json --model gpt-4.1 --host api',
-        'inspect ~/.codex/config.toml --json',
-      ),
-    )
     .action(action(inspect));
 }

@@ -9,7 +9,7 @@ import { loadConfig } from '../spec/config.js';
 import { readDriver, shippedDriverFiles } from '../spec/driver/load.js';
 import { loadScenario, shippedScenarioFiles } from '../spec/scenario/load.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples, withConfig } from './flags.js';
+import { type Action, withConfig } from './flags.js';
 
 const TOPICS = ['scenarios', 'drivers', 'models', 'hosts'] as const;
 type Topic = (typeof TOPICS)[number];
@@ -53,9 +53,8 @@ function list(context: CommandContext, only: Topic | undefined, flags: { config?
   return EXIT.ok;
 }
 
+export const EXAMPLES = ['list', 'list models'];
+
 export function define(command: Command, action: Action): void {
-  withConfig(command)
-    .addArgument(new Argument('[topic]', 'only this list').choices(TOPICS))
-    .addHelpText('after', examples('list', 'list models'))
-    .action(action(list));
+  withConfig(command).addArgument(new Argument('[topic]', 'only this list').choices(TOPICS)).action(action(list));
 }

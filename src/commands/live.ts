@@ -13,16 +13,7 @@ import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
 import { UnsetVariableError } from '../spec/environment.js';
 import { type CommandContext, EXIT } from './context.js';
-import {
-  type Action,
-  DRIVER_FLAG,
-  examples,
-  folder,
-  positiveInteger,
-  positiveNumber,
-  repeatable,
-  withConfig,
-} from './flags.js';
+import { type Action, DRIVER_FLAG, folder, positiveInteger, positiveNumber, repeatable, withConfig } from './flags.js';
 import { type Bench, planBench } from './run/options.js';
 import { printDigest, recordRun } from './run/record.js';
 
@@ -96,6 +87,11 @@ async function live(given: CommandContext, scenario: string, flags: LiveFlags): 
   return played.length > 0 && played.every(({ status }) => status === 'passed') ? EXIT.ok : EXIT.badInput;
 }
 
+export const EXAMPLES = [
+  'live login --model claude-sonnet-4-6',
+  'live login --model gpt-5.4-mini --calling prompt-loop --base-url http://localhost:4000/v1',
+];
+
 export function define(command: Command, action: Action): void {
   const api = new Option('--api <api>', 'the API to speak (default: anthropic for Claude, else openai)');
   const calling = new Option('--calling <way>', 'how the model calls tools');
@@ -117,12 +113,6 @@ export function define(command: Command, action: Action): void {
     )
     .option('--timeout <seconds>', 'the limit on each call to the tool (default: 30)', positiveNumber)
     .option('--out <dir>', "the run's folder (default: reports/live)", folder)
-    .addHelpText(
-      'after',
-      `\nThe key is read from ANTHROPIC_API_KEY or OPENAI_API_KEY.\n${examples(
-        'live login --model claude-sonnet-4-6',
-        'live login --model gpt-5.4-mini --calling prompt-loop --base-url http://localhost:4000/v1',
-      )}`,
-    )
+    .addHelpText('after', '\nThe key is read from ANTHROPIC_API_KEY or OPENAI_API_KEY.')
     .action(action(live));
 }

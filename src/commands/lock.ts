@@ -6,7 +6,7 @@ import { holding } from '../system/lock/holding.js';
 import { type Attempt, hasExpired, type Lease, Lock } from '../system/lock/lock.js';
 import { defaultOwner, OWNER_VARIABLE } from '../system/lock/owner.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples, positiveNumber } from './flags.js';
+import { type Action, positiveNumber } from './flags.js';
 
 interface AcquireFlags {
   owner?: string;
@@ -63,7 +63,7 @@ function release(context: CommandContext, flags: ReleaseFlags): number {
   const { released, lease } = new Lock(context.cwd).release((held) => flags.force === true || held.owner === owner);
   if (lease && !released && !hasExpired(lease)) {
     context.say(
-      `The lock is ${heldBy(lease)}, and you are ${quoted(owner)}. Only its owner releases it, short of --force.`,
+      `The lock is ${heldBy(lease)}, and you are ${quoted(owner)}. Only its owner can release it, unless you use --force.`,
     );
     return EXIT.failed;
   }
@@ -92,9 +92,9 @@ function withLease(command: Command): Command {
     .option('--wait <seconds>', 'wait this long for a held lock (default: do not wait)', positiveNumber);
 }
 
-export function define(lock: Command, action: Action): void {
-  lock.addHelpText('after', examples('lock acquire --wait 120', 'lock release', 'lock run --wait 120 -- npm test'));
+export const EXAMPLES = ['lock acquire --wait 120', 'lock release', 'lock run --wait 120 -- npm test'];
 
+export function define(lock: Command, action: Action): void {
   lock
     .command('check')
     .description('say who holds the lock; exit 0 when it is free, 1 when it is held')

@@ -8,9 +8,9 @@ import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { printable } from '../base/text.js';
 import { MANIFEST } from '../system/paths.js';
 import { contextFor, EXIT, type Io, maskingErrors } from './context.js';
-import { type Action, examples } from './flags.js';
+import type { Action } from './flags.js';
 
-type Load = () => Promise<{ define(command: Command, action: Action): void }>;
+type Load = () => Promise<{ define(command: Command, action: Action): void; EXAMPLES: string[] }>;
 
 /** By usage line. Only the chosen command is loaded, which keeps the start quick. */
 const COMMANDS: Record<string, [summary: string, load: Load]> = {
@@ -36,7 +36,7 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
     () => import('./init.js'),
   ],
   'doctor [options]': [
-    'check Node, the browser and each driver, and say how to mend them; nothing is installed',
+    'check Node, the browser and each driver, and say how to fix them; nothing is installed',
     () => import('./doctor/doctor.js'),
   ],
   'list [options] [topic]': [
@@ -53,13 +53,18 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
     () => import('./import.js'),
   ],
   'live [options] <scenario>': [
-    "hand a scenario's task to a real model, and hold its cost against the replay's",
+    "hand a scenario's task to a real model, and compare its cost with the replay's",
     () => import('./live.js'),
   ],
 };
 
+const EXAMPLES = ['bench', 'bench --url http://localhost:3000/', 'init', 'gate --update', 'inspect .mcp.json'];
 const EXIT_CODES = `
 Exit codes: 0 fine; 1 a scenario failed or the gate found a regression; 2 bad input or set-up; 3 the gate cannot compare.`;
+
+function examples(lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  toolmeter ${line}`).join('\n')}`;
+}
 
 /** Runs one command line, and returns its exit code. */
 export async function main(argv: string[], io: Io): Promise<number> {
@@ -69,10 +74,7 @@ export async function main(argv: string[], io: Io): Promise<number> {
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ writeOut: io.stdout, writeErr: io.stderr })
-    .addHelpText(
-      'after',
-      `${examples('bench', 'bench --url http://localhost:3000/', 'init', 'gate --update', 'inspect .mcp.json')}\n${EXIT_CODES}`,
-    );
+    .addHelpText('after', `${examples(EXAMPLES)}\n${EXIT_CODES}`);
   let code: number = EXIT.ok;
   const context = contextFor(io);
   const action: Action =
@@ -80,13 +82,17 @@ export async function main(argv: string[], io: Io): Promise<number> {
     async (...args) =>
       void (code = await maskingErrors(context, async () => work(context, ...args)));
   const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
-  const usages = new Map(Object.keys(COMMANDS).map((usage) => [usage.split(' ')[0], usage]));
   for (const [usage, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(usage.split(' ')[0] as string).description(summary);
-    if (command.name() === chosen) (await load()).define(command, action);
+    if (command.name() !== chosen) continue;
+    const module = await load();
+    module.define(command, action);
+    command.addHelpText('after', examples(module.EXAMPLES));
   }
   // This comes last, so that the commands do not inherit it.
-  program.configureHelp({ subcommandTerm: (command) => usages.get(command.name()) ?? 'help [command]' });
+  program.configureHelp({
+    subcommandTerm: (command) => Object.keys(COMMANDS)[program.commands.indexOf(command)] ?? 'help [command]',
+  });
   try {
     await program.parseAsync(argv, { from: 'user' });
     return code;

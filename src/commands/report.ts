@@ -6,7 +6,7 @@ import { RECORDING_FILE } from '../recording/format.js';
 import { loadConfig } from '../spec/config.js';
 import { shownPath } from '../system/text-files.js';
 import { type CommandContext, EXIT } from './context.js';
-import { type Action, examples, folder, type PricingFlags, withPricing } from './flags.js';
+import { type Action, folder, type PricingFlags, withPricing } from './flags.js';
 import { noteOtherRecording } from './run/folder.js';
 import { recordingFile } from './run/read.js';
 import { printDigest, publishReport } from './run/record.js';
@@ -38,13 +38,14 @@ async function report(
   return EXIT.ok;
 }
 
+export const EXAMPLES = [
+  'report reports/latest --model gpt-4.1 --host api',
+  'report shard-1 shard-2 --out reports/all',
+];
+
 export function define(command: Command, action: Action): void {
   withPricing(command)
     .argument('<run-dir...>')
     .option('--out <dir>', "where to write (default: the run's own folder, or reports/merged)", folder)
-    .addHelpText(
-      'after',
-      examples('report reports/latest --model gpt-4.1 --host api', 'report shard-1 shard-2 --out reports/all'),
-    )
     .action(action(report));
 }

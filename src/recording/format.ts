@@ -95,7 +95,7 @@ export const trialSchema = z.object({
   /** Verbs that the tool has no call of its own for. */
   workarounds: z.array(z.string()).optional(),
   upfront: upfrontSchema,
-  /** Starting the server and listing its tools. */
+  /** The time to start the server and list its tools, in milliseconds. */
   connectMs: z.number(),
   calls: z.array(callSchema),
   agent: agentRunSchema.optional(),

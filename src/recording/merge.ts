@@ -3,12 +3,12 @@ import { UserError } from '../base/errors.js';
 import type { DriverInfo, Header, Recording, ScenarioInfo } from './format.js';
 
 export interface Merged extends Recording {
-  /** As `2/3`. */
+  /** Each missing shard, written as `2/3`. */
   missingShards: string[];
   /** Each trial's run, by its index in `trials`: times from different runs are not paired. */
   runOf: number[];
-  /** By run. */
-  timed: boolean[];
+  /** The header of each run. */
+  runs: Header[];
 }
 
 function missingShards(headers: Header[]): string[] {
@@ -79,6 +79,6 @@ export function mergeRecordings(recordings: Recording[]): Merged {
     runOf: trialsByRun.flatMap((trials, run) => trials.map(() => run)),
     partial: missing.length > 0 || recordings.some(({ partial }) => partial),
     missingShards: missing,
-    timed: headers.map(({ timed }) => timed),
+    runs: headers,
   };
 }

@@ -5,7 +5,7 @@ import { type Block, chartsIn, list, section } from './document.js';
 import { lineChart, type Panel } from './render/line-chart.js';
 import { toMarkdown } from './render/markdown.js';
 import { contentionFindings, mostAgents, throughput } from './sections/contention-findings.js';
-import { CERTIFICATES_CAUTION, machineText } from './sections/machine.js';
+import { CERTIFICATES_CAUTION, originText } from './sections/machine.js';
 
 const [DATA_FILE, REPORT_FILE, CHART_FILE] = ['contention.json', 'report.md', 'contention.svg'] as const;
 export const CONTENTION_FILES = [DATA_FILE, REPORT_FILE, CHART_FILE];
@@ -87,10 +87,11 @@ function setupTable({ results }: Contention): Block {
   return { table: { head: ['Set-up', 'Driver', 'What it is'], rows, textColumns: 3 } };
 }
 
-function methodList({ toolmeter, startedAt, machine, rounds }: Contention): Block {
+function methodList(run: Contention): Block {
+  const { machine, rounds } = run;
   return {
     list: [
-      `toolmeter ${toolmeter} on ${startedAt.slice(0, 10)}: ${machineText(machine)}.`,
+      originText(run),
       ...(machine.extraCertificates ? [CERTIFICATES_CAUTION] : []),
       `The agents sign in one after another, each for a cookie of its own. In a task an agent opens its own page and then looks. In each of ${counted(rounds, 'timed round')}, all navigate at once and then all look; behind the lock, each does both in its turn. In one more round, staggered and not in the tables, they navigate one after another.`,
       "A wrong page is a snapshot that holds another agent's text. A leaked cookie is a task whose page the server was asked for with another agent's cookie. Errors are tasks in which something failed. Safe means none of these in any round.",

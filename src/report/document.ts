@@ -1,4 +1,7 @@
-/** A report as data. It holds plain text only; each renderer escapes it for its own medium. */
+/**
+ * report: says what the analysis found. It assumes that any text may be hostile, so a section returns blocks of plain
+ * text, and each renderer escapes them for its own medium. Every sentence is derived from the figures.
+ */
 
 export type Span = string | { code: string } | { strong: string };
 export type Inline = Span | Span[];

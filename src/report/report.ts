@@ -2,7 +2,7 @@
 
 import type { Cell } from '../analysis/cell.js';
 import type { MeasuredRun } from '../analysis/measure.js';
-import { idleSettings, warningsOf } from '../analysis/warnings.js';
+import { ineffectiveSettings, warningsOf } from '../analysis/warnings.js';
 import { groupBy } from '../base/lists.js';
 import { listed } from '../base/numbers.js';
 import { contentionDigest } from './contention.js';
@@ -45,12 +45,12 @@ function opening(run: MeasuredRun, main: Cell[]): Block[] {
   if (replayed.length === 0 && run.cells.length > 0) return [];
   const { scope, sentences } = findings(main.length > 0 ? main : replayed, run);
   const apart =
-    main.length > 0 && main.length < replayed.length ? ' Capabilities and page sizes are counted apart.' : '';
+    main.length > 0 && main.length < replayed.length ? ' Capabilities and page sizes are counted separately.' : '';
   const bestCase = run.header.observe === 'lean' ? ' The policy is lean, so they are a best case.' : '';
   return [{ paragraph: scope + bestCase + apart }, ...list(sentences)];
 }
 
-/** The same words about several cells stand once. */
+/** A remark that applies to several cells is shown once. */
 function remarks(cells: Cell[], textsOf: (cell: Cell) => string[]): Inline[] {
   const all = cells.flatMap((cell) => textsOf(cell).map((text) => ({ text, cell })));
   return [...groupBy(all, ({ text }) => text)].map(([text, entries]) => {
@@ -89,7 +89,7 @@ export function reportBlocks(run: MeasuredRun): Record<'body' | 'calls' | 'metho
     ...section('Capabilities', capabilityBlocks(capabilities)),
     ...section('What did not pass', list(remarks(cells, reasonOf))),
     ...section('The bill', billBlocks(main, run)),
-    ...section('Warnings', list([...remarks(cells, warningTexts), ...idleSettings(cells)])),
+    ...section('Warnings', list([...remarks(cells, warningTexts), ...ineffectiveSettings(cells)])),
   ];
   return {
     body,
@@ -105,7 +105,7 @@ export function digestBlocks(run: MeasuredRun): Block[] {
   const agents = agentDigest(run.cells.filter(isAgentCell), run);
   const remarked = list([
     ...remarks(run.cells, (cell) => [...reasonOf(cell), ...warningTexts(cell)]),
-    ...idleSettings(run.cells),
+    ...ineffectiveSettings(run.cells),
   ]);
   // A live run's table already has what matters of its replays.
   if (run.header.kind === 'live' && agents.length > 0) return [...agents, ...partialNotice(run), ...remarked];

@@ -27,7 +27,7 @@ export function writing<T>(path: string, write: () => T): T {
   }
 }
 
-/** Writes every file aside first, so that a failure leaves all the earlier ones whole. */
+/** Writes every file under a temporary name first, so that a failure leaves all the earlier ones whole. */
 export function writeAtomically(contentByPath: Record<string, string>): void {
   const suffix = `.${randomBytes(4).toString('hex')}.tmp`;
   const begun: string[] = [];

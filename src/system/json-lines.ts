@@ -11,7 +11,7 @@ const GZIP = '1f8b';
 const ZSTANDARD = '28b52ffd';
 
 export interface Line {
-  /** Counts from 1. */
+  /** The line's number, from 1. */
   number: number;
   /** Absent for a line over the limit. */
   text?: string;

@@ -1,66 +1,20 @@
 /** npm packages under test: toolmeter's own copy when the version matches, else one installed once into the cache. */
 
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { maxSatisfying, valid } from 'semver';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
 import type { Context } from './context.js';
-import { cachePath, findUpwards, shippedPath } from './paths.js';
+import { findPackage, versionAt } from './package-tree.js';
+import { cachePath, shippedPath } from './paths.js';
 
 const INSTALL = ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--fetch-retries=1'];
 const PACKAGE_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i;
 
-interface Manifest {
-  name: string;
-  version: string;
-  dependencies?: Record<string, string>;
-  optionalDependencies?: Record<string, string>;
-  peerDependencies?: Record<string, string>;
-}
-
-function manifestAt(dir: string): Manifest {
-  return JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')) as Manifest;
-}
-
-export function versionAt(dir: string): string {
-  return manifestAt(dir).version;
-}
-
-function findFrom(dir: string, name: string): string | undefined {
-  const manifest = findUpwards(dir, join('node_modules', name, 'package.json'));
-  return manifest && realpathSync(dirname(manifest));
-}
-
-/** The package and all that it resolves to, as sorted name@version. */
-export function packageTree(root: string): string[] {
-  const dirs = new Set([root]);
-  const tree = new Set<string>();
-  for (const dir of dirs) {
-    const { name, version, dependencies, optionalDependencies, peerDependencies } = manifestAt(dir);
-    tree.add(`${name}@${version}`);
-    for (const dependency of Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })) {
-      dirs.add(findFrom(dir, dependency) ?? dir);
-    }
-  }
-  return [...tree].sort();
-}
-
 async function npm(args: string[], cwd: string, { env, signal }: Context, timeout: number): Promise<string> {
-  // `npm run` and `npx` hand down settings that would send the install elsewhere.
+  // `npm run` and `npx` pass on settings that would send the install elsewhere.
   const own = Object.entries(env).filter(
     ([name]) => !/^npm_config_(global|(local_)?prefix|location|omit|dry_run)$/i.test(name),
   );
@@ -77,7 +31,7 @@ function folderName(name: string): string {
 }
 
 function shippedCopy(name: string): string | undefined {
-  return findFrom(shippedPath(), name);
+  return findPackage(shippedPath(), name);
 }
 
 /** An exact version for `latest`. Offline, it is the newest one here. */
@@ -121,7 +75,7 @@ export async function locatePackage(
   const home = cacheFolder(name, version, beside);
   context.say(`Installing ${name}@${version} into the cache.`);
   mkdirSync(dirname(home), { recursive: true });
-  // Installed aside and renamed, so that another run sees all of it or none.
+  // It is installed in a temporary folder and then renamed, so that another run sees all of it or none.
   const aside = mkdtempSync(join(dirname(home), '.installing-'));
   try {
     const dependencies = { ...beside, [name]: version };
@@ -130,7 +84,7 @@ export async function locatePackage(
     renameSync(aside, home);
   } catch (error) {
     if (error instanceof UserError) throw new UserError(`Could not install ${name}@${version}: ${error.message}`);
-    // Another run may have finished first, and its copy serves.
+    // Another run may have finished first, and its copy is used.
     if (!existsSync(home)) throw error;
     if (!presentPackage(name, version, beside))
       throw new UserError(`The cache's copy of ${name}@${version} is damaged. Remove ${home}.`);
@@ -138,10 +92,4 @@ export async function locatePackage(
     rmSync(aside, { recursive: true, force: true });
   }
   return join(home, 'node_modules', name);
-}
-
-/** Packages are installed without their scripts, and some use a script to make their own program executable. */
-export function allowToRun(file: string, packageDir: string | undefined): void {
-  const mode = packageDir && file.startsWith(packageDir + sep) && statSync(file, { throwIfNoEntry: false })?.mode;
-  if (mode && !(mode & 0o100)) chmodSync(file, mode | 0o111);
 }

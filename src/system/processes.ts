@@ -58,7 +58,7 @@ function listProcesses(needle: string): ProcessEntry[] {
   );
 }
 
-/** `known` remembers descendants, which lose their tie to the mark when their parent dies. */
+/** `known` remembers descendants, which can no longer be traced to the mark once their parent dies. */
 export function markedProcesses(mark: string, known = new Map<number, string>()): number[] {
   const all = listProcesses(`${MARK_VARIABLE}=${mark}`).filter(({ pid }) => pid !== process.pid);
   const ours = new Set(all.filter(({ pid, started, marked }) => marked || known.get(pid) === started));
@@ -91,7 +91,7 @@ export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Prom
       try {
         process.kill(pid, waited >= graceMs ? 'SIGKILL' : 'SIGTERM');
       } catch {
-        // It ended between the look and the signal.
+        // It ended between the search and the signal.
       }
     }
     // A search reads every process of the machine, and would take the CPU that these need in order to end.

@@ -15,9 +15,9 @@ import { endMarkedProcesses, isAlive, MARK_VARIABLE, markedProcesses } from './p
 
 /** Chromium crashes when its socket's path, which is under TMPDIR, grows too long. */
 const LONGEST_TEMP_ROOT = 24;
-/** All else is left out, since a tool's settings in the user's shell would change what is measured. */
+/** All other variables are left out, because a tool's settings in the user's shell would change what is measured. */
 const INHERITED = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'USER', 'LANG', 'LD_LIBRARY_PATH', 'NODE_EXTRA_CA_CERTS'];
-/** Work that still waits once its processes are dead is waiting for something outside, and starts no more. */
+/** Work that still waits this long after its processes have died will not start any more of them. */
 const SETTLE_MS = 1500;
 
 let reaper: Socket | undefined;
@@ -77,7 +77,7 @@ export class Sandbox {
     return { ...Object.fromEntries(inherited), TMPDIR: join(this.root, 't'), ...own, [MARK_VARIABLE]: this.mark };
   }
 
-  /** Runs work that starts processes. Given up on, it still goes on, so `dispose` sees it out. */
+  /** Runs work that starts processes. The work continues after a timeout, so `dispose` waits for it. */
   async start<T>(work: () => Promise<T>): Promise<T> {
     this.starting++;
     try {
@@ -98,7 +98,7 @@ export class Sandbox {
   }
 
   async endProcesses(): Promise<void> {
-    // A browser of our own holds nothing worth saving, and takes its time to leave.
+    // Our own browser has nothing to save and is slow to exit, so it is killed at once.
     await endMarkedProcesses(this.mark, existsSync(this.browser) ? 0 : undefined);
   }
 

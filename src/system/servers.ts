@@ -1,10 +1,11 @@
 /** Starting a program that listens on a port. */
-import { once } from 'node:events';
-import { type AddressInfo, connect, createServer } from 'node:net';
+
+import { connect } from 'node:net';
 import type { Stream } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
+import getPort from 'get-port';
 
 const TAIL_LENGTH = 1500;
 
@@ -23,19 +24,15 @@ export class OutputTail {
 
   /** With a leading space; empty when nothing was printed. */
   async sentence(subject: string): Promise<string> {
-    // The last words may still be in the pipe.
+    // The last output may still be in the pipe.
     await sleep(50);
     const text = stripVTControlCharacters(this.text).trim();
     return text && ` ${subject}: ${text}`;
   }
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await new Promise((done) => server.close(done));
-  return port;
+export function freePort(): Promise<number> {
+  return getPort({ host: '127.0.0.1' });
 }
 
 export function isListening(address: URL): Promise<boolean> {
@@ -64,7 +61,7 @@ export async function startServer(
   options: ServerOptions,
 ): Promise<{ exited: Promise<void> }> {
   const { cwd, env, address, timeoutMs, signal, output } = options;
-  // Its stdin stays open, since some dev servers leave when it ends.
+  // Its stdin stays open, because some dev servers exit when it ends.
   const child = execa(command, args, { cwd, env, extendEnv: false, buffer: false, reject: false, detached: true });
   output.follow(child.stdout);
   output.follow(child.stderr);

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
 
-/** A signal that came during synchronous work waits for the event loop to poll, which it does between two turns. */
-export async function hearSignals(): Promise<void> {
+/** Lets the handlers run for a signal that came during synchronous work. That takes two turns of the event loop. */
+export async function runSignalHandlers(): Promise<void> {
   await nextTurn();
   await nextTurn();
 }
 
 export async function stopIfAsked(signal: AbortSignal | undefined): Promise<void> {
-  await hearSignals();
+  await runSignalHandlers();
   signal?.throwIfAborted();
 }
 

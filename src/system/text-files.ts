@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { decodeText } from '../base/text.js';
@@ -26,5 +26,24 @@ export function readText(path: string, maxBytes: number): string {
     throw new Error('the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8.');
   } catch (error) {
     throw new UserError(`${shownPath(path)}: ${readFailure(error)}`);
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+export function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}
+
+/** The first bytes of a file, as text. It is empty when there is no such file. */
+export function readStart(path: string, bytes: number): string {
+  if (!isFile(path)) return '';
+  const [start, file] = [Buffer.alloc(bytes), openSync(path, 'r')];
+  try {
+    return start.toString('utf8', 0, readSync(file, start));
+  } finally {
+    closeSync(file);
   }
 }

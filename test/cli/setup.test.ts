@@ -82,7 +82,7 @@ describe('doctor', () => {
     expect(code).toBe(0);
   });
 
-  it('says how to mend each thing, and installs nothing', async () => {
+  it('says how to fix each thing, and installs nothing', async () => {
     const drivers = {
       'fine.yaml': cli({}),
       'absent.yaml': cli({ verbs: { go: { command: 'no-such-program', argv: [] } } }),
@@ -107,7 +107,7 @@ describe('doctor', () => {
     expect(stdout).toMatch(/^broken +dies\.yaml: .*refused \$\{PHRASE\}/m);
     expect(stdout).toMatch(/^note +later\.yaml: markdown-table@3\.0\.4 is not installed yet\.\n +toolmeter bench/m);
     expect(stdout).toMatch(/^note +playwright-cli: It was not tried/m);
-    expect(stdout).toContain('4 things to mend.');
+    expect(stdout).toContain('4 things to fix.');
     expect(code).toBe(2);
     expect(readdirSync(path('cache'))).not.toContain('packages');
   });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { figuresOf } from '../../src/analysis/contention.js';
 import { countTokens } from '../../src/analysis/tokens/count.js';
-import type { PendingTask } from '../../src/capture/agents/crowd/contender.js';
 import { judgeTask } from '../../src/capture/agents/crowd/judge.js';
+import type { PendingTask } from '../../src/capture/agents/crowd/member.js';
 import type { Call } from '../../src/recording/call.js';
 import type { ReplySyntax } from '../../src/recording/reply/syntax.js';
 

@@ -1,7 +1,9 @@
 /** Older releases of the real tools. They are installed into the cache on first use. */
+
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { expect, it, vi } from 'vitest';
-import { locatePackage, packageTree, resolveVersion } from '../../src/system/packages.js';
+import { packageTree } from '../../src/system/package-tree.js';
+import { locatePackage, resolveVersion } from '../../src/system/packages.js';
 import { html } from '../support/fakes.js';
 import { workspace } from '../support/workspace.js';
 

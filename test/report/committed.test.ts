@@ -11,8 +11,8 @@ it('has a committed report that is what its recording gives, and a README that q
   for (const name of ['report.md', 'summary.json', 'tokens.svg', 'context.svg']) {
     expect(folder.read(name), name).toBe(committed(`reports/core/${name}`));
   }
-  const [, cheaper, percent, dearer] = /in all:\*\* ([\d,]+), which is (\d+%) less than \S+ \(([\d,]+)\)/.exec(
+  const [, cheaper, percent, costlier] = /in all:\*\* ([\d,]+), which is (\d+%) less than \S+ \(([\d,]+)\)/.exec(
     folder.read('report.md'),
   )!;
-  expect(committed('README.md')).toContain(`${percent} fewer tokens: ${cheaper} against ${dearer}`);
+  expect(committed('README.md')).toContain(`${percent} fewer tokens: ${cheaper} against ${costlier}`);
 });

@@ -11,7 +11,7 @@ import { replyTokens } from '../tokens/trial.js';
 import { type AgentPrices, freshUsd } from './prices.js';
 import { addedTokens, type SizedRun, type SizedTurn } from './turn-sizes.js';
 
-const DEAREST = 10;
+const MOST_REPLIES = 10;
 
 /** `tokens` are the model's own: what entered the context, or for `output`, what was written. */
 export interface Share {
@@ -30,13 +30,13 @@ export interface Growth {
 }
 
 export interface Spending {
-  /** Dearest first. A tool's share is its calls and their replies. */
+  /** The most expensive comes first. A tool's share is its calls and their replies. */
   tools: (Share & { tool: string; calls: number })[];
   /** The tools' shares again, divided another way. */
   parts: Record<Part | 'request', Share>;
   others: Record<CostSource, Share>;
   /** `turn` counts from 1 in its own conversation. `call` is an index into the trial's calls. */
-  dearest: (Share & { turn: number; subagent?: number; call: number })[];
+  costliest: (Share & { turn: number; subagent?: number; call: number })[];
   /** The main conversation. */
   turns: Growth[];
 }
@@ -62,7 +62,7 @@ class Account {
   readonly tools = new Map<string, Spending['tools'][number]>();
   readonly parts = blank([...PARTS, 'request'] as const);
   readonly others = blank(COST_SOURCES);
-  dearest: Spending['dearest'] = [];
+  costliest: Spending['costliest'] = [];
 
   constructor(
     private readonly run: SizedRun,
@@ -112,13 +112,14 @@ class Account {
       const whole = cost ? replyTokens(cost) : 0;
       if (!cost || whole === 0) charge(this.parts.other, reply, usdEach);
       else for (const part of PARTS) charge(this.parts[part], (reply * cost.parts[part]) / whole, usdEach);
-      this.dearest.push({ turn, subagent, call, tokens: reply, usd: reply * usdEach });
-      if (this.dearest.length > 100 * DEAREST) this.dearest = dearestFirst(this.dearest).slice(0, DEAREST);
+      this.costliest.push({ turn, subagent, call, tokens: reply, usd: reply * usdEach });
+      if (this.costliest.length > 100 * MOST_REPLIES)
+        this.costliest = costliestFirst(this.costliest).slice(0, MOST_REPLIES);
     }
   }
 }
 
-function dearestFirst<T extends Share>(shares: T[]): T[] {
+function costliestFirst<T extends Share>(shares: T[]): T[] {
   return shares.toSorted((a, b) => b.usd - a.usd || b.tokens - a.tokens);
 }
 
@@ -142,10 +143,10 @@ export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices
   }
   const growths = new Map([...conversations].map(([subagent, turns]) => [subagent, account.conversation(turns)]));
   return {
-    tools: dearestFirst([...account.tools.values()]).map(tidied),
+    tools: costliestFirst([...account.tools.values()]).map(tidied),
     parts: allTidied(account.parts),
     others: allTidied(account.others),
-    dearest: dearestFirst(account.dearest).slice(0, DEAREST).map(tidied),
+    costliest: costliestFirst(account.costliest).slice(0, MOST_REPLIES).map(tidied),
     turns: growths.get(0) ?? [],
   };
 }

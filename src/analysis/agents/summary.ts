@@ -7,6 +7,7 @@ import type { Share, Spending } from './spending.js';
 import { type TrialsSummary, trialsOf } from './trials.js';
 
 export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others'> {
+  /** The most expensive replies. */
   dearest: (Share & { turn: number; subagent?: number; tool: string })[];
   /** For each turn of the main conversation: the provider's count of its input. */
   context: number[];
@@ -21,12 +22,12 @@ export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others
 export function agentSummary(cell: Cell, measured: MeasuredRun): AgentSummary | undefined {
   if (!cell.agent) return undefined;
   const { run, spending, subagents, bill } = cell.agent;
-  const { tools, parts, others, dearest, turns } = spending;
+  const { tools, parts, others, costliest, turns } = spending;
   return {
     tools,
     parts,
     others,
-    dearest: dearest.map(({ call, ...reply }) => ({ tool: run.tools[call] ?? '', ...reply })),
+    dearest: costliest.map(({ call, ...reply }) => ({ tool: run.tools[call] ?? '', ...reply })),
     context: bill.context,
     estimatedGrowth: turns.map(({ estimate }) => estimate ?? null),
     subagents,

@@ -1,4 +1,4 @@
-/** A live cell's trials taken together, and held against the replay. */
+/** A live cell's trials taken together, and compared with the replay. */
 
 import jStat from 'jstat';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
@@ -18,18 +18,18 @@ export interface Mean {
 }
 
 export interface TrialsSummary {
-  /** Those that passed or failed. One that the provider broke off says nothing of the model, and is left out. */
+  /** Those that passed or failed. One that the provider interrupted says nothing of the model, and is left out. */
   trials: number;
   passed: number;
   successRate?: Mean;
-  /** Over the trials that passed. */
+  /** The mean number of turns, over the trials that passed. */
   turns?: Mean;
   usd?: Mean;
   /** All that the trials cost, failures included, over the number that passed. */
   usdPerSuccess?: number;
   /** The replay of the same scenario and driver, billed for the same model and way of calling. */
   floor?: { turns: number; tokens: number; usd: number };
-  /** For each success, failures included, over the floor. */
+  /** The total of all trials for each success, divided by the floor. */
   ratioToFloor?: { turns: number; tokens: number; usd: number };
 }
 
@@ -42,7 +42,7 @@ export function meanOf(values: number[]): Mean | undefined {
   return { mean: rounded(middle), interval: [rounded(Math.max(0, middle - half)), rounded(middle + half)] };
 }
 
-/** Wilson's interval, which stays honest at 0% and 100%. */
+/** Wilson's interval, which is also valid at 0% and 100%. */
 export function rateOf(passed: number, trials: number): Mean | undefined {
   if (trials === 0) return undefined;
   const centre = (passed + Z ** 2 / 2) / (trials + Z ** 2);

@@ -14,7 +14,7 @@ const OPENAI_PATCH = 32;
 const TILE = 512;
 const TILED_LONG_EDGE = 2048;
 const TILED_SHORT_EDGE = 768;
-/** Keeps a quotient that is whole on paper from being rounded to the next number. */
+/** Keeps a quotient that should be a whole number from being rounded to the next number. */
 const EPSILON = 1e-9;
 
 function cells(width: number, height: number, side: number): number {

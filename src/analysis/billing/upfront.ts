@@ -13,7 +13,7 @@ import { expectedTokens } from './text.js';
 
 export interface Cost {
   tokens: number;
-  /** From 0 to 1. */
+  /** The share of the model's context window, from 0 to 1. */
   windowShare: number;
   firstTurnUsd: number;
   laterTurnUsd: number;
@@ -44,7 +44,7 @@ function tokensOf({ server, upfront }: ServerDefinitions, pairing: Pairing): num
   );
 }
 
-/** A function that bills servers, less what those in `without` would cost. `at` picks the prices in force. */
+/** A function that bills servers, minus what those in `without` would cost. `at` picks the prices in force. */
 export function billerFor(
   pairing: Pairing,
   at: Date,

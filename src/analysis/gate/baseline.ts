@@ -56,10 +56,16 @@ function linesOf(text: string): string[] {
 function stepEntries({ trial, costs, driver: { syntax } }: Cell): Record<string, BaselineText> {
   const entries: Record<string, Required<Omit<BaselineText, 'lineHashes'>>> = {};
   const readNode = syntax.page && nodeReader(syntax.page);
-  // One new element renumbers all after it, which would drown the diff.
+  // One new element renumbers all after it, which would fill the diff with noise.
   const withoutRef = (line: string): string => {
     const ref = readNode?.(line)?.ref;
-    return ref ? line.replace(ref, '…') : line;
+    if (!ref) return line;
+    // The same characters may also be in the node's name, so look for the place that holds the ref itself.
+    for (let at = line.indexOf(ref); at >= 0; at = line.indexOf(ref, at + 1)) {
+      const hidden: string = `${line.slice(0, at)}…${line.slice(at + ref.length)}`;
+      if (readNode?.(hidden)?.ref !== ref) return hidden;
+    }
+    return line;
   };
   for (const [index, { request, parts }] of costs.entries()) {
     const call = trial.calls[index];

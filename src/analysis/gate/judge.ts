@@ -127,7 +127,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
   // In a partial run the missing cells are explained already.
   for (const { scenario, label: driver, status } of run.partial ? [] : unmatched) {
     if (status !== 'passed') continue;
-    const message = 'It is in the baseline, and has vanished from the run. If that is meant, update the baseline.';
+    const message = 'It is in the baseline, and is missing from the run. If that is intended, update the baseline.';
     findings.push({ scenario, driver, ...regression(message) });
     cells.push({ scenario, driver, status: 'vanished' });
   }

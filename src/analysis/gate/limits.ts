@@ -4,7 +4,7 @@ import { didYouMean } from '../../base/nearest.js';
 import { dollars, duration, whole } from '../../base/numbers.js';
 import type { Budgets, Rules } from '../../spec/gate-rules.js';
 import { type Cell, isBill } from '../cell.js';
-import { byDriver, byScenario, latencyDifference, type Standing, standingOf } from '../compare.js';
+import { byDriver, byScenario, type DriverTotals, latencyDifference, totalsOf } from '../compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../latency.js';
 import { replyTokens } from '../tokens/trial.js';
 import { cannot, type Finding, type Remark, regression } from './verdict.js';
@@ -43,11 +43,11 @@ export function checkLatency(
   const passed = cells.filter((cell) => cell.status === 'passed' && [driver, against].includes(cell.driver.label));
   const pairs = [...byScenario(passed).values()].filter((pair) => pair.length === 2).flat();
   if (pairs.length === 0) return refuse(`${driver} and ${against} passed no scenario in common.`);
-  const side = (label: string): Standing => standingOf(label, byDriver(pairs).get(label) ?? []);
+  const side = (label: string): DriverTotals => totalsOf(label, byDriver(pairs).get(label) ?? []);
   const interval = latencyDifference(side(driver), side(against))?.interval;
   if (!interval)
     return refuse(`it takes both drivers in one run, with --jobs 1 and ${ROUNDS_FOR_INTERVAL} rounds or more.`);
   const allowed = (timingOf(side(against).latencies).median * percent) / 100;
-  const message = `Latency: ${driver} less ${against} is ${duration(interval[0])} to ${duration(interval[1])} (95%), and ${duration(allowed)} is allowed.`;
+  const message = `Latency: ${driver} minus ${against} is ${duration(interval[0])} to ${duration(interval[1])} (95%), and ${duration(allowed)} is allowed.`;
   return [{ kind: interval[0] > allowed ? 'regression' : 'note', message }];
 }

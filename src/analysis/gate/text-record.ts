@@ -1,8 +1,9 @@
-/** Enough of a text to show later what changed in it, in little room. */
+/** A compact record of a text, which is enough to show later what changed in it. */
 
 import { createHash } from 'node:crypto';
 import { diffArrays } from 'diff';
 import { z } from 'zod';
+import { counted } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 
 const LONGEST_KEPT = 400;
@@ -10,7 +11,7 @@ const MOST_HASHES = 200;
 const HASH_LENGTH = 4;
 const SHOWN_LINES = 8;
 
-/** A short text is kept as lines. A long one is kept as hashes of its lines: the lowest, which makes a fair sample. */
+/** A short text is kept as lines. A long one is kept as hashes of its lines: the lowest, which is an unbiased sample. */
 export const textRecordShape = { text: z.array(z.string()).optional(), lineHashes: z.string().optional() };
 export type TextRecord = z.infer<z.ZodObject<typeof textRecordShape>>;
 
@@ -29,7 +30,7 @@ export function compactText({ text = [] }: TextRecord, hashesOnly: boolean): Tex
 
 function shown(lines: string[], more = lines.length - SHOWN_LINES): string[] {
   const cut = lines.slice(0, SHOWN_LINES).map((line) => `${line[0]} ${excerpt(line.slice(1), 140)}`);
-  return more > 0 ? [...cut, `  … and ${more} more lines`] : cut;
+  return more > 0 ? [...cut, `  … and ${counted(more, 'more line')}`] : cut;
 }
 
 function againstHashes(lineHashes: string, lines: string[]): string[] {

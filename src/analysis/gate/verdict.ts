@@ -3,11 +3,11 @@ export type Outcome = 'pass' | 'regression' | 'cannot-compare';
 export interface Cause {
   scenario: string;
   driver: string;
-  /** From 1. The up-front text is step 0. */
+  /** The step's number, from 1. The up-front text is step 0. */
   step: number;
   /** A part of the reply, `request` or `upfront`. */
   part: string;
-  /** How many more than in the baseline. */
+  /** The growth over the baseline, in reference tokens. */
   tokens: number;
   /** The step as written, or the tool whose definition grew. */
   subject: string;

@@ -1,10 +1,11 @@
 /** Checks on what a tool wrote. */
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
 import { decoderFor, excerpt } from '../../base/text.js';
+import { isFile } from '../../system/text-files.js';
 
 /** Decodes the whole picture, since a header alone is easy to get right. */
 async function pngSize(bytes: Buffer): Promise<{ width: number; height: number }> {
@@ -35,9 +36,7 @@ export async function expectWidths(wanted: number[], taken: Buffer[]): Promise<v
 
 export function expectFile({ path, contains }: { path: string; contains?: string }, dir: string): void {
   const pattern = globPattern(path);
-  const all = readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    statSync(join(dir, name), { throwIfNoEntry: false })?.isFile(),
-  );
+  const all = readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((name) => isFile(join(dir, name)));
   const contents = all
     .filter((name) => pattern.test(name.normalize('NFC')))
     .map((name) => readFileSync(join(dir, name)));

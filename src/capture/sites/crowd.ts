@@ -14,7 +14,7 @@ export function cookieOf(agent: string): string {
   return `session=${agent}`;
 }
 
-/** These words are in the page alone, so an echo of the address cannot pass for it. */
+/** These words are in the page alone, so an echo of the address is not mistaken for it. */
 function ownerText(agent: string): string {
   return `Kept for ${agent}:`;
 }

@@ -70,7 +70,7 @@ export function hostsOf(site: Site, allowed: string[]): string[] {
   return [...new Set([new URL(site.base).hostname.replace(/^\[|\]$/g, ''), '127.0.0.1', 'localhost', ...allowed])];
 }
 
-/** The sites of a run. Each stays up throughout, so that its address, and so the text of replies, repeats. */
+/** The sites of a run. Each stays up throughout, so that its address, and the text of replies, is the same in every round. */
 export class Sites {
   private readonly opened = new Map<string, Promise<Site>>();
 

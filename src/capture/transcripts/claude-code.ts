@@ -10,7 +10,7 @@ import { contextOf } from '../../wire/usage.js';
 import type { Route } from './tools/recogniser.js';
 import type { Thread, Transcript } from './transcript.js';
 
-/** Book-keeping, and `attachment`, whose text the host rewrites before a model sees it. */
+/** Records that cost nothing, and `attachment`, whose text the host rewrites before a model sees it. */
 const WITHOUT_COST = new Set(
   `summary attachment progress file-history-snapshot queue-operation rate_limit_event stream_event tool_progress
   tool_use_summary auth_status custom-title ai-title agent-name last-prompt permission-mode pr-link tag`.split(/\s+/),

@@ -1,4 +1,4 @@
-/** A transcript's calls in bounded memory: whole while there is room, and after that as one sum for each tool. */
+/** A transcript's calls in bounded memory: whole up to a limit, and after that as one sum for each tool. */
 
 import { sum } from '../../base/lists.js';
 import type { AgentRun, SnapshotSizes } from '../../recording/agent-run.js';
@@ -33,7 +33,7 @@ export class KeptCalls {
 
   /** Returns the index under which the call is counted. */
   add(given: Call, tool: string, syntax: ReplySyntax): number {
-    // Pictures would fill the room at once, and their price needs only their size.
+    // Pictures would reach the limit at once, and their price needs only their size.
     const crowded = this.characters + sizeOf(given) > this.limits.characters / 2;
     const reply = given.reply.map((item) => (crowded && item.type === 'image' ? { ...item, data: '' } : item));
     const call = { ...given, reply };

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { UserError } from '../../base/errors.js';
 import { counted } from '../../base/numbers.js';
-import { oneLine } from '../../base/text.js';
+import { printable } from '../../base/text.js';
 import { type Config, loadConfig } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, shippedDriverFiles } from '../../spec/driver/load.js';
 import { type CommandContext, EXIT } from '../context.js';
-import { type Action, examples, repeatable, withConfig } from '../flags.js';
+import { type Action, repeatable, withConfig } from '../flags.js';
 import { checkDriver } from './drivers.js';
 import { checkBrowser, checkCache, checkNode, checkNpm, type Diagnosis } from './machine.js';
 
@@ -18,11 +18,11 @@ interface DoctorFlags {
 
 async function doctor(context: CommandContext, flags: DoctorFlags): Promise<number> {
   let broken = 0;
-  // Line by line, since trying a driver takes seconds.
+  // Results are printed one by one, because trying a driver takes seconds.
   const tell = ({ subject, state, detail, remedy }: Diagnosis): void => {
     if (state === 'broken') broken++;
-    context.print(`${state.padEnd(STATE_WIDTH)}${oneLine(`${subject}: ${detail}`)}\n`);
-    if (remedy) context.print(`${' '.repeat(STATE_WIDTH)}${oneLine(remedy)}\n`);
+    const lines = printable([`${subject}: ${detail}`, ...(remedy ? [remedy] : [])].join('\n')).split('\n');
+    context.print(`${state.padEnd(STATE_WIDTH)}${lines.join(`\n${' '.repeat(STATE_WIDTH)}`)}\n`);
   };
   for (const diagnosis of [checkNode(process.versions.node), checkNpm(context.env), checkCache()]) tell(diagnosis);
   let config: Config = { dir: context.cwd };
@@ -46,13 +46,14 @@ async function doctor(context: CommandContext, flags: DoctorFlags): Promise<numb
     );
     tell(diagnosis.state === 'broken' && !used.includes(specifier) ? { ...diagnosis, state: 'note' } : diagnosis);
   }
-  context.print(`\n${broken > 0 ? `${counted(broken, 'thing')} to mend.` : 'Nothing to mend.'}\n`);
+  context.print(`\n${broken > 0 ? `${counted(broken, 'thing')} to fix.` : 'Nothing to fix.'}\n`);
   return broken > 0 ? EXIT.badInput : EXIT.ok;
 }
+
+export const EXAMPLES = ['doctor', 'doctor --driver ./my-server.yaml'];
 
 export function define(command: Command, action: Action): void {
   withConfig(command)
     .option('--driver <driver>', 'check only this driver; may be repeated', repeatable)
-    .addHelpText('after', examples('doctor', 'doctor --driver ./my-server.yaml'))
     .action(action(doctor));
 }

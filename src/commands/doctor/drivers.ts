@@ -58,8 +58,8 @@ function missingPrograms({ settings }: Driver, env: NodeJS.ProcessEnv): { needed
 function remedyFor({ packageDir }: Driver): string {
   if (!packageDir) return 'Check the command or address in the driver file, and try it by hand.';
   const cache = cachePath('packages');
-  const mend = packageDir.startsWith(cache) ? `delete ${cache}` : `install ${packageDir} again`;
-  return `Check the driver file. If the package is damaged, ${mend}.`;
+  const fix = packageDir.startsWith(cache) ? `delete ${cache}` : `install ${packageDir} again`;
+  return `Check the driver file. If the package is damaged, ${fix}.`;
 }
 
 async function tryDriver(driver: Driver, browser: string | undefined, context: Context): Promise<Result> {
@@ -69,7 +69,7 @@ async function tryDriver(driver: Driver, browser: string | undefined, context: C
     return { state: 'broken', detail: `There is no program ${listed(needed)}.`, remedy };
   }
   const browses = variantsOf(driver, 'goto').length > 0;
-  if (browses && !browser) return { state: 'note', detail: 'It was not tried, for want of a working browser.' };
+  if (browses && !browser) return { state: 'note', detail: 'It was not tried, because there is no working browser.' };
   const site = browses ? await serve(shop) : undefined;
   try {
     const { trial } = await runTrial({ driver, site, browser, signal: context.signal }, TRY_TOOL);

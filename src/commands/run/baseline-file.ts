@@ -1,23 +1,11 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import {
-  BASELINE_FORMAT,
-  type Baseline,
-  baselineOf,
-  baselineSchema,
-  baselineText,
-} from '../../analysis/gate/baseline.js';
-import type { MeasuredRun } from '../../analysis/measure.js';
+import { BASELINE_FORMAT, type Baseline, baselineOf, baselineSchema } from '../../analysis/gate/baseline.js';
 import { messageOf, UserError } from '../../base/errors.js';
-import { writeAtomically } from '../../system/files.js';
-import { readText, shownPath } from '../../system/text-files.js';
+import { isFolder, readText, shownPath } from '../../system/text-files.js';
 import { measureStored } from './stored.js';
 
 const MAX_BYTES = 256 * 2 ** 20;
-
-function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
 
 /** From a baseline file, or from the folder of another run. */
 export async function readBaseline(path: string): Promise<Baseline> {
@@ -50,8 +38,4 @@ export function refuseToReplace(path: string): void {
   if (text.trim() && !(/"generator": ?"toolmeter"/.test(text) && !/"results": ?\[|"header": ?\{"kind"/.test(text))) {
     throw new UserError(`${shownPath(path)} is not a toolmeter baseline, so it will not be replaced.`);
   }
-}
-
-export function writeBaseline(path: string, run: MeasuredRun): void {
-  writeAtomically({ [path]: baselineText(baselineOf(run)) });
 }

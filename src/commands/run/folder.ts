@@ -1,44 +1,22 @@
 /** A run's folder. toolmeter replaces or removes there only what it wrote itself. */
 
 import { randomBytes } from 'node:crypto';
-import {
-  closeSync,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { RECORDING_FILE, writerPid } from '../../recording/format.js';
 import { SIGNATURE } from '../../report/document.js';
 import { writeAtomically, writing } from '../../system/files.js';
 import { isAlive } from '../../system/processes.js';
-import { shownPath } from '../../system/text-files.js';
+import { readStart, shownPath } from '../../system/text-files.js';
 
 const SIGNED_WITHIN_BYTES = 1024;
 
 /** The unfinished recordings of this process, which its pid alone cannot tell from those of an earlier one. */
 const active = new Set<string>();
 
-function startOf(path: string): string {
-  if (!statSync(path).isFile()) return '';
-  const [start, file] = [Buffer.alloc(SIGNED_WITHIN_BYTES), openSync(path, 'r')];
-  try {
-    readSync(file, start);
-  } finally {
-    closeSync(file);
-  }
-  return start.toString();
-}
-
 function isOurs(path: string): boolean {
-  const start = startOf(path);
+  const start = readStart(path, SIGNED_WITHIN_BYTES);
   return start.includes(`<!-- ${SIGNATURE} -->`) || /^\{\s*"generator": ?"toolmeter"/.test(start);
 }
 
@@ -115,11 +93,9 @@ export class RunFolder {
 
   /** A run of contend does not replace the recording of a bench, an import or a live run. */
   keepOtherKind(say: (message: string) => void): void {
-    const [earlier, kept] = [
-      join(this.dir, RECORDING_FILE),
-      join(this.dir, `recording.${randomBytes(3).toString('hex')}.jsonl`),
-    ];
-    if (!existsSync(earlier) || startOf(earlier).includes('"kind":"contend"')) return;
+    const earlier = join(this.dir, RECORDING_FILE);
+    const kept = join(this.dir, `recording.${randomBytes(3).toString('hex')}.jsonl`);
+    if (!existsSync(earlier) || readStart(earlier, SIGNED_WITHIN_BYTES).includes('"kind":"contend"')) return;
     writing(kept, () => renameSync(earlier, kept));
     say(
       `${shownPath(this.dir)} also holds another run's recording. It is now ${shownPath(kept)}, which "toolmeter report" reads.`,

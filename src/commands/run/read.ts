@@ -43,7 +43,7 @@ export function recordingFile(path: string): string {
   );
 }
 
-function readStart(entry: unknown, file: string): { format: number; header: Header } {
+function readFirstLine(entry: unknown, file: string): { format: number; header: Header } {
   const { format, header } = firstLine.parse(entry);
   if (format <= RECORDING_FORMAT) return { format, header: headerSchema.parse(header) };
   throw new UserError(
@@ -68,7 +68,7 @@ export async function readRecording(path: string): Promise<Recording> {
   const killed = writerPid(basename(file)) !== undefined;
   const payloads = new Map<string, unknown>();
   const trials: Trial[] = [];
-  let start: ReturnType<typeof readStart> | undefined;
+  let start: ReturnType<typeof readFirstLine> | undefined;
   let end: { partial: boolean } | undefined;
   let damage: string | undefined;
   for await (const { number, text = '' } of readLines(file)) {
@@ -76,7 +76,7 @@ export async function readRecording(path: string): Promise<Recording> {
     try {
       const parsed: unknown = JSON.parse(text);
       const entry = start ? laterLine.parse(parsed) : {};
-      start ??= readStart(parsed, file);
+      start ??= readFirstLine(parsed, file);
       if (entry.hash) payloads.set(entry.hash, entry.payload);
       if (entry.trial) trials.push(readTrial(entry.trial, start.format, payloads));
       end = entry.end;

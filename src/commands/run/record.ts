@@ -8,7 +8,6 @@ import { UserError } from '../../base/errors.js';
 import type { Capture, Source } from '../../capture/source.js';
 import { type Header, RECORDING_FILE } from '../../recording/format.js';
 import { reportFileNames, reportFiles } from '../../report/files.js';
-import { toTerminal } from '../../report/render/terminal.js';
 import { digestBlocks } from '../../report/report.js';
 import { browserVersion, ensureBrowser } from '../../system/browser.js';
 import type { Context } from '../../system/context.js';
@@ -41,8 +40,8 @@ export function publishReport(dir: string, run: MeasuredRun): void {
   publish(dir, reportFiles(run, readAsset('report.css')), reportFileNames(run.header));
 }
 
-export function printDigest({ dir, run }: Finished, { print }: CommandContext): void {
-  print(`\n${toTerminal([...digestBlocks(run), { paragraph: `Report: ${shownPath(join(dir, 'report.md'))}` }])}`);
+export function printDigest({ dir, run }: Finished, { show }: CommandContext): void {
+  show([...digestBlocks(run), { paragraph: `Report: ${shownPath(join(dir, 'report.md'))}` }]);
 }
 
 /** When it is stopped, it keeps the finished trials and marks the report partial. Until it ends, the earlier run stays. */

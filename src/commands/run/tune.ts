@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { taskTokens } from '../../analysis/cell.js';
-import { standingOf } from '../../analysis/compare.js';
+import { totalsOf } from '../../analysis/compare.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { exceeds } from '../../analysis/tolerance.js';
 import { UserError } from '../../base/errors.js';
@@ -28,14 +28,14 @@ function tuned(driver: Driver, tunings: Tuning[]): Driver {
   return { ...withSettings(driver, settingsOf(tunings)), label: labelOf(driver, tunings), observe };
 }
 
-/** Against the driver as it comes, over the scenarios that it passes. */
+/** Compares with the driver's default settings, over the scenarios that it passes. */
 function outcome({ cells }: MeasuredRun, driver: Driver, tunings: Tuning[]): Tried {
   const before = cells.filter((cell) => cell.driver.label === driver.label && cell.ranked);
   const after = cells.filter(
     (cell) =>
       cell.driver.label === labelOf(driver, tunings) && before.some(({ scenario }) => scenario === cell.scenario),
   );
-  const [base, own] = [standingOf('', before).tokens, standingOf('', after).tokens];
+  const [base, own] = [totalsOf('', before).tokens, totalsOf('', after).tokens];
   const lost = after.find(({ ranked }) => !ranked);
   return {
     name: tunings.map(({ name }) => name).join(' + '),

@@ -45,7 +45,7 @@ function pieces(nodes: PageNode[]): string[] {
 }
 
 export function showsText(nodes: PageNode[], text: string): boolean {
-  // Tools split a sentence at its markup, each in its own way, so the joints may or may not have held a space.
+  // Tools split a sentence at its markup, each in its own way, so a split may or may not have been at a space.
   const all = pieces(nodes).map(tidy).join('\0');
   const source = Array.from(tidy(text), (char) => (char === ' ' ? '[ \0]' : escapeRegExp(char)));
   return new RegExp(source.join('\0*')).test(all);

@@ -9,9 +9,18 @@ const MARGIN = 16;
 const LEGEND_ROW = 20;
 /** Okabe and Ito's colours, which stay apart for the colour-blind, and three more. */
 const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#8c7ae6', '#8c8c3c', '#8b949e'];
-const STYLE = `.chart text{font:12px system-ui,sans-serif;fill:#1f2328}.chart .bold{font-weight:600}.chart .title{font-size:15px}
-.chart .paper{fill:#fff}.chart .grid{stroke:#d8dee4}
-@media(prefers-color-scheme:dark){.chart text{fill:#e6edf3}.chart .paper{fill:#0d1117}.chart .grid{stroke:#30363d}}`;
+const STYLE = `
+.chart text { font: 12px system-ui, sans-serif; fill: #1f2328; }
+.chart .bold { font-weight: 600; }
+.chart .title { font-size: 15px; }
+.chart .paper { fill: #fff; }
+.chart .grid { stroke: #d8dee4; }
+@media (prefers-color-scheme: dark) {
+  .chart text { fill: #e6edf3; }
+  .chart .paper { fill: #0d1117; }
+  .chart .grid { stroke: #30363d; }
+}
+`;
 
 export function colour(index: number): string {
   return COLOURS[index % COLOURS.length] as string;

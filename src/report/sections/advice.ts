@@ -54,7 +54,7 @@ export function adviceBlocks(all: Advice[]): Block[] {
       : 'No setting both passed and saved tokens.';
     return [
       { heading: `Tuning ${label}`, level: 2 },
-      ...table(['Setting', 'Result', 'Tokens'], [['as it comes', '', whole(tried[0]?.before ?? 0)], ...rows], 2),
+      ...table(['Setting', 'Result', 'Tokens'], [['default', '', whole(tried[0]?.before ?? 0)], ...rows], 2),
       { paragraph: verdict },
       ...(best ? snippet(advice, best) : []),
     ];

@@ -86,14 +86,14 @@ function partTable({ spending, bill }: AgentRound): Block {
   return { table: { head: ['Part of the calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
 
-function dearestTable({ agent: { spending, bill, run }, trial }: AgentCell): Block {
-  const rows = spending.dearest.map(({ turn, subagent, call, ...share }) => {
+function costliestTable({ agent: { spending, bill, run }, trial }: AgentCell): Block {
+  const rows = spending.costliest.map(({ turn, subagent, call, ...share }) => {
     const request = call < (run.folded?.from ?? Number.POSITIVE_INFINITY) ? trial.calls[call]?.request : undefined;
     const text = request ? withoutVolatile(excerpt(requestText(request), 400)) : (run.tools[call] ?? '');
     const when = subagent ? `${turn} of subagent ${subagent}` : whole(turn);
     return [{ code: excerpt(text, 90) }, when, ...figures(share, bill.usd)];
   });
-  return { table: { head: ['Dearest replies', 'Turn', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
+  return { table: { head: ['Most expensive replies', 'Turn', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
 
 function turnTable(turns: Growth[]): Block {
@@ -135,7 +135,7 @@ export function runBlocks(cell: AgentCell): Block[] {
     ...(answer ? [{ paragraph: [{ strong: 'Answer:' }, ` ${excerpt(answer, 500)}`] }] : []),
     { paragraph: runSentences(agent) },
     sourceTable(agent),
-    ...(agent.calls > 0 ? [partTable(agent), dearestTable(cell)] : []),
+    ...(agent.calls > 0 ? [partTable(agent), costliestTable(cell)] : []),
     { folded: `The context, turn by turn${which}`, blocks: [turnTable(turns)] },
   ];
 }

@@ -1,7 +1,7 @@
 import type { Bill } from '../../analysis/billing/bill.js';
 import { defersTools } from '../../analysis/billing/opening.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
-import { byScenario, leadOf, standings } from '../../analysis/compare.js';
+import { byScenario, leadOf, rankDrivers } from '../../analysis/compare.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { largest } from '../../base/lists.js';
 import { counted, dollars, whole } from '../../base/numbers.js';
@@ -22,7 +22,7 @@ export function pairingName({ model, host }: Pairing): string {
 }
 
 function rowsOf(cells: Cell[], pairing: number): Inline[][] {
-  const lead = leadOf(standings(cells), pairing);
+  const lead = leadOf(rankDrivers(cells), pairing);
   return cells.map(({ scenario, driver, bills }) => {
     const bill = bills[pairing];
     if (!isBill(bill)) return [scenario.name, driver.label, 'unavailable', ...HEAD.slice(3).map(() => '')];
@@ -75,7 +75,7 @@ export function billBlocks(all: Cell[], run: MeasuredRun): Block[] {
       paragraph: [
         { strong: 'These bills are a floor.' },
         ' A replay is the shortest path, with no reasoning text and no wrong turns. Every turn sends the whole history again, ' +
-          "and each run starts with a cold cache. Break-even is how many extra turns, each a small call, would wipe out the cheapest driver's lead.",
+          "and each run starts with a cold cache. Break-even is how many extra turns, each a small call, would cancel the cheapest driver's lead.",
       ],
     },
     ...run.pairings.flatMap((pairing, index) => pairingBlocks(cells, pairing, index)),

@@ -30,7 +30,7 @@ function cellBlocks(cell: Cell): Block[] {
     ...(trial.flags?.length ? [`started with ${trial.flags.join(' ')}`] : []),
     ...(trial.workarounds?.length ? [`a workaround for ${trial.workarounds.join(', ')}`] : []),
     total('count') > 0
-      ? `${counted(total('count'), 'snapshot')} read (${whole(total('bytes'))} bytes, ${whole(total('nodes'))} nodes, ${whole(total('tokens'))} tokens)`
+      ? `${counted(total('count'), 'snapshot')} read (${counted(total('bytes'), 'byte')}, ${counted(total('nodes'), 'node')}, ${counted(total('tokens'), 'token')})`
       : 'no snapshot read',
   ];
   const rows = costs.slice(0, MOST_CALLS).flatMap((cost, index): Inline[][] => {
@@ -44,7 +44,7 @@ function cellBlocks(cell: Cell): Block[] {
     { paragraph: [{ strong: `${driver.label}:` }, ` ${facts.join('; ')}.`] },
     ...table(['Step', 'Call', "The reply's parts", 'Request', 'Reply', 'ms'], rows, 3),
     ...(costs.length > MOST_CALLS
-      ? [{ paragraph: `${counted(costs.length - MOST_CALLS, 'more call')} are in report.html.` }]
+      ? [{ paragraph: `report.html has ${counted(costs.length - MOST_CALLS, 'more call')}.` }]
       : []),
   ];
 }

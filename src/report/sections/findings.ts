@@ -4,11 +4,11 @@ import { type Cell, taskTokens } from '../../analysis/cell.js';
 import {
   byScenario,
   COLUMNS,
+  type DriverTotals,
   latencyDifference,
   leadOf,
-  type Standing,
-  standingOf,
-  standings,
+  rankDrivers,
+  totalsOf,
 } from '../../analysis/compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
@@ -25,21 +25,21 @@ export const COLUMN_NAMES = {
   images: 'images',
 };
 
-function byTokens(contenders: Standing[], tokensOf: (standing: Standing) => number, scope: string): Inline {
+function byTokens(contenders: DriverTotals[], tokensOf: (totals: DriverTotals) => number, scope: string): Inline {
   const sorted = contenders
-    .map((standing) => ({ label: standing.label, tokens: tokensOf(standing) }))
+    .map((totals) => ({ label: totals.label, tokens: tokensOf(totals) }))
     .sort((a, b) => a.tokens - b.tokens);
   const [first, ...others] = sorted as [(typeof sorted)[number], ...typeof sorted];
   const tied = others.filter(({ tokens }) => !exceeds(tokens - first.tokens, first.tokens));
-  const dearer = others.slice(tied.length);
-  if (dearer.length === 0) {
+  const costlier = others.slice(tied.length);
+  if (costlier.length === 0) {
     return [
       { strong: `No difference in tokens ${scope}, beyond the tolerance of ${DEFAULT_TOLERANCE.percent}%:` },
       ` ${listed(sorted.map(({ label, tokens }) => `${whole(tokens)} for ${label}`))}.`,
     ];
   }
   const winners = listed([first, ...tied].map(({ label }) => label));
-  const rest = dearer.map(
+  const rest = costlier.map(
     ({ label, tokens }) => `${percent(1 - first.tokens / tokens)} less than ${label} (${whole(tokens)})`,
   );
   return [
@@ -48,37 +48,37 @@ function byTokens(contenders: Standing[], tokensOf: (standing: Standing) => numb
   ];
 }
 
-function sourceOfGap(cheapest: Standing, dearest: Standing): Inline[] {
-  const gap = dearest.tokens.total - cheapest.tokens.total;
+function sourceOfGap(cheapest: DriverTotals, costliest: DriverTotals): Inline[] {
+  const gap = costliest.tokens.total - cheapest.tokens.total;
   if (!exceeds(gap, cheapest.tokens.total)) return [];
-  const columns = COLUMNS.map((column) => ({ column, more: dearest.tokens[column] - cheapest.tokens[column] }))
+  const columns = COLUMNS.map((column) => ({ column, more: costliest.tokens[column] - cheapest.tokens[column] }))
     .filter(({ more }) => more !== 0)
     .sort((a, b) => Math.abs(b.more) - Math.abs(a.more));
   const shares = columns.map(({ column, more }) => `${COLUMN_NAMES[column]} (${signed(more)})`);
-  return [`The ${whole(gap)} more that ${dearest.label} uses than ${cheapest.label} come from ${listed(shares)}.`];
+  return [`The ${whole(gap)} more that ${costliest.label} uses than ${cheapest.label} come from ${listed(shares)}.`];
 }
 
-/** A sum can be one large page and little else. */
-function dominance(contenders: Standing[]): Inline[] {
-  const cells = contenders.flatMap((standing) => standing.cells);
-  const shares = [...byScenario(cells)].map(([name, own]) => ({ name, tokens: standingOf(name, own).tokens.total }));
+/** One large page can make up most of a sum, so the drivers are also ranked without it. */
+function dominance(contenders: DriverTotals[]): Inline[] {
+  const cells = contenders.flatMap((totals) => totals.cells);
+  const shares = [...byScenario(cells)].map(([name, own]) => ({ name, tokens: totalsOf(name, own).tokens.total }));
   const [largest] = shares.toSorted((a, b) => b.tokens - a.tokens);
-  const share = (largest?.tokens ?? 0) / standingOf('', cells).tokens.total;
+  const share = (largest?.tokens ?? 0) / totalsOf('', cells).tokens.total;
   if (!largest || shares.length < 3 || !(share > 0.5)) return [];
-  const others = standings(cells.filter(({ scenario }) => scenario.name !== largest.name));
+  const others = rankDrivers(cells.filter(({ scenario }) => scenario.name !== largest.name));
   const scope = `without ${largest.name}, which is ${percent(share)} of all these tokens`;
   return [byTokens(others, ({ tokens }) => tokens.total, scope)];
 }
 
-function bySpeed(contenders: Standing[]): Inline[] {
+function bySpeed(contenders: DriverTotals[]): Inline[] {
   if (contenders.some(({ latencies }) => latencies.length === 0))
     return ['Latency was not measured, since cells ran side by side.'];
   const median = (samples: number[]): number => timingOf(samples).median;
   const sorted = contenders.toSorted((a, b) => median(a.latencies) - median(b.latencies));
-  const [first, second] = sorted as [Standing, Standing];
+  const [first, second] = sorted as [DriverTotals, DriverTotals];
   const each = (of: 'latencies' | 'startups'): string =>
-    listed(sorted.map((standing) => `${duration(median(standing[of]))} for ${standing.label}`));
-  const figures = ` calls took ${each('latencies')}. Start-up, which is apart, took ${each('startups')}.`;
+    listed(sorted.map((totals) => `${duration(median(totals[of]))} for ${totals.label}`));
+  const figures = ` calls took ${each('latencies')}. Start-up, which is timed separately, took ${each('startups')}.`;
   const difference = latencyDifference(first, second);
   if (!difference) return [[{ strong: 'Times come from separate runs, and are not compared:' }, figures]];
   if (!difference.interval) {
@@ -88,7 +88,7 @@ function bySpeed(contenders: Standing[]): Inline[] {
     return [[{ strong: `${always ? first.label : 'No driver'} was the fastest ${when}:` }, figures + caution]];
   }
   const [low, high] = difference.interval;
-  const interval = ` The 95% interval of ${second.label}'s time less ${first.label}'s is ${duration(-high)} to ${duration(-low)}.`;
+  const interval = ` The 95% interval of ${second.label}'s time minus ${first.label}'s is ${duration(-high)} to ${duration(-low)}.`;
   const verdict =
     difference.verdict === 'faster'
       ? `${first.label} is the fastest:`
@@ -100,8 +100,8 @@ function isTimedCli({ driver, latencies }: Cell): boolean {
   return driver.transport === 'cli' && latencies.length > 0;
 }
 
-/** The reader would otherwise take the two rankings for a contradiction. */
-function whyBillsDiffer(contenders: Standing[], { pairings }: MeasuredRun): Inline[] {
+/** Without this, the two rankings would look like a contradiction. */
+function whyBillsDiffer(contenders: DriverTotals[], { pairings }: MeasuredRun): Inline[] {
   const deferring = pairings.filter((pairing, index) => {
     const lead = leadOf(contenders, index);
     return defersTools(pairing) && lead && lead.label !== contenders[0]?.label;
@@ -113,7 +113,7 @@ function whyBillsDiffer(contenders: Standing[], { pairings }: MeasuredRun): Inli
   ];
 }
 
-function byDollars(contenders: Standing[], { pairings }: MeasuredRun): Inline[] {
+function byDollars(contenders: DriverTotals[], { pairings }: MeasuredRun): Inline[] {
   return pairings.flatMap(({ model, host }, index): Inline[] => {
     const lead = leadOf(contenders, index);
     if (!lead) return [];
@@ -127,7 +127,7 @@ function byDollars(contenders: Standing[], { pairings }: MeasuredRun): Inline[] 
     return [
       [
         { strong: `${where}, ${lead.label} has the lowest bill:` },
-        ` ${prices}. ${counted(lead.breakEvenTurns, 'extra turn')}${each} would wipe out that lead.`,
+        ` ${prices}. ${counted(lead.breakEvenTurns, 'extra turn')}${each} would cancel that lead.`,
       ],
     ];
   });
@@ -135,10 +135,10 @@ function byDollars(contenders: Standing[], { pairings }: MeasuredRun): Inline[] 
 
 /** `cells` are those that the headline is about. */
 export function findings(cells: Cell[], run: MeasuredRun): { scope: string; sentences: Inline[] } {
-  const contenders = standings(cells);
-  const [cheapest, dearest] = [contenders[0], contenders.at(-1)];
+  const contenders = rankDrivers(cells);
+  const [cheapest, costliest] = [contenders[0], contenders.at(-1)];
   const passed = `${whole(cells.filter(({ status }) => status === 'passed').length)} of ${counted(cells.length, 'cell')} passed.`;
-  if (!cheapest || !dearest)
+  if (!cheapest || !costliest)
     return { scope: `${passed} No scenario was passed by every driver, so nothing is ranked.`, sentences: [] };
   const names = cheapest.cells.map(({ scenario }) => scenario.name);
   const which =
@@ -159,13 +159,15 @@ export function findings(cells: Cell[], run: MeasuredRun): { scope: string; sent
     scope,
     sentences: [
       byTokens(contenders, ({ tokens }) => tokens.total, 'in all'),
-      ...sourceOfGap(cheapest, dearest),
+      ...sourceOfGap(cheapest, costliest),
       byTokens(contenders, ({ tokens }) => taskTokens(tokens), 'without the up-front text'),
       ...dominance(contenders),
       ...byDollars(contenders, run),
       ...whyBillsDiffer(contenders, run),
       ...bySpeed(contenders),
-      ...(run.header.machine.extraCertificates && cells.some(isTimedCli) ? [CERTIFICATES_CAUTION] : []),
+      ...(cells.some((cell) => isTimedCli(cell) && run.runs[cell.run]?.machine.extraCertificates)
+        ? [CERTIFICATES_CAUTION]
+        : []),
     ],
   };
 }

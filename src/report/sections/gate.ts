@@ -41,9 +41,9 @@ export function verdictBlocks(
     verdict === 'pass' &&
     findings.some(({ kind, scenario }) => kind === 'improvement' || (kind === 'note' && scenario));
   const hint = worthUpdating
-    ? 'To hold later runs to this one'
+    ? 'To compare later runs with this one'
     : causes.length > 0 || verdict === 'cannot-compare'
-      ? 'If the change is meant'
+      ? 'If the change is intended'
       : '';
   const diffs = causes.slice(0, SHOWN_CAUSES).map(({ diff }) => diff.join('\n'));
   // A definition that grew is the same cause in every scenario, so its difference is shown once.

@@ -2,7 +2,7 @@ import type { MeasuredRun } from '../../analysis/measure.js';
 import { counted } from '../../base/numbers.js';
 import { type Policy, REFERENCE_TOKENIZER } from '../../recording/format.js';
 import type { Block } from '../document.js';
-import { machineText } from './machine.js';
+import { originText } from './machine.js';
 
 const POLICY_TEXT: Record<Policy, string> = {
   needed: 'it looks at the page only when the next step needs something that it has not seen there',
@@ -15,9 +15,8 @@ const IMPORTED =
 const LIVE =
   "In a live trial the model chose the calls, and the scenario's checks decided success outside the tool. The floor is one replay of the scenario's steps, billed with a cold cache; a later trial may find the provider's cache warm.";
 
-export function methodBlocks({ header, cells, catalog }: MeasuredRun): Block[] {
-  const { machine, drivers } = header;
-  const rows = drivers.map(({ label, version, transport, reference, tree }) => [
+export function methodBlocks({ header, runs, cells, catalog }: MeasuredRun): Block[] {
+  const rows = header.drivers.map(({ label, version, transport, reference, tree }) => [
     label,
     cells.find(({ driver }) => driver.label === label)?.version ?? version ?? 'unknown',
     reference ? 'reference: no tokens and no rank' : transport === 'mcp' ? 'MCP server' : 'CLI',
@@ -26,13 +25,13 @@ export function methodBlocks({ header, cells, catalog }: MeasuredRun): Block[] {
   const replay = [
     `One scripted agent serves every driver, under the policy "${header.observe}": ${POLICY_TEXT[header.observe]}. It takes refs only from text that it was charged for.`,
     'Success is checked outside the tool. A cell that did not pass takes no part in any ratio or ranking.',
-    `${counted(header.rounds, 'round')}, interleaved, each trial with a fresh tool and browser. Tokens are those of the median round. Start-up is starting the tool and the first step; latency is the sum of the other calls.`,
+    `${counted(header.rounds, 'round')}, interleaved, each trial with a fresh tool and browser. Tokens are those of the median round. Start-up is starting the tool and, with a site, the first step; latency is the sum of the other calls.`,
   ];
   return [
     { table: { head: ['Driver', 'Version', 'Kind', 'Resolved to'], rows, textColumns: 4 } },
     {
       list: [
-        `toolmeter ${header.toolmeter} on ${header.startedAt.slice(0, 10)}: ${machineText(machine)}.`,
+        ...new Set(runs.map(originText)),
         ...(header.kind === 'replay' ? replay : []),
         ...(cells.some(({ agent }) => agent && !agent.run.live) ? [IMPORTED] : []),
         ...(cells.some(({ agent }) => agent?.run.live) ? [LIVE] : []),

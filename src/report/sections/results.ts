@@ -2,7 +2,7 @@
 
 import { compare, valid } from 'semver';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
-import { byDriver, byScenario, COLUMNS, standings } from '../../analysis/compare.js';
+import { byDriver, byScenario, COLUMNS, rankDrivers } from '../../analysis/compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
 import type { Tokens } from '../../analysis/tokens/trial.js';
 import { groupBy } from '../../base/lists.js';
@@ -39,7 +39,7 @@ export function shortTable(cells: Cell[]): Block {
     row(cell, [whole(cell.tokens.total), whole(taskTokens(cell.tokens))], [times(cell.latencies)]),
   );
   return {
-    table: { head: ['Scenario', 'Driver', 'Calls', 'Tokens', 'Less up-front', 'Latency, ms'], rows, textColumns: 2 },
+    table: { head: ['Scenario', 'Driver', 'Calls', 'Tokens', 'Without up-front', 'Latency, ms'], rows, textColumns: 2 },
   };
 }
 
@@ -50,7 +50,7 @@ function tokenTable(cells: Cell[]): Block {
     const figures = [...COLUMNS.map((column) => whole(tokens[column])), total, whole(taskTokens(tokens))];
     return row(cell, figures, [times(cell.latencies), times(cell.startups)]);
   });
-  const tokenHead = ['Up-front', 'Requests', 'Replies', 'Files', 'Images', 'Total', 'Less up-front'];
+  const tokenHead = ['Up-front', 'Requests', 'Replies', 'Files', 'Images', 'Total', 'Without up-front'];
   const head = ['Scenario', 'Driver', 'Calls', ...tokenHead, 'Latency, ms', 'Start-up, ms'];
   return { table: { head, rows, textColumns: 2 } };
 }
@@ -84,9 +84,9 @@ export function resultBlocks(cells: Cell[]): Block[] {
   ];
 }
 
-/** With two drivers the sentences say it all; with more, a picture helps. */
+/** With two drivers the sentences are enough. With more, a chart helps. */
 export function overallChart(cells: Cell[]): Block[] {
-  const contenders = standings(cells);
+  const contenders = rankDrivers(cells);
   if (contenders.length < 3) return [];
   const bars = contenders.map(({ label, tokens }) => barOf(label, tokens));
   const title = `Tokens over the ${counted(contenders[0]?.cells.length ?? 0, 'scenario')} that every ranked driver passed`;
@@ -126,7 +126,7 @@ export function sweepBlocks(cells: Cell[]): Block[] {
       .map((cell) => (!cell ? '' : cell.ranked ? whole(taskTokens(cell.tokens)) : statusText(cell))),
   ]);
   const panel = {
-    title: 'Tokens, less up-front',
+    title: 'Tokens without up-front text',
     xLabel: 'page size',
     lines: lines.filter(({ points }) => points.length > 0),
   };

@@ -48,17 +48,18 @@ function flattened(
   id: string,
   entries: CatalogEntries,
   own: string[],
-  heirs: string[] = [],
+  extenders: string[] = [],
 ): CatalogEntry {
   const entry = entries.get(id);
   if (!entry) {
-    const others = [...entries.keys()].filter((name) => !heirs.includes(name));
-    throw new UserError(`${kind}.${heirs.at(-1)}.extends: there is no "${id}".${didYouMean(id, others, 3)}`);
+    const others = [...entries.keys()].filter((name) => !extenders.includes(name));
+    throw new UserError(`${kind}.${extenders.at(-1)}.extends: there is no "${id}".${didYouMean(id, others, 3)}`);
   }
-  if (heirs.includes(id)) throw new UserError(`${kind}.${id}.extends: ${[...heirs, id].join(' → ')} is a circle.`);
+  if (extenders.includes(id))
+    throw new UserError(`${kind}.${id}.extends: ${[...extenders, id].join(' → ')} is a circle.`);
   const { extends: base, ...fields } = entry;
   if (base === undefined) return fields;
-  const inherited = Object.entries(flattened(kind, base, entries, own, [...heirs, id]));
+  const inherited = Object.entries(flattened(kind, base, entries, own, [...extenders, id]));
   return layered(Object.fromEntries(inherited.filter(([field]) => !own.includes(field))), fields);
 }
 

@@ -75,7 +75,7 @@ export const modelFields = z.strictObject({
       automatic: z.boolean().describe('The provider caches without being asked.'),
       least: count.describe('The shortest prefix that is cached.'),
       step: size.describe('Prefixes are cached in multiples of this.'),
-      chargesWrites: z.boolean().describe('Writes are billed apart from plain input.'),
+      chargesWrites: z.boolean().describe('Writes are billed separately from plain input.'),
     })
     .describe('How prompt caching works.'),
   checkedAs: z.string().nullish().describe('The row of the accuracy table that covers the model; null for none.'),

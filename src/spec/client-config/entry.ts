@@ -1,4 +1,4 @@
-/** One server's entry, in the words of any client. */
+/** One server's entry, in any client's format. */
 import { z } from 'zod';
 import { UserError } from '../../base/errors.js';
 import { isObject } from '../../base/json.js';
@@ -34,13 +34,13 @@ const entrySchema = z
   .partial();
 export type ServerEntry = z.infer<typeof entrySchema>;
 
-/** Clients' keys that have no bearing on a server's definitions. */
-const IDLE_KEYS = ['description', 'dev', 'gallery', 'version', 'timeout', 'required', 'tool_timeout_sec'];
+/** Clients' keys that do not affect a server's definitions. */
+const IGNORED_KEYS = ['description', 'dev', 'gallery', 'version', 'timeout', 'required', 'tool_timeout_sec'];
 
 export function readEntry(written: unknown): { entry: ServerEntry; unread: string[] } {
   if (!isObject(written)) throw new UserError('its entry must be a mapping, with a "command" or a "url".');
   const { data: entry, error } = entrySchema.safeParse(written);
   if (error) throw new UserError(problemsOf(error.issues, written)[0]?.message);
-  const known = [...Object.keys(entrySchema.shape), ...IDLE_KEYS];
+  const known = [...Object.keys(entrySchema.shape), ...IGNORED_KEYS];
   return { entry, unread: Object.keys(written).filter((key) => !known.includes(key)) };
 }

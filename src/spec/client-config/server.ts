@@ -1,6 +1,5 @@
 /** From an entry as written to a server that can be started, or the reason that it cannot. */
 
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse as splitWords } from 'shell-quote';
@@ -10,7 +9,7 @@ import { listed } from '../../base/numbers.js';
 import { shellWord } from '../../base/shell-words.js';
 import type { Upfront } from '../../recording/call.js';
 import { findProgram } from '../../system/programs.js';
-import { readText } from '../../system/text-files.js';
+import { isFolder, readText } from '../../system/text-files.js';
 import type { Environment } from '../environment.js';
 import type { McpTarget, Program, Remote } from '../target.js';
 import { readEntry, type ServerEntry } from './entry.js';
@@ -58,7 +57,7 @@ function programOf(
   dir: string,
 ): Program {
   const cwd = resolve(dir, folder);
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UserError('its "cwd" is not a folder.');
+  if (!isFolder(cwd)) throw new UserError('its "cwd" is not a folder.');
   const exists = (name: string): boolean =>
     !!findProgram(name.includes('/') ? resolve(cwd, name) : name, { PATH: env.PATH ?? process.env.PATH });
   // Cursor takes a whole command line as the command.

@@ -5,7 +5,7 @@ import { basename, sep } from 'node:path';
 import { valueAt } from '../../base/json.js';
 import type { ClientConfig } from './load.js';
 
-/** Fills in one server's entry, and keeps what it learns on the way. */
+/** Fills in one server's entry, and keeps the values that it used and its notes. */
 export class Variables {
   /** The values that came from the environment. */
   readonly taken: Record<string, string> = {};

@@ -21,7 +21,7 @@ function writtenIn({ top }: DriverSource): WrittenSetup[] {
   return top.data.contend ?? [];
 }
 
-function complaintAbout({ shares, set }: WrittenSetup, driver: Driver): string | undefined {
+function problemWith({ shares, set }: WrittenSetup, driver: Driver): string | undefined {
   const { transport, url } = driver.settings;
   const has = (verb: string): boolean =>
     variantsOf(driver, verb).length > 0 && !variantFor(driver, verb, {})?.unsupported;
@@ -63,7 +63,7 @@ export async function chooseSetups(specifiers: string[], names: string[], contex
   return drivers.flatMap((driver, at) =>
     driver.contend.flatMap((written, index): CrowdSetup[] => {
       if (!isWanted(written)) return [];
-      const complaint = complaintAbout(written, driver);
+      const complaint = problemWith(written, driver);
       if (complaint) throw (needed[at] as DriverSource).top.source.errorAt(['contend', index], complaint);
       const isCommon = known.indexOf(written.name) !== known.lastIndexOf(written.name);
       const label = isCommon ? `${written.name} (${driver.label})` : written.name;

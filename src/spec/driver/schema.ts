@@ -72,7 +72,7 @@ const settings = {
       version: nonEmpty,
       with: texts.describe('Packages to install beside it.'),
       checkout: nonEmpty.describe('An environment variable that may name a checkout to use instead.'),
-      optional: z.boolean().describe('When it cannot be had, report "not installed" and go on.'),
+      optional: z.boolean().describe('When it cannot be installed, report "not installed" and go on.'),
     })
     .partial(),
 };
@@ -92,7 +92,7 @@ export const releaseSchema = settingsSchema.extend({
 
 export const driverSchema = settingsSchema.extend({
   format: formatField,
-  name: nonEmpty.regex(/^[^@]*$/, 'must not hold an @, which sets off a version.'),
+  name: nonEmpty.regex(/^[^@]*$/, 'must not hold an @, which starts a version.'),
   description: z.string().optional(),
   version: z.string().optional().describe('For a tool that is not an npm package.'),
   extends: nonEmpty.optional().describe('A shipped driver, name@version, or a file.'),

@@ -1,6 +1,6 @@
 /** `{{name}}` placeholders. Values are put in once and never read again, so a value may hold anything. */
 
-import { mapStrings } from '../../base/json.js';
+import { stringsIn } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
 
 export type Values = Record<string, unknown>;
@@ -37,13 +37,8 @@ export interface Placeholder {
 }
 
 export function placeholdersIn(template: unknown): Placeholder[] {
-  const found: Placeholder[] = [];
-  mapStrings(template, (text) => {
-    for (const [, name = '', optional, filter] of text.matchAll(PLACEHOLDER))
-      found.push({ name, optional: !!optional, filter });
-    return text;
-  });
-  return found;
+  const matches = stringsIn(template).flatMap(({ text }) => [...text.matchAll(PLACEHOLDER)]);
+  return matches.map(([, name = '', optional, filter]) => ({ name, optional: !!optional, filter }));
 }
 
 function renderText(template: string, values: Values): unknown {
@@ -55,7 +50,7 @@ function renderText(template: string, values: Values): unknown {
     throw new Error(`the driver asks for {{${name}}}, and the step gives no "${name}".`);
   });
   if (filled.includes(undefined)) return undefined;
-  // A placeholder that stands alone keeps its type.
+  // A placeholder with no text around it keeps its type.
   if (matches[0]?.[0] === template) return filled[0];
   return template.replace(PLACEHOLDER, () => asText(filled.shift()));
 }

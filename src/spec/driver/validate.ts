@@ -1,7 +1,7 @@
-/** What a driver file's schema cannot say. */
+/** The checks on a driver file that its schema cannot express. */
 
 import { existsSync } from 'node:fs';
-import { mapStrings } from '../../base/json.js';
+import { stringsIn } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
 import { shownPath } from '../../system/text-files.js';
 import type { YamlDocument } from '../yaml/document.js';
@@ -14,7 +14,7 @@ const START_VALUES = 'driverDir node platform package browser private dir port w
 const START_FIELDS: unknown[] = 'command args extraArgs env url headers files links instructions'.split(' ');
 
 export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
-  mapStrings(data, (text, path) => {
+  for (const { text, path } of stringsIn(data)) {
     for (const { name, filter, optional } of placeholdersIn(text)) {
       if (filter && !Object.hasOwn(FILTERS, filter)) {
         throw source.errorAt(path, `unknown filter "${filter}".${didYouMean(filter, Object.keys(FILTERS))}`);
@@ -23,8 +23,7 @@ export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
         throw source.errorAt(path, `unknown placeholder {{${name}}}.${didYouMean(name, START_VALUES)}`);
       }
     }
-    return text;
-  });
+  }
 }
 
 export function validateWhole(settings: Settings, source: YamlDocument): Driver['settings'] {

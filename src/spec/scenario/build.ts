@@ -1,8 +1,9 @@
 /** From a scenario as written to one that can be replayed. */
 
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Path } from '../../base/json.js';
+import { isFile, isFolder } from '../../system/text-files.js';
 import { outlineOf } from './outline.js';
 import { refuseImpossible, refuseLooseNames } from './refusals.js';
 import { checkRole } from './roles.js';
@@ -48,7 +49,7 @@ function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
 
 function folderAt(written: string, path: Path, origin: Origin): string {
   const dir = resolve(origin.dir, written);
-  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return dir;
+  if (isFolder(dir)) return dir;
   throw origin.error(path, `there is no folder "${written}" beside the scenario.`);
 }
 
@@ -83,7 +84,7 @@ function collectInputs(steps: Step[], fixtures: string | undefined, origin: Orig
     if (step.verb !== 'loadState' && step.verb !== 'upload') written.add(file);
     if (written.has(file) || (fixtures && existsSync(join(fixtures, file)))) continue;
     const from = resolve(origin.dir, file);
-    if (!statSync(from, { throwIfNoEntry: false })?.isFile()) {
+    if (!isFile(from)) {
       const cause =
         index > 0 ? `no earlier step saves "${file}", and there is no such file.` : `there is no file "${file}".`;
       throw origin.error(['steps', index, step.verb], cause);

@@ -17,7 +17,7 @@ export function loadScenario(file: string, environment: Environment): Scenario {
   return buildScenario(yaml.data, fromEnvironment(yaml, environment), {
     name: parse(file).name,
     dir: dirname(file),
-    place: (path) => `${basename(file)}:${yaml.source.position(path).line}`,
+    place: (path) => `${basename(file)}:${yaml.source.lineOf(path)}`,
     error: (path, message) => yaml.source.errorAt(path, message),
   });
 }

@@ -1,5 +1,5 @@
-/** What a scenario's schema allows, and could only fail or mislead later. */
-import { mapStrings, type Path } from '../../base/json.js';
+/** Refuses scenarios that fit the schema, but that would fail or mislead later. */
+import { stringsIn } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
 import type { Origin, Scenario } from './scenario.js';
 import type { WrittenScenario } from './schema.js';
@@ -25,27 +25,17 @@ export function refuseImpossible({ site, steps, checks }: Scenario, origin: Orig
   }
 }
 
-/** In a scenario that keeps values, a `{{name}}` that would go out as it stands is a mistake. */
+/** In a scenario that keeps values, a `{{name}}` that would be sent unchanged is a mistake. */
 export function refuseLooseNames({ steps, verify }: WrittenScenario, origin: Origin): void {
   if (!steps.some((step) => step.do?.keep)) return;
-  const kept = new Set<string>();
-  const refuseIn = (value: unknown, at: Path, complaint: (name: string) => string | false): unknown =>
-    mapStrings(value, (text, path) => {
-      const message = [...text.matchAll(/\{\{(\w+)\}\}/g)].map(([, name = '']) => complaint(name)).find(Boolean);
-      if (message) throw origin.error([...at, ...path], message);
-      return text;
-    });
-  for (const [index, step] of steps.entries()) {
-    refuseIn(
-      step,
-      ['steps', index],
-      (name) => !kept.has(name) && `no earlier step keeps "${name}".${didYouMean(name, kept)}`,
-    );
-    for (const name of Object.keys(step.do?.keep ?? {})) kept.add(name);
+  const kept = steps.flatMap((each, step) => Object.keys(each.do?.keep ?? {}).map((name) => ({ name, step })));
+  for (const { text, path } of stringsIn({ steps, verify })) {
+    for (const [, name = ''] of text.matchAll(/\{\{(\w+)\}\}/g)) {
+      if (path[0] === 'verify')
+        throw origin.error(path, `a check cannot use the kept value "${name}". A path may have * in its place.`);
+      const earlier = kept.filter(({ step }) => step < Number(path[1])).map((each) => each.name);
+      if (!earlier.includes(name))
+        throw origin.error(path, `no earlier step keeps "${name}".${didYouMean(name, earlier)}`);
+    }
   }
-  refuseIn(
-    verify,
-    ['verify'],
-    (name) => `a check cannot use the kept value "${name}". A path may have * in its place.`,
-  );
 }

@@ -16,7 +16,7 @@ export interface Step {
   /** The agent must see the picture. */
   view?: boolean;
   batch?: Step[];
-  /** As `file:line`. */
+  /** Where the step is written, as `file:line`. */
   place: string;
 }
 

@@ -5,7 +5,7 @@ import { nonEmpty, pattern } from '../../base/schema-fields.js';
 const target = {
   role: nonEmpty.describe('The ARIA role, such as button or textbox.'),
   name: z.string().optional().describe('The exact accessible name. Leave it out to match any name.'),
-  nth: z.int().min(0).optional().describe('Picks among equals, from 0.'),
+  nth: z.int().min(0).optional().describe('Picks one of several matching elements, from 0.'),
 };
 const targetOnly = z.strictObject(target);
 export type ElementTarget = z.infer<typeof targetOnly>;

@@ -16,43 +16,34 @@ import {
 } from 'yaml';
 import { messageOf, UserError } from '../../base/errors.js';
 import type { Path } from '../../base/json.js';
+import { pointAt } from '../../base/source-line.js';
 import { readText, shownPath } from '../../system/text-files.js';
 
 export const LIMITS = { bytes: 2 * 2 ** 20, nesting: 64, aliases: 10_000, values: 1_000_000 };
 
-/** Common slips, for which the parser's own message is no help. */
-const SLIPS: [RegExp, string][] = [
+/** The parser's own message is no help for these. */
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/^```/, 'this is a markdown fence. Remove it, and the one at the end.'],
   [/\{.*[^"']\$\{\w+\}/, 'inside { }, a value with ${NAME} must be in quotes.'],
   [/\u00a0/, 'this line holds a no-break space. Type a plain space in its place.'],
 ];
 
-export interface Position {
-  line: number;
-  column: number;
-}
-
 export class YamlDocument {
   readonly document: Document;
+  private readonly text: string;
   private readonly lines = new LineCounter();
   /** Each alias's node. The library would search the whole document for it, every time. */
   private readonly targets = new Map<Node, Node | undefined>();
 
   constructor(readonly file: string) {
-    const text = readText(file, LIMITS.bytes).replace(/\r\n?/g, '\n');
-    this.refuseDeepNesting(text);
+    this.text = readText(file, LIMITS.bytes).replace(/\r\n?/g, '\n');
+    this.findLines();
     // The library's own check for repeated keys is quadratic.
-    this.document = parseDocument(text, {
-      lineCounter: this.lines,
-      prettyErrors: false,
-      merge: true,
-      uniqueKeys: false,
-    });
+    this.document = parseDocument(this.text, { prettyErrors: false, merge: true, uniqueKeys: false });
     const [trouble] = [...this.document.errors, ...this.document.warnings];
     if (trouble) {
       const [offset] = trouble.pos;
-      const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '';
-      const cause = SLIPS.find(([pattern]) => pattern.test(line))?.[1];
+      const cause = COMMON_MISTAKES.find(([pattern]) => pattern.test(this.lineAt(offset)))?.[1];
       throw this.errorAtOffset(offset, cause ?? `${trouble.message.replace(/\.$/, '')}.`);
     }
     this.refuseRepeatsAndLooseAliases();
@@ -86,14 +77,12 @@ export class YamlDocument {
     return { node: isAlias(node) ? (this.targets.get(node) ?? null) : node, exact: true };
   }
 
-  position(path: Path, atKey = false): Position {
-    const { line, col } = this.lines.linePos(this.find(path, atKey).node?.range?.[0] ?? 0);
-    return { line: Math.max(line, 1), column: Math.max(col, 1) };
+  lineOf(path: Path): number {
+    return this.lines.linePos(this.find(path).node?.range?.[0] ?? 0).line;
   }
 
   describe(path: Path, message: string, atKey = false): string {
-    const { line, column } = this.position(path, atKey);
-    return `${shownPath(this.file)}:${line}:${column}: ${message}`;
+    return this.errorAtOffset(this.find(path, atKey).node?.range?.[0] ?? 0, message).message;
   }
 
   errorAt(path: Path, message: string): UserError {
@@ -112,19 +101,25 @@ export class YamlDocument {
     return (isSeq(merged) ? merged.items : [merged]).map((map) => map && this.child(map, key, wantKey)).find(isNode);
   }
 
-  private errorAtOffset(offset: number, message: string): UserError {
-    const { line, col } = this.lines.linePos(offset);
-    return new UserError(`${shownPath(this.file)}:${Math.max(line, 1)}:${Math.max(col, 1)}: ${message}`);
+  private lineAt(offset: number): string {
+    return this.text.slice(offset - this.lines.linePos(offset).col + 1).split('\n', 1)[0] ?? '';
   }
 
-  private refuseDeepNesting(text: string): void {
-    const parser = new Parser();
-    for (const lexeme of new Lexer().lex(text)) {
+  private errorAtOffset(offset: number, message: string): UserError {
+    const { line, col } = this.lines.linePos(offset);
+    return new UserError(
+      `${shownPath(this.file)}:${line}:${col}: ${message}\n${pointAt(this.lineAt(offset), line, col)}`,
+    );
+  }
+
+  /** This first pass also refuses deep nesting, which would overflow the stack in the full parse. */
+  private findLines(): void {
+    const parser = new Parser(this.lines.addNewLine);
+    this.lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(this.text)) {
       Array.from(parser.next(lexeme));
-      if (parser.stack.length <= LIMITS.nesting) continue;
-      const before = text.slice(0, parser.offset).split('\n');
-      const place = `${shownPath(this.file)}:${before.length}:${before.at(-1)?.length}`;
-      throw new UserError(`${place}: nesting is over the limit of ${LIMITS.nesting} levels.`);
+      if (parser.stack.length > LIMITS.nesting)
+        throw this.errorAtOffset(parser.offset - 1, `nesting is over the limit of ${LIMITS.nesting} levels.`);
     }
   }
 

@@ -1,9 +1,11 @@
-/** The one way in for every YAML file that users write. */
+/** Loads and validates every YAML file that users write. */
 
 import { isScalar } from 'yaml';
 import type { z } from 'zod';
 import { UserError } from '../../base/errors.js';
 import { type Path, valueAt } from '../../base/json.js';
+import { groupBy } from '../../base/lists.js';
+import { counted } from '../../base/numbers.js';
 import { YamlDocument } from './document.js';
 import { errorMap, type Problem, problemsOf } from './problems.js';
 
@@ -61,7 +63,11 @@ export function loadYaml<T>(file: string, schema: z.ZodType<T>): YamlFile<T> {
     if (problems.filter((problem) => takeAsWritten(problem, data, source)).length > 0) continue;
     // A misspelt key also leaves the right one missing; the misspelling is the cause.
     const misspelt = problems.filter((problem) => problem.atKey);
-    const shown = (misspelt.length > 0 ? misspelt : problems).slice(0, SHOWN_PROBLEMS);
-    throw new UserError(shown.map(({ path, message, atKey }) => source.describe(path, message, atKey)).join('\n'));
+    const distinct = [...groupBy(misspelt.length > 0 ? misspelt : problems, ({ path }) => path.join('\n')).values()];
+    const shown = distinct.slice(0, SHOWN_PROBLEMS).flatMap((same) => same.slice(0, 1));
+    const lines = shown.map(({ path, message, atKey }) => source.describe(path, message, atKey));
+    if (distinct.length > shown.length)
+      lines.push(`The file has ${counted(distinct.length - shown.length, 'more problem')}.`);
+    throw new UserError(lines.join('\n'));
   }
 }

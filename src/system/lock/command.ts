@@ -1,4 +1,4 @@
-/** Runs a command so that, to whoever started us, we are that command. */
+/** Runs a command in the foreground, with this process's streams, signals and exit code. */
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
@@ -9,13 +9,13 @@ import type { Context } from '../context.js';
 const PASSED_ON = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
 /** A terminal sends these to the command itself, and many commands take a second one as "quit at once". */
 const FROM_KEYBOARD: string[] = ['SIGINT', 'SIGQUIT'];
-/** As a shell has them. */
+/** These are the exit codes that a shell uses. */
 const EXIT_CANNOT_RUN = 126;
 const EXIT_NOT_FOUND = 127;
 const EXIT_SIGNAL_BASE = 128;
 
 /**
- * Sets this process's own handlers aside until the function that it returns is called. They would leave on a second
+ * Sets this process's own handlers aside until the function that it returns is called. They would exit on a second
  * Ctrl-C, with the command still running, and put their exit code in place of the command's.
  */
 function divertSignals(handler: (name: NodeJS.Signals) => void): () => void {

@@ -5,7 +5,7 @@ import type { Lease, Lock } from './lock.js';
 const RENEWALS_PER_LEASE = 3;
 const LOST = 'The lock was released or taken by another while the command ran, so the command may not have been alone.';
 
-/** Keeps a lease alive while the work runs, and then removes it. Losing it is said, and does not stop the work. */
+/** Keeps a lease alive while the work runs, and then removes it. Losing the lease is reported, and does not stop the work. */
 export async function holding<T>(
   { lock, lease, leaseSeconds }: { lock: Lock; lease: Lease; leaseSeconds: number },
   say: (message: string) => void,

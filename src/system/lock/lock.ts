@@ -35,7 +35,7 @@ const OCCUPIED = ['ENOTEMPTY', 'EEXIST'];
 export interface Lease {
   id: string;
   owner: string;
-  /** In milliseconds since 1970. */
+  /** The time of expiry, in milliseconds since 1970. */
   expiresAt: number;
 }
 
@@ -109,7 +109,7 @@ export class Lock {
   /** Removes just this lease. False when it has been removed or renewed since it was read. */
   remove(lease: Lease): boolean {
     if (!this.succeeds(() => unlinkSync(join(this.path, fileOf(lease))), ['ENOENT'])) return false;
-    // Only tidying: an empty folder is a free lock, and one that somebody has taken since is not empty.
+    // This only tidies up. An empty folder is a free lock, and one that somebody has taken since is not empty.
     this.succeeds(() => rmdirSync(this.path), ['ENOENT', ...OCCUPIED]);
     return true;
   }

@@ -1,5 +1,5 @@
 /**
- * Who is asking, when nobody says. The parent process will not do: npx puts processes of its own in between, and most
+ * The default owner of a lock. The parent process is a poor choice: npx puts processes of its own in between, and most
  * agents start a new shell for each command. So the owner is the nearest ancestor that outlasts the command.
  */
 

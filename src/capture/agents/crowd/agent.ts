@@ -16,17 +16,17 @@ import { cookiesSent, SIGN_IN } from '../../sites/crowd.js';
 import type { Site } from '../../sites/server.js';
 import type { Agent } from '../../trial.js';
 import { TrialContext } from '../../trial-context.js';
-import { Contender, type PendingTask } from './contender.js';
 import { judgeTask } from './judge.js';
+import { CrowdMember, type PendingTask } from './member.js';
 
 /** Waits for all, even when one throws, so that none starts a process after the clean-up. */
-async function together(crowd: Contender[], act: (agent: Contender) => Promise<void>): Promise<void> {
+async function together(crowd: CrowdMember[], act: (agent: CrowdMember) => Promise<void>): Promise<void> {
   const acts = crowd.map(act);
   await Promise.allSettled(acts);
   await Promise.all(acts);
 }
 
-async function playRound(crowd: Contender[], { lock }: CrowdSetup): Promise<void> {
+async function playRound(crowd: CrowdMember[], { lock }: CrowdSetup): Promise<void> {
   if (lock) return together(crowd, (agent) => agent.takeTurn());
   // A model thinks between its calls, and meanwhile the others act. So all navigate, and only then all look.
   await together(crowd, (agent) => agent.navigate());
@@ -34,13 +34,13 @@ async function playRound(crowd: Contender[], { lock }: CrowdSetup): Promise<void
 }
 
 /** Real agents seldom call in the same instant. Navigations that do not collide raise no error, and still do harm. */
-async function playStaggered(crowd: Contender[], { lock }: CrowdSetup): Promise<void> {
+async function playStaggered(crowd: CrowdMember[], { lock }: CrowdSetup): Promise<void> {
   for (const agent of crowd) await (lock ? agent.takeTurn() : agent.navigate());
   if (!lock) await together(crowd, (agent) => agent.look());
 }
 
 export class CrowdAgent implements Agent {
-  private readonly crowd: Contender[] = [];
+  private readonly crowd: CrowdMember[] = [];
   private readonly tasks: PendingTask[] = [];
   private elapsedMs = 0;
   private memoryMiB: number | undefined;
@@ -104,7 +104,7 @@ export class CrowdAgent implements Agent {
     const lock = setup.lock
       ? await connect({ transport: 'cli', env: { [OWNER_VARIABLE]: name }, skills: [] }, context)
       : undefined;
-    const agent = new Contender(name, index, new URL(site.base).origin, tool, lock);
+    const agent = new CrowdMember(name, index, new URL(site.base).origin, tool, lock);
     browsers.expectAlive();
     const [error] = (await agent.signIn()).errors;
     if (agent.startsBrowser) browsers.forget('ended');

@@ -5,7 +5,7 @@ import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import { cookieOf, cookiesSent, showsAnyPageOf, showsPage } from '../../sites/crowd.js';
 import type { SiteRequest } from '../../sites/server.js';
 import { viewIn } from '../scripted/needs.js';
-import type { PendingTask } from './contender.js';
+import type { PendingTask } from './member.js';
 
 export function judgeTask(
   task: PendingTask,
@@ -21,7 +21,7 @@ export function judgeTask(
   const cookies = cookiesSent(log, agent, page).flat();
   const leaked = others.some((other) => cookies.includes(cookieOf(other)));
   let [error] = task.errors;
-  // Without these, a tool that shows nothing, or keeps no cookie, would pass for safe.
+  // Without these, a tool that shows nothing, or keeps no cookie, would be called safe.
   if (!right && !wrong) error ??= "the look showed neither the page asked for nor another agent's.";
   if (right && !leaked && !cookies.includes(cookieOf(agent))) error ??= "the server did not get the agent's cookie.";
   const whose = wrong ? 'other' : right ? 'own' : 'none';

@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
-import { jsonIn, mapStrings } from '../../../base/json.js';
+import { jsonIn, stringsIn } from '../../../base/json.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import { excerpt } from '../../../base/text.js';
 import { harmlessOptions } from '../../../spec/catalog/load.js';
@@ -58,10 +58,7 @@ export class Guard {
 
   checkTool(name: string, args: unknown): void {
     this.checkName(name);
-    mapStrings(args, (text) => {
-      this.checkValue(text);
-      return text;
-    });
+    for (const { text } of stringsIn(args)) this.checkValue(text);
   }
 
   /** `words` come without the program's name. */

@@ -1,4 +1,4 @@
-/** What a step needs of the page, and whether a view of it will do. */
+/** What a step needs of the page, and whether a view of it is enough. */
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { type PageNode, parseSnapshot } from '../../../recording/reply/page.js';
@@ -36,7 +36,7 @@ export function viewIn(call: Call, { parts, page }: ReplySyntax): View | undefin
 export function isMet(need: Need, view: View | undefined): boolean {
   if (!view) return false;
   if ('text' in need) return !view.staleText && showsText(view.nodes, need.text);
-  // Counting among equals takes all of them.
+  // Picking the nth match needs a view of all the matches.
   const countable = view.scope !== 'part' || (need.name !== undefined && view.searched === need.name);
   if (!countable && (need.nth !== undefined || need.name === undefined)) return false;
   return findElements(view.nodes, need.role, need.name)[need.nth ?? 0]?.ref !== undefined;
@@ -50,7 +50,7 @@ export function refOf({ role, name, nth }: ElementTarget, nodes: PageNode[]): st
   return found[nth ?? 0]?.ref;
 }
 
-export function complaintAbout(need: Need, nodes: PageNode[], waitMs: number): string {
+export function problemWith(need: Need, nodes: PageNode[], waitMs: number): string {
   const waited = `after ${waitMs / 1000} s`;
   const offer = (near: string[]): string =>
     near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : 'The page was empty.';

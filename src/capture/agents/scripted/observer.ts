@@ -8,7 +8,7 @@ import type { Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn } from '../../../spec/driver/template.js';
 import type { Effect } from '../../../spec/scenario/steps.js';
 import { findInReplies, type Session } from '../../session.js';
-import { complaintAbout, isMet, type Need, type View, viewIn } from './needs.js';
+import { isMet, type Need, problemWith, type View, viewIn } from './needs.js';
 
 const POLL_MS = 200;
 const PAUSE_FACTOR = 1.25;
@@ -32,7 +32,7 @@ export class Observer {
     private readonly waitMs: number,
   ) {}
 
-  /** Takes in a step's replies. */
+  /** Updates the view from a step's replies. */
   afterStep(effect: Effect, calls: Call[]): void {
     const last = calls.at(-1);
     const inline = last && viewIn(last, this.session.driver.syntax);
@@ -47,7 +47,7 @@ export class Observer {
     this.view = inline && (inline.scope === 'page' || !earlier) ? inline : earlier;
   }
 
-  /** The look that `always` owes. It waits until now so that one look can serve the next step too. */
+  /** Takes the look that the `always` policy requires. It is delayed until now so that one look can serve the next step too. */
   async settle(step: number): Promise<void> {
     if (this.lookOwed) await this.snapshot(step);
   }
@@ -110,14 +110,14 @@ export class Observer {
       await this.look(step, undefined, polls === 0 ? 0 : POLL_MS);
       const unmet = needs.find((need) => !isMet(need, this.view));
       if (!unmet) break;
-      if (performance.now() > deadline) throw new Error(complaintAbout(unmet, this.view?.nodes ?? [], this.waitMs));
+      if (performance.now() > deadline) throw new Error(problemWith(unmet, this.view?.nodes ?? [], this.waitMs));
     }
     const waited = performance.now() - missed.endedAt;
-    // The earlier look can wait instead, unless what it was for has gone by now.
+    // The earlier look can wait instead, unless the content that it found has gone by now.
     const at = missed.served.every((need) => isMet(need, this.view)) ? missed.step : step;
     const known = this.pauses.get(at);
     const pauseMs = Math.ceil((((known?.pauseMs ?? 0) + waited) * PAUSE_FACTOR + PAUSE_MARGIN_MS) / 100) * 100;
-    // A lean look that misses after a pause too cannot show this, and gives way to the whole page.
+    // A lean look that misses after a pause too cannot show this, so the whole page is read instead.
     this.pauses.set(at, { pauseMs, wholePage: known?.wholePage || (wasLean && polls === 0 && !!known) });
     this.source = { ...missed, step: at };
   }

@@ -1,7 +1,7 @@
 /** A driver file read backwards: every call that any release of the tool takes, with the verb that it stands for. */
 
 import { basename } from 'node:path';
-import { mapStrings } from '../../../base/json.js';
+import { stringsIn } from '../../../base/json.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import { callsOf, overlay, syntaxOf } from '../../../spec/driver/driver.js';
@@ -42,11 +42,8 @@ function formsOf({ verbs = {} }: Settings): Form[] {
 export function dialectOf(name: string, settings: Settings, releases: Settings[] = []): Dialect {
   const forms = [settings, ...releases].flatMap(formsOf);
   const kept = forms.flatMap(({ calls }) => calls.flatMap(({ keep = {} }) => Object.keys(keep)));
-  const keys = new Set<string>();
-  mapStrings(forms, (text, path) => {
-    if (placeholdersIn(text).some((hole) => LABELS.includes(hole.name))) keys.add(String(path.at(-1)));
-    return text;
-  });
+  const labels = stringsIn(forms).filter(({ text }) => placeholdersIn(text).some((hole) => LABELS.includes(hole.name)));
+  const keys = new Set(labels.map(({ path }) => String(path.at(-1))));
   const typed = commandsIn(settings.typed ?? '')?.[0]?.words ?? [settings.command ?? '', ...(settings.args ?? [])];
   return {
     name,

@@ -31,7 +31,7 @@ export interface Action {
 }
 
 export interface Recognised {
-  /** What the cost is put down to. */
+  /** The name that the cost is assigned to. */
   tool: string;
   verb: string;
   dialect?: Dialect;
@@ -57,7 +57,7 @@ function invocationsIn(command: string, { programs, forms }: Dialect): Invocatio
     if (!programs.includes(program) && !programs.includes(basename(program))) return [];
     // The 2 of `2>&1` is no argument.
     const own = words.slice(at + 1, operator?.startsWith('>') && words.at(-1) === '2' ? -1 : undefined);
-    // Options before the command choose a session or the like, and may have values.
+    // Options before the command choose things such as a session, and may have values.
     const first = own[0]?.startsWith('-')
       ? own.findIndex((word) => forms.some(({ calls }) => calls[0]?.argv?.[0] === word))
       : 0;

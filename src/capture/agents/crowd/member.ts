@@ -25,7 +25,7 @@ export interface PendingTask {
   waitedMs: number;
 }
 
-export class Contender {
+export class CrowdMember {
   private task: PendingTask;
 
   constructor(
