@@ -1,13 +1,16 @@
 /** `npm run perf [-- GROUP...]`: speed and memory, as ratios measured side by side. Exits 1 when one misses its target. */
 import { markdownTable } from 'markdown-table';
 import { measureCounting } from './perf/counting.js';
-import { measureGrowth, measureOverhead, measureStart } from './perf/harness.js';
+import { measureGrowth, measureOverhead } from './perf/harness.js';
 import type { Ratio } from './perf/ratio.js';
 import { measureStopping } from './perf/stopping.js';
+import { measureLargeReply, measureSize, measureStart } from './perf/weight.js';
 
 const GROUPS: Record<string, () => Promise<Ratio[]>> = {
   counting: measureCounting,
   start: measureStart,
+  reply: measureLargeReply,
+  size: measureSize,
   growth: measureGrowth,
   overhead: measureOverhead,
   stopping: measureStopping,

@@ -46,8 +46,10 @@ function packagesAreCurrent() {
 
 function hashOfSources() {
   const hash = createHash('sha256');
-  const sources = readdirSync(at('src'), { recursive: true }).map((file) => join('src', file));
-  for (const file of [...sources.sort(), 'package.json', 'tsconfig.json', 'tsconfig.build.json']) {
+  const sources = ['src', 'catalog', 'scripts/bundle'].flatMap((dir) =>
+    readdirSync(at(dir), { recursive: true }).map((file) => join(dir, file)),
+  );
+  for (const file of [...sources.sort(), 'package.json', 'scripts/bundle.js', 'tsconfig.json', 'tsconfig.build.json']) {
     if (statSync(at(file)).isFile()) hash.update(file).update(readFileSync(at(file)));
   }
   return hash.digest('hex');
@@ -78,8 +80,7 @@ const stamp = at('dist', '.sources');
 const sources = hashOfSources();
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   rmSync(at('dist'), { recursive: true, force: true });
-  run('building', at('node_modules', '.bin', 'tsc'), ['-p', 'tsconfig.build.json']);
-  mkdirSync(at('dist', 'cli'));
-  writeFileSync(at('dist', 'cli', 'bin.js'), "#!/usr/bin/env node\nimport '../commands/bin.js';\n", { mode: 0o755 });
+  run('writing the types', at('node_modules', '.bin', 'tsc'), ['-p', 'tsconfig.build.json']);
+  run('bundling', process.execPath, ['scripts/bundle.js']);
   writeFileSync(stamp, sources);
 }

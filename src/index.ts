@@ -1,7 +1,7 @@
 /** The library API. It reads no toolmeter.yaml, and paths are relative to the working directory. */
 
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { judge } from './analysis/gate/judge.js';
 import type { GateResult } from './analysis/gate/verdict.js';
 import { type Summary, summaryOf } from './analysis/summary.js';

@@ -1,6 +1,6 @@
 // The yardstick for the harness's overhead: the default set's calls, written out by hand, with nothing counted,
 // checked or recorded. It prints the summed time of each driver's calls after the first step, and of closing the tools.
-// Plain JavaScript, so that it starts as quickly as the built harness does.
+// The caller serves the shop. Plain JavaScript, so that it starts as quickly as the built harness does.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
@@ -9,10 +9,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
 const shipped = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const { serve } = await import(shipped('dist/capture/sites/server.js'));
-const { shop } = await import(shipped('dist/capture/sites/shop/routes.js'));
-const [executablePath, flags, ...names] = process.argv.slice(2);
-const site = await serve(shop);
+const [site, executablePath, flags, ...names] = process.argv.slice(2);
 const spent = { 'playwright-mcp': 0, 'playwright-cli': 0, closing: 0 };
 
 async function timed(account, work) {
@@ -22,7 +19,7 @@ async function timed(account, work) {
   return result;
 }
 
-const url = (path) => site.base + path;
+const url = (path) => site + path;
 const refOf = (page, element) => new RegExp(`${element}.*?\\[ref=(\\w+)\\]`).exec(page)[1];
 
 async function withMcp(options, caps, script) {
@@ -129,5 +126,4 @@ for (const trial of names.flatMap((name) => trials[name])) {
     rmSync(cwd, { recursive: true, force: true, maxRetries: 5 });
   }
 }
-await site.stop();
 console.log(JSON.stringify(spent));

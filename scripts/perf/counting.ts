@@ -7,12 +7,12 @@ import { execa } from 'execa';
 import type { Call } from '../../src/recording/call.js';
 import type { Ratio } from './ratio.js';
 
-const MEGABYTE = 1_000_000;
+export const MEGABYTE = 1_000_000;
 const ROLES = ['link', 'button', 'cell', 'heading', 'listitem', 'textbox', 'generic', 'paragraph', 'row', 'img'];
 const SYLLABLES = 'in re con ter al de pro ment or com er an st ing ex la ti on us ca ble mo der ri'.split(' ');
 
 /** Pages of 10 to 60 KB with 30,000 invented words, some Korean, and numbers and addresses that never repeat. */
-function snapshots(characters: number): string[] {
+export function snapshots(characters: number): string[] {
   let state = 1;
   const random = (): number => {
     state = (state * 48_271) % 2_147_483_647;

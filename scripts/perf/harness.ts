@@ -1,4 +1,4 @@
-/** What the harness itself costs: against a bare script, against an empty Node, and as its input grows. */
+/** What the harness itself costs: against a bare script, and as its input grows. */
 
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,13 +8,14 @@ import { median } from 'simple-statistics';
 import { pairedDifference } from '../../src/analysis/latency.js';
 import type { Summary } from '../../src/analysis/summary.js';
 import { sum } from '../../src/base/lists.js';
+import { serve } from '../../src/capture/sites/server.js';
+import { shop } from '../../src/capture/sites/shop/routes.js';
 import { DEFAULT_SCENARIOS } from '../../src/spec/scenario/load.js';
 import { browserFlags, ensureBrowser } from '../../src/system/browser.js';
 import { shippedPath } from '../../src/system/paths.js';
 import { BIN, type Ratio, seconds } from './ratio.js';
 
 const PAIRED_ROUNDS = 10;
-const HELP_RUNS = 30;
 
 const scratch = mkdtempSync(join(tmpdir(), 'toolmeter-perf-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -33,9 +34,11 @@ async function bench(args: string[], nodeArgs: string[] = []): Promise<{ ms: num
 
 export async function measureOverhead(): Promise<Ratio[]> {
   const browser = await ensureBrowser({ env: process.env, say: console.error, signal: new AbortController().signal });
+  const site = await serve(shop);
   const bare = (): ReturnType<typeof node> =>
     node([
       shippedPath('scripts/perf/bare.js'),
+      site.base,
       browser,
       JSON.stringify(browserFlags(['127.0.0.1'])),
       ...DEFAULT_SCENARIOS,
@@ -47,6 +50,7 @@ export async function measureOverhead(): Promise<Ratio[]> {
       round % 2 ? { theirs: await bare(), ours: await bench([]) } : { ours: await bench([]), theirs: await bare() },
     );
   }
+  await site.stop();
   const [ourMs, theirMs] = [
     median(rounds.map(({ ours }) => ours.ms)),
     median(rounds.map(({ theirs }) => theirs.durationMs)),
@@ -95,21 +99,6 @@ export async function measureOverhead(): Promise<Ratio[]> {
       ratio: Math.max(...spreads),
       atMost: 1.005,
       detail: `${totals.length} runs`,
-    },
-  ];
-}
-
-export async function measureStart(): Promise<Ratio[]> {
-  const pairs: [help: number, empty: number][] = [];
-  for (let run = 0; run < HELP_RUNS; run++)
-    pairs.push([(await node([BIN, '--help'])).durationMs, (await node(['-e', ''])).durationMs]);
-  const [help, empty] = [median(pairs.map(([ms]) => ms)), median(pairs.map(([, ms]) => ms))];
-  return [
-    {
-      name: 'toolmeter --help / an empty Node',
-      ratio: help / empty,
-      atMost: 3,
-      detail: `${Math.round(help)} ms against ${Math.round(empty)} ms`,
     },
   ];
 }

@@ -1,5 +1,5 @@
 /** Field types that several file formats share. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from './errors.js';
 
 export const pattern = z.string().superRefine((source, context) => {

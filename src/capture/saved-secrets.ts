@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isDistinctive, namedSecret, type Secret } from '../base/secrets.js';
 import type { Step } from '../spec/scenario/scenario.js';
 import { readText } from '../system/text-files.js';

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { constants } from 'node:os';
 import { runSignalHandlers } from '../system/signals.js';
 import { EXIT } from './context.js';
@@ -29,13 +28,16 @@ function workingDirectory(): string {
   }
 }
 
-const code = await main(process.argv.slice(2), {
+async function exitWith(code: number): Promise<void> {
+  await runSignalHandlers();
+  // A tool's stray timer or socket must not keep the process alive once its output is written.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit(stopped?.code ?? code)));
+}
+
+void main(process.argv.slice(2), {
   stdout: (text) => process.stdout.write(text),
   stderr: (text) => process.stderr.write(text),
   cwd: workingDirectory(),
   env: process.env,
   signal: stop.signal,
-});
-await runSignalHandlers();
-// A tool's stray timer or socket must not hold the process once its output is written.
-process.stdout.write('', () => process.stderr.write('', () => process.exit(stopped?.code ?? code)));
+}).then(exitWith);

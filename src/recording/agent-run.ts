@@ -1,6 +1,6 @@
 /** What a real model did, in a trial that was imported or run live. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { API_NAMES } from '../wire/api.js';
 import { messageSchema } from '../wire/message.js';
 import { usageSchema } from '../wire/usage.js';

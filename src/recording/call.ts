@@ -1,6 +1,6 @@
 /** What passes between an agent and a tool. Every meter and bill is computed from these alone. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { contentSchema, toolDefinitionSchema } from '../wire/message.js';
 
 export const PARTS = ['snapshot', 'console', 'code', 'header', 'tabs', 'image', 'other'] as const;

@@ -1,5 +1,5 @@
 /** What happened when several agents used one tool at once. The trial's calls are those of its tasks, in order. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** In a task, one agent opens its own page and then looks at it. */
 const taskSchema = z.object({

@@ -6,7 +6,7 @@
  * written once, on a line of its own, and trials refer to it by its hash.
  */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Message, MessageBlock } from '../wire/message.js';
 import { agentRunSchema, type Turn } from './agent-run.js';
 import { callSchema, upfrontSchema } from './call.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Programs match on the code, which never changes. The message is for people, and may. docs/reports.md lists the codes. */
 export const warningSchema = z.object({ code: z.string(), message: z.string() });

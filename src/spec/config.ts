@@ -1,7 +1,7 @@
 /** `toolmeter.yaml`. */
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../base/errors.js';
 import { nonEmpty } from '../base/schema-fields.js';
 import { POLICIES } from '../recording/format.js';

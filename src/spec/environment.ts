@@ -2,7 +2,7 @@
  * spec: the files that users write, read and checked before anything starts. It assumes that a person saved them, so a
  * mistake gets its line and a suggestion. A driver's templates are filled in here, and capture sees only values.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../base/errors.js';
 import { mapStrings } from '../base/json.js';
 import { namedSecret } from '../base/secrets.js';

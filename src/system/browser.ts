@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
 import type { Context } from './context.js';
@@ -79,6 +78,7 @@ export async function ensureBrowser({ env, say, signal }: Pick<Context, 'env' | 
         timeout: INSTALL_TIMEOUT_MS,
         cancelSignal: signal,
       };
+      const { execa } = await import('execa');
       const result = await execa(command, args, { ...options, reject: false, all: true, stdin: 'ignore' });
       signal.throwIfAborted();
       if (result.failed)
@@ -95,6 +95,7 @@ export async function ensureBrowser({ env, say, signal }: Pick<Context, 'env' | 
 }
 
 export async function browserVersion(executable: string): Promise<string> {
+  const { execa } = await import('execa');
   const { stdout, stderr } = await execa(executable, ['--version'], {
     reject: false,
     timeout: 30_000,

@@ -2,7 +2,6 @@
 
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { maxSatisfying, valid } from 'semver';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
@@ -19,6 +18,7 @@ async function npm(args: string[], cwd: string, { env, signal }: Context, timeou
     ([name]) => !/^npm_config_(global|(local_)?prefix|location|omit|dry_run)$/i.test(name),
   );
   const options = { cwd, env: Object.fromEntries(own), extendEnv: false, timeout, cancelSignal: signal };
+  const { execa } = await import('execa');
   const result = await execa('npm', [...args, '--no-update-notifier'], { ...options, reject: false, stdin: 'ignore' });
   signal.throwIfAborted();
   if (!result.failed) return result.stdout;

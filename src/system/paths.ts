@@ -3,9 +3,11 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+const ROOT = dirname(findUpwards(dirname(fileURLToPath(import.meta.url)), 'package.json') ?? '');
+
 /** A path inside the toolmeter package, whether it runs from `src` or `dist`. */
 export function shippedPath(...parts: string[]): string {
-  return join(fileURLToPath(new URL('../..', import.meta.url)), ...parts);
+  return join(ROOT, ...parts);
 }
 
 export function cachePath(...parts: string[]): string {

@@ -40,9 +40,11 @@ function liveStat(pid: number | string): string[] | undefined {
 
 function listProcesses(needle: string): ProcessEntry[] {
   if (HAS_PROC) {
+    // A process that is older than this one cannot have the mark, and reading its environment is slow.
+    const since = Number(liveStat('self')?.[19] ?? 0);
     return readdirSync('/proc').flatMap((name) => {
       const stat = /^\d+$/.test(name) && liveStat(name);
-      if (!stat) return [];
+      if (!stat || Number(stat[19]) < since) return [];
       const marked = readProc(name, 'environ').includes(needle) || readProc(name, 'cmdline').includes(needle);
       return [{ pid: Number(name), parent: Number(stat[1]), started: stat[19] ?? '', marked }];
     });

@@ -4,7 +4,6 @@ import { connect } from 'node:net';
 import type { Stream } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
 import getPort from 'get-port';
 
 const TAIL_LENGTH = 1500;
@@ -61,6 +60,7 @@ export async function startServer(
   options: ServerOptions,
 ): Promise<{ exited: Promise<void> }> {
   const { cwd, env, address, timeoutMs, signal, output } = options;
+  const { execa } = await import('execa');
   // Its stdin stays open, because some dev servers exit when it ends.
   const child = execa(command, args, { cwd, env, extendEnv: false, buffer: false, reject: false, detached: true });
   output.follow(child.stdout);

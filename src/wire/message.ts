@@ -2,7 +2,7 @@
  * wire: what passes between a model and its provider. It assumes that every API says the same few things in a syntax
  * of its own, so there is one Message and one Usage, and one file for each API translates. Nothing here counts tokens.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { isModelImage, sniffImage } from '../base/image.js';
 import { decodeText } from '../base/text.js';
 

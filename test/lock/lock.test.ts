@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { LOCK_FOLDER, Lock } from '../../src/system/lock/lock.js';
 import { lastingAncestor } from '../../src/system/lock/owner.js';
@@ -10,7 +11,15 @@ import { workspace } from '../support/workspace.js';
 const EXPIRED = -1;
 
 test('of 20 processes that race for a free or an expired lock, exactly one wins, every time', async () => {
-  const racers = Array.from({ length: 20 }, () => fork(shippedPath('test/lock/racer.mjs'), { execArgv: [] }));
+  const outfile = workspace().path('racer.mjs');
+  buildSync({
+    entryPoints: [shippedPath('test/lock/racer.mjs')],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+  });
+  const racers = Array.from({ length: 20 }, () => fork(outfile, { execArgv: [] }));
   const crash = Promise.race(racers.map((racer) => once(racer, 'exit'))).then(() => [] as boolean[]);
   const answers = () =>
     Promise.race([crash, Promise.all(racers.map(async (racer) => (await once(racer, 'message'))[0]))]);

@@ -1,5 +1,5 @@
 // One of many processes that go for the same lock at the same moment, as often as they are told to.
-import { Lock } from '../../dist/system/lock/lock.js';
+import { Lock } from '../../src/system/lock/lock.js';
 
 process.on('message', ({ dir, at }) => {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.max(0, at - Date.now()));

@@ -22,8 +22,12 @@ function remainder(text: string, fitting: number, { action, preview = 0 }: Limit
 /** Undefined when the reply passes whole. */
 export function shorten(text: string, limit: Limit | undefined, model: Model): Shortened | undefined {
   if (!limit) return undefined;
-  const sizes = { characters: text.length, bytes: Buffer.byteLength(text), tokens: textTokens(text, model) };
+  const sizes = { characters: text.length, bytes: Buffer.byteLength(text), tokens: 0 };
   const share = (unit: (typeof UNITS)[number]): number => (limit[unit] ?? Infinity) / sizes[unit];
+  // Counting is slow, and changes nothing for a reply that the host has already taken away whole.
+  const isGone =
+    (limit.action === 'save' || limit.action === 'refuse') && Math.min(share('characters'), share('bytes')) < 1;
+  if (limit.tokens && !isGone) sizes.tokens = textTokens(text, model);
   const unit = UNITS.reduce((tightest, next) => (share(next) < share(tightest) ? next : tightest));
   if (!(share(unit) < 1)) return undefined;
   return {

@@ -1,5 +1,5 @@
 /** What the gate remembers of a run. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { PARTS, requestText } from '../../recording/call.js';
 import { REFERENCE_TOKENIZER, STATUSES } from '../../recording/format.js';
 import { nodeReader } from '../../recording/reply/page.js';

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { diffArrays } from 'diff';
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 

@@ -17,10 +17,10 @@ const REFERENCE_BUDGET = 600_000;
 /** Both libraries split their input first; it is a single piece already. */
 const WHOLE_TEXT = '[^]+';
 
-const require = createRequire(import.meta.url);
+const load = createRequire(import.meta.url);
 
 export function encoding(): TiktokenBPE {
-  return require('js-tiktoken/ranks/o200k_base') as TiktokenBPE;
+  return load('js-tiktoken/ranks/o200k_base') as TiktokenBPE;
 }
 
 /**
@@ -47,11 +47,13 @@ export function referenceEncoder(): PieceEncoder {
 
 /** Only the merging is gpt-tokenizer's: its own splitting differs from the reference's at U+0085, U+FEFF and "ſ". */
 export function bulkEncoder(): PieceEncoder {
-  const library = require('gpt-tokenizer/BytePairEncodingCore') as {
+  // scripts/bundle.js builds this file.
+  const library = load('#gpt-tokenizer') as {
     BytePairEncodingCore: typeof BytePairEncodingCore;
+    ranks: RawBytePairRanks;
   };
   const core = new library.BytePairEncodingCore({
-    bytePairRankDecoder: (require('gpt-tokenizer/bpeRanks/o200k_base') as { default: RawBytePairRanks }).default,
+    bytePairRankDecoder: library.ranks,
     tokenSplitRegex: new RegExp(WHOLE_TEXT, 'g'),
     mergeCacheSize: 0,
   });

@@ -50,8 +50,11 @@ function alwaysSplits(before: number, after: number): boolean {
 export function sumOverPieces(measure: Measure): Measure {
   const ofPiece = remembered(measure);
   const ofStretch = remembered((stretch) => piecesOf(stretch).reduce((sum, piece) => sum + ofPiece(piece), 0));
+  // Each round of a cell repeats the same long reply.
+  let lastLong = { text: '', sum: 0 };
   return (text) => {
     if (text === '') return 0;
+    if (text === lastLong.text) return lastLong.sum;
     let sum = 0;
     let start = 0;
     let before = text.charCodeAt(0);
@@ -63,6 +66,8 @@ export function sumOverPieces(measure: Measure): Measure {
       }
       before = after;
     }
-    return sum + ofStretch(text.slice(start));
+    sum += ofStretch(text.slice(start));
+    if (text.length >= lastLong.text.length / 2) lastLong = { text, sum };
+    return sum;
   };
 }

@@ -4,6 +4,7 @@ import { setMaxListeners } from 'node:events';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type CallToolResult, type ContentBlock, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { codeOf, messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import type { Outgoing } from '../../spec/target.js';
@@ -110,7 +111,11 @@ export async function connectMcp(
   watch: ServerWatch,
   { timeoutMs, signal }: ConnectOptions,
 ): Promise<Connection> {
-  const client = new Client({ name: 'toolmeter', version: '1' });
+  // Most servers have no output schema, and the validator is slow to create.
+  let validator: AjvJsonSchemaValidator | undefined;
+  const getValidator: AjvJsonSchemaValidator['getValidator'] = (schema) =>
+    (validator ??= new AjvJsonSchemaValidator()).getValidator(schema);
+  const client = new Client({ name: 'toolmeter', version: '1' }, { jsonSchemaValidator: { getValidator } });
   // It is not awaited: the SDK gives a server seconds to exit, and the sandbox ends it sooner.
   const close = async (): Promise<void> => void client.close().catch(() => {});
   const handshake = async (): Promise<ToolDefinition[]> => {

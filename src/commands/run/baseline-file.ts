@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { BASELINE_FORMAT, type Baseline, baselineOf, baselineSchema } from '../../analysis/gate/baseline.js';
 import { messageOf, UserError } from '../../base/errors.js';
 import { isFolder, readText, shownPath } from '../../system/text-files.js';

@@ -1,6 +1,6 @@
 /** From stored recordings to figures and reports. No browser is needed. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { type MeasuredRun, measure } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
 import { mergeRecordings } from '../../recording/merge.js';

@@ -1,5 +1,5 @@
 /** How to read one tool's replies. A driver file gives it, and a recording keeps it, so that meters need no driver. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { pattern } from '../../base/schema-fields.js';
 import { PARTS } from '../call.js';
 

@@ -1,6 +1,6 @@
 /** Joins the shipped data and the user's overrides into a catalog, following `extends` and checking every name. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
 import { whole } from '../../base/numbers.js';

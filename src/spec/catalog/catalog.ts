@@ -1,5 +1,5 @@
 /** The models and hosts that a run can be priced for, and how a user's names find them. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
 import { type Host, hostFields } from './host.js';

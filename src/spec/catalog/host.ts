@@ -1,5 +1,5 @@
 /** What toolmeter knows of a host, the program between a model and its tools. All of it is data. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 const size = z.int().positive();
 

@@ -1,6 +1,6 @@
 /** What toolmeter knows of a model. All of it is data, from `catalog/` or the user's overrides. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { API_NAMES, type Api } from '../../wire/api.js';
 
 /** Tokens that a provider adds around the text of a request. `catalog/fitted.yaml` holds the values. */

@@ -1,5 +1,5 @@
 /** One server's entry, in any client's format. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../base/errors.js';
 import { isObject } from '../../base/json.js';
 import { nonEmpty } from '../../base/schema-fields.js';

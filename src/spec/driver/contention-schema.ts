@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nonEmpty } from '../../base/schema-fields.js';
 
 const setupSchema = z.strictObject({

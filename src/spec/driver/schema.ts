@@ -1,5 +1,5 @@
 import { validRange } from 'semver';
-import { z } from 'zod';
+import * as z from 'zod';
 import { nonEmpty, pattern, seconds } from '../../base/schema-fields.js';
 import { pageSyntaxSchema, partRulesSchema } from '../../recording/reply/syntax.js';
 import { formatField, notSecretField } from '../environment.js';

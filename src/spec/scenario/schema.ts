@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nonEmpty, seconds } from '../../base/schema-fields.js';
 import { formatField, notSecretField } from '../environment.js';
 import { oneOf, outputFile, stepSchema } from './steps.js';

@@ -1,5 +1,5 @@
 /** The steps that a scenario may take. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { nonEmpty, pattern } from '../../base/schema-fields.js';
 
 const target = {

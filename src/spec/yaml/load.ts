@@ -1,7 +1,7 @@
 /** Loads and validates every YAML file that users write. */
 
 import { isScalar } from 'yaml';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../../base/errors.js';
 import { type Path, valueAt } from '../../base/json.js';
 import { groupBy } from '../../base/lists.js';

@@ -1,6 +1,6 @@
 /** Turns zod's issues into sentences, each with the path that it is about. */
 
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type Path, valueAt } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';
 

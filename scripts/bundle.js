@@ -1,0 +1,96 @@
+// Bundles src into dist. A command then loads a few files in place of several hundred.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build } from 'esbuild';
+import { parse } from 'yaml';
+import { codeCacheName } from './bundle/code-cache.js';
+import { licensesOf } from './bundle/licenses.js';
+
+// The CommonJS build of jsonc-parser cannot be bundled, so a package's ES module comes first.
+const common = {
+  mainFields: ['module', 'main'],
+  bundle: true,
+  // Names are kept, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
+  platform: 'node',
+  target: 'node20',
+  metafile: true,
+  logLevel: 'warning',
+};
+
+/** Playwright finds its own files at run time. The others are rarely needed. */
+const EXTERNAL = ['playwright', 'junit-report-builder', 'pngjs'];
+
+/** Puts the parsed catalog in place of the file that reads it. */
+const parsedCatalog = {
+  name: 'parsed-catalog',
+  setup({ onLoad }) {
+    onLoad({ filter: /src\/spec\/catalog\/read\.ts$/ }, () => {
+      const files = readdirSync('catalog').map((name) => [name, parse(readFileSync(join('catalog', name), 'utf8'))]);
+      return { contents: `export const readShipped = (name) => (${JSON.stringify(Object.fromEntries(files))})[name];` };
+    });
+  },
+};
+
+const product = await build({
+  ...common,
+  entryPoints: { 'cli/main': 'src/commands/bin.ts', index: 'src/index.ts', 'system/reaper': 'src/system/reaper.ts' },
+  outdir: 'dist',
+  format: 'esm',
+  splitting: true,
+  plugins: [parsedCatalog],
+  chunkNames: 'chunks/[name]-[hash]',
+  external: EXTERNAL,
+  // Bundled CommonJS packages need `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+});
+
+// One of gpt-tokenizer's vocabularies is used. It is loaded synchronously, and only for long text, so it is a file of its own.
+const tokenizer = await build({
+  ...common,
+  stdin: {
+    contents: `export { BytePairEncodingCore } from 'gpt-tokenizer/BytePairEncodingCore';
+      export { default as ranks } from 'gpt-tokenizer/bpeRanks/o200k_base';`,
+    resolveDir: '.',
+  },
+  outfile: 'dist/gpt-tokenizer.cjs',
+  format: 'cjs',
+  charset: 'utf8',
+});
+
+// The same command line as one function, which a code cache can hold. See bundle/launcher.js.
+await build({
+  ...common,
+  entryPoints: ['src/commands/bin.ts'],
+  outfile: 'dist/cli/precompiled.js',
+  format: 'cjs',
+  plugins: [parsedCatalog],
+  inject: ['scripts/bundle/zod-settings.js'],
+  // The cache is read whole at every start, so it leaves out the other large commands.
+  external: [...EXTERNAL, './contend.js', './import.js', './inspect.js', './live.js'],
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'moduleUrl' },
+  banner: { js: "(function (require, moduleUrl) { 'use strict';" },
+  footer: { js: '})' },
+});
+const cacheName = codeCacheName();
+// V8 normally compiles a function at its first call, and the cache would then hold almost nothing.
+setFlagsFromString('--no-lazy');
+const script = new Script(readFileSync('dist/cli/precompiled.js', 'latin1'), { filename: 'dist/cli/precompiled.js' });
+setFlagsFromString('--lazy');
+writeFileSync(join('dist/cli', cacheName), script.createCachedData());
+
+await build({
+  ...common,
+  entryPoints: ['scripts/bundle/launcher.js'],
+  outfile: 'dist/cli/bin.js',
+  format: 'esm',
+  external: ['./main.js'],
+});
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf([product, tokenizer]));
