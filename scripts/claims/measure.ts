@@ -25,7 +25,7 @@ async function sourceOf(name: string, context: Context): Promise<Source> {
   const bench = BENCH_NAMES.find((known) => known === name);
   if (!bench) {
     const { agents, rounds, setups, releases } = CROWD;
-    return crowdSource({ agents: [agents], rounds, setups, drivers: releases.map(referenceTo) }, context);
+    return crowdSource({ agents: [agents], rounds, setup: setups, driver: releases.map(referenceTo) }, context);
   }
   const { releases, ...options }: Run = RUNS[bench];
   return replaySource(

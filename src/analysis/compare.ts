@@ -1,10 +1,11 @@
 /** Drivers side by side, over only the scenarios that all of them passed. */
-import { groupBy, sum } from '../base/lists.js';
+import { groupBy, recordOf, sum } from '../base/lists.js';
+import { CALL_COLUMNS } from '../recording/call.js';
 import { type Cell, isBill } from './cell.js';
 import { type Difference, pairedDifference } from './latency.js';
 import type { Tokens } from './tokens/trial.js';
 
-export const COLUMNS = ['upfront', 'requests', 'replies', 'files', 'images'] as const;
+export const COLUMNS = ['upfront', ...CALL_COLUMNS] as const;
 
 export interface DriverTotals {
   label: string;
@@ -29,12 +30,10 @@ function sumByRound(series: number[][]): number[] {
 }
 
 export function totalsOf(label: string, cells: Cell[]): DriverTotals {
-  const total = (column: keyof Tokens): number => sum(cells.map(({ tokens }) => tokens[column]));
-  const columns = [...COLUMNS, 'total' as const].map((column) => [column, total(column)]);
   return {
     label,
     cells,
-    tokens: Object.fromEntries(columns) as Tokens,
+    tokens: recordOf([...COLUMNS, 'total'], (column) => sum(cells.map(({ tokens }) => tokens[column]))),
     latencies: sumByRound(cells.map(({ latencies }) => latencies)),
     startups: sumByRound(cells.map(({ startups }) => startups)),
   };

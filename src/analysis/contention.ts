@@ -4,7 +4,7 @@ import { UserError } from '../base/errors.js';
 import { sum } from '../base/lists.js';
 import type { Call } from '../recording/call.js';
 import { type Crowd, type CrowdTask, LOCK_VERB } from '../recording/crowd.js';
-import type { Header, Recording } from '../recording/format.js';
+import type { Recording, RunOrigin } from '../recording/format.js';
 import type { ReplySyntax } from '../recording/reply/syntax.js';
 import { callCost, replyTokens } from './tokens/trial.js';
 
@@ -56,7 +56,7 @@ export type MeasuredSetup = SetupInfo & { status: 'measured' } & Figures;
 export type UnmeasuredSetup = SetupInfo & { status: 'failed' | 'not-measured'; reason: string };
 export type SetupResult = MeasuredSetup | UnmeasuredSetup;
 
-export interface Contention extends Pick<Header, 'toolmeter' | 'startedAt' | 'machine'> {
+export interface Contention extends RunOrigin {
   generator: 'toolmeter';
   format: typeof CONTENTION_FORMAT;
   rounds: number;

@@ -16,18 +16,10 @@ import { ineffectiveSettings, warningsOf } from './warnings.js';
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
 export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | null };
 
-const BILL_FIELDS = [
-  'model',
-  'host',
-  'turns',
-  'peakContext',
-  'input',
-  'cacheWrite',
-  'cacheRead',
-  'output',
-  'usd',
-] as const;
-export type BillSummary = Pick<Bill, (typeof BILL_FIELDS)[number]>;
+export type BillSummary = Pick<
+  Bill,
+  'model' | 'host' | 'turns' | 'peakContext' | 'input' | 'cacheWrite' | 'cacheRead' | 'output' | 'usd'
+>;
 
 export interface Result {
   scenario: string;
@@ -72,8 +64,18 @@ function timeOf(samples: number[]): TimeSummary {
   return samples.length > 0 ? timingOf(samples) : { median: null };
 }
 
-function billSummary(bill: Bill): BillSummary {
-  return Object.fromEntries(BILL_FIELDS.map((field) => [field, bill[field]])) as BillSummary;
+function billSummary({
+  model,
+  host,
+  turns,
+  peakContext,
+  input,
+  cacheWrite,
+  cacheRead,
+  output,
+  usd,
+}: Bill): BillSummary {
+  return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd };
 }
 
 function resultOf(cell: Cell, run: MeasuredRun): Result {

@@ -2,17 +2,23 @@ export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** The value under a key. When there is none, it is made and stored. */
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
+
 export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
+  for (const item of items) getOrAdd(groups, keyOf(item), () => []).push(item);
   return groups;
 }
 
 /** The first of the largest items. */
 export function largest<T>(items: T[], sizeOf: (item: T) => number): T | undefined {
   return items.toSorted((a, b) => sizeOf(b) - sizeOf(a))[0];
+}
+
+export function recordOf<Key extends string, T>(keys: readonly Key[], valueOf: (key: Key) => T): Record<Key, T> {
+  return Object.fromEntries(keys.map((key) => [key, valueOf(key)])) as Record<Key, T>;
 }

@@ -6,12 +6,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { decoderFor, excerpt } from '../base/text.js';
 import type { Call } from '../recording/call.js';
 import { segmentsOf } from '../recording/reply/parts.js';
-import { CompiledDriver } from '../spec/driver/compile.js';
+import type { CompiledDriver } from '../spec/driver/compile.js';
 import { callsOf, type Driver } from '../spec/driver/driver.js';
 import type { Variant } from '../spec/driver/schema.js';
 import type { Values } from '../spec/driver/template.js';
 import type { Outgoing } from '../spec/target.js';
-import { BrowserWatch } from '../system/browser-watch.js';
+import type { BrowserWatch } from '../system/browser-watch.js';
 import { type Content, contentOfBytes, textContent, textOf } from '../wire/message.js';
 import { type Purpose, timedCall } from './connection/connect.js';
 import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, type Reply } from './connection/connection.js';
@@ -43,12 +43,7 @@ export class Session {
 
   /** Makes and records one call. An error that the tool reports is marked on the call. `answer` replies in place of the tool. */
   async send(request: Outgoing, purpose: Purpose, answer?: () => Reply): Promise<Call> {
-    const call = await timedCall(
-      async () => answer?.() ?? this.connection.send(request),
-      request,
-      purpose,
-      this.options,
-    );
+    const call = await timedCall(answer ? async () => answer() : this.connection.send, request, purpose, this.options);
     const pattern = this.driver.settings.replies?.error;
     if (pattern && new RegExp(pattern, 'm').test(textOf(call.reply))) call.isError = true;
     this.calls.push(call);

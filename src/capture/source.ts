@@ -5,7 +5,7 @@
  */
 
 import type { Secret } from '../base/secrets.js';
-import type { DriverInfo, Header, ScenarioInfo, Trial } from '../recording/format.js';
+import type { DriverInfo, Header, RunOrigin, ScenarioInfo, Trial } from '../recording/format.js';
 import type { Driver } from '../spec/driver/driver.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
 import type { Context } from '../system/context.js';
@@ -20,7 +20,7 @@ export interface Capture extends Context {
 
 /** Anything that yields trials: a replay, a live model, transcripts, or a crowd of agents. */
 export interface Source {
-  header: Omit<Header, 'toolmeter' | 'startedAt' | 'machine'>;
+  header: Omit<Header, keyof RunOrigin>;
   needsBrowser: boolean;
   /** Adds each trial as it ends. Trials may run side by side, which is why this is not an iterator. */
   capture(run: Capture): Promise<void>;
@@ -28,6 +28,11 @@ export interface Source {
 
 export function scenarioInfo({ name, task, tags, size, outline }: Scenario): ScenarioInfo {
   return { name, task, tags, size, ...outline };
+}
+
+/** For a run that has no scenario file. */
+export function bareScenario(name: string, task = ''): ScenarioInfo {
+  return { name, task, tags: [], steps: [], checks: [] };
 }
 
 export function driverInfo({ name, label, version, settings, observe, tree, syntax }: Driver): DriverInfo {

@@ -1,24 +1,13 @@
 import type { Command } from 'commander';
-import { crowdSource } from '../capture/agents/crowd/source.js';
+import { type ContentionOptions, crowdSource } from '../capture/agents/crowd/source.js';
 import { type CommandContext, EXIT } from './context.js';
 import { type Action, DRIVER_FLAG, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 
-interface ContendFlags {
-  agents?: number;
-  driver?: string[];
-  setup?: string[];
-  rounds?: number;
-  timeout?: number;
-  out?: string;
-}
+type ContendFlags = Omit<ContentionOptions, 'agents'> & { agents?: number; out?: string };
 
 async function contend(context: CommandContext, flags: ContendFlags): Promise<number> {
-  const { agents, driver: drivers, setup: setups, rounds, timeout: timeoutSeconds } = flags;
-  const source = await crowdSource(
-    { agents: agents ? [agents] : undefined, drivers, setups, rounds, timeoutSeconds },
-    context,
-  );
+  const source = await crowdSource({ ...flags, agents: flags.agents ? [flags.agents] : undefined }, context);
   const finished = await recordRun(source, flags.out ?? 'reports/contention-latest', context);
   printDigest(finished, context);
   // An unsafe set-up is a finding, not a failure.

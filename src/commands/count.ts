@@ -45,12 +45,13 @@ function basisOf(model: Model | undefined): string {
   return model.provider === 'openai' ? model.id : `${model.id}, unchecked`;
 }
 
-async function countFiles(
-  files: string[],
-  model: Model | undefined,
-  json: boolean,
-  context: CommandContext,
-): Promise<number> {
+/** What one count command works with. `model` is that of `--model`. */
+interface Counting extends CommandContext {
+  catalog: Catalog;
+  model?: Model;
+}
+
+async function countFiles(files: string[], json: boolean, { model, ...context }: Counting): Promise<number> {
   const row = (tokens: number, name: string): string => `${String(tokens).padStart(9)}  ${name}\n`;
   const counts: number[] = [];
   for (const file of files) {
@@ -69,12 +70,6 @@ async function countFiles(
   return counts.length === files.length ? EXIT.ok : EXIT.badInput;
 }
 
-function parseLine(line: string): JsonObject {
-  const entry: unknown = JSON.parse(line.trim());
-  if (isObject(entry)) return entry;
-  throw new UserError('A line must be an object with "id", "api", "model" and "request".');
-}
-
 function countEntry(entry: JsonObject, catalog: Catalog, forced: Model | undefined): RequestCount {
   const api = API_NAMES.find((name) => name === entry.api);
   if (!api) throw new UserError(`"api" must be one of ${API_NAMES.join(', ')}.`);
@@ -84,18 +79,14 @@ function countEntry(entry: JsonObject, catalog: Catalog, forced: Model | undefin
   return countRequest(api, entry.request, catalog.model(id));
 }
 
-async function countRequests(
-  file: string,
-  catalog: Catalog,
-  forced: Model | undefined,
-  context: CommandContext,
-): Promise<number> {
+async function countRequests(file: string, { catalog, model: forced, ...context }: Counting): Promise<number> {
   let failures = 0;
   for await (const { number, text = '' } of readLines(resolve(context.cwd, file))) {
     context.signal.throwIfAborted();
     let id: unknown = null;
     try {
-      const entry = parseLine(text);
+      const entry: unknown = JSON.parse(text.trim());
+      if (!isObject(entry)) throw new UserError('A line must be an object with "id", "api", "model" and "request".');
       id = entry.id ?? null;
       const { tokens, notes } = countEntry(entry, catalog, forced);
       context.printJson({ id, tokens, notes: notes.length > 0 ? notes : undefined });
@@ -118,8 +109,8 @@ async function count(context: CommandContext, files: string[], options: CountFla
     );
   }
   const model = options.model === undefined ? undefined : catalog.model(options.model);
-  if (requests !== undefined) return countRequests(requests, catalog, model, context);
-  return countFiles(files, model, options.json === true, context);
+  if (requests !== undefined) return countRequests(requests, { ...context, catalog, model });
+  return countFiles(files, options.json === true, { ...context, catalog, model });
 }
 
 export const EXAMPLES = ['count SKILL.md --model claude-sonnet-4-6', 'count --requests requests.jsonl'];

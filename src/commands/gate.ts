@@ -21,7 +21,7 @@ import { type CommandContext, EXIT } from './context.js';
 import { type Action, benchOptions, type MatrixFlags, repeatable, withMatrix } from './flags.js';
 import { readBaseline, refuseToReplace } from './run/baseline-file.js';
 import { type Bench, planBench, runBench } from './run/options.js';
-import { choosePricing } from './run/pricing.js';
+import { pricingOf } from './run/pricing.js';
 import { measureStored } from './run/stored.js';
 
 const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
@@ -65,11 +65,8 @@ async function runToJudge(runs: string[], { context, flags, config, path }: Gate
     const idle = RUN_FLAGS.find((flag) => flags[flag] !== undefined);
     if (idle)
       throw new UserError(`--${idle} is for the run that the gate makes itself, and has no effect on a stored one.`);
-    return measureStored(
-      runs.map((dir) => resolve(context.cwd, dir)),
-      choosePricing(config.overrides, { models: flags.model, hosts: flags.host }, config.bill),
-      context.signal,
-    );
+    const paths = runs.map((dir) => resolve(context.cwd, dir));
+    return measureStored(paths, pricingOf(flags, config), context.signal);
   }
   const options = benchOptions(flags.scenario, flags);
   const timed = config.gate?.latency !== undefined;

@@ -7,6 +7,7 @@ import { stringsIn } from '../base/json.js';
 import { counted } from '../base/numbers.js';
 import { type Masker, maskerFor, namedSecret, type Secret } from '../base/secrets.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
+import { KEEP_LIMITS } from '../capture/transcripts/kept-calls.js';
 import { type Imported, importSource, importTranscripts } from '../capture/transcripts/source.js';
 import { loadDialects } from '../capture/transcripts/tools/dialect.js';
 import type { ScenarioInfo } from '../recording/format.js';
@@ -51,12 +52,10 @@ function secretsIn(runs: Imported[], env: NodeJS.ProcessEnv): Secret[] {
     calls,
     agent?.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added]),
   ]);
-  const text =
-    candidates.length > 0
-      ? stringsIn(kept)
-          .map((each) => each.text)
-          .join('\n')
-      : '';
+  if (candidates.length === 0) return [];
+  const text = stringsIn(kept)
+    .map((each) => each.text)
+    .join('\n');
   return candidates
     .map(([name, value]) => namedSecret(name, value))
     .filter((secret) => maskerFor([secret])(text) !== text);
@@ -72,13 +71,8 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const draft = draftPath ? new Draft() : undefined;
   const paths = transcripts.map((path) => resolve(context.cwd, path));
   const dialects = loadDialects(flags.driver ?? [], context);
-  const runs = await importTranscripts(paths, {
-    catalog,
-    meter: REFERENCE_METER,
-    dialects,
-    signal: context.signal,
-    draft,
-  });
+  const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal: context.signal };
+  const runs = await importTranscripts(paths, settings);
   context.secrets.push(...secretsIn(runs, context.env));
   const { scenario } = runs[0] as Imported;
   const { host = '', models = [] } = runs[0]?.trial.agent ?? {};

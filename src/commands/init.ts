@@ -2,7 +2,6 @@ import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
-import type { Block } from '../report/document.js';
 import { writing } from '../system/files.js';
 import { findUpwards, readAsset, shippedPath } from '../system/paths.js';
 import { type CommandContext, EXIT } from './context.js';
@@ -69,8 +68,7 @@ function workflowNeeds(cwd: string): string[] {
 
 function init({ cwd, print, show }: CommandContext): number {
   for (const [name, content] of Object.entries(starterFiles(cwd))) print(`${create(name, content, cwd)}\n`);
-  const blocks: Block[] = [{ paragraph: 'Next:' }, { list: [...NEXT_STEPS, ...workflowNeeds(cwd)] }];
-  show(blocks);
+  show([{ paragraph: 'Next:' }, { list: [...NEXT_STEPS, ...workflowNeeds(cwd)] }]);
   return EXIT.ok;
 }
 

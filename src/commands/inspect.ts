@@ -9,17 +9,12 @@ import { planServer } from '../spec/client-config/server.js';
 import { loadConfig } from '../spec/config.js';
 import { type CommandContext, EXIT } from './context.js';
 import { type Action, type PricingFlags, positiveNumber, withPricing } from './flags.js';
-import { choosePricing, pairingsFor } from './run/pricing.js';
+import { pairingsFor, pricingOf } from './run/pricing.js';
 
-async function inspect(
-  context: CommandContext,
-  file: string,
-  flags: PricingFlags & { timeout?: number; json?: boolean },
-): Promise<number> {
-  const config = loadConfig(context.cwd, flags.config);
-  const pairings = pairingsFor(
-    choosePricing(config.overrides, { models: flags.model, hosts: flags.host }, config.bill),
-  );
+type InspectFlags = PricingFlags & { timeout?: number; json?: boolean };
+
+async function inspect(context: CommandContext, file: string, flags: InspectFlags): Promise<number> {
+  const pairings = pairingsFor(pricingOf(flags, loadConfig(context.cwd, flags.config)));
   const billers = pairings.map((pairing) => billerFor(pairing, new Date()));
   const client = readClientConfig(resolve(context.cwd, file), context.cwd);
   const planned = Object.keys(client.entries).map((name) => planServer(name, client, context));

@@ -6,6 +6,10 @@ import { contentSchema, toolDefinitionSchema } from '../wire/message.js';
 export const PARTS = ['snapshot', 'console', 'code', 'header', 'tabs', 'image', 'other'] as const;
 export type Part = (typeof PARTS)[number];
 
+/** The columns of a report among which a call's tokens are divided. */
+export const CALL_COLUMNS = ['requests', 'replies', 'files', 'images'] as const;
+export type CallColumns = Record<(typeof CALL_COLUMNS)[number], number>;
+
 export const upfrontSchema = z.object({
   /** An MCP server's tools; absent for a CLI. */
   tools: z.array(toolDefinitionSchema).optional(),

@@ -79,6 +79,7 @@ export const headerSchema = z.object({
   drivers: z.array(driverInfo),
 });
 export type Header = z.infer<typeof headerSchema>;
+export type RunOrigin = Pick<Header, 'toolmeter' | 'startedAt' | 'machine'>;
 
 export const trialSchema = z.object({
   scenario: z.string(),

@@ -1,7 +1,7 @@
-import { sum } from '../base/lists.js';
+import { recordOf, sum } from '../base/lists.js';
 import type { Content } from '../wire/message.js';
 import type { SnapshotSizes } from './agent-run.js';
-import { type Call, PARTS, type Part, type Upfront } from './call.js';
+import { type Call, type CallColumns, PARTS, type Part, type Upfront } from './call.js';
 import type { ReplySyntax } from './reply/syntax.js';
 
 export interface CallCost {
@@ -16,11 +16,10 @@ export interface Meter {
   content(content: Content[]): number;
   upfront(upfront: Upfront): number;
   call(call: Call, syntax: ReplySyntax): CallCost;
-  columns(call: Call, cost: CallCost): Record<'requests' | 'replies' | 'files' | 'images', number>;
+  columns(call: Call, cost: CallCost): CallColumns;
   snapshots(call: Call, syntax: ReplySyntax): SnapshotSizes | undefined;
 }
 
 export function sumParts(all: Partial<Record<Part, number>>[]): Record<Part, number> {
-  const sums = PARTS.map((part) => [part, sum(all.map((parts) => parts[part] ?? 0))]);
-  return Object.fromEntries(sums) as Record<Part, number>;
+  return recordOf(PARTS, (part) => sum(all.map((parts) => parts[part] ?? 0)));
 }

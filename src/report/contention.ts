@@ -61,11 +61,10 @@ function chartBlocks(run: Contention): Block[] {
         return y === undefined ? [] : [[result.agents, y]];
       }),
     }));
-    return { title, xLabel: 'Agents', lines: lines.filter(({ points }) => points.length > 0) };
+    return { title, xLabel: 'Agents', lines };
   });
-  const drawn = panels.filter(({ lines }) => lines.length > 0);
   return [
-    { chart: lineChart(CHART_FILE, 'Each set-up as agents are added', drawn) },
+    ...lineChart(CHART_FILE, 'Each set-up as agents are added', panels),
     { paragraph: 'Set-ups with equal figures hide each other in the chart. The tables have them all.' },
   ];
 }

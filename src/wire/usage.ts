@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { sum } from '../base/lists.js';
 
 const tokens = z.number().nonnegative();
 
@@ -19,4 +20,10 @@ export const NO_USAGE: Usage = { input: 0, cacheWrite: 0, cacheWrite1h: 0, cache
 /** The size of the whole input, in tokens. */
 export function contextOf({ input, cacheWrite, cacheRead }: Usage): number {
   return input + cacheWrite + cacheRead;
+}
+
+/** The classes that a bill shows, each summed over the requests. */
+export function totalUsage(usages: Usage[]): Omit<Usage, 'cacheWrite1h'> {
+  const of = (key: keyof Usage): number => sum(usages.map((usage) => usage[key]));
+  return { input: of('input'), cacheWrite: of('cacheWrite'), cacheRead: of('cacheRead'), output: of('output') };
 }

@@ -88,7 +88,7 @@ describe('against a baseline', () => {
     write('d.yaml', fakeDriver({ verbs: { snapshot: { unsupported: 'dropped' } } }));
     expect(await judge()).toMatchObject({ code: 1, said: expect.stringContaining('is now unsupported') });
     write('d.yaml', fakeDriver({ name: 'renamed' }));
-    expect(await judge()).toMatchObject({ code: 1, said: expect.stringContaining('has vanished') });
+    expect(await judge()).toMatchObject({ code: 1, said: expect.stringContaining('is missing from the run') });
     expect((await toolmeter(['gate', 'reports/latest', '--update'])).stdout).toContain(
       's, fake: It is no longer in the baseline.',
     );

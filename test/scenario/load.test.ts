@@ -77,7 +77,7 @@ describe('a wrong scenario', () => {
     folder.write('bad.yaml', steps('clik: {}'));
     const { code, stdout, stderr } = await folder.toolmeter(['bench', 'bad.yaml'], { TOOLMETER_BROWSER: '/nowhere' });
     expect([code, stdout]).toEqual([2, '']);
-    expect(stderr).toMatch(/^.*bad\.yaml:3:5: unknown key "clik"\. Did you mean "click"\?\n$/);
+    expect(stderr).toMatch(/^.*bad\.yaml:3:5: unknown key "clik"\. Did you mean "click"\?\n.*clik: \{\}\n.*\^\n$/);
   });
 
   it('is refused past each limit', () => {

@@ -1,6 +1,7 @@
 /** Dollars for a real agent's turns, from the provider's own token counts. */
 
 import { UserError } from '../../base/errors.js';
+import { getOrAdd } from '../../base/lists.js';
 import type { RecordedModel } from '../../recording/agent-run.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import { contextOf, NO_USAGE, type Usage } from '../../wire/usage.js';
@@ -26,15 +27,13 @@ function ratesFor(model: RecordedModel, at: Date): ((context: number) => Rates) 
     return (context) => {
       const size = Math.max(1, Math.ceil(context / TIER_STEP)) * TIER_STEP;
       const each = (usage: Partial<Rates>): number => price({ ...NO_USAGE, ...usage }) / size;
-      const rates = known.get(size) ?? {
+      return getOrAdd(known, size, () => ({
         input: each({ input: size }),
         cacheWrite: each({ cacheWrite: size }),
         cacheWrite1h: each({ cacheWrite: size, cacheWrite1h: size }),
         cacheRead: each({ cacheRead: size }),
         output: each({ input: size, output: size }) - each({ input: size }),
-      };
-      known.set(size, rates);
-      return rates;
+      }));
     };
   } catch (error) {
     if (error instanceof UserError) return undefined;

@@ -5,7 +5,7 @@ import { rounded, whole } from '../../base/numbers.js';
 import type { CallCost } from '../../recording/meter.js';
 import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import { contextOf, type Usage } from '../../wire/usage.js';
+import { contextOf, totalUsage } from '../../wire/usage.js';
 import type { Bill } from '../billing/bill.js';
 import { type AgentPrices, agentPrices, turnUsd } from './prices.js';
 import { type Spending, spendingOf } from './spending.js';
@@ -30,17 +30,13 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
   const spending = spendingOf(run, costs, prices);
   const billed = run.turns.filter(({ usage }) => contextOf(usage) > 0);
   const delegated = billed.filter(({ subagent }) => subagent);
-  const total = (key: keyof Usage): number => sum(billed.map(({ usage }) => usage[key]));
   const context = spending.turns.map((turn) => turn.context);
   const bill: Bill = {
     model: run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown',
     host: run.host,
     turns: billed.length,
     peakContext: context.reduce((peak, size) => Math.max(peak, size), 0),
-    input: total('input'),
-    cacheWrite: total('cacheWrite'),
-    cacheRead: total('cacheRead'),
-    output: total('output'),
+    ...totalUsage(billed.map(({ usage }) => usage)),
     usd: usdOf(billed, prices),
     context,
     extraTurnUsd: 0,

@@ -3,6 +3,7 @@
  * turn, so each source is charged for both. The sources add up to the provider's bill.
  */
 
+import { getOrAdd, recordOf } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import { PARTS, type Part } from '../../recording/call.js';
 import type { CallCost } from '../../recording/meter.js';
@@ -12,6 +13,7 @@ import { type AgentPrices, freshUsd } from './prices.js';
 import { addedTokens, type SizedRun, type SizedTurn } from './turn-sizes.js';
 
 const MOST_REPLIES = 10;
+const CALL_PARTS = [...PARTS, 'request'] as const;
 
 /** `tokens` are the model's own: what entered the context, or for `output`, what was written. */
 export interface Share {
@@ -41,10 +43,6 @@ export interface Spending {
   turns: Growth[];
 }
 
-function blank<Key extends string>(keys: readonly Key[]): Record<Key, Share> {
-  return Object.fromEntries(keys.map((key) => [key, { tokens: 0, usd: 0 }])) as Record<Key, Share>;
-}
-
 function charge(share: Share, tokens: number, usdEach: number): void {
   share.tokens += tokens;
   share.usd += tokens * usdEach;
@@ -60,8 +58,8 @@ function growthOf(turn: SizedTurn, before: SizedTurn | undefined): Growth {
 
 class Account {
   readonly tools = new Map<string, Spending['tools'][number]>();
-  readonly parts = blank([...PARTS, 'request'] as const);
-  readonly others = blank(COST_SOURCES);
+  readonly parts = recordOf(CALL_PARTS, () => ({ tokens: 0, usd: 0 }));
+  readonly others = recordOf(COST_SOURCES, () => ({ tokens: 0, usd: 0 }));
   costliest: Spending['costliest'] = [];
 
   constructor(
@@ -103,8 +101,7 @@ class Account {
   calls({ calls, subagent }: SizedTurn, turn: number, usdEach: number): void {
     for (const { call, request, reply } of calls) {
       const tool = this.run.tools[call] ?? '';
-      const own = this.tools.get(tool) ?? { tool, calls: 0, tokens: 0, usd: 0 };
-      this.tools.set(tool, own);
+      const own = getOrAdd(this.tools, tool, () => ({ tool, calls: 0, tokens: 0, usd: 0 }));
       own.calls++;
       charge(own, request + reply, usdEach);
       charge(this.parts.request, request, usdEach);
@@ -127,25 +124,19 @@ function tidied<T extends Share>(share: T): T {
   return { ...share, tokens: Math.round(share.tokens), usd: rounded(share.usd) };
 }
 
-function allTidied<Key extends string>(shares: Record<Key, Share>): Record<Key, Share> {
-  const entries = Object.entries<Share>(shares).map(([key, share]) => [key, tidied(share)]);
-  return Object.fromEntries(entries) as Record<Key, Share>;
-}
-
 export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices): Spending {
   const account = new Account(run, costs, prices);
   const conversations = new Map<number, SizedTurn[]>();
   for (const turn of run.turns) {
-    const turns = conversations.get(turn.subagent ?? 0) ?? [];
-    conversations.set(turn.subagent ?? 0, turns);
+    const turns = getOrAdd(conversations, turn.subagent ?? 0, () => []);
     if (contextOf(turn.usage) > 0) turns.push(turn);
     else account.calls(turn, turns.length + 1, 0);
   }
   const growths = new Map([...conversations].map(([subagent, turns]) => [subagent, account.conversation(turns)]));
   return {
     tools: costliestFirst([...account.tools.values()]).map(tidied),
-    parts: allTidied(account.parts),
-    others: allTidied(account.others),
+    parts: recordOf(CALL_PARTS, (part) => tidied(account.parts[part])),
+    others: recordOf(COST_SOURCES, (source) => tidied(account.others[source])),
     costliest: costliestFirst(account.costliest).slice(0, MOST_REPLIES).map(tidied),
     turns: growths.get(0) ?? [],
   };

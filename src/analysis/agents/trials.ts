@@ -60,11 +60,8 @@ function floorOf({ scenario, driver, run, agent }: Cell, { cells, catalog, heade
   // A merge keeps only the first run's own models.
   const model = agent && catalog.knownModel(agent.bill.model);
   if (!replay?.ranked || !model) return undefined;
-  const floor = bill(
-    conversationOf(replay),
-    { model, host: catalog.host(agent.bill.host) },
-    new Date(header.startedAt),
-  );
+  const pairing = { model, host: catalog.host(agent.bill.host) };
+  const floor = bill(conversationOf(replay), pairing, new Date(header.startedAt));
   return isBill(floor) ? floor : undefined;
 }
 

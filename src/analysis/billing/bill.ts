@@ -8,23 +8,18 @@ import { rounded, whole } from '../../base/numbers.js';
 import type { Conversation } from '../../recording/call.js';
 import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import { contextOf, type Usage } from '../../wire/usage.js';
+import { contextOf, totalUsage, type Usage } from '../../wire/usage.js';
 import { usageOf } from './cache.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
 import { openingOf } from './opening.js';
 import { pricer } from './prices.js';
 import { exchangeSize, prefixTokens, type Size, turnsOf } from './turns.js';
 
-export interface Bill {
+export interface Bill extends Omit<Usage, 'cacheWrite1h'> {
   model: string;
   host: string;
   turns: number;
   peakContext: number;
-  /** Uncached input only. */
-  input: number;
-  cacheWrite: number;
-  cacheRead: number;
-  output: number;
   usd: number;
   /** The size of the input, turn by turn. */
   context: number[];
@@ -92,10 +87,7 @@ export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bi
     ...names,
     turns: usages.length,
     peakContext,
-    input: sum(usages.map(({ input }) => input)),
-    cacheWrite: sum(usages.map(({ cacheWrite }) => cacheWrite)),
-    cacheRead: sum(usages.map(({ cacheRead }) => cacheRead)),
-    output: sum(usages.map(({ output }) => output)),
+    ...totalUsage(usages),
     usd: rounded(sum(usages.map(price))),
     context,
     extraTurnUsd: rounded(sum(longer.slice(-2).map(price)) - sum(usages.slice(-1).map(price))),

@@ -3,6 +3,7 @@
  * `o200k_base` splits it, each piece is described by a few counts, and the counts are weighted by fitted constants.
  */
 
+import { getOrAdd } from '../../base/lists.js';
 import type { Model } from '../../spec/catalog/model.js';
 import { countTokens } from '../tokens/count.js';
 import { encodePiece } from '../tokens/encoders.js';
@@ -73,23 +74,18 @@ export function pieceFeatures(piece: string): Features {
   return piece.includes('\n') ? { lineBreak: ranks.length } : { spaces: ranks.length };
 }
 
-const estimators = new WeakMap<Features, (text: string) => number>();
+const estimators = new Map<Features, (text: string) => number>();
 
 function estimatorFor(weights: Features): (text: string) => number {
-  let estimator = estimators.get(weights);
-  if (!estimator) {
-    estimator = sumOverPieces((piece) =>
-      Object.entries(pieceFeatures(piece)).reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0),
-    );
-    estimators.set(weights, estimator);
-  }
-  return estimator;
+  return sumOverPieces((piece) =>
+    Object.entries(pieceFeatures(piece)).reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0),
+  );
 }
 
 /** Not rounded, so that the many short texts of a request do not each add a rounding error. */
 export function expectedTokens(text: string, model: Pick<Model, 'tokenizer'>): number {
   const { weights } = model.tokenizer;
-  return weights ? estimatorFor(weights)(text) : countTokens(text);
+  return weights ? getOrAdd(estimators, weights, () => estimatorFor(weights))(text) : countTokens(text);
 }
 
 export function textTokens(text: string, model: Pick<Model, 'tokenizer'>): number {

@@ -7,6 +7,7 @@
 import { createRequire } from 'node:module';
 import type { BytePairEncodingCore, RawBytePairRanks } from 'gpt-tokenizer/BytePairEncodingCore';
 import { Tiktoken, type TiktokenBPE } from 'js-tiktoken/lite';
+import { getOrAdd } from '../../base/lists.js';
 import { indexRanks } from './rank-index.js';
 
 /** Gives the ranks of a piece's tokens. A lower rank is a more common token. */
@@ -30,16 +31,9 @@ export function encoding(): TiktokenBPE {
 export function referenceEncoder(): PieceEncoder {
   const rankOf = indexRanks(encoding().bpe_ranks);
   const asked = new Map<string, number | null>();
-  const rankMap = {
-    get(bytes: string): number | null {
-      let rank = asked.get(bytes);
-      if (rank === undefined) {
-        rank = rankOf(Buffer.from(bytes.split(',').map(Number)).toString('base64')) ?? null;
-        asked.set(bytes, rank);
-      }
-      return rank;
-    },
-  };
+  const lookUp = (bytes: string): number | null =>
+    rankOf(Buffer.from(bytes.split(',').map(Number)).toString('base64')) ?? null;
+  const rankMap = { get: (bytes: string) => getOrAdd(asked, bytes, () => lookUp(bytes)) };
   const empty = new Tiktoken({ pat_str: WHOLE_TEXT, special_tokens: encoding().special_tokens, bpe_ranks: '' });
   const encoder = Object.assign(empty, { rankMap });
   return (piece) => encoder.encode(piece, [], []);

@@ -1,8 +1,15 @@
 /** What one trial cost, in reference tokens. */
 
-import { sum } from '../../base/lists.js';
+import { recordOf, sum } from '../../base/lists.js';
 import type { SnapshotSizes } from '../../recording/agent-run.js';
-import { type Call, type Part, requestText, type Upfront } from '../../recording/call.js';
+import {
+  CALL_COLUMNS,
+  type Call,
+  type CallColumns,
+  type Part,
+  requestText,
+  type Upfront,
+} from '../../recording/call.js';
 import type { Trial } from '../../recording/format.js';
 import { type CallCost, type Meter, sumParts } from '../../recording/meter.js';
 import { parseSnapshot, type Snapshot } from '../../recording/reply/page.js';
@@ -11,12 +18,8 @@ import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import type { Content } from '../../wire/message.js';
 import { countTokens } from './count.js';
 
-export interface Tokens {
+export interface Tokens extends CallColumns {
   upfront: number;
-  requests: number;
-  replies: number;
-  files: number;
-  images: number;
   total: number;
 }
 
@@ -64,7 +67,7 @@ function replyParts(call: Call, { parts: rules }: ReplySyntax): Record<Part, num
 }
 
 /** The snapshots that a reply put before the agent. A link to one is none. */
-export function snapshotsIn(call: Call, { parts, page }: ReplySyntax): Snapshot[] {
+function snapshotsIn(call: Call, { parts, page }: ReplySyntax): Snapshot[] {
   if (!page) return [];
   const texts = segmentsOf(call, parts).filter(({ part }) => part === 'snapshot');
   return texts.map(({ text }) => parseSnapshot(text, page)).filter(({ nodes }) => nodes.length > 0);
@@ -86,7 +89,7 @@ function pictureTokens(content: Content[]): number {
   return sum(content.map((item) => (item.type === 'image' ? referenceImageTokens(item) : 0)));
 }
 
-function columnsOf({ request, reply }: Call, cost: CallCost): Omit<Tokens, 'upfront' | 'total'> {
+function columnsOf({ request, reply }: Call, cost: CallCost): CallColumns {
   const images = pictureTokens(reply);
   const [text, isFile] = [replyTokens(cost) - images, request.type === 'read'];
   return { requests: cost.request, replies: isFile ? 0 : text, files: isFile ? text : 0, images };
@@ -95,9 +98,8 @@ function columnsOf({ request, reply }: Call, cost: CallCost): Omit<Tokens, 'upfr
 export function trialTokens({ upfront, calls, agent }: Trial, costs: CallCost[]): Tokens {
   const kept = costs.slice(0, agent?.folded?.from).map((cost, index) => columnsOf(calls[index] as Call, cost));
   const all = agent?.folded ? [...kept, agent.folded.tokens] : kept;
-  const columns = { upfront: upfrontTokens(upfront), requests: 0, replies: 0, files: 0, images: 0 };
-  for (const name of ['requests', 'replies', 'files', 'images'] as const)
-    columns[name] = sum(all.map((each) => each[name]));
+  const ofCalls = recordOf(CALL_COLUMNS, (name) => sum(all.map((each) => each[name])));
+  const columns = { upfront: upfrontTokens(upfront), ...ofCalls };
   return { ...columns, total: sum(Object.values(columns)) };
 }
 

@@ -8,7 +8,7 @@ import { plainStep } from '../../spec/scenario/build.js';
 import { stopIfAsked, within } from '../../system/signals.js';
 import { takeSteps } from '../agents/scripted/agent.js';
 import type { Site } from '../sites/server.js';
-import { TrialContext } from '../trial-context.js';
+import type { TrialContext } from '../trial-context.js';
 
 interface StateCheck {
   file: string;

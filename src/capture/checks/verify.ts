@@ -2,7 +2,7 @@
 
 import { messageOf } from '../../base/errors.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
-import { TrialContext } from '../trial-context.js';
+import type { TrialContext } from '../trial-context.js';
 import { expectFile, expectScreenshot, expectWidths } from './files.js';
 import { expectNoRequest, expectRequest } from './requests.js';
 import { expectStateOpens } from './state.js';

@@ -17,7 +17,7 @@ export interface Connection {
   /** The version that a server gives for itself. */
   version?: string;
   /** Throws when the tool hangs, dies or breaks its protocol. An error that the tool reports is a reply. */
-  send(request: Outgoing): Promise<Reply>;
+  send: (request: Outgoing) => Promise<Reply>;
   /** Disconnects. The tool's processes end with the sandbox. */
   close(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '../../base/errors.js';
+import { getOrAdd } from '../../base/lists.js';
 import type { SiteSpec } from '../../spec/scenario/scenario.js';
 import type { Context } from '../../system/context.js';
 import { locatePackage } from '../../system/packages.js';
@@ -82,9 +83,7 @@ export class Sites {
     const key = JSON.stringify(
       spec.kind === 'url' ? [new URL(spec.url).host, spec.command, spec.command && spec.cwd] : [spec, lane],
     );
-    const opening = this.opened.get(key) ?? openSite(spec, this.context);
-    this.opened.set(key, opening);
-    const site = await opening;
+    const site = await getOrAdd(this.opened, key, () => openSite(spec, this.context));
     return spec.kind === 'url' ? { ...site, base: spec.url } : site;
   }
 

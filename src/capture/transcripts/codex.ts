@@ -5,7 +5,7 @@ import { shellWord } from '../../base/shell-words.js';
 import type { Request } from '../../recording/call.js';
 import { type Content, textContent, textOf } from '../../wire/message.js';
 import { openAiUsage, readContent, readRole } from '../../wire/openai-parts.js';
-import { Reader } from '../../wire/reader.js';
+import type { Reader } from '../../wire/reader.js';
 import { contextOf } from '../../wire/usage.js';
 import type { Route } from './tools/recogniser.js';
 import type { Transcript } from './transcript.js';

@@ -1,8 +1,8 @@
 /** A transcript's calls in bounded memory: whole up to a limit, and after that as one sum for each tool. */
 
-import { sum } from '../../base/lists.js';
+import { getOrAdd, sum } from '../../base/lists.js';
 import type { AgentRun, SnapshotSizes } from '../../recording/agent-run.js';
-import { type Call, requestText } from '../../recording/call.js';
+import { CALL_COLUMNS, type Call, requestText } from '../../recording/call.js';
 import { type Meter, sumParts } from '../../recording/meter.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 
@@ -53,12 +53,12 @@ export class KeptCalls {
     });
     const cost = this.meter.call(call, syntax);
     const tokens = this.meter.columns(call, cost);
-    for (const column of ['requests', 'replies', 'files', 'images'] as const) folded.tokens[column] += tokens[column];
+    for (const column of CALL_COLUMNS) folded.tokens[column] += tokens[column];
     const size = this.meter.snapshots(call, syntax) ?? NO_SNAPSHOTS;
     for (const key of ['count', 'bytes', 'nodes', 'tokens'] as const) folded.snapshots[key] += size[key];
     if (size.tokens > folded.largestSnapshot.tokens) folded.largestSnapshot = size;
 
-    const index = this.sums.get(tool) ?? this.openSum(tool, call.step);
+    const index = getOrAdd(this.sums, tool, () => this.openSum(tool, call.step));
     const total = this.calls[index] as Call;
     const { request = 0, reply = {} } = total.summed ?? {};
     total.summed = { request: request + cost.request, reply: sumParts([reply, cost.parts]) };
@@ -67,7 +67,6 @@ export class KeptCalls {
 
   private openSum(tool: string, step: number): number {
     const request = { type: 'tool', name: `All later calls of ${tool}`, args: {} } as const;
-    this.sums.set(tool, this.calls.length);
     this.tools.push(tool);
     return this.calls.push({ step, verb: 'folded', request, reply: [], ms: 0 }) - 1;
   }

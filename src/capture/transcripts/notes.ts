@@ -1,5 +1,6 @@
 /** Warnings about a transcript. Each code is reported once, with its count. */
 
+import { getOrAdd } from '../../base/lists.js';
 import { counted, listed } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import type { Warning } from '../../recording/warning.js';
@@ -32,8 +33,7 @@ export class Notes {
   private readonly counts = new Map<keyof typeof SENTENCES, { count: number; examples: Set<string>; more: boolean }>();
 
   count(kind: keyof typeof SENTENCES, example = ''): void {
-    const entry = this.counts.get(kind) ?? { count: 0, examples: new Set(), more: false };
-    this.counts.set(kind, entry);
+    const entry = getOrAdd(this.counts, kind, () => ({ count: 0, examples: new Set<string>(), more: false }));
     entry.count++;
     const short = excerpt(example, 80) || 'unnamed';
     if (entry.examples.size < MOST_EXAMPLES) entry.examples.add(short);

@@ -8,11 +8,9 @@ import { type DriverInfo, emptyTrial, type Header, type ScenarioInfo, type Trial
 import { type Line, readLines } from '../../system/json-lines.js';
 import { shownPath } from '../../system/text-files.js';
 import { contextOf } from '../../wire/usage.js';
-import type { Source } from '../source.js';
+import { bareScenario, type Source } from '../source.js';
 import { ClaudeCodeReader, isClaudeCode } from './claude-code.js';
 import { CodexReader, isCodex } from './codex.js';
-import { KEEP_LIMITS, type KeepLimits } from './kept-calls.js';
-import type { Dialect } from './tools/dialect.js';
 import { Recogniser } from './tools/recogniser.js';
 import { type ImportSettings, Transcript } from './transcript.js';
 
@@ -33,12 +31,6 @@ export interface Imported {
   trial: Trial;
 }
 
-export interface ImportOptions extends Omit<ImportSettings, 'limits'> {
-  dialects: Dialect[];
-  signal: AbortSignal;
-  limits?: KeepLimits;
-}
-
 /** Claude Code keeps each subagent's turns in a file of its own, in a folder named after the session. */
 function subagentFiles(path: string): string[] {
   const folder = join(path.replace(ENDINGS, ''), 'subagents');
@@ -49,11 +41,7 @@ function subagentFiles(path: string): string[] {
     .map((name) => join(folder, name));
 }
 
-async function read(
-  path: string,
-  recogniser: Recogniser,
-  settings: ImportOptions & ImportSettings,
-): Promise<Transcript> {
+async function read(path: string, recogniser: Recogniser, settings: ImportSettings): Promise<Transcript> {
   let open: { transcript: Transcript; reader: { read(record: JsonObject): void; end(): void } } | undefined;
   // Lines wait here until one of them shows the format.
   const waiting: [line: Line, record: unknown][] = [];
@@ -86,7 +74,7 @@ async function read(
   return open.transcript;
 }
 
-async function importOne(path: string, name: string, settings: ImportOptions & ImportSettings): Promise<Imported> {
+async function importOne(path: string, name: string, settings: ImportSettings): Promise<Imported> {
   const recogniser = new Recogniser(settings.dialects);
   const transcript = await read(path, recogniser, settings);
   const agent = transcript.finish();
@@ -98,17 +86,17 @@ async function importOne(path: string, name: string, settings: ImportOptions & I
   const transport = recogniser.used[0]?.transport ?? 'cli';
   const trial = emptyTrial(name, label, failure ? 'failed' : 'passed', failure);
   return {
-    scenario: { name, task, tags: [], steps: [], checks: [] },
+    scenario: bareScenario(name, task),
     driver: { name: tools || agent.host, label, transport, tree: [], syntax: recogniser.syntax },
     trial: { ...trial, calls: kept.calls, agent },
   };
 }
 
 /** One run for each transcript, named after its file. */
-export async function importTranscripts(given: string[], options: ImportOptions): Promise<Imported[]> {
+export async function importTranscripts(given: string[], options: ImportSettings): Promise<Imported[]> {
   const included = new Set(given.flatMap(subagentFiles));
   const paths = [...new Set(given)].filter((path) => !included.has(path));
-  const { characters, calls } = options.limits ?? KEEP_LIMITS;
+  const { characters, calls } = options.limits;
   const limits = { characters: characters / paths.length, calls: calls / paths.length };
   const runs: Imported[] = [];
   for (const path of paths) {

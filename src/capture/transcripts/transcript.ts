@@ -1,4 +1,6 @@
 /** One transcript as it is read, in no host's format. Each host's reader tells it what happened. */
+
+import { getOrAdd } from '../../base/lists.js';
 import { excerpt } from '../../base/text.js';
 import {
   type AgentRun,
@@ -16,6 +18,7 @@ import { NO_USAGE } from '../../wire/usage.js';
 import type { Draft } from './draft/draft.js';
 import { type KeepLimits, KeptCalls } from './kept-calls.js';
 import { Notes } from './notes.js';
+import type { Dialect } from './tools/dialect.js';
 import type { Recogniser, Route } from './tools/recogniser.js';
 
 const LONGEST_TASK = 500;
@@ -36,6 +39,8 @@ export interface ImportSettings {
   catalog: Catalog;
   meter: Meter;
   limits: KeepLimits;
+  dialects: Dialect[];
+  signal: AbortSignal;
   draft?: Draft;
 }
 
@@ -74,8 +79,7 @@ export class Transcript {
   }
 
   subagent(key: string): Thread {
-    if (!this.subagents.has(key)) this.subagents.set(key, { subagent: this.subagents.size + 1, turns: 0 });
-    return this.subagents.get(key) as Thread;
+    return getOrAdd(this.subagents, key, () => ({ subagent: this.subagents.size + 1, turns: 0 }));
   }
 
   noteTime(timestamp: unknown): void {
@@ -89,7 +93,8 @@ export class Transcript {
 
   openTurn(thread: Thread, modelId: string): Turn {
     const { subagent, cut, opening } = thread;
-    const turn = { model: this.modelIndex(modelId), subagent, usage: NO_USAGE, cut, opening };
+    const model = getOrAdd(this.modelIndexes, modelId, () => this.addModel(modelId));
+    const turn = { model, subagent, usage: NO_USAGE, cut, opening };
     Object.assign(thread, { turn, turns: thread.turns + 1, cut: undefined, opening: undefined });
     this.turns.push(turn);
     return turn;
@@ -158,17 +163,12 @@ export class Transcript {
     this.addResult({ id, content: [], isError: true });
   }
 
-  private modelIndex(id: string): number {
+  /** Returns the model's index. Several ids may name one model. */
+  private addModel(id: string): number {
     const { catalog } = this.settings;
-    if (!this.modelIndexes.has(id)) {
-      const { provider } = catalog.model(catalog.host(this.host).model);
-      const model = catalog.knownModel(id) ?? { id: excerpt(providerId(id), 80) || 'unknown', provider };
-      if (!this.models.some((known) => known.id === model.id)) this.models.push(recordedModel(model));
-      this.modelIndexes.set(
-        id,
-        this.models.findIndex((known) => known.id === model.id),
-      );
-    }
-    return this.modelIndexes.get(id) as number;
+    const { provider } = catalog.model(catalog.host(this.host).model);
+    const model = catalog.knownModel(id) ?? { id: excerpt(providerId(id), 80) || 'unknown', provider };
+    if (!this.models.some((known) => known.id === model.id)) this.models.push(recordedModel(model));
+    return this.models.findIndex((known) => known.id === model.id);
   }
 }

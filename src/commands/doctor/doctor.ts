@@ -37,13 +37,9 @@ async function doctor(context: CommandContext, flags: DoctorFlags): Promise<numb
 
   const own = flags.driver ?? (config.drivers?.length ? config.drivers : undefined);
   const used = own ?? DEFAULT_DRIVERS;
+  const dir = flags.driver ? context.cwd : config.dir;
   for (const specifier of new Set(own ?? [...used, ...shippedDriverFiles().keys()])) {
-    const diagnosis = await checkDriver(
-      specifier,
-      flags.driver ? context.cwd : config.dir,
-      browser.executable,
-      context,
-    );
+    const diagnosis = await checkDriver(specifier, dir, browser.executable, context);
     tell(diagnosis.state === 'broken' && !used.includes(specifier) ? { ...diagnosis, state: 'note' } : diagnosis);
   }
   context.print(`\n${broken > 0 ? `${counted(broken, 'thing')} to fix.` : 'Nothing to fix.'}\n`);

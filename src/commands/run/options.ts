@@ -35,13 +35,8 @@ export interface BenchOptions {
 }
 
 /** Names from the command line are relative to the working directory, and those from the config to its folder. */
-function chosen(
-  field: 'scenarios' | 'drivers',
-  options: BenchOptions,
-  config: Config,
-  cwd: string,
-): [string[], string] {
-  return options[field]?.length ? [options[field], cwd] : [config[field] ?? [], config.dir];
+function chosen(given: string[] | undefined, cwd: string, configured: string[] = [], dir = cwd): [string[], string] {
+  return given?.length ? [given, cwd] : [configured, dir];
 }
 
 function scenariosFor(options: BenchOptions, config: Config, context: Context): Scenario[] {
@@ -50,7 +45,7 @@ function scenariosFor(options: BenchOptions, config: Config, context: Context): 
   if (page && (options.scenarios?.length || tags.length > 0))
     throw new UserError('--url takes the place of scenarios, so give one or the other.');
   if (page) return [pageScenario(page.url, { ...page, cwd })];
-  const [specifiers, dir] = chosen('scenarios', options, config, cwd);
+  const [specifiers, dir] = chosen(options.scenarios, cwd, config.scenarios, config.dir);
   return selectScenarios(specifiers, tags, dir, context);
 }
 
@@ -63,7 +58,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
   const all = scenariosFor(options, config, context);
   const pricing = choosePricing(config.overrides, options, config.bill);
   pairingsFor(pricing);
-  const [specifiers, dir] = chosen('drivers', options, config, cwd);
+  const [specifiers, dir] = chosen(options.drivers, cwd, config.drivers, config.dir);
   const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
   if (
     specifiers.length === 0 &&

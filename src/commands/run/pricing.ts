@@ -1,6 +1,8 @@
 import type { Header } from '../../recording/format.js';
 import type { CatalogOverrides, Pairing } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
+import type { Config } from '../../spec/config.js';
+import type { PricingFlags } from '../flags.js';
 
 export type PricingNames = Partial<Pick<Header['pricing'], 'models' | 'hosts'>>;
 
@@ -20,4 +22,9 @@ export function choosePricing(
 /** It throws for an unknown model or host, so calling it before a run refuses those at once. */
 export function pairingsFor({ models, hosts, overrides }: RunPricing): Pairing[] {
   return loadCatalog(overrides).pairings(models, hosts);
+}
+
+/** By the flags, or else by toolmeter.yaml. */
+export function pricingOf({ model: models, host: hosts }: PricingFlags, { overrides, bill }: Config): RunPricing {
+  return choosePricing(overrides, { models, hosts }, bill);
 }

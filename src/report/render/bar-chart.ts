@@ -1,6 +1,6 @@
 import { sum } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
-import type { Chart } from '../document.js';
+import type { Block } from '../document.js';
 import { colour, element, frame, label, shortened, textWidth, ticksUpTo, tickText, WIDTH } from './svg.js';
 
 const ROW = 22;
@@ -11,8 +11,9 @@ export interface BarGroup {
   bars: { name: string; values: number[]; note?: string }[];
 }
 
-export function stackedBars(file: string, title: string, legend: string[], groups: BarGroup[]): Chart {
+export function stackedBars(file: string, title: string, legend: string[], groups: BarGroup[]): Block[] {
   const bars = groups.flatMap((group) => group.bars);
+  if (bars.every(({ values }) => values.length === 0)) return [];
   const left = 36 + Math.max(...bars.map(({ name }) => textWidth(shortened(name))));
   const ticks = ticksUpTo(Math.max(...bars.map(({ values }) => sum(values))));
   const scale = (WIDTH - left - 76) / (ticks.at(-1) as number);
@@ -40,5 +41,5 @@ export function stackedBars(file: string, title: string, legend: string[], group
       element('line', { class: 'grid', x1: x, x2: x, y1: 0, y2: y + 2 }) + label(tickText(tick), x, y + 17, 'middle')
     );
   });
-  return frame(file, title, legend, [...axis, ...marks], y + 30);
+  return [{ chart: frame(file, title, legend, [...axis, ...marks], y + 30) }];
 }

@@ -3,6 +3,7 @@
 import type { Cell } from '../../analysis/cell.js';
 import { replyTokens } from '../../analysis/tokens/trial.js';
 import { isModelImage } from '../../base/image.js';
+import { getOrAdd } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
 import { printable } from '../../base/text.js';
 import { type Call, type Part, requestText } from '../../recording/call.js';
@@ -35,10 +36,7 @@ export interface ExplorerData {
 
 export function explorerData(all: Cell[]): ExplorerData {
   const indexes = new Map<string, number>();
-  const stored = (payload: string): number => {
-    if (!indexes.has(payload)) indexes.set(payload, indexes.size);
-    return indexes.get(payload) as number;
-  };
+  const stored = (payload: string): number => getOrAdd(indexes, payload, () => indexes.size);
   const piecesOf = (call: Call, { driver }: Cell): Piece[] =>
     call.reply.flatMap((content): Piece[] => {
       if (content.type === 'text') {

@@ -1,4 +1,4 @@
-import type { Chart } from '../document.js';
+import type { Block } from '../document.js';
 import { colour, element, frame, label, shortened, ticksUpTo, tickText, WIDTH } from './svg.js';
 
 const LEFT = 72;
@@ -53,13 +53,17 @@ function drawPanel({ title, xLabel, lines }: Panel, legend: string[], width: num
   ].join('\n');
 }
 
-/** Panels two to a row, under one legend. Every y axis starts at 0. */
-export function lineChart(file: string, title: string, panels: Panel[]): Chart {
+/** Panels two to a row, under one legend. Every y axis starts at 0. Whatever has no points is left out. */
+export function lineChart(file: string, title: string, all: Panel[]): Block[] {
+  const panels = all
+    .map((panel) => ({ ...panel, lines: panel.lines.filter(({ points }) => points.length > 0) }))
+    .filter(({ lines }) => lines.length > 0);
+  if (panels.length === 0) return [];
   const legend = [...new Set(panels.flatMap(({ lines }) => lines.map(({ name }) => name)))];
   const columns = Math.min(panels.length, 2);
   const body = panels.map((panel, index) => {
     const transform = `translate(${((index % columns) * WIDTH) / columns} ${Math.floor(index / columns) * PANEL_HEIGHT})`;
     return element('g', { transform }, drawPanel(panel, legend, WIDTH / columns));
   });
-  return frame(file, title, legend, body, Math.ceil(panels.length / columns) * PANEL_HEIGHT);
+  return [{ chart: frame(file, title, legend, body, Math.ceil(panels.length / columns) * PANEL_HEIGHT) }];
 }

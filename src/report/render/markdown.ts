@@ -2,7 +2,7 @@ import { markdownTable } from 'markdown-table';
 import { escapeXml, oneLine, printable } from '../../base/text.js';
 import { type Block, type Inline, SIGNATURE, type Span } from '../document.js';
 
-export function escapeMarkdown(text: string): string {
+function escapeMarkdown(text: string): string {
   return (
     oneLine(text)
       .replace(

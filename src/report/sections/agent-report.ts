@@ -39,7 +39,7 @@ export function agentBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
   const panels = billed.slice(0, MOST_PANELS).map(panelOf);
   const bills: Block[] = [
     billTable(billed),
-    { chart: lineChart('agents.svg', 'Tokens in context, turn by turn', panels) },
+    ...lineChart('agents.svg', 'Tokens in context, turn by turn', panels),
     { paragraph: LEGEND },
     ...billed.flatMap((cell): Block[] =>
       billed.length > MOST_OPEN_RUNS

@@ -61,10 +61,7 @@ function contextChart(cells: Cell[], { pairings }: MeasuredRun): Block[] {
     });
     return { title: pairingName(pairing), xLabel: 'turn', lines };
   });
-  const drawn = panels.filter(({ lines }) => lines.length > 0);
-  return drawn.length > 0
-    ? [{ chart: lineChart('context.svg', `Tokens in context, turn by turn: ${longest.name}`, drawn) }]
-    : [];
+  return lineChart('context.svg', `Tokens in context, turn by turn: ${longest.name}`, panels);
 }
 
 export function billBlocks(all: Cell[], run: MeasuredRun): Block[] {

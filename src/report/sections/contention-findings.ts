@@ -16,7 +16,7 @@ export function mostAgents({ results }: Contention): number {
   return Math.max(...results.map(({ agents }) => agents));
 }
 
-export function tokensPerTask({ tokens, tasks }: MeasuredSetup): number {
+function tokensPerTask({ tokens, tasks }: MeasuredSetup): number {
   return tokens.total / tasks;
 }
 

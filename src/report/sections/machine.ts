@@ -1,14 +1,10 @@
-import type { Header } from '../../recording/format.js';
+import type { Header, RunOrigin } from '../../recording/format.js';
 
 export const CERTIFICATES_CAUTION =
   'NODE_EXTRA_CA_CERTS was set, which can slow every start of Node, and so every call of a CLI written in it. Unset it for times that others can reproduce.';
 
 /** When, where and with which release a run was made. */
-export function originText({
-  toolmeter,
-  startedAt,
-  machine,
-}: Pick<Header, 'toolmeter' | 'startedAt' | 'machine'>): string {
+export function originText({ toolmeter, startedAt, machine }: RunOrigin): string {
   return `toolmeter ${toolmeter} on ${startedAt.slice(0, 10)}: ${machineText(machine)}.`;
 }
 

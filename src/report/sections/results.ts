@@ -78,9 +78,7 @@ export function resultBlocks(cells: Cell[]): Block[] {
   return [
     { paragraph: `Tokens are reference tokens, by where they come from.${timing}` },
     tokenTable(cells),
-    ...(cells.some(({ ranked }) => ranked)
-      ? [{ chart: stackedBars('tokens.svg', 'Tokens by source', LEGEND, barsOf(cells)) }]
-      : []),
+    ...stackedBars('tokens.svg', 'Tokens by source', LEGEND, barsOf(cells)),
   ];
 }
 
@@ -90,7 +88,7 @@ export function overallChart(cells: Cell[]): Block[] {
   if (contenders.length < 3) return [];
   const bars = contenders.map(({ label, tokens }) => barOf(label, tokens));
   const title = `Tokens over the ${counted(contenders[0]?.cells.length ?? 0, 'scenario')} that every ranked driver passed`;
-  return [{ chart: stackedBars('overall.svg', title, LEGEND, [{ name: '', bars }]) }];
+  return stackedBars('overall.svg', title, LEGEND, [{ name: '', bars }]);
 }
 
 export function releaseBlocks(cells: Cell[]): Block[] {
@@ -102,9 +100,7 @@ export function releaseBlocks(cells: Cell[]): Block[] {
       .sort((a, b) => scenarios.indexOf(a.name) - scenarios.indexOf(b.name))
       .map((group) => ({ ...group, name: `${group.name}, ${name}` }));
   });
-  return groups.length > 0
-    ? [{ chart: stackedBars('releases.svg', 'Cost by release, in tokens', LEGEND, groups) }]
-    : [];
+  return stackedBars('releases.svg', 'Cost by release, in tokens', LEGEND, groups);
 }
 
 /** For scenarios that give their `size`. */
@@ -125,15 +121,11 @@ export function sweepBlocks(cells: Cell[]): Block[] {
       .map((size) => own.find(({ scenario }) => scenario.size === size))
       .map((cell) => (!cell ? '' : cell.ranked ? whole(taskTokens(cell.tokens)) : statusText(cell))),
   ]);
-  const panel = {
-    title: 'Tokens without up-front text',
-    xLabel: 'page size',
-    lines: lines.filter(({ points }) => points.length > 0),
-  };
+  const panel = { title: 'Tokens without up-front text', xLabel: 'page size', lines };
   return [
     { paragraph: 'Tokens without the up-front text, by the size that each scenario states for its page.' },
     { table: { head: ['Driver', ...sizes.map(whole)], rows, textColumns: 1 } },
-    ...(panel.lines.length > 0 ? [{ chart: lineChart('sweep.svg', 'How cost grows with the page', [panel]) }] : []),
+    ...lineChart('sweep.svg', 'How cost grows with the page', [panel]),
   ];
 }
 

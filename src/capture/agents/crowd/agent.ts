@@ -15,7 +15,7 @@ import type { Session } from '../../session.js';
 import { cookiesSent, SIGN_IN } from '../../sites/crowd.js';
 import type { Site } from '../../sites/server.js';
 import type { Agent } from '../../trial.js';
-import { TrialContext } from '../../trial-context.js';
+import type { TrialContext } from '../../trial-context.js';
 import { judgeTask } from './judge.js';
 import { CrowdMember, type PendingTask } from './member.js';
 
@@ -42,8 +42,7 @@ async function playStaggered(crowd: CrowdMember[], { lock }: CrowdSetup): Promis
 export class CrowdAgent implements Agent {
   private readonly crowd: CrowdMember[] = [];
   private readonly tasks: PendingTask[] = [];
-  private elapsedMs = 0;
-  private memoryMiB: number | undefined;
+  private readonly measured: Pick<Crowd, 'elapsedMs' | 'memoryMiB'> = { elapsedMs: 0 };
 
   constructor(
     private readonly setup: CrowdSetup,
@@ -53,7 +52,7 @@ export class CrowdAgent implements Agent {
   ) {}
 
   async act(context: TrialContext): Promise<void> {
-    const { crowd, setup, tasks } = this;
+    const { crowd, setup, tasks, measured } = this;
     // A new browser may belong to another agent, so one watch covers all the sessions.
     const browsers = new BrowserWatch(context.sandbox);
     // The agents arrive one after another, so that no race decides whose cookie a shared browser keeps.
@@ -62,9 +61,9 @@ export class CrowdAgent implements Agent {
     await playStaggered(crowd, setup);
     for (let round = 1; round <= this.rounds; round++) {
       tasks.push(...crowd.map((agent) => agent.begin(`order-${round}`)));
-      this.elapsedMs += (await timed(() => playRound(crowd, setup))).ms;
+      measured.elapsedMs += (await timed(() => playRound(crowd, setup))).ms;
       browsers.expectAlive();
-      this.memoryMiB = Math.max(memoryMiB(context.sandbox.processes()) ?? 0, this.memoryMiB ?? 0) || undefined;
+      measured.memoryMiB = Math.max(memoryMiB(context.sandbox.processes()) ?? 0, measured.memoryMiB ?? 0) || undefined;
     }
   }
 
@@ -76,12 +75,7 @@ export class CrowdAgent implements Agent {
       const verdict = judgeTask(task, names, this.site.log, this.setup.driver.syntax);
       return { ...verdict, error: withoutPaths(verdict.error), staggered: index < this.agents };
     });
-    const crowd = {
-      ...emptyCrowd(this.setup, this.agents),
-      tasks,
-      elapsedMs: this.elapsedMs,
-      memoryMiB: this.memoryMiB,
-    };
+    const crowd = { ...emptyCrowd(this.setup, this.agents), ...this.measured, tasks };
     return { reason: withoutPaths(reason), calls: finished.flatMap(({ calls }) => calls), crowd };
   }
 

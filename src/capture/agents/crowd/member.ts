@@ -83,12 +83,7 @@ export class CrowdMember {
         if (!lock) throw new Error('this set-up has no lock.');
         const argv = [process.execPath, shippedPath('dist', 'cli', 'bin.js'), 'lock', ...words];
         const request = { type: 'shell', command: `toolmeter lock ${words.join(' ')}`, argv } as const;
-        const call = await timedCall(
-          (sent) => lock.send(sent),
-          request,
-          { step: this.index, verb: LOCK_VERB },
-          options,
-        );
+        const call = await timedCall(lock.send, request, { step: this.index, verb: LOCK_VERB }, options);
         this.task.calls.push(call);
         expectSuccess(call);
       });

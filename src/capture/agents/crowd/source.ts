@@ -7,7 +7,7 @@ import type { Context } from '../../../system/context.js';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../connection/connection.js';
 import { agentsSite } from '../../sites/crowd.js';
 import { serve } from '../../sites/server.js';
-import { type Capture, driverInfo, type Source } from '../../source.js';
+import { bareScenario, type Capture, driverInfo, type Source } from '../../source.js';
 import { runTrial } from '../../trial.js';
 import { CrowdAgent, emptyCrowd } from './agent.js';
 
@@ -18,42 +18,28 @@ const MOST_AGENTS = 64;
 /** This is one day. A timer that is set for weeks overflows, and fires at once. */
 const LONGEST_LIMIT_SECONDS = 86_400;
 
+/** The flags of `toolmeter contend`, with a list of sizes. */
 export interface ContentionOptions {
-  /** Each number of agents to measure. The default is 1, 2, 4 and 8. */
   agents?: number[];
-  /** Names of set-ups. The default is all that the drivers have. */
-  setups?: string[];
-  /** Shipped names, name@version or files. The default is every shipped driver that has set-ups. */
-  drivers?: string[];
-  /** Timed tasks for each agent. The default is 5. */
+  setup?: string[];
+  driver?: string[];
   rounds?: number;
-  /** The limit on a call of one agent alone. It is multiplied by the number of agents. */
-  timeoutSeconds?: number;
+  /** The limit on a call of one agent alone, in seconds. It is multiplied by the number of agents. */
+  timeout?: number;
 }
 
-async function runCrowd(
-  setup: CrowdSetup,
-  agents: number,
-  rounds: number,
-  timeoutSeconds: number | undefined,
-  run: Capture,
-): Promise<Trial> {
+async function runCrowd(setup: CrowdSetup, agents: number, options: ContentionOptions, run: Capture): Promise<Trial> {
   const { driver, label } = setup;
+  const { rounds = DEFAULT_ROUNDS, timeout = driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS } = options;
   // A call may queue behind a call of every other agent, in the tool or for a core.
-  const seconds = Math.min(
-    agents * (timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS),
-    LONGEST_LIMIT_SECONDS,
-  );
+  const timeoutSeconds = Math.min(agents * timeout, LONGEST_LIMIT_SECONDS);
   const signal = AbortSignal.any([run.signal]);
   // Each call in progress listens to it.
   setMaxListeners(0, signal);
   const site = await serve(agentsSite);
   try {
     const agent = new CrowdAgent(setup, site, agents, rounds);
-    const { trial, error } = await runTrial(
-      { driver, site, browser: run.browser, timeoutSeconds: seconds, signal },
-      agent,
-    );
+    const { trial, error } = await runTrial({ driver, site, browser: run.browser, timeoutSeconds, signal }, agent);
     if (error) signal.throwIfAborted();
     return { crowd: emptyCrowd(setup, agents), ...trial, scenario: counted(agents, 'agent'), label };
   } finally {
@@ -69,34 +55,21 @@ function progressText({ label, scenario, status, crowd }: Trial): string {
 
 /** Each chosen set-up with each number of agents, one at a time. Bad input is refused here, before anything starts. */
 export async function crowdSource(options: ContentionOptions, context: Context): Promise<Source> {
-  const { agents: sizes = DEFAULT_AGENTS, rounds = DEFAULT_ROUNDS, timeoutSeconds } = options;
+  const { agents: sizes = DEFAULT_AGENTS, rounds = DEFAULT_ROUNDS } = options;
   if (sizes.some((agents) => agents > MOST_AGENTS))
     throw new UserError(`At most ${MOST_AGENTS} agents can be measured, since each may start a browser.`);
-  const setups = await chooseSetups(options.drivers ?? [], options.setups ?? [], context);
+  const setups = await chooseSetups(options.driver ?? [], options.setup ?? [], context);
   const cells = sizes.flatMap((agents) => setups.map((setup) => ({ setup, agents })));
-  const scenarios = sizes.map((agents) => ({
-    name: counted(agents, 'agent'),
-    task: '',
-    tags: [],
-    steps: [],
-    checks: [],
-  }));
+  const scenarios = sizes.map((agents) => bareScenario(counted(agents, 'agent')));
   const drivers = setups.map(({ driver, label }) => driverInfo({ ...driver, label }));
+  const pricing = { models: [], hosts: [] };
   return {
-    header: {
-      kind: 'contend',
-      observe: 'needed',
-      rounds,
-      timed: true,
-      pricing: { models: [], hosts: [] },
-      scenarios,
-      drivers,
-    },
+    header: { kind: 'contend', observe: 'needed', rounds, timed: true, pricing, scenarios, drivers },
     needsBrowser: true,
     async capture(run) {
       for (const [index, { setup, agents }] of cells.entries()) {
         run.signal.throwIfAborted();
-        const trial = await runCrowd(setup, agents, rounds, timeoutSeconds, run);
+        const trial = await runCrowd(setup, agents, options, run);
         run.add(trial);
         run.say(`[${index + 1}/${cells.length}] ${progressText(trial)}`);
       }

@@ -11,7 +11,7 @@ import { appendBlocks, type Message, type Prompt, type ToolCall, textContent, te
 import { asLoopText, LOOP_CORRECTION, loopSystemPrompt, readLoopAction } from '../../../wire/prompt-loop.js';
 import { contextOf } from '../../../wire/usage.js';
 import type { Agent } from '../../trial.js';
-import { TrialContext } from '../../trial-context.js';
+import type { TrialContext } from '../../trial-context.js';
 import type { ProviderAccess } from './access.js';
 import { type Provider, ProviderError } from './provider.js';
 import { Toolbox } from './toolbox.js';
@@ -87,14 +87,8 @@ export class ModelAgent implements Agent {
       const cut = kept.length < turns.length || undefined;
       this.checkCost(prompt, !!cut);
       const { message, usage } = await this.ask(prompt, signal);
-      const turn = {
-        model: 0,
-        usage,
-        cut,
-        opening: turns.length === 0 ? opening : undefined,
-        added: [message],
-        results: [] as number[],
-      };
+      const first = turns.length === 0 ? opening : undefined;
+      const turn = { model: 0, usage, cut, opening: first, added: [message], results: [] as number[] };
       turns.push(turn);
       for (const call of this.callsIn(message, turn.added)) {
         const { reply, isError } = await within(Infinity, signal, () =>

@@ -14,7 +14,7 @@ import type { Step } from '../../../spec/scenario/scenario.js';
 import { findInReplies, inlineImages, type Session } from '../../session.js';
 import { type Site, serve } from '../../sites/server.js';
 import type { Agent } from '../../trial.js';
-import { TrialContext } from '../../trial-context.js';
+import type { TrialContext } from '../../trial-context.js';
 import { refOf } from './needs.js';
 import { Observer, type Pauses } from './observer.js';
 

@@ -22,10 +22,8 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
   if (missing) return resultWith(setup, 'not-measured', `not measured: it needs ${missing}, which this machine lacks`);
 
   for (let rehearsals = 0; rehearsals <= MAX_REHEARSALS; rehearsals++) {
-    const result = await runTrial(
-      setup,
-      scriptedAgent(scenario.steps, plan, policy, pauses, scenario.waitSeconds * 1000),
-    );
+    const agent = scriptedAgent(scenario.steps, plan, policy, pauses, scenario.waitSeconds * 1000);
+    const result = await runTrial(setup, agent);
     if (result.error) signal.throwIfAborted();
     if (!(result.error instanceof Rehearsal)) return result;
   }

@@ -58,11 +58,8 @@ export function dialectOf(name: string, settings: Settings, releases: Settings[]
 
 function ofEveryRelease({ layers, top }: DriverSource): Dialect {
   const settings = layers.reduce<Settings>((base, { data }) => overlay(base, data), {});
-  return dialectOf(
-    top.data.name,
-    settings,
-    layers.flatMap(({ data }) => data.releases ?? []),
-  );
+  const releases = layers.flatMap(({ data }) => data.releases ?? []);
+  return dialectOf(top.data.name, settings, releases);
 }
 
 let shipped: Dialect[] | undefined;

@@ -1,6 +1,7 @@
 /** The inverse of filling in a driver's template: from a real call, the values of its placeholders. */
 import escapeRegExp from 'escape-string-regexp';
 import { isObject, jsonIn } from '../../../base/json.js';
+import { getOrAdd } from '../../../base/lists.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import type { CallTemplate } from '../../../spec/driver/schema.js';
 import { type Placeholder, placeholdersIn, type Values } from '../../../spec/driver/template.js';
@@ -20,17 +21,18 @@ const INVERSES: Record<string, (value: unknown) => unknown> = {
   urlPattern: (value) => String(value).replace(/^\*:\/\/\*:\*\/\*?/, '**/'),
 };
 
-const parsedTemplates = new Map<string, { holes: Placeholder[]; pattern: RegExp; literal: number }>();
+interface ParsedTemplate {
+  holes: Placeholder[];
+  pattern: RegExp;
+  literal: number;
+}
 
-function parsed(template: string): NonNullable<ReturnType<typeof parsedTemplates.get>> {
-  let entry = parsedTemplates.get(template);
-  if (!entry) {
-    const literals = template.split(PLACEHOLDER);
-    const source = literals.map(escapeRegExp).join('([^]*?)');
-    entry = { holes: placeholdersIn(template), pattern: new RegExp(`^${source}$`), literal: literals.join('').length };
-    parsedTemplates.set(template, entry);
-  }
-  return entry;
+const parsedTemplates = new Map<string, ParsedTemplate>();
+
+function parse(template: string): ParsedTemplate {
+  const literals = template.split(PLACEHOLDER);
+  const source = literals.map(escapeRegExp).join('([^]*?)');
+  return { holes: placeholdersIn(template), pattern: new RegExp(`^${source}$`), literal: literals.join('').length };
 }
 
 export class Match {
@@ -60,7 +62,7 @@ export class Match {
   }
 
   private text(template: string, value: unknown): boolean {
-    const { holes, pattern, literal } = parsed(template);
+    const { holes, pattern, literal } = getOrAdd(parsedTemplates, template, () => parse(template));
     if (value === undefined)
       return holes.length > 0 && holes.every(({ name, optional }) => optional || this.idle.placeholders.has(name));
     const standsAlone = holes.length === 1 && literal === 0;
