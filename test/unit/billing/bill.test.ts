@@ -1,0 +1,223 @@
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { type Bill, bill } from '../../../src/analysis/billing/bill.js';
+import { countRequest } from '../../../src/analysis/billing/request.js';
+import { countTokens } from '../../../src/analysis/tokens/count.js';
+import type { Call, Conversation } from '../../../src/recording/call.js';
+import type { CatalogOverrides } from '../../../src/spec/catalog/catalog.js';
+import { loadCatalog } from '../../../src/spec/catalog/load.js';
+
+vi.mock('../../../src/analysis/tokens/count.js', { spy: true });
+
+const AT = new Date('2026-12-01');
+const CLAUDE = 'claude-sonnet-4-6';
+/** Its tokenizer is the reference, in which each of these words is one token. */
+const GPT = 'gpt-5.4';
+const words = (count: number) => ' word'.repeat(count);
+
+const tool = (name: string, description = 'Looks.') => ({ name, description, input_schema: { type: 'object' } });
+const call = (text: string, more: Partial<Call> = {}): Call => ({
+  step: 0,
+  verb: 'look',
+  ms: 1,
+  request: { type: 'tool', name: 'look', args: { at: 'page' } },
+  reply: [{ type: 'text', text }],
+  ...more,
+});
+const shell = (text: string) => call(text, { request: { type: 'shell', command: 'notes look' } });
+const read = (text: string) => call(text, { request: { type: 'read', path: 'page.yml' } });
+const mcp = (calls: Call[], tools = [tool('look')]): Conversation => ({
+  task: 'Look.',
+  server: 'notes',
+  upfront: { tools, instructions: '' },
+  calls,
+});
+const cli = (calls: Call[], instructions = ''): Conversation => ({ ...mcp(calls), upfront: { instructions } });
+
+const shipped = loadCatalog();
+
+function attempt(conversation: Conversation, model: string, host: string, overrides?: CatalogOverrides) {
+  const catalog = overrides ? loadCatalog(overrides) : shipped;
+  return bill(conversation, { model: catalog.model(model), host: catalog.host(host) }, AT);
+}
+
+function billed(...args: Parameters<typeof attempt>): Bill {
+  const result = attempt(...args);
+  if ('unavailable' in result) throw new Error(result.unavailable);
+  return result;
+}
+
+describe('history and caching', () => {
+  test('the last turn is counted as the real request body would be', () => {
+    const body = {
+      tools: [tool('look')],
+      messages: [
+        { role: 'user', content: 'Look.' },
+        { role: 'assistant', content: [{ type: 'tool_use', id: '1', name: 'look', input: { at: 'page' } }] },
+        { role: 'user', content: [{ type: 'tool_result', tool_use_id: '1', content: words(50) }] },
+      ],
+    };
+    const { tokens } = countRequest('messages', body, shipped.model(CLAUDE));
+    expect(Math.abs(billed(mcp([call(words(50))]), CLAUDE, 'api').peakContext - tokens)).toBeLessThanOrEqual(1);
+  });
+
+  test('Claude writes each token once and reads it on every later turn', () => {
+    const result = billed(mcp([call('a'), call('b')], [tool('look', words(2000))]), CLAUDE, 'api');
+    const [first = 0, second = 0, third] = result.context;
+    expect(result).toMatchObject({ turns: 3, input: 0, cacheWrite: third, cacheRead: first + second });
+    expect(result.usd).toBeCloseTo((result.cacheWrite * 3.75 + result.cacheRead * 0.3 + result.output * 15) / 1e6, 9);
+  });
+
+  test("a prefix under the model's least is not cached", () => {
+    const conversation = mcp([call('a')], [tool('look', words(2000))]);
+    expect(billed(conversation, 'claude-haiku-4-5', 'api')).toMatchObject({ cacheWrite: 0, cacheRead: 0 });
+  });
+
+  test('OpenAI caches in steps of 128, and charges for writes from GPT-5.6', () => {
+    const conversation = mcp([call('a')], [tool('look', words(2000))]);
+    expect(billed(conversation, GPT, 'api')).toMatchObject({ cacheWrite: 0, cacheRead: 1920 });
+    expect(billed(conversation, 'gpt-5.6-sol', 'api')).toMatchObject({ cacheWrite: 2048, cacheRead: 1920 });
+  });
+
+  test('a one-hour cache costs twice the input price to write', () => {
+    const short = billed(mcp([]), CLAUDE, 'claude-code');
+    const long = billed(mcp([]), CLAUDE, 'claude-code', { hosts: { 'claude-code': { cache: '1h' } } });
+    expect(long.usd - short.usd).toBeCloseTo((short.cacheWrite * (6 - 3.75)) / 1e6, 9);
+  });
+
+  test('the classes of input add up to the contexts, on any host', () => {
+    const sizes = fc.array(fc.nat(3000), { maxLength: 14 });
+    const model = fc.constantFrom(CLAUDE, GPT, 'gpt-5.6-sol', 'gemini-3.8-flash');
+    const host = fc.constantFrom(...shipped.hosts.map(({ id }) => id));
+    fc.assert(
+      fc.property(sizes, model, host, (replies, modelId, hostId) => {
+        const result = billed(mcp(replies.map((size) => call(words(size)))), modelId, hostId);
+        const classes = [result.input, result.cacheWrite, result.cacheRead];
+        expect(classes.every((tokens) => Number.isInteger(tokens) && tokens >= 0)).toBe(true);
+        expect(classes.reduce((a, b) => a + b)).toBe(result.context.reduce((a, b) => a + b));
+        expect(result.extraTurnUsd).toBeGreaterThan(0);
+      }),
+      { seed: 3, numRuns: 60 },
+    );
+  });
+
+  test('the extra turn is what one more minimal call adds', () => {
+    const calls = [call(words(3000))];
+    const more = call('ok', { request: { type: 'tool', name: 'check', args: {} } });
+    const { usd, extraTurnUsd } = billed(mcp(calls), CLAUDE, 'api');
+    expect(usd + extraTurnUsd).toBeCloseTo(billed(mcp([...calls, more]), CLAUDE, 'api').usd, 8);
+  });
+
+  test('the history is not counted again for each turn', () => {
+    vi.mocked(countTokens).mockClear();
+    billed(mcp(Array.from({ length: 1000 }, () => call(words(200)))), GPT, 'api');
+    const characters = vi.mocked(countTokens).mock.calls.reduce((sum, [text]) => sum + text.length, 0);
+    expect(characters / (1000 * words(200).length)).toBeCloseTo(1, 0);
+  });
+
+  test('a context past the window is warned of', () => {
+    const { warnings } = billed(mcp([1, 2, 3].map(() => call(words(50_000)))), 'gpt-4o', 'api');
+    expect(warnings).toEqual([
+      { code: 'over-window', message: expect.stringContaining("past gpt-4o's window of 128,000") },
+    ]);
+  });
+});
+
+describe('what is counted', () => {
+  const peak = (conversation: Conversation, host = 'api') => billed(conversation, GPT, host).peakContext;
+
+  test('text or structured content, as the host prefers, never both', () => {
+    const both = mcp([call(words(100), { structured: words(700) })]);
+    expect(peak(both, 'api')).toBe(peak(mcp([call(words(100))]), 'api'));
+    expect(peak(both, 'claude-code')).toBe(peak(mcp([call(words(700))]), 'claude-code'));
+  });
+
+  test('masked secrets are added back', () => {
+    const masked = { request: 3, reply: { snapshot: 10, other: 20 }, structured: 500 };
+    const plain = mcp([call('a')]);
+    const hidden = { ...mcp([call('a', { masked })]), upfront: { ...plain.upfront, masked: 100 } };
+    expect(peak(hidden) - peak(plain)).toBe(133);
+    expect(billed(hidden, GPT, 'api').output - billed(plain, GPT, 'api').output).toBe(3);
+  });
+
+  test('an image costs its pixels', () => {
+    const image = { type: 'image', mimeType: 'image/png', width: 1024, height: 1024, data: 'A'.repeat(1e6) } as const;
+    expect(peak(mcp([call('', { reply: [image] })])) - peak(mcp([call('')]))).toBe(1229);
+  });
+});
+
+describe('hosts', () => {
+  const SKILL = `---\nname: notes\ndescription: >\n  Reads notes.\nlicense: MIT\n---\n${words(4000)}`;
+
+  test('the system prompt is a setting, billed on every turn', () => {
+    const sized = (systemPromptTokens: number) =>
+      billed(mcp([call('a')]), CLAUDE, 'claude-code', { hosts: { 'claude-code': { systemPromptTokens } } });
+    expect(sized(3000).context).toEqual(sized(1000).context.map((tokens) => tokens + 2000));
+  });
+
+  test.each(['claude-code', 'codex'])('%s loads only the tools that are used, in a turn of its own', (host) => {
+    const withUnused = (size: number) => mcp([call('a')], [tool('look', words(300)), tool('unused', words(size))]);
+    const { turns, context, usd } = billed(withUnused(400), GPT, host);
+    expect(turns).toBe(3);
+    expect((context[1] ?? 0) - (context[0] ?? 0)).toBeGreaterThan(300);
+    expect(usd).toBe(billed(withUnused(1), GPT, host).usd);
+  });
+
+  test('a model without tool search gets every definition up front', () => {
+    expect(billed(mcp([call('a')]), 'gpt-5.1', 'codex').turns).toBe(2);
+  });
+
+  test('claude-code cuts a long description', () => {
+    const cost = (size: number) => billed(mcp([call('a')], [tool('look', words(size))]), CLAUDE, 'claude-code').usd;
+    expect(cost(5000)).toBe(cost(500));
+  });
+
+  test.each(['claude-code', 'codex'])("%s lists a skill's name, and loads its body on use", (host) => {
+    const { context, systemPromptTokens } = billed(cli([shell('a')], SKILL), GPT, host);
+    expect(context.map((tokens) => Math.round((tokens - systemPromptTokens) / 1000))).toEqual([0, 4, 4]);
+    expect(billed(cli([shell('a')]), GPT, host).turns).toBe(2);
+  });
+
+  test('api puts the whole skill up front', () => {
+    const { context } = billed(cli([shell('a')], SKILL), GPT, 'api');
+    expect(context.map((tokens) => Math.round(tokens / 1000))).toEqual([4, 4]);
+  });
+
+  test('claude-code numbers the lines of a file', () => {
+    const lines = 'word\n'.repeat(500);
+    const peak = (one: Call) => billed(cli([one]), GPT, 'claude-code').peakContext;
+    expect(peak(read(lines)) - peak(shell(lines))).toBeGreaterThan(400);
+  });
+
+  test.each([
+    ['claude-code', 'saves to a file a reply over 50,000 characters', mcp([call(words(72_000))]), 0],
+    ['claude-code', 'saves to a file a reply over 30,000 characters', cli([shell(words(7000))]), 1],
+    ['claude-code', 'cuts the end of a reply over 25,000 tokens', cli([read(words(72_000))]), 25],
+    ['codex', 'cuts the middle of a reply over 40,000 bytes', cli([read(words(72_000))]), 8],
+  ])('%s %s', (host, consequence, conversation, thousands) => {
+    const { warnings, peakContext, systemPromptTokens } = billed(conversation, GPT, host);
+    expect(warnings).toEqual([{ code: 'reply-shortened', message: expect.stringContaining(`${host} ${consequence}`) }]);
+    expect(Math.round((peakContext - systemPromptTokens) / 1000)).toBe(thousands);
+    expect(billed(conversation, GPT, 'api').warnings).toEqual([]);
+  });
+
+  test('claude-desktop cannot run a CLI, and warns of a file to read', () => {
+    expect(attempt(cli([shell('a')]), CLAUDE, 'claude-desktop')).toEqual({
+      model: CLAUDE,
+      host: 'claude-desktop',
+      unavailable: expect.stringContaining('no shell'),
+    });
+    expect(billed(mcp([read('a')]), CLAUDE, 'claude-desktop').warnings).toEqual([
+      { code: 'no-read-tool', message: expect.stringContaining('cannot read') },
+    ]);
+  });
+
+  test('prompt-loop keeps ten exchanges, and loses the cache once it drops one', () => {
+    const loop = (calls: number) =>
+      billed(mcp(Array.from({ length: calls }, () => call(words(500)))), GPT, 'prompt-loop');
+    expect(loop(10).peakContext).toBeGreaterThan(loop(9).peakContext);
+    expect(loop(30).peakContext).toBe(loop(10).peakContext);
+    expect(loop(30).cacheRead).toBe(loop(10).cacheRead);
+    expect(billed(mcp([call(words(5000)), call('a')]), CLAUDE, 'prompt-loop').cacheRead).toBe(0);
+  });
+});

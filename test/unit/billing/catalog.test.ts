@@ -1,0 +1,114 @@
+import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { pricer } from '../../../src/analysis/billing/prices.js';
+import { UserError } from '../../../src/base/errors.js';
+import { type CatalogOverrides, catalogOverridesShape } from '../../../src/spec/catalog/catalog.js';
+import { loadCatalog } from '../../../src/spec/catalog/load.js';
+import type { Usage } from '../../../src/wire/usage.js';
+
+const catalog = loadCatalog();
+const AT = new Date('2026-12-01');
+const NONE: Usage = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
+const usd = (id: string, usage: Partial<Usage>, overrides?: CatalogOverrides, at = AT) =>
+  pricer(loadCatalog(overrides).model(id), at)({ ...NONE, ...usage });
+
+describe('names', () => {
+  test.each([
+    ['claude-haiku-4-5-20251001', 'claude-haiku-4-5'],
+    ['claude-sonnet-4-20250514', 'claude-sonnet-4-0'],
+    ['gpt-5.4-mini-2026-03-17', 'gpt-5.4-mini'],
+    ['gpt-5.6', 'gpt-5.6-sol'],
+  ])('%s is %s', (id, model) => {
+    expect(catalog.model(id)).toEqual({ ...catalog.model(model), id });
+  });
+
+  test('an unknown name gets the nearest ones, never a default', () => {
+    expect(() => catalog.model('claude-sonet-4-6')).toThrow(/Did you mean "claude-sonnet-4-6"/);
+    expect(() => catalog.model('gpt-5.4-huge')).toThrow(UserError);
+    expect(() => catalog.host('claudecode')).toThrow(/Did you mean "claude-code"/);
+  });
+
+  test.each([
+    [[], [], ['claude-sonnet-4-6 claude-code', 'gpt-5.6-sol codex']],
+    [['gpt-4o', 'claude-opus-5', 'gpt-4o'], [], ['gpt-4o api', 'claude-opus-5 claude-code']],
+    [[], ['codex'], ['gpt-5.6-sol codex']],
+    [
+      ['gpt-5', 'o3'],
+      ['api', 'codex'],
+      ['gpt-5 api', 'gpt-5 codex', 'o3 api', 'o3 codex'],
+    ],
+  ])('models %j and hosts %j are paired', (models, hosts, expected) => {
+    expect(catalog.pairings(models, hosts).map(({ model, host }) => `${model.id} ${host.id}`)).toEqual(expected);
+  });
+
+  test('a model says how well it is checked', () => {
+    expect(catalog.model('gemini-3.8-flash').accuracy).toBe('unchecked');
+    for (const { accuracy } of catalog.models.filter(({ checkedAs }) => checkedAs)) {
+      expect(accuracy).toMatch(/^estimate, median error \d+\.\d%$/);
+    }
+  });
+});
+
+describe('prices', () => {
+  test('every shipped model has one', () => {
+    const free = catalog.models.filter((model) => !(pricer(model, AT)({ ...NONE, input: 1000 }) > 0));
+    expect(free).toEqual([]);
+    expect(catalog.pricesVersion).toMatch(/^\d+\.\d+\.\d+/);
+  });
+
+  test('each class of token has its own', () => {
+    const usage = { input: 1000, cacheWrite: 30_000, cacheWrite1h: 10_000, cacheRead: 50_000, output: 200 };
+    const listed = (1000 * 3 + 20_000 * 3.75 + 10_000 * 6 + 50_000 * 0.3 + 200 * 15) / 1e6;
+    expect(usd('claude-sonnet-4-6', usage)).toBeCloseTo(listed, 9);
+  });
+
+  test('the date and the size of the request pick the rate', () => {
+    expect(usd('gpt-5.6-sol', { input: 100_000 }, {}, new Date('2026-08-01'))).toBeCloseTo(0.5);
+    expect(usd('gpt-5.6-sol', { input: 100_000 })).toBeCloseTo(0.4);
+    expect(usd('gpt-5.6-sol', { input: 300_000 })).toBeCloseTo(2.4);
+  });
+});
+
+describe('overrides', () => {
+  test('replace one price of one model', () => {
+    const overrides = { models: { 'gpt-4o': { price: { input: 1 } } } };
+    expect(usd('gpt-4o-2024-08-06', { input: 1e5, output: 1e5 }, overrides)).toBeCloseTo(0.1 + 1);
+    expect(usd('gpt-4o-mini', { input: 1e5 }, overrides)).toBe(usd('gpt-4o-mini', { input: 1e5 }));
+  });
+
+  test('add a model that is priced as its base, and unchecked', () => {
+    const overrides = { models: { ours: { extends: 'gpt-5.4-mini', window: 9000 } } };
+    expect(loadCatalog(overrides).model('ours')).toMatchObject({ window: 9000, accuracy: 'unchecked' });
+    expect(usd('ours', { input: 1e5 }, overrides)).toBe(usd('gpt-5.4-mini', { input: 1e5 }));
+  });
+
+  test('change one host, and not those that ship based on it', () => {
+    const changed = loadCatalog({ hosts: { api: { systemPromptTokens: 700 } } });
+    expect(changed.host('api').systemPromptTokens).toBe(700);
+    expect(changed.host('prompt-loop').systemPromptTokens).toBe(0);
+  });
+
+  test.each<[CatalogOverrides, RegExp]>([
+    [
+      { models: { ours: { extends: 'gpt-4p' } } },
+      /models\.ours\.extends: there is no "gpt-4p"\. Did you mean "gpt-4o"/,
+    ],
+    [{ models: { a: { extends: 'b' }, b: { extends: 'a' } } }, /a → b → a is a circle/],
+    [{ models: { 'gpt-4o': { tokenizer: 'o200k' } } }, /models\.gpt-4o\.tokenizer: .*"o200k_base"/],
+    [{ hosts: { codx: { systemPromptTokens: 1 } } }, /hosts\.codx is not a shipped entry\. Did you mean "codex"/],
+    [{ hosts: { api: { model: 'nope' } } }, /hosts\.api\.model: Unknown model "nope"/],
+  ])('name the place of a mistake: %j', (overrides, message) => {
+    expect(() => loadCatalog(overrides)).toThrow(message);
+  });
+
+  test('a model with no price says how to give one', () => {
+    const ours = { extends: 'gpt-4o', pricedAs: 'unlisted' };
+    expect(() => usd('ours', { input: 1 }, { models: { ours } })).toThrow(/Set models\.ours\.price/);
+  });
+
+  test('the schema is strict, and can be written as JSON Schema', () => {
+    const schema = z.strictObject(catalogOverridesShape);
+    expect(schema.safeParse({ models: { 'gpt-4o': { price: { imput: 1 } } } }).success).toBe(false);
+    expect(Object.keys(z.toJSONSchema(schema).properties ?? {})).toEqual(['models', 'hosts']);
+  });
+});
