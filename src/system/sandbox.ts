@@ -20,21 +20,22 @@ const INHERITED = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'USER', 'LANG', 'LD_LIBRA
 /** Work that still waits this long after its processes have died will not start any more of them. */
 const SETTLE_MS = 1500;
 
-let reaper: Socket | undefined;
+/** A shell outlives the harness. It keeps the last line, and starts the reaper only if a sandbox was still open. */
+const WATCH_PIPE = 'while read -r line; do open=$line; done; [ "$open" = "{}" ] || exec "$0" "$1" "$open"';
 
-function tellReaper(message: { mark: string; folder?: string }): void {
-  if (!reaper) {
-    const script = shippedPath('dist', 'system', 'reaper.js');
-    const child = spawn(process.execPath, [script], {
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-      env: { PATH: process.env.PATH },
-      cwd: '/',
-    });
+const folderByMark: Record<string, string | undefined> = {};
+let watcher: Socket | undefined;
+
+function tellReaper(mark: string, folder: string | undefined): void {
+  if (!watcher) {
+    const args = ['-c', WATCH_PIPE, process.execPath, shippedPath('dist', 'system', 'reaper.js')];
+    const options = { detached: true, env: { PATH: process.env.PATH }, cwd: '/' };
+    const child = spawn('/bin/sh', args, { ...options, stdio: ['pipe', 'ignore', 'ignore'] });
     child.unref();
-    reaper = (child.stdin as Socket).unref().on('error', () => {});
+    watcher = (child.stdin as Socket).unref().on('error', () => {});
   }
-  reaper.write(`${JSON.stringify(message)}\n`);
+  folderByMark[mark] = folder;
+  watcher.write(`${JSON.stringify(folderByMark)}\n`);
 }
 
 export interface BrowserAccess {
@@ -62,7 +63,7 @@ export class Sandbox {
     this.privateDir = join(this.root, 'p');
     this.browser = join(this.root, 'chrome');
     mkdirSync(this.root, { mode: 0o700 });
-    tellReaper({ mark: this.mark, folder: this.root });
+    tellReaper(this.mark, this.root);
     for (const dir of [this.workDir, this.privateDir, join(this.root, 't')]) mkdirSync(dir);
     if (!access) return;
     // Chromium overwrites its environment, so its mark is an argument.
@@ -110,6 +111,6 @@ export class Sandbox {
     }
     await this.endProcesses();
     await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
-    tellReaper({ mark: this.mark });
+    tellReaper(this.mark, undefined);
   }
 }

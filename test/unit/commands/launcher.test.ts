@@ -1,10 +1,17 @@
 /** dist/cli/bin.js starts bench and gate from a code cache, and every other command from ordinary modules. */
+import { readdirSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 
 const sample = (name: string) => shippedPath('test/samples/format-1', name);
+
+test('the build wrote a code cache for this Node', () => {
+  expect(readdirSync(shippedPath('dist/cli'))).toContainEqual(
+    expect.stringContaining(`precompiled-${process.version}`),
+  );
+});
 
 test.each([
   ['with the code cache', []],

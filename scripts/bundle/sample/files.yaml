@@ -1,0 +1,6 @@
+name: files
+transport: mcp
+command: "{{node}}"
+args: ["{{driverDir}}/../../perf/server.js"]
+verbs:
+  read: { tool: read, args: { path: "{{driverDir}}/{{name}}" } }

@@ -1,0 +1,2 @@
+steps:
+  - do: { verb: read, with: { name: read.yaml }, shows: steps }
