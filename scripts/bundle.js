@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import o200kBase from 'js-tiktoken/ranks/o200k_base';
 import { parse } from 'yaml';
 import { licensesOf } from './bundle/licenses.js';
 
@@ -49,7 +50,8 @@ const product = await build({
   },
 });
 
-// One of gpt-tokenizer's vocabularies is used. It is loaded synchronously, and only for long text, so it is a file of its own.
+// Each tokenizer has many vocabularies, and one is used. It is loaded only when there is text to count.
+writeFileSync('dist/o200k_base.json', JSON.stringify(o200kBase));
 const tokenizer = await build({
   ...common,
   stdin: {

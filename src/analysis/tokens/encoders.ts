@@ -18,10 +18,11 @@ const REFERENCE_BUDGET = 600_000;
 /** Both libraries split their input first; it is a single piece already. */
 const WHOLE_TEXT = '[^]+';
 
+/** scripts/bundle.js writes the two files that this loads. */
 const load = createRequire(import.meta.url);
 
 export function encoding(): TiktokenBPE {
-  return load('js-tiktoken/ranks/o200k_base') as TiktokenBPE;
+  return load('#o200k_base') as TiktokenBPE;
 }
 
 /**
@@ -41,7 +42,6 @@ export function referenceEncoder(): PieceEncoder {
 
 /** Only the merging is gpt-tokenizer's: its own splitting differs from the reference's at U+0085, U+FEFF and "ſ". */
 export function bulkEncoder(): PieceEncoder {
-  // scripts/bundle.js builds this file.
   const library = load('#gpt-tokenizer') as {
     BytePairEncodingCore: typeof BytePairEncodingCore;
     ranks: RawBytePairRanks;
