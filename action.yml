@@ -34,6 +34,10 @@ runs:
         RUNS: ${{ inputs.runs }}
       run: |
         node "$GITHUB_ACTION_PATH/scripts/setup.js"
+        # Ubuntu lets its Chrome have a sandbox, and forbids that to the Chromium that a runner also has.
+        if [ -z "$TOOLMETER_BROWSER" ] && command -v google-chrome >/dev/null; then
+          export TOOLMETER_BROWSER=google-chrome
+        fi
         out="$(mktemp -d "$RUNNER_TEMP/toolmeter.XXXXXX")"
         args=(gate --markdown "$out/gate.md" --junit "$out/junit.xml" --benchmark-json "$out/benchmark.json")
         if [ -n "$BASELINE" ]; then args+=(--baseline "$BASELINE"); fi

@@ -31,7 +31,7 @@ jobs:
         with:
           baseline: reports/baseline.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: toolmeter
           path: |

@@ -22,7 +22,7 @@ jobs:
           # Run the project's dev dependency, and never a download of the same name.
           npm_config_yes: "false"
           TOOLMETER_BROWSER: google-chrome
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: toolmeter-report

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -16,7 +17,17 @@ const PLACES = [
 ];
 const INSTALL_TIMEOUT_MS = 600_000;
 
+let hasSandbox: boolean | undefined;
+
+/** Chromium's sandbox refuses root, and needs user namespaces, which Ubuntu 24.04 and most containers forbid. */
+export function canHaveSandbox(uid: number | undefined, env: NodeJS.ProcessEnv): boolean {
+  if (uid === 0) return false;
+  // A system without unshare, such as macOS, gives no status.
+  return !spawnSync('unshare', ['--user', '--map-root-user', 'true'], { env, stdio: 'ignore' }).status;
+}
+
 export function browserFlags(hosts: string[]): string[] {
+  hasSandbox ??= canHaveSandbox(process.getuid?.(), process.env);
   return [
     '--disable-background-networking',
     '--disable-component-update',
@@ -26,8 +37,7 @@ export function browserFlags(hosts: string[]): string[] {
     '--no-proxy-server',
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
     `--host-resolver-rules=${['MAP * ~NOTFOUND', ...hosts.map((host) => `EXCLUDE ${host}`)].join(', ')}`,
-    // Chromium refuses to start as root with its sandbox on.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(hasSandbox ? [] : ['--no-sandbox']),
   ];
 }
 
