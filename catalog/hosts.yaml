@@ -24,12 +24,17 @@ hosts:
     toolName: "mcp__{server}__{tool}"
     descriptionLimit: 2048
     prefersStructured: true
-    toolSearch: { name: ToolSearch, argument: query, listsNames: true }
+    toolSearch: { name: ToolSearch, argument: query, listsNames: true, exemptBy: anthropic/alwaysLoad }
     skills: tool
     shell: { name: Bash, argument: command }
     read: { name: Read, argument: file_path, lineNumbers: true }
     limits:
-      tool: { characters: 50000, tokens: 25000, action: save, noticeTokens: 360 }
+      tool:
+        characters: 50000
+        tokens: 25000
+        action: save
+        noticeTokens: 360
+        raisedBy: { meta: anthropic/maxResultSizeChars, atMost: 500000 }
       shell: { characters: 30000, action: save, preview: 2000, noticeTokens: 120 }
       read: { tokens: 25000, action: truncate, noticeTokens: 50 }
 

@@ -7,7 +7,7 @@ import type { GateResult } from './analysis/gate/verdict.js';
 import { type Summary, summaryOf } from './analysis/summary.js';
 import { UserError } from './base/errors.js';
 import { contextFor, maskingErrors } from './commands/context.js';
-import { readBaseline } from './commands/run/baseline-file.js';
+import { readBaseline } from './commands/gate/baseline-file.js';
 import { type BenchOptions, planBench, runBench } from './commands/run/options.js';
 import { measureStored } from './commands/run/stored.js';
 import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';

@@ -1,10 +1,10 @@
 /** Measures every server of a config. Its result is what `inspect --json` prints. */
 
 import { sum } from '../base/lists.js';
-import type { Upfront } from '../recording/call.js';
+import type { ServerDefinitions, Upfront } from '../recording/call.js';
 import type { ListedServer, Unmeasured } from '../spec/client-config/server.js';
-import type { billerFor, ServerDefinitions, UpfrontBill } from './billing/upfront.js';
-import { INSTRUCTIONS, upfrontByTool, upfrontTokens } from './tokens/trial.js';
+import type { billerFor, UpfrontBill } from './billing/upfront.js';
+import { INSTRUCTIONS, outputSchemaTokens, upfrontByTool, upfrontTokens } from './tokens/trial.js';
 
 export interface Priced {
   /** Reference tokens, as `upfront` in a summary. */
@@ -17,7 +17,9 @@ export interface Measured extends Priced {
   status: 'measured';
   notes: string[];
   /** Largest first. */
-  tools: (Priced & { name: string })[];
+  tools: (Priced & { name: string; outputSchemaTokens: number })[];
+  /** Reference tokens of the output schemas, which only some hosts show. They are not in `tokens`. */
+  outputSchemaTokens: number;
   instructions: Priced;
 }
 
@@ -29,9 +31,9 @@ export interface Inspection extends Priced {
 
 function measure({ name, notes, masks, upfront }: ListedServer, billers: ReturnType<typeof billerFor>[]): Measured {
   const definitions = (part: Partial<Upfront>): ServerDefinitions[] => [
-    { server: name, upfront: { tools: [], instructions: '', ...part } },
+    { server: name, upfront: { ...upfront, tools: [], instructions: '', ...part } },
   ];
-  const shares = upfrontByTool(upfront);
+  const [shares, schemas] = [upfrontByTool(upfront), outputSchemaTokens(upfront)];
   const share = (key: string, part: Partial<Upfront>): Priced => ({
     tokens: shares[key] ?? 0,
     bills: billers.map((bill) => bill(definitions(part), definitions({}))),
@@ -40,6 +42,7 @@ function measure({ name, notes, masks, upfront }: ListedServer, billers: ReturnT
   const tools = [...new Set(all.map((tool) => tool.name))].map((tool) => ({
     name: masks.name(tool),
     ...share(tool, { tools: all.filter((each) => each.name === tool) }),
+    outputSchemaTokens: schemas.get(tool) ?? 0,
   }));
   return {
     name,
@@ -48,6 +51,7 @@ function measure({ name, notes, masks, upfront }: ListedServer, billers: ReturnT
     tokens: upfrontTokens(upfront),
     bills: billers.map((bill) => bill(definitions(upfront))),
     tools: tools.sort((a, b) => b.tokens - a.tokens),
+    outputSchemaTokens: sum([...schemas.values()]),
     instructions: share(INSTRUCTIONS, { instructions }),
   };
 }

@@ -10,7 +10,7 @@ import type { Bill } from './billing/bill.js';
 import { type Cell, isBill } from './cell.js';
 import { type Timing, timingOf } from './latency.js';
 import type { MeasuredRun } from './measure.js';
-import { type Tokens, upfrontByTool } from './tokens/trial.js';
+import { outputSchemaTokens, type Tokens, upfrontByTool } from './tokens/trial.js';
 import { ineffectiveSettings, warningsOf } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
@@ -37,6 +37,8 @@ export interface Result {
   parts: Record<Part, number>;
   /** Adds up to the up-front tokens. */
   upfrontByTool: Record<string, number>;
+  /** Output schemas, which only some hosts show. They are in no other count. */
+  outputSchemas: { tokens: number; byTool: Record<string, number> };
   snapshots: SnapshotSizes;
   latencyMs: TimeSummary;
   startupMs: TimeSummary;
@@ -80,7 +82,7 @@ function billSummary({
 
 function resultOf(cell: Cell, run: MeasuredRun): Result {
   const { scenario, driver, trial, snapshots } = cell;
-  const [folded, warnings] = [trial.agent?.folded, warningsOf(cell)];
+  const [folded, warnings, schemas] = [trial.agent?.folded, warningsOf(cell), outputSchemaTokens(trial.upfront)];
   // Of the snapshots that a long transcript keeps only as a sum, the cell lists the largest.
   const unlisted = (key: keyof SnapshotSizes): number =>
     folded ? folded.snapshots[key] - folded.largestSnapshot[key] : 0;
@@ -98,6 +100,7 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
     tokens: cell.tokens,
     parts: sumParts(cell.costs.map(({ parts }) => parts)),
     upfrontByTool: cell.tokens.upfront > 0 ? upfrontByTool(trial.upfront) : {},
+    outputSchemas: { tokens: sum([...schemas.values()]), byTool: Object.fromEntries(schemas) },
     snapshots: { count: total('count'), bytes: total('bytes'), nodes: total('nodes'), tokens: total('tokens') },
     latencyMs: timeOf(cell.latencies),
     startupMs: timeOf(cell.startups),

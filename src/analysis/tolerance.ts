@@ -5,7 +5,7 @@ export interface Tolerance {
   tokens: number;
 }
 
-/** A pid in a reply moves a count by up to 2 tokens; nothing else in the shipped scenarios moves at all. */
+/** Room for a counter or a duration that gains a digit. */
 export const DEFAULT_TOLERANCE: Tolerance = { percent: 1, tokens: 5 };
 
 /** A difference counts only when it passes both the relative and the absolute tolerance. */
@@ -17,6 +17,11 @@ export function limitsFor(rules: Rules, scenario: string): { tolerance: Toleranc
   const own = rules.scenarios?.[scenario];
   return {
     tolerance: { ...DEFAULT_TOLERANCE, ...rules.tolerance, ...own?.tolerance },
-    budgets: { ...rules.budgets, ...own?.budgets },
+    budgets: {
+      ...rules.budgets,
+      ...own?.budgets,
+      tools: { ...rules.budgets?.tools, ...own?.budgets?.tools },
+      steps: { ...rules.budgets?.steps, ...own?.budgets?.steps },
+    },
   };
 }

@@ -10,7 +10,8 @@ export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell)
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
     pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
   );
-  const binary = trial.calls
+  const binary = rounds
+    .flatMap((round) => round.trial.calls)
     .flatMap(({ reply }) => reply)
     .flatMap((content) => (content.type === 'binary' ? [content.mimeType] : []));
   const all = [
@@ -29,6 +30,7 @@ export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell)
       'binary-content',
       `Replies held ${[...new Set(binary)].join(', ')}, which has no price in tokens and is not counted.`,
     ),
+    ...rounds.flatMap((round) => round.trial.notes ?? []),
     ...rounds.flatMap(({ agent }) => (agent ? agentWarnings(agent) : [])),
     ...rounds.flatMap(({ trial: other }) =>
       warnIf(
@@ -48,9 +50,10 @@ function sameBytes(first: Cell, second: Cell | undefined): boolean {
     return false;
   const bytes = ({ trial: { upfront, calls } }: Cell): string =>
     withoutVolatile(
-      [JSON.stringify(upfront), ...calls.flatMap(({ request, reply }) => [requestText(request), textOf(reply)])].join(
-        '\n',
-      ),
+      [
+        JSON.stringify(upfront),
+        ...calls.flatMap(({ request, reply, structured }) => [requestText(request), textOf(reply), structured]),
+      ].join('\n'),
     );
   return bytes(first) === bytes(second);
 }

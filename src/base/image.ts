@@ -15,7 +15,11 @@ export function isModelImage(mimeType: string): boolean {
 /** Undefined when the bytes are not a picture. An SVG is not one, because a model reads it as text. */
 export function sniffImage(bytes: Buffer): Image | undefined {
   // Some formats have a signature so short that plain text can start with it.
-  if (decodeText(bytes) !== undefined) return undefined;
+  return decodeText(bytes) === undefined ? declaredImage(bytes) : undefined;
+}
+
+/** The format and size that a file's header gives. */
+export function declaredImage(bytes: Buffer): Image | undefined {
   try {
     // Without the copy, image-size reads past the end of a short view into Node's shared buffer pool.
     const { type, width, height } = imageSize(new Uint8Array(bytes));

@@ -1,4 +1,9 @@
-/** Finds secrets in a text. It uses a plain search, because a saved value can be too long for a regular expression. */
+/**
+ * Finds secrets in a text. No list of escapings is complete, but all of them leave ASCII letters and digits alone. So a
+ * secret is also found by those alone, whatever is between them.
+ */
+import { getOrAdd } from './lists.js';
+import { encodingsOf, escapingsOf } from './spellings.js';
 
 export interface Secret {
   value: string;
@@ -8,40 +13,30 @@ export interface Secret {
 
 export type Masker = (text: string) => string;
 
-const SHORTEST_RECOGNISED_START = 6;
-const SHORTEST_IN_BASE64 = 8;
-
-const ESCAPINGS: ((text: string) => string)[] = [
-  (text) => text,
-  (text) => JSON.stringify(text).slice(1, -1),
-  (text) => text.replace(/[\\']/g, '\\$&').replaceAll('\n', '\\n'),
-  (text) => text.replaceAll("'", "''"),
-  (text) => text.replaceAll("'", "'\\''"),
-  (text) => text.replace(/\s+/g, ' ').trim(),
-  (text) => encodeURIComponent(text),
-  (text) => encodeURI(text),
-  (text) => new URLSearchParams({ v: text }).toString().slice(2),
-  // An address escapes its path, its query and its fragment each in its own way.
-  ...['/x', '/?x', '/#x'].map((lead) => (text: string) => {
-    const start = `http://site${lead}`;
-    const { href } = new URL(start + text);
-    return href.startsWith(start) ? href.slice(start.length) : text;
-  }),
-];
-
-/** The ways in which a tool may echo a value: as it is, escaped once or twice, or in base64. */
-function spellings(secret: string): string[] {
-  // Encoding for an address throws on half a character.
-  const once = new Set(ESCAPINGS.map((escaped) => escaped(Buffer.from(secret).toString())));
-  const twice = [...once].flatMap((inner) => ESCAPINGS.map((escaped) => escaped(inner)));
-  const base64 = secret.length >= SHORTEST_IN_BASE64 ? [Buffer.from(secret).toString('base64')] : [];
-  return [...new Set([secret, ...twice, ...base64])].filter(Boolean);
+interface Span {
+  from: number;
+  to: number;
 }
 
+const SHORTEST_RECOGNISED_START = 6;
+/** Fewer letters and digits than this would be found in ordinary text. */
+const SHORTEST_SKELETON = 8;
+
+const ESCAPE_SEQUENCES = [
+  String.raw`(?:\x1b|\\u001b|\\x1b|\\033|\\e)\[[\d;]*m`,
+  String.raw`\\+(?:[ux]\{[\da-fA-F]{1,6}\}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|x[\da-fA-F]{2}|[0-3][0-7]{2}|[nrt])?`,
+  String.raw`%(?:25)*(?:u[\da-fA-F]{2})?[\da-fA-F]{2}`,
+  String.raw`&(?:amp;)*(?:#?\w{2,8};)?`,
+  '=(?:[089A-F][\\dA-F]|20|3D)',
+];
+const NOT_ALPHANUMERIC = /[^A-Za-z\d]/g;
+const SYMBOL_OR_ESCAPE = new RegExp([...ESCAPE_SEQUENCES, NOT_ALPHANUMERIC.source].join('|'), 'g');
+const BASIC_AUTH = /(?<=\bbasic +)[A-Za-z\d+/]{4,}={0,2}/gi;
+
 /** Finds where a spelling appears whole, or cut off by an ellipsis, as in a message that quotes it. */
-function spansOf(spelling: string, text: string): { from: number; to: number }[] {
+function spansOf(spelling: string, text: string): Span[] {
   const start = spelling.slice(0, SHORTEST_RECOGNISED_START);
-  const spans: { from: number; to: number }[] = [];
+  const spans: Span[] = [];
   for (let from = text.indexOf(start); from >= 0; from = text.indexOf(start, from + 1)) {
     let to = from + start.length;
     while (to - from < spelling.length && text[to] === spelling[to - from]) to++;
@@ -50,15 +45,68 @@ function spansOf(spelling: string, text: string): { from: number; to: number }[]
   return spans;
 }
 
+/** A text without what a pattern matches, and the way back from a place in it to the place in the text. */
+function skeletonOf(text: string, removed: RegExp): { letters: string; placeOf: (index: number) => number } {
+  let places: number[] | undefined;
+  const findPlaces = (): number[] => {
+    const blanked = text.replace(removed, (found) => ' '.repeat(found.length));
+    const found: number[] = [];
+    for (let at = 0; at < blanked.length; at++) if (blanked[at] !== ' ') found.push(at);
+    return found;
+  };
+  return { letters: text.replace(removed, ''), placeOf: (index) => (places ??= findPlaces())[index] ?? 0 };
+}
+
+interface Signs {
+  spellings: string[];
+  skeletons: string[];
+}
+
+const signsByValue = new Map<string, Signs>();
+
+function signsOf(value: string): Signs {
+  const encodings = encodingsOf(value);
+  // The value may itself hold what looks like an escape, and a text may or may not have escaped that.
+  const skeletons = encodings.flatMap((text) =>
+    [SYMBOL_OR_ESCAPE, NOT_ALPHANUMERIC].map((removed) => text.replace(removed, '')),
+  );
+  return {
+    spellings: [...new Set([...encodings, ...escapingsOf(value)])].filter(Boolean),
+    skeletons: [...new Set(skeletons)].filter(({ length }) => length >= SHORTEST_SKELETON),
+  };
+}
+
 export function namedSecret(name: string, value: string): Secret {
   return { value, standIn: `\${${name}}` };
 }
 
 export function maskerFor(secrets: Secret[]): Masker {
-  const standIns = new Map(secrets.map(({ value, standIn }) => [value, standIn]));
-  const all = [...standIns].flatMap(([value, standIn]) => spellings(value).map((spelling) => ({ standIn, spelling })));
+  const standIns = new Map(secrets.filter(({ value }) => value).map(({ value, standIn }) => [value, standIn]));
+  const all = [...standIns].map(([value, standIn]) => ({
+    value,
+    standIn,
+    ...getOrAdd(signsByValue, value, () => signsOf(value)),
+  }));
+  const hasSkeletons = all.some(({ skeletons }) => skeletons.length > 0);
   return (text) => {
-    const spans = all.flatMap(({ standIn, spelling }) => spansOf(spelling, text).map((span) => ({ standIn, ...span })));
+    if (all.length === 0) return text;
+    const stripped = hasSkeletons
+      ? [SYMBOL_OR_ESCAPE, NOT_ALPHANUMERIC].map((removed) => skeletonOf(text, removed))
+      : [];
+    const logins = [...text.matchAll(BASIC_AUTH)];
+    const spans = all.flatMap(({ value, standIn, spellings, skeletons }) =>
+      [
+        ...spellings.flatMap((spelling) => spansOf(spelling, text)),
+        ...stripped.flatMap(({ letters, placeOf }) =>
+          skeletons
+            .flatMap((skeleton) => spansOf(skeleton, letters))
+            .map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to - 1) + 1 })),
+        ),
+        ...logins
+          .filter(([token]) => Buffer.from(token, 'base64').includes(value))
+          .map(({ index, 0: token }) => ({ from: index, to: index + token.length })),
+      ].map((span) => ({ standIn, ...span })),
+    );
     let [masked, done] = ['', 0];
     for (const { standIn, from, to } of spans.sort((a, b) => a.from - b.from || b.to - a.to)) {
       if (from >= done) masked += text.slice(done, from) + standIn;

@@ -29,17 +29,24 @@ export function excerpt(text: string, length: number): string {
 
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
-/** The one way from bytes to text: UTF-8, or UTF-16 when `start` has its byte-order mark. */
-export function decoderFor(start: Buffer, options?: { fatal: boolean }): TextDecoder {
-  return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)], options);
+/** The one way from bytes to text: UTF-8, or UTF-16 when `start` has its byte-order mark. It throws on any other. */
+export function decoderFor(start: Buffer): TextDecoder {
+  return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)], { fatal: true });
 }
+
+export const NOT_TEXT = 'the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8.';
 
 /** Undefined when the bytes are not text. */
 export function decodeText(bytes: Buffer): string | undefined {
   try {
-    const text = decoderFor(bytes, { fatal: true }).decode(bytes);
+    const text = decoderFor(bytes).decode(bytes);
     return text.includes('\0') ? undefined : text;
   } catch {
     return undefined;
   }
+}
+
+/** A CI runner obeys a line that starts with `::`, and `##[`, `##vso[` or `##teamcity[` anywhere in a line. */
+export function withoutCiCommands(text: string): string {
+  return text.replace(/(?<=^|[\r\n])([^\S\r\n]*:)(?=:)|##(?=\w*\[)/g, '$& ');
 }

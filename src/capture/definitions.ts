@@ -20,8 +20,13 @@ async function ask(
   try {
     const connection = await connect(target, { sandbox, timeoutMs, signal });
     await connection.close();
-    const { tools = [], instructions } = connection.upfront;
-    return { ...server, upfront: { tools: tools.filter((tool) => offers(tool.name)), instructions } };
+    const tools = connection.upfront.tools?.filter((tool) => offers(tool.name));
+    const said = connection.notes.map(({ message }) => masks.message(message));
+    return {
+      ...server,
+      upfront: { ...connection.upfront, tools, alwaysLoad: server.alwaysLoad },
+      notes: [...notes, ...said],
+    };
   } catch (error) {
     return { name, status: 'failed', reason: masks.message(messageOf(error)).slice(0, REASON_LENGTH), notes };
   } finally {

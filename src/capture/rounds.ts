@@ -14,6 +14,8 @@ export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 
   /** How many cells run side by side. */
   jobs: number;
   timeoutSeconds?: number;
+  /** Whether a cell's client declares no capabilities, as when a baseline of format 1 was made. */
+  isBare?: (scenario: Scenario, driver: Driver) => boolean;
 }
 
 export type CellSetup = TrialSetup & { scenario: Scenario };
@@ -52,7 +54,8 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
     for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
       const site = scenario.site && (await sites.open(scenario.site, lane));
-      await runner({ scenario, driver, site, browser: run.browser, timeoutSeconds, signal }, round);
+      const bareClient = matrix.isBare?.(scenario, driver);
+      await runner({ scenario, driver, site, browser: run.browser, timeoutSeconds, bareClient, signal }, round);
     }
   };
   try {

@@ -2,8 +2,8 @@
 
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { decoderFor, excerpt } from '../base/text.js';
+import { matchesIn, matchIn, uncoloured } from '../base/pattern.js';
+import { decodeText, excerpt, NOT_TEXT } from '../base/text.js';
 import type { Call } from '../recording/call.js';
 import { segmentsOf } from '../recording/reply/parts.js';
 import type { CompiledDriver } from '../spec/driver/compile.js';
@@ -19,12 +19,12 @@ import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, type Reply } fro
 /** The first group of a pattern's match in the replies, or else the whole match. */
 export function findInReplies(calls: Call[], pattern: string): string | undefined {
   const texts = calls.flatMap(({ reply, structured }) => [textOf(reply), structured ?? '']);
-  const match = texts.map((text) => new RegExp(pattern, 'm').exec(text)).find(Boolean);
+  const match = texts.map((text) => matchIn(text, pattern)).find(Boolean);
   return match?.[1] ?? match?.[0];
 }
 
 export function expectSuccess({ isError, reply }: Call): void {
-  if (isError) throw new Error(`the tool answered: ${excerpt(stripVTControlCharacters(textOf(reply)), 400)}`);
+  if (isError) throw new Error(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}`);
 }
 
 export class Session {
@@ -43,9 +43,11 @@ export class Session {
 
   /** Makes and records one call. An error that the tool reports is marked on the call. `answer` replies in place of the tool. */
   async send(request: Outgoing, purpose: Purpose, answer?: () => Reply): Promise<Call> {
-    const call = await timedCall(answer ? async () => answer() : this.connection.send, request, purpose, this.options);
-    const pattern = this.driver.settings.replies?.error;
-    if (pattern && new RegExp(pattern, 'm').test(textOf(call.reply))) call.isError = true;
+    const { connection, options } = this;
+    if (!answer) await connection.beforeCall?.(request);
+    const call = await timedCall(answer ? async () => answer() : connection.send, request, purpose, options);
+    if (!answer) await connection.afterCall?.(call);
+    if (matchIn(textOf(call.reply), this.driver.settings.replies?.error)) call.isError = true;
     this.calls.push(call);
     return call;
   }
@@ -80,21 +82,24 @@ export class Session {
 
   /** Reads a file as the agent would, with its host's own tool, and is charged for it. */
   read(path: string, as: 'text' | 'image', purpose: Purpose): Promise<Call> {
-    const contentOf = (bytes: Buffer): Content[] =>
-      as === 'text' ? textContent(decoderFor(bytes).decode(bytes)) : [contentOfBytes(bytes)];
+    const contentOf = (bytes: Buffer): Content[] => {
+      if (as === 'image') return [contentOfBytes(bytes)];
+      const text = decodeText(bytes);
+      if (text === undefined) throw new Error(`${path}: ${NOT_TEXT}`);
+      return textContent(text);
+    };
     return this.send({ type: 'read', path }, purpose, () => ({ reply: contentOf(this.open(path)) }));
   }
 
-  /** A reply's text without echoed code, which holds the request's own words and so proves nothing. */
+  /** A reply in both its forms, without echoed code, which holds the request's own words and so proves nothing. */
   withoutEcho(call: Call): string {
     const segments = segmentsOf(call, this.driver.syntax.parts).filter(({ part }) => part !== 'code');
-    return segments.length > 0 ? segments.map(({ text }) => text).join('\n') : (call.structured ?? '');
+    return uncoloured([...segments.map(({ text }) => text), call.structured ?? ''].join('\n'));
   }
 
   /** The paths of the screenshots that a reply links to. */
   imageLinks({ reply }: Call): string[] {
-    const pattern = this.driver.settings.replies?.imageFile;
-    return pattern ? [...textOf(reply).matchAll(new RegExp(pattern, 'gm'))].map((link) => link[1] ?? link[0]) : [];
+    return matchesIn(textOf(reply), this.driver.settings.replies?.imageFile).map((link) => link[1] ?? link[0]);
   }
 }
 

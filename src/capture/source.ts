@@ -7,7 +7,7 @@
 import type { Secret } from '../base/secrets.js';
 import type { DriverInfo, Header, RunOrigin, ScenarioInfo, Trial } from '../recording/format.js';
 import type { Driver } from '../spec/driver/driver.js';
-import type { Scenario } from '../spec/scenario/scenario.js';
+import type { Scenario, Step } from '../spec/scenario/scenario.js';
 import type { Context } from '../system/context.js';
 
 /** What a source is given while its run is recorded. */
@@ -26,8 +26,23 @@ export interface Source {
   capture(run: Capture): Promise<void>;
 }
 
-export function scenarioInfo({ name, task, tags, size, outline }: Scenario): ScenarioInfo {
-  return { name, task, tags, size, ...outline };
+/** The step fails unless its reply, or the look that it takes, holds something that the scenario names. */
+function checksReply({ verb, custom, shows = '', keep = {} }: Step): boolean {
+  return (
+    shows.trim() !== '' || Object.keys(keep).length > 0 || (!custom && ['screenshot', 'responsive'].includes(verb))
+  );
+}
+
+function readsPage({ verb, custom, targets, batch }: Step): boolean {
+  return !custom && (verb === 'see' || !!batch || Object.keys(targets).length > 0);
+}
+
+export function scenarioInfo({ name, task, tags, size, outline, steps, volatile }: Scenario): ScenarioInfo {
+  // A step that finds something on the page also checks the page that the step before it gave.
+  const checked = steps.flatMap((step, index) =>
+    checksReply(step) || steps.slice(index, index + 2).some(readsPage) ? [index] : [],
+  );
+  return { name, task, tags, size, ...outline, checked, volatile };
 }
 
 /** For a run that has no scenario file. */
@@ -35,6 +50,7 @@ export function bareScenario(name: string, task = ''): ScenarioInfo {
   return { name, task, tags: [], steps: [], checks: [] };
 }
 
-export function driverInfo({ name, label, version, settings, observe, tree, syntax }: Driver): DriverInfo {
-  return { name, label, version, transport: settings.transport, reference: settings.reference, observe, tree, syntax };
+export function driverInfo({ name, label, version, file, settings, observe, tree, syntax }: Driver): DriverInfo {
+  const { transport, reference } = settings;
+  return { name, label, version, file, transport, reference, observe, tree, syntax };
 }

@@ -28,6 +28,7 @@ export interface TrialSetup {
   browser?: string;
   /** The limit on each call. It overrides the scenario's and the driver's. */
   timeoutSeconds?: number;
+  bareClient?: boolean;
   signal: AbortSignal;
 }
 
@@ -35,6 +36,7 @@ export class TrialContext implements ConnectOptions {
   readonly sandbox: Sandbox;
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
+  readonly bareClient: boolean | undefined;
   /** The first session is the one that is measured. */
   readonly sessions: Session[] = [];
   /** Every screenshot taken, in order, for the checks. */
@@ -51,6 +53,7 @@ export class TrialContext implements ConnectOptions {
     this.timeoutMs =
       1000 * (timeoutSeconds ?? scenario?.timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS);
     this.signal = setup.signal;
+    this.bareClient = setup.bareClient;
   }
 
   /** Fills in the driver's templates. The first call also writes the trial's inputs and the driver's files. */

@@ -1,8 +1,10 @@
 /** The one trial runner. Every kind of agent gets the same sandbox, checks and clean-up. */
 
 import { messageOf } from '../base/errors.js';
+import { stringsIn } from '../base/json.js';
 import type { Secret } from '../base/secrets.js';
 import { emptyTrial, type Status, type Trial } from '../recording/format.js';
+import type { Driver } from '../spec/driver/driver.js';
 import { verify } from './checks/verify.js';
 import { savedSecrets } from './saved-secrets.js';
 import { TrialContext, type TrialSetup } from './trial-context.js';
@@ -26,9 +28,24 @@ export interface TrialResult {
 }
 
 /** The result of a trial that has no calls. */
-export function resultWith({ scenario, driver }: TrialSetup, status: Status, reason?: string): TrialResult {
+export function resultWith({ scenario, driver, bareClient }: TrialSetup, status: Status, reason?: string): TrialResult {
   const notInstalled = driver.absent ? true : undefined;
-  return { trial: { ...emptyTrial(scenario?.name ?? '', driver.label, status, reason), notInstalled } };
+  return {
+    trial: {
+      ...emptyTrial(scenario?.name ?? '', driver.label, status, reason),
+      notInstalled,
+      rules: bareClient ? undefined : 2,
+    },
+  };
+}
+
+/** A folder's name may hold a space, and then nothing else shows where its path ends. */
+function foldersNamedIn({ upfront, calls }: Trial, { dirs }: Driver): string[] | undefined {
+  const texts = stringsIn([upfront, calls]).map(({ text }) => text);
+  const folders = [...new Set([...dirs, process.cwd()])].filter(
+    (dir) => dir.length > 1 && texts.some((text) => text.includes(dir)),
+  );
+  return folders.length > 0 ? folders : undefined;
 }
 
 function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext): [Status, string?] {
@@ -52,12 +69,14 @@ export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialRe
   try {
     const error = await agent
       .act(context)
+      .then(() => context.sessions[0]?.connection.awaitDefinitions?.())
       .then(() => scenario && verify(scenario, context))
       .catch((thrown: unknown) => thrown);
     const { trial } = resultWith(setup, ...verdictOn(error, context));
     const [session] = context.sessions;
-    const { upfront = trial.upfront, version, connectMs = 0 } = session?.connection ?? {};
+    const { upfront = trial.upfront, version, notes = [], connectMs = 0 } = session?.connection ?? {};
     Object.assign(trial, { version, upfront, connectMs, calls: session?.calls ?? [] });
+    Object.assign(trial, { notes: notes.length > 0 ? notes : undefined, folders: foldersNamedIn(trial, driver) });
     const secrets = savedSecrets(scenario?.steps ?? [], context.sandbox.workDir);
     return { trial: { ...trial, ...agent.evidence?.(trial, context) }, secrets, error };
   } finally {

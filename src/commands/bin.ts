@@ -1,4 +1,6 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { codeOf } from '../base/errors.js';
 import { runSignalHandlers } from '../system/signals.js';
 import { EXIT } from './context.js';
 import { main } from './main.js';
@@ -16,8 +18,20 @@ for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     stop.abort(name);
   });
 }
-// A reader such as `head` may exit early, and the run must continue.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+let lostOutput: Error | undefined;
+// A reader such as `head` may exit early, and the run must continue. Any other failure has lost the result.
+process.stdout.on('error', (error: Error) => (lostOutput ??= codeOf(error) === 'EPIPE' ? undefined : error));
+process.stderr.on('error', () => {});
+
+/** Node's own stream does not notice when a file takes only a part of a write. */
+function writeOut(text: string): void {
+  try {
+    if (fstatSync(1).isFile()) writeFileSync(1, text);
+    else process.stdout.write(text);
+  } catch (error) {
+    lostOutput ??= error as Error;
+  }
+}
 
 function workingDirectory(): string {
   try {
@@ -29,13 +43,15 @@ function workingDirectory(): string {
 }
 
 async function exitWith(code: number): Promise<void> {
+  await new Promise((written) => process.stdout.write('', written));
   await runSignalHandlers();
+  const complaint = lostOutput ? `Cannot write to the standard output: ${lostOutput.message}.\n` : '';
   // A tool's stray timer or socket must not keep the process alive once its output is written.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit(stopped?.code ?? code)));
+  process.stderr.write(complaint, () => process.exit(stopped?.code ?? (lostOutput ? EXIT.badInput : code)));
 }
 
 void main(process.argv.slice(2), {
-  stdout: (text) => process.stdout.write(text),
+  stdout: writeOut,
   stderr: (text) => process.stderr.write(text),
   cwd: workingDirectory(),
   env: process.env,

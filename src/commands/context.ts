@@ -1,7 +1,7 @@
 /** The one exit for a command's output. Commands get this and never the streams, so no output can skip masking. */
 
 import { isDistinctive, type Masker, maskerFor, type Secret } from '../base/secrets.js';
-import { oneLine } from '../base/text.js';
+import { oneLine, withoutCiCommands } from '../base/text.js';
 import { maskFields } from '../recording/mask-fields.js';
 import type { Block } from '../report/document.js';
 import { toTerminal } from '../report/render/terminal.js';
@@ -33,15 +33,18 @@ export function contextFor({ cwd, env, signal, stdout, stderr }: Io): CommandCon
   const secrets: Secret[] = [];
   // Short secrets are masked in the recording and in errors. Here they would also match our own words and numbers.
   const masker = (): Masker => maskerFor(secrets.filter(isDistinctive));
+  const safe = (text: string): string => withoutCiCommands(masker()(text));
   return {
     cwd,
     env,
     signal,
     secrets,
-    say: (message) => stderr(`${oneLine(masker()(message))}\n`),
-    print: (text) => stdout(masker()(text)),
-    show: (blocks) => stdout(masker()(`\n${toTerminal(blocks)}`)),
-    printJson: (value) => stdout(`${JSON.stringify(maskFields(value, masker()))}\n`),
+    say: (message) => stderr(`${withoutCiCommands(oneLine(masker()(message)))}\n`),
+    print: (text) => stdout(safe(text)),
+    show: (blocks) => stdout(safe(`\n${toTerminal(blocks)}`)),
+    // An escape keeps the value as it is, and no CI runner takes it for a command.
+    printJson: (value) =>
+      stdout(`${JSON.stringify(maskFields(value, masker())).replace(/##(?=\w*\[)/g, '#\\u0023')}\n`),
   };
 }
 

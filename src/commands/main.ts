@@ -5,12 +5,18 @@
 
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
-import { printable } from '../base/text.js';
+import { printable, withoutCiCommands } from '../base/text.js';
 import { MANIFEST } from '../system/paths.js';
-import { contextFor, EXIT, type Io, maskingErrors } from './context.js';
+import { type CommandContext, contextFor, EXIT, type Io, maskingErrors } from './context.js';
 import type { Action } from './flags.js';
 
-type Load = () => Promise<{ define(command: Command, action: Action): void; EXAMPLES: string[] }>;
+interface CommandModule {
+  define(command: Command, action: Action): void;
+  EXAMPLES: string[];
+  /** Called when the command line is refused before the command starts. */
+  onBadUsage?(context: CommandContext, argv: string[]): void;
+}
+type Load = () => Promise<CommandModule>;
 
 /** By usage line. Only the chosen command is loaded, which keeps the start quick. */
 const COMMANDS: Record<string, [summary: string, load: Load]> = {
@@ -24,7 +30,7 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
   ],
   'gate [options] [run-dir...]': [
     'compare a run with a baseline; exit 1 on a regression, 3 when they cannot be compared',
-    () => import('./gate.js'),
+    () => import('./gate/gate.js'),
   ],
   'count [options] [file...]': ['count the tokens of files, or of API requests', () => import('./count.js')],
   'inspect [options] <client-config>': [
@@ -82,10 +88,11 @@ export async function main(argv: string[], io: Io): Promise<number> {
     async (...args) =>
       void (code = await maskingErrors(context, async () => work(context, ...args)));
   const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
+  let module: CommandModule | undefined;
   for (const [usage, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(usage.split(' ')[0] as string).description(summary);
     if (command.name() !== chosen) continue;
-    const module = await load();
+    module = await load();
     module.define(command, action);
     command.addHelpText('after', examples(module.EXAMPLES));
   }
@@ -94,13 +101,17 @@ export async function main(argv: string[], io: Io): Promise<number> {
     subcommandTerm: (command) => Object.keys(COMMANDS)[program.commands.indexOf(command)] ?? 'help [command]',
   });
   try {
-    await program.parseAsync(argv, { from: 'user' });
+    await program.parseAsync(argv, { from: 'user' }).catch((error: unknown) => {
+      if (error instanceof CommanderError && error.exitCode !== 0) module?.onBadUsage?.(context, argv);
+      throw error;
+    });
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
     // Only a defect of our own is worth a stack trace.
     const isDefect = error instanceof Error && !(error instanceof UserError) && !/^E[A-Z]+$/.test(codeOf(error) ?? '');
-    io.stderr(io.signal.aborted ? 'Stopped.\n' : `${printable((isDefect && error.stack) || messageOf(error))}\n`);
+    const message = withoutCiCommands(printable((isDefect && error.stack) || messageOf(error)));
+    io.stderr(io.signal.aborted ? 'Stopped.\n' : `${message}\n`);
     return EXIT.badInput;
   }
 }

@@ -3,22 +3,45 @@
 import * as z from 'zod';
 import { contentSchema, toolDefinitionSchema } from '../wire/message.js';
 
-export const PARTS = ['snapshot', 'console', 'code', 'header', 'tabs', 'image', 'other'] as const;
+/** The parts into which a driver's rules split a reply's content. */
+export const CONTENT_PARTS = ['snapshot', 'console', 'code', 'header', 'tabs', 'image', 'other'] as const;
+/** A reply counts in its larger form, so `structured` is what `structuredContent` has beyond the size of the text. */
+export const PARTS = [...CONTENT_PARTS, 'structured'] as const;
 export type Part = (typeof PARTS)[number];
 
 /** The columns of a report among which a call's tokens are divided. */
 export const CALL_COLUMNS = ['requests', 'replies', 'files', 'images'] as const;
 export type CallColumns = Record<(typeof CALL_COLUMNS)[number], number>;
 
+/** What a server says of a tool besides the definition that every host shows. */
+const toolDetailsSchema = z.object({
+  name: z.string(),
+  outputSchema: z.unknown().optional(),
+  /** The numbers and switches in the tool's `_meta`, through which a server instructs a host. */
+  meta: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
+  /** The tool was added after this many calls to the server. */
+  afterCalls: z.number().optional(),
+});
+export type ToolDetails = z.infer<typeof toolDetailsSchema>;
+
 export const upfrontSchema = z.object({
-  /** An MCP server's tools; absent for a CLI. */
+  /** Every tool that an MCP server offered to the model at any time. It is absent for a CLI. */
   tools: z.array(toolDefinitionSchema).optional(),
+  details: z.array(toolDetailsSchema).optional(),
+  /** The server's first list, hidden tools included, when it differs. A baseline of format 1 counted this. */
+  formerTools: z.array(toolDefinitionSchema).optional(),
+  /** The client's config says that these tools are never deferred. */
+  alwaysLoad: z.boolean().optional(),
   /** An MCP server's instructions, or a CLI's whole skill file. */
   instructions: z.string(),
   /** Reference tokens that masking secrets took out of the text above. */
   masked: z.number().optional(),
 });
 export type Upfront = z.infer<typeof upfrontSchema>;
+
+export function detailsOf({ details }: Upfront, tool: string): ToolDetails | undefined {
+  return details?.find(({ name }) => name === tool);
+}
 
 const requestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tool'), name: z.string(), args: z.record(z.string(), z.unknown()) }),
@@ -37,6 +60,8 @@ export const callSchema = z.object({
   reply: z.array(contentSchema),
   /** The reply's `structuredContent`, as compact JSON. */
   structured: z.string().optional(),
+  /** The reply as a baseline of format 1 counted it, when that differs. */
+  formerReply: z.array(contentSchema).optional(),
   isError: z.boolean().optional(),
   ms: z.number(),
   /** The call started the browser, so its time is start-up and not latency. */
@@ -57,13 +82,16 @@ export const callSchema = z.object({
 });
 export type Call = z.infer<typeof callSchema>;
 
-/** Everything that passed between one agent and one tool. */
-export interface Conversation {
-  /** What the person asked for. */
-  task: string;
+export interface ServerDefinitions {
   /** The driver's name, which hosts put in front of tool names. */
   server: string;
   upfront: Upfront;
+}
+
+/** Everything that passed between one agent and one tool. */
+export interface Conversation extends ServerDefinitions {
+  /** What the person asked for. */
+  task: string;
   calls: Call[];
 }
 

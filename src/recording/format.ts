@@ -12,6 +12,7 @@ import { agentRunSchema, type Turn } from './agent-run.js';
 import { callSchema, upfrontSchema } from './call.js';
 import { crowdSchema } from './crowd.js';
 import { replySyntaxSchema } from './reply/syntax.js';
+import { warningSchema } from './warning.js';
 
 export const RECORDING_FORMAT = 2;
 export const RECORDING_FILE = 'recording.jsonl';
@@ -38,6 +39,9 @@ const scenarioInfo = z.object({
   size: z.number().optional(),
   steps: z.array(z.string()),
   checks: z.array(z.string()),
+  /** The indexes of the steps whose replies something checks. */
+  checked: z.array(z.number()).optional(),
+  volatile: z.array(z.string()).optional(),
 });
 export type ScenarioInfo = z.infer<typeof scenarioInfo>;
 
@@ -45,6 +49,8 @@ const driverInfo = z.object({
   name: z.string(),
   label: z.string(),
   version: z.string().optional(),
+  /** For a user's own driver: its file, relative to the project. It tells apart two drivers of one name. */
+  file: z.string().optional(),
   transport: z.enum(['mcp', 'cli']),
   /** A floor for latency, with no tokens and no rank. */
   reference: z.boolean().optional(),
@@ -95,6 +101,14 @@ export const trialSchema = z.object({
   flags: z.array(z.string()).optional(),
   /** Verbs that the tool has no call of its own for. */
   workarounds: z.array(z.string()).optional(),
+  /**
+   * 2 when the client had a host's capabilities and followed changes to the list of tools. A trial without it can only
+   * make a baseline that is compared as format 1 was.
+   */
+  rules: z.literal(2).optional(),
+  /** Folders of the machine that the trial's text names. The gate gives each a fixed cost. */
+  folders: z.array(z.string()).optional(),
+  notes: z.array(warningSchema).optional(),
   upfront: upfrontSchema,
   /** The time to start the server and list its tools, in milliseconds. */
   connectMs: z.number(),

@@ -7,11 +7,13 @@ const UNMASKED = new Set(
   unasked`.split(/\s+/),
 );
 /** Fields whose keys are not toolmeter's either. */
-const FREE_FORM = new Set(['args', 'input_schema']);
+const FREE_FORM = new Set(['args', 'input_schema', 'outputSchema']);
 
 /** Masks every string, so that a new field is safe unless it is listed above. */
 export function maskFields<T>(value: T, mask: Masker, isFreeForm = false): T {
   if (typeof value === 'string') return mask(value) as T;
+  // A verb may pass a secret as a number.
+  if (typeof value === 'number' && isFreeForm && mask(String(value)) !== String(value)) return mask(String(value)) as T;
   if (Array.isArray(value)) return value.map((item: unknown) => maskFields(item, mask, isFreeForm)) as T;
   if (!isObject(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {

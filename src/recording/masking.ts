@@ -1,7 +1,7 @@
 /** Takes secrets out of a trial, and keeps the difference that this makes to its counts. */
 
 import { maskerFor, type Secret } from '../base/secrets.js';
-import { type Call, PARTS, type Upfront } from './call.js';
+import { type Call, CONTENT_PARTS, type Upfront } from './call.js';
 import { mapPayloads, type Trial } from './format.js';
 import { maskFields } from './mask-fields.js';
 import type { Meter } from './meter.js';
@@ -11,11 +11,11 @@ function withLostTokens(call: Call, hidden: Call, syntax: ReplySyntax, meter: Me
   if (JSON.stringify(hidden) === JSON.stringify(call)) return call;
   const [before, after] = [meter.call(call, syntax), meter.call(hidden, syntax)];
   const [whole, left] = [meter.snapshots(call, syntax), meter.snapshots(hidden, syntax)];
-  const lost = PARTS.map((part) => [part, before.parts[part] - after.parts[part]] as const);
+  const lost = CONTENT_PARTS.map((part) => [part, before.parts[part] - after.parts[part]] as const);
   const masked = {
     request: before.request - after.request,
     reply: Object.fromEntries(lost.filter(([, tokens]) => tokens !== 0)),
-    structured: meter.text(call.structured ?? '') - meter.text(hidden.structured ?? ''),
+    structured: before.structured - after.structured,
     snapshot: whole && left && { bytes: whole.bytes - left.bytes, tokens: whole.tokens - left.tokens },
   };
   return { ...hidden, masked };

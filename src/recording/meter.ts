@@ -6,8 +6,10 @@ import type { ReplySyntax } from './reply/syntax.js';
 
 export interface CallCost {
   request: number;
-  /** The parts add up to the reply's text and images. */
+  /** The parts add up to the reply's larger form and its images. */
   parts: Record<Part, number>;
+  /** The whole size of the reply's `structuredContent`. */
+  structured: number;
 }
 
 /** Counts reference tokens, for text that is about to be masked or left out. `commands` supplies it from `analysis`. */

@@ -13,10 +13,15 @@ const limits = {
       upfront: amount.describe('Tokens of tool definitions and instructions.'),
       largestReply: amount.describe('Tokens in any one reply.'),
       snapshot: amount.describe('Tokens in any one snapshot.'),
+      outputSchemas: amount.describe('Tokens of all output schemas.'),
+      tools: z.record(z.string(), amount).describe("Tokens in one tool's definition, by the tool's name."),
+      steps: z
+        .record(z.string().regex(/^[1-9]\d*$/, 'must be the number of a step, from 1.'), amount)
+        .describe("Tokens in one step's requests and replies, by the step's number, from 1."),
       usd: amount.describe('Dollars for one run, on any model and host that is billed.'),
     })
     .partial()
-    .describe('Fixed limits on each cell.'),
+    .describe('Fixed limits on every round of each cell.'),
 };
 
 export const rulesShape = {
@@ -33,8 +38,8 @@ export type Rules = z.infer<typeof rulesSchema>;
 export type Budgets = NonNullable<Rules['budgets']>;
 
 export function needsNoBaseline({ budgets, latency, scenarios = {} }: Rules): boolean {
-  return (
-    !!latency ||
-    [budgets, ...Object.values(scenarios).map((own) => own.budgets)].some((set) => Object.keys(set ?? {}).length > 0)
+  const all = [budgets, ...Object.values(scenarios).map((own) => own.budgets)].flatMap((set) =>
+    Object.values(set ?? {}),
   );
+  return !!latency || all.some((limit) => typeof limit === 'number' || Object.keys(limit ?? {}).length > 0);
 }

@@ -1,5 +1,6 @@
 /** How to start or reach a tool, in values. Drivers and client configs both come down to this. */
 import type { Request } from '../recording/call.js';
+import type { Settings } from './driver/schema.js';
 
 export interface Program {
   words: string[];
@@ -20,6 +21,7 @@ export interface McpTarget {
   transport: 'mcp';
   program?: Program;
   remote?: Remote;
+  elicitation?: Settings['elicitation'];
 }
 
 export interface CliTarget {
@@ -32,4 +34,4 @@ export interface CliTarget {
 export type Target = McpTarget | CliTarget;
 
 /** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. */
-export type Outgoing = Request & { argv?: string[] };
+export type Outgoing = Request & { argv?: string[]; exitCodes?: number[] };

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { lstatSync, mkdirSync, readlinkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { shownPath } from './text-files.js';
 
@@ -27,20 +27,40 @@ export function writing<T>(path: string, write: () => T): T {
   }
 }
 
-/** Writes every file under a temporary name first, so that a failure leaves all the earlier ones whole. */
+/** The file that a write to this path would reach, whether or not it exists yet. */
+export function linkTarget(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') return path;
+    const dir = linkTarget(dirname(path));
+    const isDangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isDangling ? linkTarget(resolve(dir, readlinkSync(path))) : join(dir, basename(path));
+  }
+}
+
+/**
+ * Writes every file under a temporary name first, so that a failure leaves all the earlier ones whole.
+ * A symbolic link is written through, and a pipe or a device is written into.
+ */
 export function writeAtomically(contentByPath: Record<string, string>): void {
   const suffix = `.${randomBytes(4).toString('hex')}.tmp`;
-  const begun: string[] = [];
+  const begun = new Map<string, string>();
   try {
     for (const [path, content] of Object.entries(contentByPath)) {
       writing(path, () => {
-        mkdirSync(dirname(path), { recursive: true });
-        begun.push(path);
-        writeFileSync(path + suffix, content);
+        const stats = statSync(path, { throwIfNoEntry: false });
+        // /dev/stdout may lead to a file, which this process has open.
+        if (stats && (!stats.isFile() || /^\/dev\/(std|fd\/)/.test(path)))
+          return writeFileSync(path, content, { flag: 'a' });
+        const target = linkTarget(path);
+        mkdirSync(dirname(target), { recursive: true });
+        begun.set(target, path);
+        writeFileSync(target + suffix, content, { mode: stats?.mode });
       });
     }
-    for (const path of begun) writing(path, () => renameSync(path + suffix, path));
+    for (const [target, path] of begun) writing(path, () => renameSync(target + suffix, target));
   } finally {
-    for (const path of begun) rmSync(path + suffix, { force: true });
+    for (const target of begun.keys()) rmSync(target + suffix, { force: true });
   }
 }

@@ -39,7 +39,6 @@ async function* chunksOf(path: string): AsyncGenerator<string> {
     const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2 ** 16 });
     [start, bytes] = await peek(pipeline(Readable.from(bytes), gunzip, () => {}));
   }
-  // A damaged byte spoils its own line, and not the file.
   const decoder = decoderFor(start);
   for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
 }

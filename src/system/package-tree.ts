@@ -1,7 +1,10 @@
 /** Reads packages that are already installed. */
 import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { UserError } from '../base/errors.js';
+import { jsonIn, objectIn, textIn } from '../base/json.js';
 import { findUpwards } from './paths.js';
+import { isFile } from './text-files.js';
 
 interface Manifest {
   name: string;
@@ -12,7 +15,12 @@ interface Manifest {
 }
 
 function manifestAt(dir: string): Manifest {
-  return JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')) as Manifest;
+  const file = join(dir, 'package.json');
+  const manifest = isFile(file) ? jsonIn(readFileSync(file, 'utf8')) : undefined;
+  if (textIn(objectIn(manifest).version)) return manifest as Manifest;
+  throw new UserError(
+    `${file} is missing or damaged. Remove the package's folder from the cache, or install it again.`,
+  );
 }
 
 export function versionAt(dir: string): string {

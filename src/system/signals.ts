@@ -15,6 +15,6 @@ export async function stopIfAsked(signal: AbortSignal | undefined): Promise<void
 /** Stops waiting for work at a time limit, or on the signal. The work's processes end with their sandbox. */
 export async function within<T>(limitMs: number, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   signal.throwIfAborted();
-  const message = `the tool did not answer in ${Math.floor(limitMs / 1000)} s.`;
+  const message = `the tool did not answer in ${limitMs < 1000 ? limitMs / 1000 : Math.floor(limitMs / 1000)} s.`;
   return pTimeout(work(), { milliseconds: limitMs, signal, message });
 }

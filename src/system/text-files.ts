@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
-import { decodeText } from '../base/text.js';
+import { decodeText, NOT_TEXT } from '../base/text.js';
 
 /** A path as a message shows it: relative when it is under the working directory. */
 export function shownPath(path: string): string {
@@ -13,6 +13,7 @@ export function shownPath(path: string): string {
 export function readFailure(error: unknown): string {
   const code = codeOf(error) ?? '';
   if (code === 'ENOENT') return 'there is no such file.';
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return NOT_TEXT;
   if (code === 'EISDIR') return 'this is a folder, and a file is needed.';
   return code.startsWith('Z_') ? `the gzip data is damaged (${messageOf(error)}).` : messageOf(error);
 }
@@ -23,7 +24,7 @@ export function readText(path: string, maxBytes: number): string {
     if (statSync(path).size > maxBytes) throw new Error(`the file is over the limit of ${maxBytes / 2 ** 20} MiB.`);
     const text = decodeText(readFileSync(path));
     if (text !== undefined) return text;
-    throw new Error('the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8.');
+    throw new Error(NOT_TEXT);
   } catch (error) {
     throw new UserError(`${shownPath(path)}: ${readFailure(error)}`);
   }

@@ -5,7 +5,7 @@
 
 import { groupBy, sum } from '../../base/lists.js';
 import { rounded, whole } from '../../base/numbers.js';
-import type { Conversation } from '../../recording/call.js';
+import type { Call, Conversation } from '../../recording/call.js';
 import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import { contextOf, totalUsage, type Usage } from '../../wire/usage.js';
@@ -63,19 +63,39 @@ function warningsOf({ calls }: Conversation, exchanges: Exchange[], peak: number
   ];
 }
 
+/** The size of the first request without its history, and what each call that added tools adds to that. */
+function prefixOf(
+  conversation: Conversation,
+  pairing: Pairing,
+): { prefix: number; growth: Map<Call | undefined, number> } {
+  const { task, upfront, calls } = conversation;
+  const arrivals = new Map(upfront.details?.map(({ name, afterCalls = 0 }) => [name, afterCalls]));
+  const sizeAfter = (count: number): number => {
+    const tools = upfront.tools?.filter(({ name }) => (arrivals.get(name) ?? 0) <= count);
+    return prefixTokens(openingOf({ ...conversation, upfront: { ...upfront, tools } }, pairing), task, pairing);
+  };
+  const toolCalls = calls.filter(({ request }) => request.type === 'tool');
+  const counts = [...new Set(arrivals.values())].filter((count) => count > 0 && count <= toolCalls.length);
+  const growth = new Map(counts.map((count) => [toolCalls[count - 1], sizeAfter(count) - sizeAfter(count - 1)]));
+  return { prefix: sizeAfter(0) + (upfront.masked ?? 0), growth };
+}
+
 /** `at` picks the prices in force. */
 export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bill | Unavailable {
   const { model, host } = pairing;
-  const { task, server, upfront, calls } = conversation;
+  const { upfront, calls } = conversation;
   const names = { model: model.id, host: host.id };
   if (!host.shell && (!upfront.tools || calls.some(({ request }) => request.type === 'shell'))) {
     return { ...names, unavailable: `${host.id} has no shell, so it cannot run a CLI` };
   }
 
   const opening = openingOf(conversation, pairing);
-  const exchanges = [...opening.loading, ...calls.map((call) => hostedCall(call, server, pairing))];
-  const prefix = prefixTokens(opening, task, pairing) + (upfront.masked ?? 0);
-  const sizes = exchanges.map((exchange) => exchangeSize(exchange, pairing));
+  const exchanges = [...opening.loading, ...calls.map((call) => hostedCall(call, conversation, pairing))];
+  const { prefix, growth } = prefixOf(conversation, pairing);
+  const sizes = exchanges.map((exchange, index) => ({
+    ...exchangeSize(exchange, pairing),
+    definitions: growth.get(calls[index - opening.loading.length]),
+  }));
   const usagesWith = (all: Size[]): Usage[] => turnsOf(prefix, all, pairing).map((turn) => usageOf(turn, pairing));
   const usages = usagesWith(sizes);
   const longer = usagesWith([...sizes, exchangeSize(MINIMAL_EXCHANGE, pairing)]);

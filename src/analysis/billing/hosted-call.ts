@@ -1,7 +1,7 @@
 /** One recorded call, as a host would show it to the model. */
 
 import { sum } from '../../base/lists.js';
-import type { Call } from '../../recording/call.js';
+import { type Call, detailsOf, type ServerDefinitions, type ToolDetails } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host, Limit, OwnTool } from '../../spec/catalog/host.js';
 import { type Content, textOf } from '../../wire/message.js';
@@ -36,11 +36,22 @@ export function ownToolFor({ request, reply }: Call, host: Host): OwnTool | unde
 
 type Route = Pick<Exchange, 'name' | 'args'> & { header?: string; limit?: Limit; lineNumbers?: boolean };
 
-function routeOf(call: Call, server: string, host: Host): Route {
+function toolLimit({ limits: { tool: limit } }: Host, details: ToolDetails | undefined): Limit | undefined {
+  const asked = limit?.raisedBy && details?.meta?.[limit.raisedBy.meta];
+  if (!limit?.raisedBy || typeof asked !== 'number' || asked <= 0) return limit;
+  return { ...limit, characters: Math.min(asked, limit.raisedBy.atMost), bytes: undefined, tokens: undefined };
+}
+
+function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host): Route {
   const { request } = call;
   if (request.type === 'tool') {
     const name = hostedToolName(host, server, request.name);
-    return { name, args: request.args, header: host.toolHeader, limit: host.limits.tool };
+    return {
+      name,
+      args: request.args,
+      header: host.toolHeader,
+      limit: toolLimit(host, detailsOf(upfront, request.name)),
+    };
   }
   const tool = ownToolFor(call, host) ?? host.read;
   const byShell = tool === host.shell;
@@ -60,9 +71,10 @@ function numbered(text: string): string {
   return lines.map((line, index) => `${index + 1}\t${line}`).join('\n');
 }
 
-export function hostedCall(call: Call, server: string, { model, host }: Pairing): Exchange {
+export function hostedCall(call: Call, server: ServerDefinitions, { model, host }: Pairing): Exchange {
   const { name, args, header = '', limit, lineNumbers } = routeOf(call, server, host);
-  const structured = host.prefersStructured ? call.structured : undefined;
+  // With no text, a host that shows nothing would make the reply look free.
+  const structured = host.prefersStructured || !textOf(call.reply).trim() ? call.structured : undefined;
   const whole = structured ?? textOf(call.reply);
   const short = shorten(whole, limit, model);
   const shown = short?.text ?? whole;

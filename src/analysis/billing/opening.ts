@@ -1,6 +1,6 @@
 /** How a host introduces a tool to the model: what is in the first request, and the turns that load the rest. */
 
-import type { Conversation } from '../../recording/call.js';
+import { type Conversation, detailsOf } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host } from '../../spec/catalog/host.js';
 import { simpleTool, type ToolDefinition, textContent } from '../../wire/message.js';
@@ -33,9 +33,18 @@ export function defersTools({ model, host }: Pairing): boolean {
 
 function serverOpening({ server, upfront, calls }: Conversation, pairing: Pairing): Opening {
   const { model, host } = pairing;
-  const tools = hostedTools(upfront.tools ?? [], server, host);
+  const all = upfront.tools ?? [];
   const instructions = upfront.instructions.slice(0, host.descriptionLimit ?? undefined);
-  if (!host.toolSearch || !defersTools(pairing)) return { instructions, tools, loading: [] };
+  if (!host.toolSearch || !defersTools(pairing))
+    return { instructions, tools: hostedTools(all, server, host), loading: [] };
+  const { exemptBy } = host.toolSearch;
+  const isExempt = ({ name }: ToolDefinition): boolean =>
+    !!exemptBy && (upfront.alwaysLoad === true || detailsOf(upfront, name)?.meta?.[exemptBy] === true);
+  const tools = hostedTools(
+    all.filter((tool) => !isExempt(tool)),
+    server,
+    host,
+  );
   const called = new Set(
     calls.flatMap(({ request }) => (request.type === 'tool' ? [hostedToolName(host, server, request.name)] : [])),
   );
@@ -45,7 +54,7 @@ function serverOpening({ server, upfront, calls }: Conversation, pairing: Pairin
   const unseen = { reply: toolListTokens(needed, { model, api: model.api }) };
   return {
     instructions: [...(host.toolSearch.listsNames ? tools.map(({ name }) => name) : [server]), instructions].join('\n'),
-    tools: [],
+    tools: hostedTools(all.filter(isExempt), server, host),
     loading: needed.length > 0 ? [{ ...search, unseen }] : [],
   };
 }
@@ -61,7 +70,7 @@ function skillOpening({ server, upfront }: Conversation, pairing: Pairing): Open
   }
   const request = { type: 'read', path: `skills/${server}/SKILL.md` } as const;
   const read = { step: 0, verb: 'read', ms: 0, request, reply: textContent(file) };
-  return { instructions, tools: [], loading: [hostedCall(read, server, pairing)] };
+  return { instructions, tools: [], loading: [hostedCall(read, { server, upfront }, pairing)] };
 }
 
 /** The shell and read tools that the conversation uses and that the host's system prompt does not already hold. */

@@ -6,7 +6,7 @@ import type { Message, MessageBlock } from '../../wire/message.js';
 import { asLoopText, loopFinish, loopSystemPrompt } from '../../wire/prompt-loop.js';
 import type { TurnSize } from './cache.js';
 import type { Exchange } from './hosted-call.js';
-import type { Opening } from './opening.js';
+import { defersTools, type Opening } from './opening.js';
 import { blockTokens, callTokens, messageTokens, promptTokens, toolListTokens } from './prompt.js';
 import { expectedTokens } from './text.js';
 
@@ -14,6 +14,8 @@ import { expectedTokens } from './text.js';
 export interface Size {
   output: number;
   history: number;
+  /** What the part of every request before the history grows by, through tools that the call added. */
+  definitions?: number;
 }
 
 const FINAL_ANSWER = 'Done.';
@@ -57,18 +59,21 @@ export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, {
 }
 
 /** One turn for each exchange, and a last one in which the model says that it is done. */
-export function turnsOf(prefix: number, sizes: Size[], { model, host }: Pairing): TurnSize[] {
+export function turnsOf(first: number, sizes: Size[], pairing: Pairing): TurnSize[] {
+  const { model, host } = pairing;
   const answer = host.calling === 'native' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
   const last = Math.round(expectedTokens(answer, model));
   const turns: TurnSize[] = [];
-  let context = prefix;
-  let shared = 0;
-  for (const [index, { output, history }] of sizes.entries()) {
+  let [prefix, context, shared] = [first, first, 0];
+  for (const [index, { output, history, definitions = 0 }] of sizes.entries()) {
     turns.push({ context, shared, output });
     const dropped = sizes[index - (host.keepExchanges ?? Infinity)];
     // Dropping the oldest exchange changes everything after the prefix, so the cache keeps only that.
     shared = dropped ? prefix : context;
-    context += history - (dropped?.history ?? 0);
+    // Definitions come first in a request, so new ones empty the cache, unless they are deferred.
+    if (definitions > 0 && !defersTools(pairing)) shared = 0;
+    prefix += definitions;
+    context += definitions + history - (dropped?.history ?? 0);
   }
   return [...turns, { context, shared, output: last }];
 }

@@ -2,7 +2,7 @@
 
 import { sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
-import type { Upfront } from '../../recording/call.js';
+import type { ServerDefinitions } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import { loopSystemPrompt } from '../../wire/prompt-loop.js';
 import { usageOf } from './cache.js';
@@ -26,11 +26,6 @@ export interface UpfrontBill {
   loaded: Cost;
   /** Before any search has loaded one; null where the model or the host cannot defer. */
   deferred: Cost | null;
-}
-
-export interface ServerDefinitions {
-  server: string;
-  upfront: Upfront;
 }
 
 function tokensOf({ server, upfront }: ServerDefinitions, pairing: Pairing): number {

@@ -1,53 +1,40 @@
 /** One cell against its earlier self: whether it grew, and where. */
 import { percent, signed, whole } from '../../base/numbers.js';
+import type { Cell } from '../cell.js';
 import { exceeds, type Tolerance } from '../tolerance.js';
-import type { Baseline, BaselineCell, BaselineText } from './baseline.js';
-import { shortDiff } from './text-record.js';
+import type { BaselineCell } from './baseline.js';
+import { changesIn } from './changes.js';
+import type { Counts } from './counts.js';
+import { checkEarned } from './earned.js';
+import { FORMS, type Measure, OUTPUT_SCHEMAS, TASK, UPFRONT } from './measures.js';
 import type { Cause, Remark } from './verdict.js';
 
-export interface Side {
-  baseline: Baseline;
-  cell: BaselineCell;
+export interface Growth {
+  remarks: Remark[];
+  causes: Cause[];
+  /** Every other text whose count changed. */
+  moved: Cause[];
 }
 
-type BaselineTexts = Record<string, BaselineText>;
-type Place = Omit<Cause, 'tokens' | 'diff'>;
-
-/** The texts that grew. `placeOf` gives the step, part and subject that a key stands for. */
-function grown(before: BaselineTexts, after: BaselineTexts, placeOf: (key: string) => Place): Cause[] {
-  return Object.entries(after).flatMap(([key, entry]) => {
-    const earlier = Object.hasOwn(before, key) ? before[key] : undefined;
-    const tokens = entry.tokens - (earlier?.tokens ?? 0);
-    return tokens > 0 ? [{ ...placeOf(key), tokens, diff: shortDiff(earlier, entry) }] : [];
-  });
-}
-
-function upfrontOf({ baseline, cell }: Side): BaselineTexts {
-  return baseline.upfronts[cell.upfront ?? ''] ?? {};
-}
-
-/** The up-front text and the task are compared separately. The first is large enough to hide growth in the second. */
-export function compareCell(before: Side, after: Side, tolerance: Tolerance): { remarks: Remark[]; causes: Cause[] } {
-  const { scenario, driver, version } = after.cell;
-  const versions = before.cell.version === version ? '' : `, from version ${before.cell.version} to ${version}`;
-  const remarks: Remark[] = [];
-  const grew = (name: string, field: 'upfrontTokens' | 'taskTokens'): boolean => {
-    const [was, is] = [before.cell[field], after.cell[field]];
-    if (!exceeds(Math.abs(is - was), was, tolerance)) return false;
+export function compareCell(before: BaselineCell, after: Counts, cell: Cell, tolerance: Tolerance): Growth {
+  const versions = before.version === cell.version ? '' : `, from version ${before.version} to ${cell.version}`;
+  const remarkOn = (measure: Measure): Remark[] => {
+    const [was, is] = [measure.tokens(before), measure.tokens(after)];
+    if (!exceeds(Math.abs(is - was), was, tolerance)) return [];
     const size = `${signed(is - was)}${was > 0 ? `, ${percent(is / was - 1)}` : ''}`;
-    const message = `${name} ${is > was ? 'grew' : 'shrank'} from ${whole(was)} to ${whole(is)} tokens (${size})${versions}.`;
-    remarks.push({ kind: is > was ? 'regression' : 'improvement', message });
-    return is > was;
+    const message = `${measure.name} ${is > was ? 'grew' : 'shrank'} from ${whole(was)} to ${whole(is)} tokens (${size})${versions}.`;
+    return [{ kind: is > was ? 'regression' : 'improvement', message }];
   };
-  const inUpfront = (subject: string): Place => ({ scenario, driver, step: 0, part: 'upfront', subject });
-  const inStep = (key: string): Place => {
-    const [step, part = ''] = key.split(' ');
-    const subject = after.baseline.scenarios[scenario]?.steps[Number(step) - 1] ?? '';
-    return { scenario, driver, step: Number(step), part, subject };
-  };
-  const causes = [
-    ...(grew('The up-front text', 'upfrontTokens') ? grown(upfrontOf(before), upfrontOf(after), inUpfront) : []),
-    ...(grew('The task', 'taskTokens') ? grown(before.cell.steps, after.cell.steps, inStep) : []),
-  ];
-  return { remarks, causes };
+  const isGrowth = ({ kind }: Remark): boolean => kind === 'regression';
+  const unearned = checkEarned({ before, after, cell, tolerance });
+  const growth: Growth = { remarks: [...unearned], causes: [], moved: [] };
+  for (const measure of [UPFRONT, OUTPUT_SCHEMAS, TASK]) {
+    const own = remarkOn(measure);
+    const ofForms = measure === TASK && !own.some(isGrowth) ? FORMS.flatMap(remarkOn).filter(isGrowth) : [];
+    const remarks = ofForms.length > 0 ? ofForms : own;
+    growth.remarks.push(...remarks.filter((remark) => isGrowth(remark) || unearned.length === 0));
+    for (const change of changesIn(measure, before, after, cell))
+      (change.tokens > 0 && remarks.some(isGrowth) ? growth.causes : growth.moved).push(change);
+  }
+  return growth;
 }

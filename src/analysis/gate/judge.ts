@@ -1,61 +1,32 @@
 /** A run against its baseline and rules. */
-import { didYouMean } from '../../base/nearest.js';
-import { listed } from '../../base/numbers.js';
 import type { Rules } from '../../spec/gate-rules.js';
-import { type Cell, taskTokens } from '../cell.js';
-import { byScenario } from '../compare.js';
+import type { Cell } from '../cell.js';
+import { byDriver } from '../compare.js';
 import type { MeasuredRun } from '../measure.js';
-import { exceeds, limitsFor, type Tolerance } from '../tolerance.js';
-import { type Baseline, type BaselineCell, baselineOf } from './baseline.js';
-import { compareCell } from './growth.js';
-import { checkBudgets, checkLatency } from './limits.js';
+import { exceeds, limitsFor } from '../tolerance.js';
+import type { Baseline, BaselineCell } from './baseline.js';
+import { budgetsIn, checkBudgets, spentOn } from './budgets.js';
+import type { RulesVersion } from './counting-rules.js';
+import { medianCounts, totalOf } from './counts.js';
+import { checkCoverage, checkWholeness } from './coverage.js';
+import { compareCell, type Growth } from './growth.js';
+import { checkLatency } from './latency.js';
+import { counterpart, type Scope, unmatchedCells } from './matching.js';
+import { affects, settingChanges } from './settings.js';
+import { checkStability } from './stability.js';
 import { type Cause, cannot, type Finding, type GateResult, type Remark, regression, verdictOf } from './verdict.js';
+import { cellWarnings, leftOutWarning, oldRulesWarning } from './warnings.js';
 
-type ScenarioOutline = Baseline['scenarios'][string];
-
-function listChange(noun: string, was: string[], is: string[]): string | undefined {
-  const at = (was.length > is.length ? was : is).findIndex((_, index) => was[index] !== is[index]);
-  const shown = (text: string | undefined): string => (text ? `“${text}”` : 'absent');
-  return at < 0 ? undefined : `${noun} ${at + 1} was ${shown(was[at])}, and is ${shown(is[at])}`;
-}
-
-function scenarioChange(before: ScenarioOutline, after: ScenarioOutline): string | undefined {
-  const task = before.task === after.task ? undefined : `the task was “${before.task}”, and is “${after.task}”`;
-  return listChange('step', before.steps, after.steps) ?? listChange('check', before.checks, after.checks) ?? task;
-}
-
-/** The same driver at the same version if there is one, else at the baseline's last: comparing versions is the point. */
-function counterpart(cell: BaselineCell, baseline: Baseline): BaselineCell | undefined {
-  const same = baseline.cells.filter(({ scenario, driver }) => scenario === cell.scenario && driver === cell.driver);
-  return (
-    same.find(({ label }) => label === cell.label) ??
-    same.find(({ version }) => version === cell.version) ??
-    same.at(-1)
-  );
-}
-
-/** What is wrong with the run as a whole, whatever the baseline. */
-function runFindings({ partial, missingShards, header, cells }: MeasuredRun, rules: Rules): Finding[] {
-  if (missingShards.length > 0) return [cannot(`The run lacks shard ${listed(missingShards)}.`)];
-  if (partial) return [cannot('The run was cut off.')];
-  const names = header.scenarios.map(({ name }) => name);
-  const unknown = Object.keys(rules.scenarios ?? {}).filter((name) => !names.includes(name));
-  const findings = unknown.map((name) =>
-    cannot(`The rules name the scenario "${name}", which is not in the run.${didYouMean(name, names)}`),
-  );
-  return cells.some(wasRun) ? findings : [cannot('No cell of the run was measured.'), ...findings];
-}
-
-function wasRun({ status }: Cell): boolean {
-  return status === 'passed' || status === 'failed';
-}
+type Row = GateResult['cells'][number];
 
 /** What is wrong with one cell, whatever the baseline. */
-function cellRemarks({ status, trial, tokenRange: [lowest, highest], tokens }: Cell, tolerance: Tolerance): Remark[] {
-  if (status === 'failed') return [regression(`It failed: ${trial.reason}`)];
-  if (!exceeds(highest - lowest, taskTokens(tokens), tolerance)) return [];
-  const remedy = 'Make the page the same on every load, or widen the tolerance.';
-  return [cannot(`It is unstable: its rounds cost from ${lowest} to ${highest} tokens. ${remedy}`)];
+export function cellFaults(cell: Cell, rules: Rules, version: RulesVersion = 2): Remark[] {
+  if (cell.status === 'failed') return [regression(`It failed: ${cell.trial.reason}`)];
+  return cell.ranked ? checkStability(cell, limitsFor(rules, cell.scenario.name).tolerance, version) : [];
+}
+
+export function placed({ scenario, driver }: Cell, remarks: Remark[]): Finding[] {
+  return remarks.map((remark) => ({ scenario: scenario.name, driver: driver.label, ...remark }));
 }
 
 function statusRemarks(before: BaselineCell | undefined, { status, trial }: Cell): Remark[] {
@@ -67,75 +38,92 @@ function statusRemarks(before: BaselineCell | undefined, { status, trial }: Cell
   return [cannot(`It passed, and is now ${trial.reason}.`)];
 }
 
-function settingChanges(before: Baseline, after: Baseline): Finding[] {
-  const names = { observe: 'policy', tokenizer: 'tokenizer' };
-  const changed = (['observe', 'tokenizer'] as const).filter((key) => before[key] !== after[key]);
-  return changed.map((key) => cannot(`The ${names[key]} was "${before[key]}", and is "${after[key]}".`));
-}
-
-/** Why this run must not become a baseline; empty when it may. */
-export function objectionsToUpdate(run: MeasuredRun, rules: Rules): Finding[] {
-  const own = run.cells.flatMap((cell) => {
-    const where = { scenario: cell.scenario.name, driver: cell.driver.label };
-    return cellRemarks(cell, limitsFor(rules, where.scenario).tolerance).map((remark) => ({ ...where, ...remark }));
-  });
-  return [...runFindings(run, rules), ...own];
-}
-
-export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: Rules): GateResult {
-  const now = baselineOf(run);
-  const settings = baseline ? settingChanges(baseline, now) : [];
-  const findings = [...objectionsToUpdate(run, rules), ...settings];
-  const changed = new Set<string>();
-  for (const [scenario, after] of Object.entries(now.scenarios)) {
-    const before = baseline && Object.hasOwn(baseline.scenarios, scenario) && baseline.scenarios[scenario];
-    const change = before && scenarioChange(before, after);
-    if (change) changed.add(scenario);
-    if (change) findings.push({ scenario, ...cannot(`The scenario changed: ${change}.`) });
+/** `before` is the baseline's cell, if the two can be compared. */
+function judgeCell(
+  cell: Cell,
+  before: BaselineCell | undefined,
+  rules: Rules,
+  run: MeasuredRun,
+): Growth & { row: Row } {
+  const { tolerance, budgets } = limitsFor(rules, cell.scenario.name);
+  const version = before?.rules ?? 2;
+  const faults = cellFaults(cell, rules, version);
+  const remarks = [...faults, ...(cell.ranked ? checkBudgets(cell, budgets, run) : [])];
+  const earlier = before?.status === 'passed' ? before : undefined;
+  const after = earlier && cell.ranked ? medianCounts(cell, version) : undefined;
+  const row = {
+    scenario: cell.scenario.name,
+    driver: cell.driver.label,
+    status: cell.status,
+    before: earlier && totalOf(earlier),
+    after: after ? totalOf(after) : cell.ranked ? cell.tokens.total : undefined,
+  };
+  if (earlier && exceeds(earlier.spread ?? 0, earlier.taskTokens, tolerance)) {
+    remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${earlier.spread} tokens.`));
+  } else if (earlier && after && faults.length === 0) {
+    const growth = compareCell(earlier, after, cell, tolerance);
+    return { ...growth, remarks: [...remarks, ...growth.remarks], row };
   }
+  return { remarks, causes: [], moved: [], row };
+}
 
-  const causes: Cause[] = [];
-  const unmatched = new Set(baseline?.cells);
-  const cells: GateResult['cells'] = run.cells.map((cell, index) => {
-    const current = now.cells[index] as BaselineCell;
-    const where = { scenario: current.scenario, driver: current.label };
-    const { tolerance, budgets } = limitsFor(rules, where.scenario);
-    const before = baseline && counterpart(current, baseline);
-    if (before) unmatched.delete(before);
-    const comparable = settings.length === 0 && !changed.has(where.scenario);
-    const remarks = [
-      ...(cell.ranked ? checkBudgets(cell, budgets) : []),
-      ...(baseline && comparable ? statusRemarks(before, cell) : []),
-    ];
-    const counts = comparable && before?.status === 'passed';
-    if (counts && exceeds(before.spread ?? 0, before.taskTokens, tolerance)) {
-      remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${before.spread} tokens.`));
-    } else if (baseline && counts && cell.ranked && cellRemarks(cell, tolerance).length === 0) {
-      const growth = compareCell({ baseline, cell: before }, { baseline: now, cell: current }, tolerance);
-      remarks.push(...growth.remarks);
-      causes.push(...growth.causes);
-    }
-    findings.push(...remarks.map((remark) => ({ ...where, ...remark })));
-    return {
-      ...where,
-      status: cell.status,
-      before: counts ? before.upfrontTokens + before.taskTokens : undefined,
-      after: cell.ranked ? cell.tokens.total : undefined,
-    };
+/** With a baseline that has none of the run's cells, and no other rule, nothing could have failed. */
+function nothingCompared(rows: Row[], rules: Rules, run: MeasuredRun): Finding[] {
+  const hasBudget = (cell: Cell): boolean =>
+    budgetsIn(limitsFor(rules, cell.scenario.name).budgets).some((budget) => spentOn(budget, cell, run).length > 0);
+  if (rows.some(({ before }) => before !== undefined) || rules.latency || run.cells.some(hasBudget)) return [];
+  return [cannot('No cell of the run has counts in the baseline, and no budget applies, so nothing was checked.')];
+}
+
+function largestFirst(changes: Cause[]): Cause[] {
+  return changes.toSorted((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
+}
+
+export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: Rules, scope: Scope = {}): GateResult {
+  const changes = baseline ? settingChanges(run, baseline) : [];
+  const judged = run.cells.map((cell) => {
+    const comparable = baseline && !changes.some((change) => affects(change, cell.scenario.name));
+    const before = comparable ? counterpart(cell, run, baseline) : undefined;
+    const { remarks, ...rest } = judgeCell(cell, before, rules, run);
+    const findings = placed(cell, [...remarks, ...(comparable ? statusRemarks(before, cell) : [])]);
+    return { ...rest, cell, findings, byOldRules: before?.rules === 1 };
   });
-
+  const { leftOut = [], gone = [] } = baseline ? unmatchedCells(run, baseline, scope) : {};
   // In a partial run the missing cells are explained already.
-  for (const { scenario, label: driver, status } of run.partial ? [] : unmatched) {
-    if (status !== 'passed') continue;
-    const message = 'It is in the baseline, and is missing from the run. If that is intended, update the baseline.';
-    findings.push({ scenario, driver, ...regression(message) });
-    cells.push({ scenario, driver, status: 'vanished' });
-  }
-  // With no baseline to say that it never ran, a scenario that no driver can do would slip under every budget.
-  for (const [scenario, own] of baseline ? [] : byScenario(run.cells)) {
-    if (own.some(wasRun)) continue;
-    findings.push({ scenario, ...cannot(`No driver ran it: ${own[0]?.trial.reason}`) });
-  }
-  if (rules.latency) findings.push(...checkLatency(run.cells, rules.latency));
-  return { verdict: verdictOf(findings), causes: causes.sort((a, b) => b.tokens - a.tokens), findings, cells };
+  const vanished = gone
+    .filter(({ status }) => status === 'passed' && !run.partial)
+    .map(({ scenario, label: driver }) => ({ scenario, driver }));
+  const missing = 'It is in the baseline, and is missing from the run. If that is intended, update the baseline.';
+
+  // An earlier toolmeter passed these, so against its baseline they are only warnings, unless the scenario is new.
+  const isTolerated = ({ scenario }: Finding): boolean =>
+    !!baseline?.cells.some((cell) => cell.rules === 1 && (scenario ?? cell.scenario) === cell.scenario);
+  const unchecked = checkCoverage(run, baseline, rules, scope);
+  const isLeftOut = (label: string): boolean =>
+    leftOut.some((cell) => cell.label === label) && !byDriver(run.cells).has(label);
+  const latency =
+    rules.latency && ![rules.latency.driver, rules.latency.against].some(isLeftOut) ? rules.latency : undefined;
+  const findings = [
+    ...checkWholeness(run, rules, scope),
+    ...changes,
+    ...unchecked.filter((finding) => !isTolerated(finding)),
+    ...judged.flatMap((each) => each.findings).filter(({ kind }) => kind !== 'improvement' || !run.partial),
+    ...vanished.map((where) => ({ ...where, ...regression(missing) })),
+    ...(latency ? checkLatency(run.cells, latency) : []),
+  ];
+  const rows = judged.map(({ row }) => row);
+  if (baseline && verdictOf(findings) === 'pass') findings.push(...nothingCompared(rows, { ...rules, latency }, run));
+  return {
+    verdict: verdictOf(findings),
+    causes: largestFirst(judged.flatMap(({ causes }) => causes)),
+    findings,
+    moved: largestFirst(judged.flatMap(({ moved }) => moved)),
+    warnings: [
+      ...oldRulesWarning(judged.filter(({ byOldRules }) => byOldRules).map(({ cell }) => cell)),
+      ...unchecked.filter(isTolerated).map(({ scenario, message }) => ({ scenario, code: 'checked-nothing', message })),
+      ...leftOutWarning(leftOut),
+      ...run.cells.flatMap(cellWarnings),
+    ],
+    cells: [...rows, ...vanished.map((where) => ({ ...where, status: 'vanished' }))],
+  };
 }

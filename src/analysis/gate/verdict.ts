@@ -1,13 +1,17 @@
+import type { Warning } from '../../recording/warning.js';
+
 export type Outcome = 'pass' | 'regression' | 'cannot-compare';
 
 export interface Cause {
   scenario: string;
   driver: string;
+  /** The driver's label in the run, which tells apart two of one name. */
+  label: string;
   /** The step's number, from 1. The up-front text is step 0. */
   step: number;
-  /** A part of the reply, `request` or `upfront`. */
+  /** A part of the reply, `request`, `upfront` or `outputSchema`. */
   part: string;
-  /** The growth over the baseline, in reference tokens. */
+  /** The change from the baseline, in tokens. */
   tokens: number;
   /** The step as written, or the tool whose definition grew. */
   subject: string;
@@ -33,11 +37,17 @@ export function cannot(message: string): Remark {
   return { kind: 'cannot-compare', message };
 }
 
+export type GateWarning = Warning & Pick<Finding, 'scenario' | 'driver'>;
+
 export interface GateResult {
   verdict: Outcome;
   /** Largest first. */
   causes: Cause[];
   findings: Finding[];
+  /** What changed without failing the gate, largest first. */
+  moved: Cause[];
+  /** What the verdict does not cover. They never change it. */
+  warnings: GateWarning[];
   cells: { scenario: string; driver: string; status: string; before?: number; after?: number }[];
 }
 

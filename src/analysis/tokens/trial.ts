@@ -48,6 +48,12 @@ export function upfrontByTool(upfront: Upfront): Record<string, number> {
   return Object.fromEntries(names.map((name, index) => [name, (shares.get(name) ?? 0) + share(index)]));
 }
 
+/** By tool. Only some hosts show these to the model, so they are beside the up-front text and not in it. */
+export function outputSchemaTokens({ tools = [], details = [] }: Upfront): Map<string, number> {
+  const shown = details.filter(({ name, outputSchema }) => outputSchema && tools.some((tool) => tool.name === name));
+  return new Map(shown.map(({ name, outputSchema }) => [name, countTokens(JSON.stringify(outputSchema))]));
+}
+
 function replyParts(call: Call, { parts: rules }: ReplySyntax): Record<Part, number> {
   const parts = sumParts([call.masked?.reply ?? {}]);
   for (const content of call.reply) {
@@ -74,10 +80,14 @@ function snapshotsIn(call: Call, { parts, page }: ReplySyntax): Snapshot[] {
 }
 
 export function callCost(call: Call, syntax: ReplySyntax): CallCost {
-  if (call.summed) return { request: call.summed.request, parts: sumParts([call.summed.reply]) };
+  if (call.summed) return { request: call.summed.request, parts: sumParts([call.summed.reply]), structured: 0 };
+  const parts = replyParts(call, syntax);
+  const structured = countTokens(call.structured ?? '') + (call.masked?.structured ?? 0);
+  const text = sum(Object.values(parts)) - pictureTokens(call.reply);
   return {
     request: countTokens(requestText(call.request)) + (call.masked?.request ?? 0),
-    parts: replyParts(call, syntax),
+    parts: { ...parts, structured: Math.max(0, structured - text) },
+    structured,
   };
 }
 
@@ -85,7 +95,7 @@ export function replyTokens({ parts }: CallCost): number {
   return sum(Object.values(parts));
 }
 
-function pictureTokens(content: Content[]): number {
+export function pictureTokens(content: Content[]): number {
   return sum(content.map((item) => (item.type === 'image' ? referenceImageTokens(item) : 0)));
 }
 

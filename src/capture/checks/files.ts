@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
-import { decoderFor, excerpt } from '../../base/text.js';
+import { decodeText, excerpt } from '../../base/text.js';
 import { isFile } from '../../system/text-files.js';
 
 /** Decodes the whole picture, since a header alone is easy to get right. */
@@ -43,7 +43,7 @@ export function expectFile({ path, contains }: { path: string; contains?: string
   if (contents.length === 0)
     throw new Error(`there is no file ${path}. The trial's folder has: ${excerpt(all.join(', '), 300) || 'nothing'}.`);
   const holds = (bytes: Buffer, text: string): boolean =>
-    decoderFor(bytes).decode(bytes).normalize('NFC').includes(text.normalize('NFC'));
+    decodeText(bytes)?.normalize('NFC').includes(text.normalize('NFC')) ?? bytes.includes(text);
   if (contains !== undefined && !contents.some((bytes) => holds(bytes, contains)))
     throw new Error(`${path} does not contain ${JSON.stringify(contains)}.`);
 }

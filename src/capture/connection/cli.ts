@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { execa } from 'execa';
-import type { CliTarget } from '../../spec/target.js';
+import type { CliTarget, Outgoing } from '../../spec/target.js';
 import { readText } from '../../system/text-files.js';
 import { textContent } from '../../wire/message.js';
 import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, REPLY_TOO_LONG, type Reply } from './connection.js';
 
 async function run(
-  [command = '', ...args]: string[],
+  { argv: [command = '', ...args] = [], exitCodes = [0] }: Outgoing,
   env: CliTarget['env'],
   { sandbox, signal }: ConnectOptions,
 ): Promise<Reply> {
@@ -27,7 +27,7 @@ async function run(
   if (result.exitCode === undefined) throw new Error(`${basename(command)} could not be started (${result.code}).`);
   // A shell tool shows the agent both streams.
   const text = result.stdout + result.stderr;
-  if (result.exitCode === 0) return { reply: textContent(text) };
+  if (exitCodes.includes(result.exitCode)) return { reply: textContent(text) };
   return { reply: textContent(text || `exit code ${result.exitCode}`), isError: true };
 }
 
@@ -35,7 +35,8 @@ export async function connectCli({ env, skills }: CliTarget, options: ConnectOpt
   const texts = skills.map((file) => readText(file, MAX_REPLY_BYTES));
   return {
     upfront: { instructions: texts.join('\n').replaceAll('\r\n', '\n') },
-    send: ({ argv = [] }) => run(argv, env, options),
+    notes: [],
+    send: (request) => run(request, env, options),
     close: async () => {},
   };
 }

@@ -10,9 +10,8 @@ export type Purpose = Pick<Call, 'step' | 'verb' | 'startup' | 'pauseMs'>;
 /** Loads the transport's code before the clock starts. */
 async function connectorFor(target: Target): Promise<(options: ConnectOptions) => Promise<Connection>> {
   if (target.transport === 'cli') return (await import('./cli.js')).connectCli.bind(null, target);
-  const { program, remote } = target;
-  if (remote) return (await import('./mcp-http.js')).connectHttp.bind(null, remote, program);
-  return (await import('./mcp-stdio.js')).connectStdio.bind(null, program ?? { words: [], env: {} });
+  if (target.remote) return (await import('./mcp-http.js')).connectHttp.bind(null, target.remote, target);
+  return (await import('./mcp-stdio.js')).connectStdio.bind(null, target);
 }
 
 /** Starts or reaches a tool. `connectMs` is the time that this took, with the listing of its tools. */
@@ -20,6 +19,7 @@ export async function connect(target: Target, options: ConnectOptions): Promise<
   const open = await connectorFor(target);
   options.signal.throwIfAborted();
   const { value, ms } = await timed(() => options.sandbox.start(() => open(options)));
+  await value.awaitDefinitions?.();
   return { ...value, connectMs: ms };
 }
 
@@ -31,6 +31,6 @@ export async function timedCall(
   { timeoutMs, signal }: ConnectOptions,
 ): Promise<Call> {
   const { value, ms } = await within(timeoutMs + LIMIT_SLACK_MS, signal, () => timed(() => send(outgoing)));
-  const { argv: _, ...request } = outgoing;
+  const { argv: _argv, exitCodes: _exitCodes, ...request } = outgoing;
   return { ...purpose, request, ...value, ms };
 }

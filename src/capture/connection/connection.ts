@@ -1,5 +1,6 @@
 /** One running tool, behind one interface for MCP and the command line. */
 import type { Call, Upfront } from '../../recording/call.js';
+import type { Warning } from '../../recording/warning.js';
 import type { Outgoing } from '../../spec/target.js';
 import type { Sandbox } from '../../system/sandbox.js';
 
@@ -10,14 +11,22 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 /** A transport's own time limit comes first, because it knows more about the cause. */
 export const LIMIT_SLACK_MS = 500;
 
-export type Reply = Pick<Call, 'reply' | 'structured' | 'isError'>;
+export type Reply = Pick<Call, 'reply' | 'structured' | 'formerReply' | 'isError'>;
 
 export interface Connection {
+  /** It grows when a server adds tools. */
   upfront: Upfront;
+  notes: Warning[];
   /** The version that a server gives for itself. */
   version?: string;
   /** Throws when the tool hangs, dies or breaks its protocol. An error that the tool reports is a reply. */
   send: (request: Outgoing) => Promise<Reply>;
+  // The next three are not timed.
+  beforeCall?(request: Outgoing): Promise<void>;
+  /** It may turn the call's reply into an error, as a host would. */
+  afterCall?(call: Call): Promise<void>;
+  /** Waits for definitions that may still be on their way. */
+  awaitDefinitions?(): Promise<void>;
   /** Disconnects. The tool's processes end with the sandbox. */
   close(): Promise<void>;
 }
@@ -27,4 +36,6 @@ export interface ConnectOptions {
   /** The limit on starting, and on each call. */
   timeoutMs: number;
   signal: AbortSignal;
+  /** Declares neither roots nor elicitation, as when a baseline of format 1 was made. */
+  bareClient?: boolean;
 }

@@ -4,13 +4,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { messageOf } from '../../base/errors.js';
-import type { Program, Remote } from '../../spec/target.js';
+import type { McpTarget, Program, Remote } from '../../spec/target.js';
 import { isListening, startServer } from '../../system/servers.js';
 import type { Connection, ConnectOptions } from './connection.js';
-import { connectMcp, ServerWatch } from './mcp.js';
+import { connectMcp } from './mcp.js';
+import { bothRefused, type HostSide, type McpClient } from './mcp-client.js';
+import { isServerError, openLegacy } from './mcp-legacy.js';
+import { ServerWatch } from './mcp-watch.js';
 
-/** By the specification, an SSE server answers a Streamable HTTP request with one of these. */
-const NOT_STREAMABLE = [400, 404, 405];
+/** By the specification, a server that speaks only SSE, or only revision 2026-07-28, answers `initialize` with one of these. */
+const SPEAKS_OTHERWISE = [400, 404, 405];
 const NOT_SIGNED_IN = [401, 403];
 const END_SESSION_MS = 1000;
 
@@ -28,33 +31,38 @@ async function start(
   void exited.then(() => watch.fail(new Error('the server exited.')));
 }
 
-export async function connectHttp(
-  { url, headers, sse }: Remote,
-  program: Program | undefined,
-  options: ConnectOptions,
-): Promise<Connection> {
-  const [address, watch, settings] = [new URL(url), new ServerWatch(options.timeoutMs), { requestInit: { headers } }];
-  if (program) await start(program, address, watch, options);
-  const overSse = (): Promise<Connection> => connectMcp(new SSEClientTransport(address, settings), watch, options);
-  if (sse) return overSse();
+/** A server that we did not start keeps a session until it is told to end it. */
+function endingSession(client: McpClient, transport: StreamableHTTPClientTransport): McpClient {
+  const close = async (): Promise<void> => {
+    await Promise.race([transport.terminateSession().catch(() => {}), sleep(END_SESSION_MS, 0, { ref: false })]);
+    await client.close();
+  };
+  return { ...client, close };
+}
+
+async function open(remote: Remote, side: HostSide): Promise<McpClient> {
+  const [address, settings] = [new URL(remote.url), { requestInit: { headers: remote.headers } }];
+  const overSse = (): Promise<McpClient> => openLegacy(new SSEClientTransport(address, settings), side);
+  if (remote.sse) return overSse();
   const transport = new StreamableHTTPClientTransport(address, settings);
   try {
-    const connection = await connectMcp(transport, watch, options);
-    const close = async (): Promise<void> => {
-      // A server that we did not start keeps a session until it is told to end it.
-      if (!program)
-        await Promise.race([transport.terminateSession().catch(() => {}), sleep(END_SESSION_MS, 0, { ref: false })]);
-      await connection.close();
-    };
-    return { ...connection, close };
+    return endingSession(await openLegacy(transport, side), transport);
   } catch (error) {
-    const status = error instanceof Error && error.cause instanceof StreamableHTTPError && error.cause.code;
-    if (!status) throw error;
+    const status = (error instanceof StreamableHTTPError && error.code) || 0;
     const advice = NOT_SIGNED_IN.includes(status)
       ? ' Give it a token in a header: toolmeter does not sign in by OAuth.'
       : '';
-    const refusal = new Error(`it answered ${status}.${advice} ${messageOf(error)}`);
-    if (!NOT_STREAMABLE.includes(status)) throw refusal;
-    return overSse().catch(() => Promise.reject(refusal));
+    const refusal = status > 0 ? new Error(`it answered ${status}.${advice} ${messageOf(error)}`) : error;
+    if (!SPEAKS_OTHERWISE.includes(status) && !isServerError(error)) throw refusal;
+    const { modernHttp, openModern } = await import('./mcp-modern.js');
+    return openModern(modernHttp(remote), side).catch((modern: unknown) =>
+      overSse().catch(() => Promise.reject(bothRefused(refusal, modern))),
+    );
   }
+}
+
+export async function connectHttp(remote: Remote, target: McpTarget, options: ConnectOptions): Promise<Connection> {
+  const watch = new ServerWatch();
+  if (target.program) await start(target.program, new URL(remote.url), watch, options);
+  return connectMcp(target, (side) => open(remote, side), watch, options);
 }

@@ -1,34 +1,86 @@
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ReadBuffer } from '@modelcontextprotocol/sdk/shared/stdio.js';
-import type { Program } from '../../spec/target.js';
-import { type Connection, type ConnectOptions, MAX_REPLY_BYTES } from './connection.js';
-import { connectMcp, ServerWatch } from './mcp.js';
+import { type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { jsonIn, objectIn } from '../../base/json.js';
+import type { McpTarget } from '../../spec/target.js';
+import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, REPLY_TOO_LONG } from './connection.js';
+import { connectMcp } from './mcp.js';
+import { bothRefused, type HostSide, type McpClient } from './mcp-client.js';
+import { isServerError, openLegacy } from './mcp-legacy.js';
+import { ServerWatch } from './mcp-watch.js';
 
-/** The SDK copies its whole buffer for each chunk, which adds half a second of latency to a reply of 10 MB. */
-class LineBuffer extends ReadBuffer {
-  private readonly chunks: Buffer[] = [];
+const LINE_END = 0x0a;
+const EXITED = 'the server exited.';
+
+/** Replaces the SDK's buffer, which fails on a banner and copies itself for each chunk: half a second for 10 MB. */
+class MessageBuffer {
+  private readonly lines: string[] = [];
+  private chunks: Buffer[] = [];
   private bytes = 0;
 
-  override append(chunk: Buffer): void {
-    this.chunks.push(chunk);
-    this.bytes += chunk.length;
-    if (!chunk.includes('\n') && this.bytes <= MAX_REPLY_BYTES) return;
-    this.bytes = 0;
-    super.append(Buffer.concat(this.chunks.splice(0)));
+  constructor(private readonly watch: ServerWatch) {}
+
+  append(chunk: Buffer): void {
+    const end = chunk.lastIndexOf(LINE_END) + 1;
+    if (this.bytes + (end || chunk.length) > MAX_REPLY_BYTES) throw new Error(REPLY_TOO_LONG);
+    if (end > 0) {
+      this.lines.push(
+        ...Buffer.concat([...this.chunks, chunk.subarray(0, end)])
+          .toString()
+          .split('\n'),
+      );
+      this.clear();
+    }
+    this.chunks.push(chunk.subarray(end));
+    this.bytes += chunk.length - end;
+  }
+
+  readMessage(): JSONRPCMessage | null {
+    for (let line = this.lines.shift(); line !== undefined; line = this.lines.shift()) {
+      const message = objectIn(jsonIn(line));
+      if ('jsonrpc' in message) return JSONRPCMessageSchema.parse(message);
+      if (line.trim()) this.watch.skip(line);
+    }
+    return null;
+  }
+
+  clear(): void {
+    [this.chunks, this.bytes] = [[], 0];
   }
 }
 
-export function connectStdio(
-  { words: [command = '', ...args], cwd, env }: Program,
-  options: ConnectOptions,
-): Promise<Connection> {
-  const { sandbox, timeoutMs } = options;
-  const place = { cwd: cwd ?? sandbox.workDir, env: sandbox.environment(env) };
-  const transport = new StdioClientTransport({ command, args, ...place, stderr: 'pipe' });
-  Object.assign(transport, { _readBuffer: new LineBuffer({ maxBufferSize: MAX_REPLY_BYTES }) });
-  const watch = new ServerWatch(timeoutMs);
-  watch.stderr.follow(transport.stderr);
-  // The SDK only logs stray output and oversized replies, so the call would wait until its time limit.
-  transport.onerror = (error) => watch.fail(error);
-  return connectMcp(transport, watch, options);
+export function connectStdio(target: McpTarget, options: ConnectOptions): Promise<Connection> {
+  const [{ sandbox }, watch] = [options, new ServerWatch()];
+  const { words: [command = '', ...args] = [], cwd = sandbox.workDir, env = {} } = target.program ?? {};
+  let isOpen = false;
+  const start = (): { transport: StdioClientTransport; exit: Promise<void>; hasExited: boolean } => {
+    const transport = new StdioClientTransport({ command, args, cwd, env: sandbox.environment(env), stderr: 'pipe' });
+    Object.assign(transport, { _readBuffer: new MessageBuffer(watch) });
+    watch.stderr.follow(transport.stderr);
+    // The SDK only logs a malformed or oversized message, so the call would wait until its time limit.
+    transport.onerror = (error) => watch.fail(error);
+    const exit = new Promise<void>((resolve) => {
+      transport.onclose = () => {
+        server.hasExited = true;
+        // Until then, it is an SDK that ends a server, after a refusal that is the real cause.
+        if (isOpen) watch.fail(new Error(EXITED));
+        resolve();
+      };
+    });
+    const server = { transport, exit, hasExited: false };
+    return server;
+  };
+  const open = async (side: HostSide): Promise<McpClient> => {
+    const first = start();
+    const client = await openLegacy(first.transport, side).catch(async (refusal: unknown) => {
+      if (!isServerError(refusal)) throw refusal;
+      if (first.hasExited) throw new Error(EXITED);
+      // It must be gone before the next one starts, which may need the same files.
+      await first.exit;
+      const { openModern } = await import('./mcp-modern.js');
+      return openModern(start().transport, side).catch((error: unknown) => Promise.reject(bothRefused(refusal, error)));
+    });
+    isOpen = true;
+    return client;
+  };
+  return connectMcp(target, open, watch, options);
 }

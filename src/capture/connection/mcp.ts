@@ -1,137 +1,74 @@
-/** An MCP client, over any transport. */
+/** A connection to an MCP server, over any transport and in any revision. */
 
-import { setMaxListeners } from 'node:events';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { type CallToolResult, type ContentBlock, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import { codeOf, messageOf } from '../../base/errors.js';
-import { excerpt } from '../../base/text.js';
-import type { Outgoing } from '../../spec/target.js';
-import { OutputTail } from '../../system/servers.js';
+import { messageOf } from '../../base/errors.js';
+import { getOrAdd } from '../../base/lists.js';
+import type { Call } from '../../recording/call.js';
+import type { McpTarget, Outgoing } from '../../spec/target.js';
 import { within } from '../../system/signals.js';
-import { type Content, contentOfBytes, type ToolDefinition, textContent } from '../../wire/message.js';
-import { type Connection, type ConnectOptions, LIMIT_SLACK_MS, REPLY_TOO_LONG, type Reply } from './connection.js';
+import { textContent } from '../../wire/message.js';
+import type { Connection, ConnectOptions, Reply } from './connection.js';
+import { answersFor, type HostSide, type McpClient } from './mcp-client.js';
+import { replyOf } from './mcp-content.js';
+import { type OutputCheck, outputCheck } from './mcp-output.js';
+import { ToolList } from './mcp-tools.js';
+import type { ServerWatch } from './mcp-watch.js';
 
-const MAX_TOOL_PAGES = 1000;
-const MAX_HANDSHAKE_MS = 60_000;
-
-function causeOf(error: unknown, timeoutMs: number): string {
-  if (error instanceof SyntaxError) return `the server wrote something that is not JSON to stdout: ${error.message}.`;
-  if (error instanceof Error && error.name.includes('ZodError'))
-    return `the server broke the protocol: ${excerpt(error.message, 300)}`;
-  const code = error instanceof McpError ? (error.code as ErrorCode) : undefined;
-  if (code === ErrorCode.RequestTimeout) return `the server did not answer in ${timeoutMs / 1000} s.`;
-  if (code === ErrorCode.ConnectionClosed) return 'the server exited.';
-  const message = messageOf(error);
-  if (message.includes('ReadBuffer exceeded')) return REPLY_TOO_LONG;
-  return error instanceof Error && error.cause ? `${message}: ${messageOf(error.cause)}` : message;
-}
-
-/** Fails a waiting call as soon as the server breaks, with the cause and the server's last output. */
-export class ServerWatch {
-  readonly stderr = new OutputTail();
-  private readonly broken = new AbortController();
-
-  constructor(private readonly timeoutMs: number) {
-    setMaxListeners(0, this.broken.signal);
-  }
-
-  fail(error: Error): void {
-    // EPIPE comes from a write to a server that has died. Its exit is the cause, and is reported next.
-    if (codeOf(error) !== 'EPIPE') this.broken.abort(error);
-  }
-
-  async guard<T>(work: () => Promise<T>): Promise<T> {
-    try {
-      return await within(Infinity, this.broken.signal, work);
-    } catch (error) {
-      const cause = causeOf(this.broken.signal.reason ?? error, this.timeoutMs);
-      throw new Error(cause + (await this.stderr.sentence('Its stderr')), { cause: error });
-    }
-  }
-}
-
-async function listAllTools(client: Client, timeout: number): Promise<ToolDefinition[]> {
-  if (!client.getServerCapabilities()?.tools) return [];
-  const tools: ToolDefinition[] = [];
-  let cursor: string | undefined;
-  for (let page = 0; page < MAX_TOOL_PAGES; page++) {
-    const listed = await client.listTools(cursor === undefined ? undefined : { cursor }, { timeout });
-    tools.push(
-      ...listed.tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
-    );
-    if (!listed.nextCursor) return tools;
-    if (listed.nextCursor === cursor) break;
-    cursor = listed.nextCursor;
-  }
-  throw new Error("the server's list of tools never ends.");
-}
-
-function contentOf(block: ContentBlock): Content {
-  switch (block.type) {
-    case 'text':
-      return { type: 'text', text: block.text };
-    case 'image': {
-      const content = contentOfBytes(Buffer.from(block.data, 'base64'));
-      if (content.type !== 'binary') return content;
-      throw new Error(
-        `the server sent an image (${block.mimeType}) whose bytes are not a picture, so it has no price.`,
-      );
-    }
-    case 'audio':
-      return { type: 'binary', mimeType: block.mimeType, bytes: Buffer.byteLength(block.data, 'base64') };
-    case 'resource': {
-      const { resource } = block;
-      if ('text' in resource) return { type: 'text', text: resource.text };
-      return contentOfBytes(Buffer.from(resource.blob, 'base64'), resource.mimeType);
-    }
-    case 'resource_link':
-      return { type: 'text', text: JSON.stringify(block) };
-  }
-}
-
-async function callTool(client: Client, request: Outgoing, timeout: number): Promise<Reply> {
+async function callTool(client: McpClient, request: Outgoing, timeoutMs: number): Promise<Reply> {
   if (request.type !== 'tool') throw new Error('an MCP server takes only tool calls.');
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), timeoutMs);
   try {
-    const params = { name: request.name, arguments: request.args };
-    const result = (await client.callTool(params, undefined, { timeout })) as CallToolResult;
-    const structured = result.structuredContent && JSON.stringify(result.structuredContent);
-    return { reply: result.content.map(contentOf), structured, isError: result.isError || undefined };
+    return replyOf(await client.callTool({ name: request.name, arguments: request.args }, late.signal));
   } catch (error) {
-    const lost = [ErrorCode.RequestTimeout, ErrorCode.ConnectionClosed];
-    if (!(error instanceof McpError) || lost.includes(error.code)) throw error;
-    // A protocol error is a reply too, because hosts show it to the model.
-    return { reply: textContent(error.message), isError: true };
+    if (late.signal.aborted) throw new Error(`the server did not answer in ${timeoutMs / 1000} s.`);
+    if (!client.isServerError(error)) throw error;
+    return { reply: textContent(messageOf(error)), isError: true };
+  } finally {
+    clearTimeout(timer);
   }
 }
 
+/** `open` finds the transport and the revision that the server speaks. */
 export async function connectMcp(
-  transport: Transport,
+  target: McpTarget,
+  open: (side: HostSide) => Promise<McpClient>,
   watch: ServerWatch,
-  { timeoutMs, signal }: ConnectOptions,
+  options: ConnectOptions,
 ): Promise<Connection> {
-  // Most servers have no output schema, and the validator is slow to create.
-  let validator: AjvJsonSchemaValidator | undefined;
-  const getValidator: AjvJsonSchemaValidator['getValidator'] = (schema) =>
-    (validator ??= new AjvJsonSchemaValidator()).getValidator(schema);
-  const client = new Client({ name: 'toolmeter', version: '1' }, { jsonSchemaValidator: { getValidator } });
-  // It is not awaited: the SDK gives a server seconds to exit, and the sandbox ends it sooner.
-  const close = async (): Promise<void> => void client.close().catch(() => {});
-  const handshake = async (): Promise<ToolDefinition[]> => {
-    await client.connect(transport, { timeout: Math.min(timeoutMs, MAX_HANDSHAKE_MS) });
-    return listAllTools(client, timeoutMs);
+  const [{ timeoutMs, signal }, { note, notes }] = [options, watch];
+  const inTime = <T>(work: () => Promise<T>): Promise<T> => watch.guard(() => within(timeoutMs, signal, work));
+  const changes = { seen: false, pending: false };
+  const onListChanged = (): void => void Object.assign(changes, { seen: true, pending: true });
+  const client = await inTime(() => open({ answers: answersFor(target, options, note), onListChanged, note }));
+  // An SDK gives a process seconds to exit, and the sandbox ends it sooner. So only a remote server is waited for.
+  const close = async (): Promise<void> => {
+    const closing = client.close().catch(() => {});
+    if (!target.program) await closing;
   };
-  try {
-    const tools = await watch.guard(() => within(timeoutMs + LIMIT_SLACK_MS, signal, handshake));
-    return {
-      upfront: { tools, instructions: client.getInstructions() ?? '' },
-      version: client.getServerVersion()?.version,
-      send: (request) => watch.guard(() => callTool(client, request, timeoutMs)),
-      close,
-    };
-  } catch (error) {
+  const tools = new ToolList({ ...client, listTools: () => inTime(() => client.listTools()) }, changes, note);
+  await tools.read().catch(async (error: unknown) => {
     await close();
     throw error;
-  }
+  });
+
+  const checks = new Map<unknown, Promise<OutputCheck>>();
+  const afterCall = async (call: Call): Promise<void> => {
+    const { name = '', outputSchema } = (call.request.type === 'tool' && tools.find(call.request.name)) || {};
+    await tools.afterCall();
+    if (!outputSchema || call.isError) return;
+    const problem = (await getOrAdd(checks, outputSchema, () => outputCheck(name, outputSchema, note)))(
+      call.structured,
+    );
+    if (problem) Object.assign(call, { reply: textContent(problem), structured: undefined, isError: true });
+  };
+  return {
+    upfront: tools.upfront,
+    notes,
+    version: client.version,
+    send: (request) => watch.guard(() => callTool(client, request, timeoutMs)),
+    beforeCall: async (request) => (request.type === 'tool' ? tools.settle(signal, request.name) : undefined),
+    afterCall,
+    awaitDefinitions: () => tools.settle(signal),
+    close,
+  };
 }

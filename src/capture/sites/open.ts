@@ -21,10 +21,12 @@ async function statusOf(url: string, stopped: AbortSignal): Promise<number | und
   return response?.status;
 }
 
-/** A mistyped address would otherwise measure the site's error page, and pass. */
-export async function refuseMissingPage(url: string, signal: AbortSignal): Promise<void> {
-  if ((await statusOf(url, signal)) === 404)
-    throw new UserError(`--url: ${url} answers 404, so there is no such page.`);
+/** A site's error page would otherwise be measured, and pass. A 401 or a 403 may be only for a client that is no browser. */
+export async function refuseErrorPage(url: string, isSignedIn: boolean, signal: AbortSignal): Promise<void> {
+  const status = (await statusOf(url, signal)) ?? 0;
+  if (status >= 500) throw new UserError(`--url: ${url} answers ${status}, which is an error page.`);
+  if ((status === 404 || status === 410) && !isSignedIn)
+    throw new UserError(`--url: ${url} answers ${status}, so there is no such page.`);
 }
 
 async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }: Context): Promise<Site> {

@@ -1,7 +1,17 @@
 /** A run's folder. toolmeter replaces or removes there only what it wrote itself. */
 
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { RECORDING_FILE, writerPid } from '../../recording/format.js';
@@ -104,7 +114,11 @@ export class RunFolder {
 
   /** Makes the new recording the folder's own. */
   finish(): void {
-    writing(this.dir, () => renameSync(this.unfinished, join(this.dir, RECORDING_FILE)));
+    const path = join(this.dir, RECORDING_FILE);
+    // A link may lead to another disk, which a rename cannot reach.
+    const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    writing(this.dir, () => (isLink ? copyFileSync : renameSync)(this.unfinished, path));
+    rmSync(this.unfinished, { force: true });
   }
 
   release({ keep }: { keep: boolean }): void {

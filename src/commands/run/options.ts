@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { replaySource } from '../../capture/agents/scripted/source.js';
 import type { Matrix } from '../../capture/rounds.js';
-import { refuseMissingPage } from '../../capture/sites/open.js';
+import { refuseErrorPage } from '../../capture/sites/open.js';
 import { POLICIES, type Policy } from '../../recording/format.js';
 import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
@@ -68,7 +68,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
       `The default drivers (${DEFAULT_DRIVERS.join(', ')}) can do none of these scenarios. Name yours with --driver FILE.`,
     );
   }
-  if (options.page && !options.page.state) await refuseMissingPage(options.page.url, context.signal);
+  if (options.page) await refuseErrorPage(options.page.url, !!options.page.state, context.signal);
   return {
     scenarios: shard ? all.filter((_, index) => index % shard.count === shard.index - 1) : all,
     drivers,

@@ -1,4 +1,6 @@
 /** Reads a snapshot's lines as the nodes of a page. */
+
+import { limitMatching, uncoloured } from '../../base/pattern.js';
 import type { PageSyntax } from './syntax.js';
 
 export interface PageNode {
@@ -58,8 +60,9 @@ export function parseSnapshot(text: string, syntax: PageSyntax): Snapshot {
   const lines = text.split('\n');
   const nodes: PageNode[] = [];
   let [first, last] = [0, -1];
+  const parsed = limitMatching(syntax.node, text, () => lines.map((line) => read(uncoloured(line))));
   for (const [index, line] of lines.entries()) {
-    const node = read(line);
+    const node = parsed[index];
     if (node && nodes.push(node) === 1) first = index;
     // An indented line that is no node, such as a link's address, still belongs to the tree.
     if (node || (nodes.length > 0 && line.startsWith(' '))) last = index;

@@ -1,3 +1,4 @@
+import { limitMatching, uncoloured } from '../../base/pattern.js';
 import type { Call, Part } from '../call.js';
 import type { PartRule } from './syntax.js';
 
@@ -14,14 +15,18 @@ export function splitParts(text: string, call: Pick<Call, 'verb' | 'request'>, r
   const segments: Segment[] = [];
   let part = applying.find(({ starts }) => !starts)?.part ?? 'other';
   let [from, at] = [0, 0];
-  for (const line of starters.length > 0 ? text.split('\n') : []) {
-    const next = starters.find(({ starts }) => starts.test(line))?.part;
-    if (next && next !== part) {
-      if (at > from) segments.push({ part, text: text.slice(from, at) });
-      [part, from] = [next, at];
+  const patterns = applying.flatMap(({ starts }) => starts ?? []);
+  limitMatching(patterns, text, () => {
+    for (const line of starters.length > 0 ? text.split('\n') : []) {
+      const plain = uncoloured(line);
+      const next = starters.find(({ starts }) => starts.test(plain))?.part;
+      if (next && next !== part) {
+        if (at > from) segments.push({ part, text: text.slice(from, at) });
+        [part, from] = [next, at];
+      }
+      at += line.length + 1;
     }
-    at += line.length + 1;
-  }
+  });
   if (from < text.length) segments.push({ part, text: text.slice(from) });
   return segments;
 }

@@ -1,12 +1,12 @@
 /** How to read one tool's replies. A driver file gives it, and a recording keeps it, so that meters need no driver. */
 import * as z from 'zod';
 import { pattern } from '../../base/schema-fields.js';
-import { PARTS } from '../call.js';
+import { CONTENT_PARTS } from '../call.js';
 
 export const partRulesSchema = z
   .array(
     z.strictObject({
-      part: z.enum(PARTS),
+      part: z.enum(CONTENT_PARTS),
       starts: pattern.optional().describe('A line that starts this part. Without it, the part starts with the reply.'),
       verbs: z.array(z.string()).optional().describe('Only in replies to these verbs.'),
     }),

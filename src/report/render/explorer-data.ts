@@ -75,7 +75,10 @@ export function explorerData(all: Cell[]): ExplorerData {
             step: call.step,
             request,
             cost: `request ${whole(cost.request)}, reply ${whole(replyTokens(cost))} tokens${time}`,
-            pieces: piecesOf(call, cell),
+            pieces: [
+              ...piecesOf(call, cell),
+              ...(call.structured ? [{ part: 'structured' as const, text: stored(printable(call.structured)) }] : []),
+            ],
           };
         }),
       };

@@ -2,7 +2,7 @@
 
 import type { Cell } from '../../analysis/cell.js';
 import { byScenario } from '../../analysis/compare.js';
-import { replyTokens } from '../../analysis/tokens/trial.js';
+import { outputSchemaTokens, replyTokens } from '../../analysis/tokens/trial.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
 import { sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
@@ -16,6 +16,10 @@ import { statusText } from './results.js';
 const MOST_CALLS = 100;
 const MOST_OPEN_CELLS = 8;
 
+export function outputSchemaText(tokens: number): string {
+  return `Its output schemas take ${counted(tokens, 'more token')} in a host that shows them.`;
+}
+
 function partsText({ parts }: CallCost): string {
   const present = PARTS.filter((part) => parts[part] > 0).sort((a, b) => parts[b] - parts[a]);
   return present.map((part) => `${part} ${whole(parts[part])}`).join(', ');
@@ -24,9 +28,12 @@ function partsText({ parts }: CallCost): string {
 function cellBlocks(cell: Cell): Block[] {
   const { driver, trial, costs, snapshots } = cell;
   const total = (key: 'count' | 'bytes' | 'nodes' | 'tokens'): number => sum(snapshots.map((each) => each[key]));
+  const late = trial.upfront.details?.filter(({ afterCalls }) => afterCalls).length ?? 0;
+  const schemas = sum([...outputSchemaTokens(trial.upfront).values()]);
   const facts = [
     cell.ranked ? `${whole(cell.tokens.upfront)} tokens up front` : statusText(cell),
     ...(trial.upfront.tools ? [counted(trial.upfront.tools.length, 'tool')] : []),
+    ...(late > 0 ? [`${whole(late)} of them added after a call`] : []),
     ...(trial.flags?.length ? [`started with ${trial.flags.join(' ')}`] : []),
     ...(trial.workarounds?.length ? [`a workaround for ${trial.workarounds.join(', ')}`] : []),
     total('count') > 0
@@ -41,7 +48,12 @@ function cellBlocks(cell: Cell): Block[] {
     return [[String(call.step + 1), request, partsText(cost), whole(cost.request), whole(replyTokens(cost)), time]];
   });
   return [
-    { paragraph: [{ strong: `${driver.label}:` }, ` ${facts.join('; ')}.`] },
+    {
+      paragraph: [
+        { strong: `${driver.label}:` },
+        ` ${facts.join('; ')}.${schemas > 0 ? ` ${outputSchemaText(schemas)}` : ''}`,
+      ],
+    },
     ...table(['Step', 'Call', "The reply's parts", 'Request', 'Reply', 'ms'], rows, 3),
     ...(costs.length > MOST_CALLS
       ? [{ paragraph: `report.html has ${counted(costs.length - MOST_CALLS, 'more call')}.` }]

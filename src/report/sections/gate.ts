@@ -1,76 +1,147 @@
 /** A verdict for people, and for the machines of CI. */
 
 import { taskTokens } from '../../analysis/cell.js';
-import type { Cause, Finding, GateResult } from '../../analysis/gate/verdict.js';
+import { placeText } from '../../analysis/gate/changes.js';
+import type { Cause, Finding, GateResult, GateWarning } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
-import { counted, signed, whole } from '../../base/numbers.js';
+import { groupBy } from '../../base/lists.js';
+import { counted, listed, signed, whole } from '../../base/numbers.js';
+import { excerpt } from '../../base/text.js';
 import { type Block, type Inline, list, table } from '../document.js';
+import { toMarkdown } from '../render/markdown.js';
 
 export const SHOWN_CAUSES = 5;
+const SHOWN_MOVES = 15;
+const NAMED_CELLS = 3;
+const LONGEST_MESSAGE = 2000;
+/** GitHub refuses a comment of over 65,536 characters. */
+const LONGEST_COMMENT = 60_000;
 const TITLES = { pass: 'passed', regression: 'regression', 'cannot-compare': 'cannot compare' };
 const KINDS: Finding['kind'][] = ['regression', 'cannot-compare', 'improvement', 'note'];
 
-export function findingList(findings: Finding[]): Block[] {
+type Remarked = Pick<Finding, 'scenario' | 'driver' | 'message'>;
+
+function cellName({ scenario, driver }: Remarked): string {
+  return [scenario, driver].filter(Boolean).join(', ');
+}
+
+function omitted(count: number, noun: string): Block[] {
+  return count > 0 ? [{ paragraph: `--json lists ${counted(count, `more ${noun}`)}.` }] : [];
+}
+
+function titled(heading: string, blocks: Block[]): Block[] {
+  return blocks.length > 0 ? [{ heading, level: 3 }, ...blocks] : [];
+}
+
+function entryOf(who: string, message: string): Inline {
+  const text = excerpt(message, LONGEST_MESSAGE);
+  return who ? [{ strong: `${who}:` }, ` ${text}`] : text;
+}
+
+export function findingList(findings: Finding[], most = Infinity): Block[] {
   const sorted = findings.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-  const entries = sorted.map(({ scenario, driver, message }): Inline => {
-    return scenario ? [{ strong: `${[scenario, driver].filter(Boolean).join(', ')}:` }, ` ${message}`] : message;
-  });
-  return list(entries);
+  const entries = sorted.slice(0, most).map((finding) => entryOf(cellName(finding), finding.message));
+  return [...list(entries), ...omitted(findings.length - most, 'finding')];
 }
 
-export function causeText({ scenario, driver, step, part, tokens, subject }: Cause): string {
-  const place =
-    step === 0
-      ? `up-front text, ${subject}`
-      : `step ${step} (${subject}), ${part === 'request' ? 'the request' : `the reply's part "${part}"`}`;
-  return `${signed(tokens)} tokens: ${scenario}, ${driver}, ${place}`;
+/** A warning that applies to several cells is shown once. */
+export function warningBlocks(warnings: GateWarning[], most = Infinity): Block[] {
+  const entries = [...groupBy(warnings, ({ message }) => message)].map(([message, own]) =>
+    entryOf(own.length > NAMED_CELLS ? counted(own.length, 'cell') : own.map(cellName).join('; '), message),
+  );
+  return titled('Warnings', [...list(entries.slice(0, most)), ...omitted(entries.length - most, 'warning')]);
 }
 
-export function verdictBlocks(
-  { verdict, causes, findings, cells }: GateResult,
-  { canUpdate }: { canUpdate: boolean },
-): Block[] {
-  const rows = cells.map(({ scenario, driver, status, before, after }) => [
-    scenario,
-    driver,
-    before === undefined ? '' : whole(before),
-    after === undefined ? status : whole(after),
-    before === undefined || after === undefined ? '' : signed(after - before),
-  ]);
-  const worthUpdating =
-    verdict === 'pass' &&
-    findings.some(({ kind, scenario }) => kind === 'improvement' || (kind === 'note' && scenario));
-  const hint = worthUpdating
-    ? 'To compare later runs with this one'
-    : causes.length > 0 || verdict === 'cannot-compare'
-      ? 'If the change is intended'
-      : '';
+export function causeText(cause: Cause): string {
+  return `${signed(cause.tokens)} tokens: ${cause.scenario}, ${cause.label}, ${placeText(cause)}`;
+}
+
+function causeBlocks(causes: Cause[]): Block[] {
   const diffs = causes.slice(0, SHOWN_CAUSES).map(({ diff }) => diff.join('\n'));
   // A definition that grew is the same cause in every scenario, so its difference is shown once.
   const explained = diffs.flatMap((diff, index): Block[] => [
     { paragraph: causeText(causes[index] as Cause) },
     ...(diff && diffs.indexOf(diff) === index ? [{ listing: diff, language: 'diff' }] : []),
   ]);
+  return titled('Causes, largest first', [...explained, ...omitted(causes.length - SHOWN_CAUSES, 'cause')]);
+}
+
+function moveBlocks(moved: Cause[], heading: string): Block[] {
+  const same = [...groupBy(moved, (move) => `${signed(move.tokens)} tokens: ${move.label}, ${placeText(move)}`)];
+  const entries = same.slice(0, SHOWN_MOVES).map(([text, own]) => {
+    const scenarios = own.map(({ scenario }) => scenario);
+    return `${text}, in ${own.length > NAMED_CELLS ? counted(own.length, 'scenario') : listed(scenarios)}`;
+  });
+  return titled(heading, [...list(entries), ...omitted(same.length - SHOWN_MOVES, 'change')]);
+}
+
+/** When not all cells fit, those that changed are shown. */
+function cellBlocks(cells: GateResult['cells'], most: number): Block[] {
+  const change = ({ before = -Infinity, after = Infinity }: GateResult['cells'][number]): number =>
+    Math.min(Math.abs(after - before), Number.MAX_VALUE);
+  const shown = cells.length > most ? cells.toSorted((a, b) => change(b) - change(a)).slice(0, most) : cells;
+  const rows = shown.map(({ scenario, driver, status, before, after }) => [
+    scenario,
+    driver,
+    before === undefined ? '' : whole(before),
+    after === undefined ? status : whole(after),
+    before === undefined || after === undefined ? '' : signed(after - before),
+  ]);
   return [
-    { heading: `toolmeter gate: ${TITLES[verdict]}`, level: 2 },
-    ...findingList(findings),
-    ...(causes.length > 0 ? [{ heading: 'Causes, largest first', level: 3 as const }, ...explained] : []),
-    ...(causes.length > SHOWN_CAUSES
-      ? [{ paragraph: `--json lists ${counted(causes.length - SHOWN_CAUSES, 'smaller cause')} too.` }]
-      : []),
     ...table(['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, 2),
-    ...(hint && canUpdate
-      ? [{ paragraph: [`${hint}, run the same gate command with `, { code: '--update' }, '.'] }]
-      : []),
+    ...omitted(cells.length - most, 'cell'),
   ];
 }
 
+function updateHint({ verdict, findings, causes }: GateResult): Block[] {
+  const hasNews = findings.some(({ kind, scenario }) => kind === 'improvement' || (kind === 'note' && scenario));
+  const isNeeded =
+    verdict === 'pass' ? hasNews : causes.length > 0 || findings.some(({ kind }) => kind === 'cannot-compare');
+  const reason = verdict === 'pass' ? 'To compare later runs with this one' : 'If the change is intended';
+  return isNeeded ? [{ paragraph: [`${reason}, run the same gate command with `, { code: '--update' }, '.'] }] : [];
+}
+
+/** `most` limits the length of each list. */
+export function verdictBlocks(result: GateResult, canUpdate: boolean, most = Infinity): Block[] {
+  const { verdict, causes, findings, moved, warnings, cells } = result;
+  return [
+    { heading: `toolmeter gate: ${TITLES[verdict]}`, level: 2 },
+    ...findingList(findings, most),
+    ...causeBlocks(causes),
+    ...moveBlocks(moved, causes.length > 0 ? 'What else moved' : 'What moved'),
+    ...warningBlocks(warnings, most),
+    ...cellBlocks(cells, most),
+    ...(canUpdate ? updateHint(result) : []),
+  ];
+}
+
+/** The verdict as Markdown, with its lists cut until it fits in a pull-request comment. */
+export function toComment(result: GateResult, canUpdate: boolean): string {
+  for (let most = result.findings.length + result.warnings.length + result.cells.length; ; most >>= 1) {
+    const comment = toMarkdown(verdictBlocks(result, canUpdate, most));
+    if (comment.length <= LONGEST_COMMENT || most === 0) return comment;
+  }
+}
+
+export function errorComment(message: string): string {
+  return toMarkdown([
+    { heading: 'toolmeter gate: error', level: 2 },
+    { listing: message.slice(0, LONGEST_MESSAGE), language: 'text' },
+  ]);
+}
+
+export function isAbout(remark: Pick<Finding, 'scenario' | 'driver'>, scenario: string, driver: string): boolean {
+  return remark.scenario === scenario && (remark.driver ?? driver) === driver;
+}
+
 /** What github-action-benchmark reads as `customSmallerIsBetter`. */
-export function toBenchmarkJson({ cells }: MeasuredRun): string {
+export function toBenchmarkJson({ cells }: MeasuredRun, warnings: GateWarning[]): string {
   const entries = cells
     .filter(({ ranked }) => ranked)
     .flatMap(({ scenario, driver, version, tokens }) => {
-      const [name, extra] = [`${scenario.name} / ${driver.label}`, `version ${version}`];
+      const own = warnings.filter((warning) => isAbout(warning, scenario.name, driver.label));
+      const name = `${scenario.name} / ${driver.label}`;
+      const extra = [`version ${version}`, ...own.map(({ message }) => message)].join('\n');
       return [
         { name: `${name} / total`, unit: 'tokens', value: tokens.total, extra },
         { name: `${name} / less up-front`, unit: 'tokens', value: taskTokens(tokens), extra },

@@ -6,6 +6,7 @@ import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
 import { counted, whole } from '../../base/numbers.js';
 import { type Block, list, section } from '../document.js';
 import { type Pairing, pairingName } from './bills.js';
+import { outputSchemaText } from './calls.js';
 
 const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
 
@@ -37,6 +38,9 @@ export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): B
   const measured = servers.filter((server) => server.status === 'measured').sort((a, b) => b.tokens - a.tokens);
   const remarks = servers.flatMap((server) => [
     ...(server.status === 'measured' ? [] : [`${server.name} ${server.status}: ${server.reason}`]),
+    ...(server.status === 'measured' && server.outputSchemaTokens > 0
+      ? [`${server.name}: ${outputSchemaText(server.outputSchemaTokens)}`]
+      : []),
     ...server.notes.map((note) => `${server.name}: ${note}`),
   ]);
   const notes = section('Notes', list(remarks));

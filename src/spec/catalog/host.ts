@@ -11,6 +11,10 @@ const limit = z.strictObject({
     .enum(['save', 'cut', 'truncate', 'refuse'])
     .describe('Save the reply to a file, cut its middle or its end, or refuse it.'),
   preview: size.optional().describe('Characters of a saved reply that the model is still shown.'),
+  raisedBy: z
+    .strictObject({ meta: z.string(), atMost: size })
+    .optional()
+    .describe("The key in a tool's _meta that gives the tool its own limit in characters, and the ceiling on that."),
   noticeTokens: z.int().nonnegative().describe('The size of what the host says in place of the missing text.'),
 });
 export type Limit = z.infer<typeof limit>;
@@ -34,7 +38,13 @@ export const hostFields = z.strictObject({
   descriptionLimit: size.nullable().optional().describe('Characters kept of a description or of server instructions.'),
   prefersStructured: z.boolean().describe('The model is shown structuredContent in place of the text.'),
   toolSearch: ownTool
-    .extend({ listsNames: z.boolean().describe('The names of deferred tools are in the prompt.') })
+    .extend({
+      listsNames: z.boolean().describe('The names of deferred tools are in the prompt.'),
+      exemptBy: z
+        .string()
+        .optional()
+        .describe("The key in a tool's _meta that keeps it from being deferred. alwaysLoad in a config then does too."),
+    })
     .nullable()
     .optional()
     .describe('The tool that loads deferred definitions; null: all up front.'),

@@ -21,6 +21,7 @@ const entrySchema = z
     headers: z.record(z.string(), text),
     sandboxEnabled: z.boolean(),
     disabled: z.boolean(),
+    alwaysLoad: z.boolean(),
     // The rest are Codex's.
     enabled: z.boolean(),
     env_vars: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])),

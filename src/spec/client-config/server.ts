@@ -32,6 +32,7 @@ export interface Server {
   shown: string;
   target: McpTarget;
   offers: (tool: string) => boolean;
+  alwaysLoad?: boolean;
   timeoutSeconds?: number;
   masks: Masks;
   notes: string[];
@@ -117,6 +118,7 @@ export function planServer(name: string, config: ClientConfig, { env, secrets }:
       shown: words.map((word) => (/\s|^$/.test(word) ? shellWord(word) : word)).join(' '),
       target: { transport: 'mcp', remote, program },
       offers: (tool) => (enabled?.includes(tool) ?? true) && !disabled?.includes(tool),
+      alwaysLoad: entry.alwaysLoad,
       timeoutSeconds: entry.startup_timeout_sec,
       masks,
       notes: [...variables.notes],

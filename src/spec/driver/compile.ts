@@ -1,10 +1,15 @@
 /** Fills in a driver's templates for one start of its tool. */
 import { basename, isAbsolute } from 'node:path';
+import { limitMatching } from '../../base/pattern.js';
 import { shellWord } from '../../base/shell-words.js';
 import type { Outgoing, Target } from '../target.js';
 import type { Driver } from './driver.js';
 import type { CallTemplate, Settings } from './schema.js';
 import { asText, placeholdersIn, render, renderTexts, renderWords, type Values } from './template.js';
+
+export function isRefused(word: string, refuses: string | undefined): boolean {
+  return !!refuses && limitMatching([refuses], word, () => new RegExp(refuses).test(word));
+}
 
 /** The call's own words, arranged so that no value is taken for an option. */
 function wordsOf(call: CallTemplate, values: Values, settings: Settings): string[] {
@@ -14,7 +19,7 @@ function wordsOf(call: CallTemplate, values: Values, settings: Settings): string
     const isValue = template.startsWith('{{') && placeholdersIn(template).length > 0;
     for (const word of renderWords([template], values)) {
       if (word.includes('\0')) throw new Error('a command line cannot carry the character NUL.');
-      if (isValue && settings.refuses && new RegExp(settings.refuses).test(word)) {
+      if (isValue && isRefused(word, settings.refuses)) {
         throw new Error(`the tool would take the value ${JSON.stringify(word)} for an option of its own.`);
       }
       if (isValue && word.startsWith('-') && settings.endOfOptions && !optionsEnded) words.push(settings.endOfOptions);
@@ -52,7 +57,7 @@ export class CompiledDriver {
       : undefined;
     this.target =
       transport === 'mcp'
-        ? { transport, program, remote }
+        ? { transport, program, remote, elicitation: driver.settings.elicitation }
         : { transport, env, skills: renderWords([instructions].flat(), values) };
   }
 
@@ -76,7 +81,7 @@ export class CompiledDriver {
   /** A call to a CLI with these words after the program's name. */
   commandLine(
     words: string[],
-    { command, plumbing = [] }: CallTemplate = {},
+    { command, plumbing = [], exitCodes }: CallTemplate = {},
     own: Values = {},
   ): Outgoing & { type: 'shell' } {
     const values = { ...this.values, ...own };
@@ -88,6 +93,7 @@ export class CompiledDriver {
       type: 'shell',
       command: [...start, ...words.map(shellWord)].join(' '),
       argv: [...(other ?? [...this.program, ...this.options]), ...renderWords(plumbing, values), ...words],
+      exitCodes,
     };
   }
 }

@@ -10,6 +10,10 @@ export interface Driver {
   label: string;
   /** The name, name@version or file by which the user chose it. */
   specifier: string;
+  /** For a user's own driver: its file, relative to the project. */
+  file?: string;
+  /** The folders of the driver's files. */
+  dirs: string[];
   description?: string;
   version?: string;
   settings: Settings & { transport: 'mcp' | 'cli' };

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, parse, resolve } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { rsort, satisfies } from 'semver';
 import { UserError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
@@ -120,6 +120,12 @@ async function obtain({ layers, version: wanted }: DriverSource, context: Contex
   }
 }
 
+/** A name for a driver's file that is the same on every machine. A shipped driver needs none. */
+function projectFile(file: string, cwd: string): string | undefined {
+  if (dirname(file) === shippedPath('drivers')) return undefined;
+  return file.startsWith(cwd + sep) ? relative(cwd, file) : basename(file);
+}
+
 /** Finds or installs the tool, and applies what the files say about its release. */
 export async function prepareDriver(source: DriverSource, context: Context): Promise<Driver> {
   const { layers, top } = source;
@@ -129,6 +135,8 @@ export async function prepareDriver(source: DriverSource, context: Context): Pro
     name: top.data.name,
     label: top.data.name,
     specifier: source.specifier,
+    file: projectFile(top.source.file, context.cwd),
+    dirs: layers.map((layer) => dirname(layer.source.file)),
     description: top.data.description,
     version: layers.findLast(({ data }) => data.version)?.data.version,
     settings,

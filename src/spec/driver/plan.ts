@@ -1,5 +1,6 @@
 /** Chooses, before anything starts, how a driver will do each step, or finds that it cannot. */
 import { extname } from 'node:path';
+import { groupBy } from '../../base/lists.js';
 import { didYouMean } from '../../base/nearest.js';
 import type { Scenario, Step } from '../scenario/scenario.js';
 import { type Driver, variantsOf } from './driver.js';
@@ -60,14 +61,23 @@ function choose(driver: Driver, step: Step, known: Values): Variant | string {
   return reason;
 }
 
-/** `--caps=a` and `--caps=b` become `--caps=a,b`. */
-export function mergeFlags(flags: string[]): string[] {
-  const valuesByFlag = new Map<string, string[]>();
-  for (const flag of [...new Set(flags)].sort()) {
-    const [name = '', ...value] = flag.split('=');
-    valuesByFlag.set(name, [...(valuesByFlag.get(name) ?? []), ...(value.length > 0 ? [value.join('=')] : [])]);
+/** Each flag with the words that follow it, which are its values. */
+function flagsWithValues(words: string[]): string[][] {
+  const flags: string[][] = [];
+  for (const word of words) {
+    if (/^--?[a-z]/i.test(word) || flags.length === 0) flags.push([word]);
+    else flags.at(-1)?.push(word);
   }
-  return [...valuesByFlag].map(([name, values]) => (values.length > 0 ? `${name}=${values.join(',')}` : name));
+  return flags;
+}
+
+/** Joins the flags of several verbs, in an order that the steps do not change. `--caps=a` and `--caps=b` become `--caps=a,b`. */
+export function mergeFlags(...needs: string[][]): string[] {
+  const distinct = [...new Set(needs.flatMap(flagsWithValues).map((flag) => flag.join('\0')))].sort();
+  const byName = groupBy(distinct, (flag) => /^[^=\0]*=(?=[^\0]*$)/.exec(flag)?.[0] ?? flag);
+  return [...byName].flatMap(([name, flags]) =>
+    (name + flags.map((flag) => flag.slice(name.length)).join(',')).split('\0'),
+  );
 }
 
 export function planCell(scenario: Planned, driver: Driver): Plan | { unsupported: string } {
@@ -89,7 +99,7 @@ export function planCell(scenario: Planned, driver: Driver): Plan | { unsupporte
     variants,
     start,
     waitMs: scenario.waitSeconds && scenario.waitSeconds * 1000,
-    flags: mergeFlags(used.flatMap(({ needs = [] }) => needs)),
+    flags: mergeFlags(...new Set(used.map(({ needs = [] }) => needs))),
     programs: [...new Set(used.flatMap(({ programs = [] }) => programs))],
     workarounds: [...new Set(scenario.steps.filter((_, index) => variants[index]?.workaround).map(({ verb }) => verb))],
   };

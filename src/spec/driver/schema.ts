@@ -14,6 +14,11 @@ const call = {
   argv: words.optional().describe("The CLI's arguments. They never pass through a shell."),
   command: nonEmpty.optional().describe("A program to run in place of the driver's own."),
   plumbing: words.optional().describe('Arguments that only the harness needs. They are passed and not charged.'),
+  exitCodes: z
+    .array(z.int().min(0).max(255))
+    .min(1)
+    .optional()
+    .describe("The CLI's exit codes that mean success. The default is 0."),
   keep: z.record(z.string(), pattern).optional().describe('Names for parts of the reply, for later calls.'),
 };
 const callSchema = z.strictObject(call);
@@ -43,6 +48,15 @@ const settings = {
   env: texts,
   url: nonEmpty.describe('A Streamable HTTP endpoint. With a command too, the harness starts it on {{port}}.'),
   headers: texts,
+  elicitation: z
+    .strictObject({
+      action: z.enum(['accept', 'decline', 'cancel']),
+      content: z
+        .record(z.string(), z.union([z.string(), z.number(), z.boolean(), words]))
+        .optional()
+        .describe("For accept: the form's values. A field that is left out takes its default."),
+    })
+    .describe('The answer when an MCP server asks its user for input. The default is to decline.'),
   typed: z.string().describe('For a CLI: what an agent types in place of command and args.'),
   instructions: z.union([z.string(), words]).describe('For a CLI: its skill file or files, the up-front text.'),
   files: z.record(z.string(), z.unknown()).describe('Written under {{private}} before the tool starts.'),

@@ -35,7 +35,9 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
   if (settings.package && !(settings.package.name && settings.package.version)) {
     throw source.errorAt(['package'], '"package" needs a name and a version.');
   }
-  for (const key of transport === 'mcp' ? (['instructions', 'typed'] as const) : (['url', 'headers'] as const)) {
+  for (const key of transport === 'mcp'
+    ? (['instructions', 'typed'] as const)
+    : (['url', 'headers', 'elicitation'] as const)) {
     if (settings[key]) throw source.errorAt([key], `"${key}" has no meaning with transport: ${transport}.`);
   }
   for (const file of [settings.instructions ?? []].flat()) {
@@ -45,6 +47,8 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
   const [needed, foreign] = transport === 'mcp' ? (['tool', 'argv'] as const) : (['argv', 'args'] as const);
   for (const [verb, variants] of Object.entries(settings.verbs ?? {})) {
     const calls = [variants].flat().flatMap((variant) => (variant.unsupported ? [] : callsOf(variant)));
+    if (transport === 'mcp' && calls.some(({ exitCodes }) => exitCodes))
+      throw source.errorAt(['verbs', verb], '"exitCodes" has no meaning with transport: mcp.');
     if (calls.every((call) => call[needed] && !call[foreign])) continue;
     throw source.errorAt(['verbs', verb], `with transport: ${transport}, a call has "${needed}" and no "${foreign}".`);
   }

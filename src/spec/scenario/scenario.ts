@@ -48,6 +48,7 @@ export interface Scenario {
   inputs: Record<string, string>;
   timeoutSeconds?: number;
   waitSeconds: number;
+  volatile?: string[];
   steps: Step[];
   checks: Check[];
   /** The steps and checks as written, before `${NAME}` is filled in: what the gate holds constant. */

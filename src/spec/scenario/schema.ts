@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { nonEmpty, seconds } from '../../base/schema-fields.js';
+import { nonEmpty, pattern, seconds } from '../../base/schema-fields.js';
 import { formatField, notSecretField } from '../environment.js';
 import { oneOf, outputFile, stepSchema } from './steps.js';
 
@@ -57,6 +57,10 @@ export const scenarioSchema = z.strictObject({
   wait: seconds.optional().describe('How long to wait for content that arrives late, in seconds.'),
   size: z.number().positive().optional().describe('The size of the page, for the chart of cost by size.'),
   notSecret: notSecretField,
+  volatile: z
+    .array(pattern)
+    .optional()
+    .describe('Patterns for text that changes from run to run, which the gate gives a fixed cost.'),
   steps: z.array(stepSchema).max(MAX_STEPS, `is over the limit of ${MAX_STEPS} steps.`),
   verify: z.array(checkSchema).optional().describe('Checks made by the harness, outside the tool.'),
 });

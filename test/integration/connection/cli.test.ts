@@ -51,3 +51,32 @@ it.each([
   );
   expect(result).toMatchObject({ status: 'failed', reason: expect.stringContaining(reason) });
 });
+
+it('takes the exit codes that a verb lists for success, and no others', async () => {
+  const verbs = { end: { argv: ['-c', 'echo differs; exit {{code}}'], exitCodes: [0, 1] } };
+  const statusAt = async (code: number) => (await run({ command: 'sh', verbs }, call('end', { code }))).result.status;
+  expect([await statusAt(1), await statusAt(2)]).toEqual(['passed', 'failed']);
+});
+
+it('counts colour codes, and ignores them in every pattern', async () => {
+  const red = (text: string) => `\u001b[31m${text}\u001b[0m`;
+  const text = `${red('Made')} id=${red('n42')}\n${red('# Page')}\n${red('-')} text`;
+  const driver = {
+    command: 'printf',
+    parts: [{ part: 'snapshot', starts: '^# Page' }],
+    page: { node: ['^- (?<text>.*)'] },
+    replies: { error: '^Error: ' },
+    verbs: { say: { argv: ['%s', '{{text}}'] } },
+  };
+  const { result } = await run(
+    driver,
+    call('say', { text }, { keep: { id: 'id=(\\w+)' } }),
+    call('say', { text: '{{id}}' }, { shows: 'n42' }),
+  );
+  expect(result).toMatchObject({
+    status: 'passed',
+    snapshots: { nodes: 1 },
+    tokens: { replies: reference(text) + reference('n42') },
+  });
+  expect((await run(driver, call('say', { text: `${red('Error:')} no` }))).result.status).toBe('failed');
+});

@@ -49,11 +49,13 @@ describe('what a server sends', () => {
     expect(result.warnings).toEqual([expect.stringContaining('audio/wav')]);
   });
 
-  it('counts one of text and structuredContent, never both', async () => {
-    const reply = (words: number) =>
-      call('result', { result: { content: [{ type: 'text', text: 'short' }], structuredContent: { words } } });
-    const { result, trial } = await run([reply(5)]);
-    expect(result.tokens.replies).toBe(reference('short'));
+  it('counts the larger of text and structuredContent, never both', async () => {
+    const reply = (text: string) =>
+      call('result', { result: { content: [{ type: 'text', text }], structuredContent: { words: 5 } } });
+    const long = 'a text that is longer than the structured form';
+    const { result, trial } = await run([reply('short'), reply(long)]);
+    expect(result.tokens.replies).toBe(reference('{"words":5}') + reference(long));
+    expect(result.parts.structured).toBe(reference('{"words":5}') - reference('short'));
     expect(trial.calls[0]?.structured).toBe('{"words":5}');
   });
 
@@ -78,7 +80,12 @@ describe('a server in trouble fails its own cell', () => {
     ['gives a protocol error', [call('missing')], {}, /Unknown tool missing/],
     ['hangs', [call('hang')], { timeout: 3 }, /did not answer in 3 s/],
     ['dies', [call('die')], {}, /the server exited\. Its stderr: fatal: out of cheese/],
-    ['prints noise', [call('noise')], {}, /not JSON to stdout.*Its stderr: debug mode is on/],
+    [
+      'prints noise and no answer',
+      [call('noise')],
+      { timeout: 3 },
+      /did not answer.*to stdout: “Listening...”.*Its stderr: debug mode is on/,
+    ],
     ['breaks the protocol', [call('result', { result: { content: 'text' } })], {}, /broke the protocol/],
     ['sends 64 MB', [call('repeat', { value: 'x', times: 64 * 2 ** 20 })], {}, /over the limit of 16 MiB/],
     ['never starts', [], { timeout: 1, env: { MODE: 'mute' } }, /did not start: .*did not answer in 1 s/],

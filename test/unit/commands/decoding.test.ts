@@ -44,3 +44,14 @@ test('an SVG is text, in a file and in a reply', async () => {
   expect(JSON.parse(stdout).tokens).toBe(reference(svg));
   expect(contentOfBytes(Buffer.from(svg))).toEqual({ type: 'text', text: svg });
 });
+
+test.each(['import', 'count --requests', 'report'])(
+  '%s refuses JSON Lines in Latin-1, with the cause',
+  async (command) => {
+    const { toolmeter } = workspace({
+      'a.jsonl': Buffer.from(session([['Bash', { command: 'ls' }, 'Grüße']]), 'latin1'),
+    });
+    const { code, stderr } = await toolmeter([...command.split(' '), 'a.jsonl']);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Save it as UTF-8')]);
+  },
+);

@@ -56,3 +56,12 @@ it('merges the flags that several verbs need', () => {
     '--x',
   ]);
 });
+
+it('keeps each flag with its values, in any order of verbs', () => {
+  const [first, second] = [
+    ['--mode', 'fast', '--level', '-1'],
+    ['--level', '-1', '-e', 'A=1', '-e', 'A=2'],
+  ];
+  const merged = ['--level', '-1', '--mode', 'fast', '-e', 'A=1', '-e', 'A=2'];
+  expect([mergeFlags(first, second), mergeFlags(second, first)]).toEqual([merged, merged]);
+});

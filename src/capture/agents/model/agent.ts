@@ -91,10 +91,11 @@ export class ModelAgent implements Agent {
       const turn = { model: 0, usage, cut, opening: first, added: [message], results: [] as number[] };
       turns.push(turn);
       for (const call of this.callsIn(message, turn.added)) {
-        const { reply, isError } = await within(Infinity, signal, () =>
+        const { reply, structured, isError } = await within(Infinity, signal, () =>
           toolbox.use(call.name, call.args, turns.length - 1),
         );
-        const result = { type: 'result', id: call.id, name: call.name, content: reply, isError } as const;
+        const content = reply.length > 0 ? reply : textContent(structured ?? '');
+        const result = { type: 'result', id: call.id, name: call.name, content, isError } as const;
         appendBlocks(turn.added, 'user', isNative ? [result] : asLoopText(result));
         turn.results.push(toolbox.tools.length - 1);
       }

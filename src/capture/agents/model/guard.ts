@@ -6,6 +6,7 @@ import { jsonIn, stringsIn } from '../../../base/json.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import { excerpt } from '../../../base/text.js';
 import { harmlessOptions } from '../../../spec/catalog/load.js';
+import { isRefused } from '../../../spec/driver/compile.js';
 import { allVariants, callsOf, type Driver, variantsOf } from '../../../spec/driver/driver.js';
 
 /** The model is told why, and may try something else. */
@@ -42,7 +43,7 @@ export function isSwitch(driver: Driver, name: string): boolean {
   const plumbing = allVariants(driver.settings)
     .flatMap(callsOf)
     .flatMap((call) => call.plumbing ?? []);
-  return plumbing.map(optionName).includes(name) || (!!refuses && new RegExp(refuses).test(name));
+  return plumbing.map(optionName).includes(name) || isRefused(name, refuses);
 }
 
 export class Guard {

@@ -28,9 +28,6 @@ function fileReply(file: string, named: string): Reply {
 }
 
 export class Toolbox {
-  readonly definitions: ToolDefinition[];
-  /** The tool's own up-front text, without the tools that are off. */
-  readonly upfront: Upfront;
   /** For each of the session's calls, the tool that its cost is assigned to. */
   readonly tools: string[] = [];
   private readonly guard: Guard;
@@ -52,14 +49,21 @@ export class Toolbox {
     const skills = files.map((file) => realpathSync(dirname(file)));
     this.guard = new Guard(driver, allowed, { work: sandbox.workDir, trial: sandbox.root, skills });
     this.recogniser = new Recogniser([dialectOf(driver.name, driver.settings)]);
-    const offered = connection.upfront.tools?.filter(({ name }) => !this.guard.isOff(name));
-    this.upfront = { ...connection.upfront, tools: offered };
     const { command } = compiled.commandLine([]);
-    if (!offered) this.programs = [command, driver.settings.typed ?? command];
+    if (!connection.upfront.tools) this.programs = [command, driver.settings.typed ?? command];
+  }
+
+  /** The tool's own up-front text so far, without the tools that are off. */
+  get upfront(): Upfront {
+    const { upfront } = this.session.connection;
+    return { ...upfront, tools: upfront.tools?.filter(({ name }) => !this.guard.isOff(name)), formerTools: undefined };
+  }
+
+  get definitions(): ToolDefinition[] {
     const usage = `Run one ${this.programs.at(-1)} command. No other program, pipe or && works.`;
-    const shell = simpleTool(SHELL, 'command', usage);
+    const { tools = [simpleTool(SHELL, 'command', usage)] } = this.upfront;
     const read = simpleTool(READ, 'path', 'Return the contents of a text or image file.');
-    this.definitions = [...(offered ?? [shell]), ...(offered?.some(({ name }) => name === READ) ? [] : [read])];
+    return tools.some(({ name }) => name === READ) ? tools : [...tools, read];
   }
 
   /** A call that is refused is answered and recorded like any other. Throws when the tool hangs or dies. */
@@ -96,7 +100,7 @@ export class Toolbox {
 
   /** The request to send to the tool, or the reply when it is a read of a file. */
   private check(request: Request): Outgoing | Reply {
-    if (request.type === 'shell') return { ...request, argv: this.argvOf(request.command) };
+    if (request.type === 'shell') return { ...this.commandOf(request.command), ...request };
     if (request.type === 'read') return fileReply(this.guard.readable(request.path), request.path);
     const { name, args } = request;
     this.guard.checkTool(name, args);
@@ -111,7 +115,7 @@ export class Toolbox {
     return request;
   }
 
-  private argvOf(line: string): Outgoing['argv'] {
+  private commandOf(line: string): Outgoing {
     const commands = line.includes('\0') ? undefined : commandsIn(line);
     if (!commands) throw new Refusal('a quote is never closed, or the line holds a NUL.');
     const { words: all, operator = ';' } = commands[0] ?? { words: [] };
@@ -126,7 +130,8 @@ export class Toolbox {
     const templates = allVariants(this.session.driver.settings).flatMap(callsOf);
     const command = words.find((word) => templates.some(({ argv }) => argv?.[0] === word));
     const plumbing = templates.find((call) => call.plumbing && call.argv?.[0] === command)?.plumbing;
-    return this.session.compiled.commandLine(words, { plumbing }).argv;
+    const exitCodes = templates.find((call) => call.exitCodes && (!command || call.argv?.[0] === command))?.exitCodes;
+    return this.session.compiled.commandLine(words, { plumbing, exitCodes });
   }
 
   private collectPictures(call: Call): void {

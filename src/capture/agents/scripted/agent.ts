@@ -1,6 +1,5 @@
 /** The scripted agent: the same for every driver. */
 
-import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../../base/errors.js';
 import { mapStrings } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
@@ -134,7 +133,7 @@ class StepFollower {
 
   private readReplies({ shows, keep = {} }: Step, calls: Call[]): void {
     if (shows === undefined && Object.keys(keep).length === 0) return;
-    const text = stripVTControlCharacters(calls.map((call) => this.session.withoutEcho(call)).join('\n'));
+    const text = calls.map((call) => this.session.withoutEcho(call)).join('\n');
     const had = `It had: ${excerpt(text, 300) || 'nothing'}`;
     if (shows !== undefined && !tidy(text).includes(tidy(this.withKept(shows)))) {
       throw new Error(`the reply did not hold ${JSON.stringify(shows)}. ${had}`);

@@ -1,4 +1,6 @@
 /** What a step needs of the page, and whether a view of it is enough. */
+
+import { matchIn } from '../../../base/pattern.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { type PageNode, parseSnapshot } from '../../../recording/reply/page.js';
@@ -29,7 +31,7 @@ export function viewIn(call: Call, { parts, page }: ReplySyntax): View | undefin
   const text = segmentsOf(call, parts).findLast(({ part }) => part === 'snapshot')?.text;
   if (!page || !text) return undefined;
   const { nodes } = parseSnapshot(text, page);
-  const isDiff = call.verb === 'diff' || (!!page.diff && new RegExp(page.diff, 'm').test(text));
+  const isDiff = call.verb === 'diff' || !!matchIn(text, page.diff);
   return nodes.length > 0 || isDiff ? { nodes, scope: isDiff ? 'part' : 'page' } : undefined;
 }
 

@@ -1,6 +1,7 @@
 /** Finds which driver's tool a real call went to, and which verb it was. */
 
 import { basename } from 'node:path';
+import { matchIn } from '../../../base/pattern.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import type { Request } from '../../../recording/call.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
@@ -96,7 +97,7 @@ export class Recogniser {
     const [verb = UNKNOWN, main] = [verbs.at(look), invocations.at(look)];
     const text = textOf(reply);
     const { error, snapshotFile } = dialect.replies;
-    const link = snapshotFile && new RegExp(snapshotFile, 'm').exec(text)?.[1];
+    const link = matchIn(text, snapshotFile)?.[1];
     if (link) this.links = [...this.links.slice(1 - REMEMBERED_LINKS), { file: basename(link), dialect }];
     const command = /^[a-z][a-z-]{0,24}$/.exec(keyOf(main ?? {}))?.[0] ?? '';
     return {
@@ -104,7 +105,7 @@ export class Recogniser {
       verb: this.prefixOf(dialect) + verb,
       dialect,
       actions,
-      failed: !!error && new RegExp(error, 'm').test(text),
+      failed: !!matchIn(text, error),
     };
   }
 

@@ -1,35 +1,13 @@
-/** The rules that need no baseline: budgets, and latency within one run. */
-import { largest } from '../../base/lists.js';
+/** One driver's latency against another's, within one run. */
 import { didYouMean } from '../../base/nearest.js';
-import { dollars, duration, whole } from '../../base/numbers.js';
-import type { Budgets, Rules } from '../../spec/gate-rules.js';
-import { type Cell, isBill } from '../cell.js';
+import { duration } from '../../base/numbers.js';
+import type { Rules } from '../../spec/gate-rules.js';
+import { type Cell } from '../cell.js';
 import { byDriver, byScenario, type DriverTotals, latencyDifference, totalsOf } from '../compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../latency.js';
-import { replyTokens } from '../tokens/trial.js';
-import { cannot, type Finding, type Remark, regression } from './verdict.js';
+import { cannot, type Finding } from './verdict.js';
 
 const DEFAULT_LATENCY_PERCENT = 10;
-
-export function checkBudgets(cell: Cell, budgets: Budgets): Remark[] {
-  const reply = largest(cell.costs, replyTokens);
-  const step = reply && cell.trial.calls[cell.costs.indexOf(reply)]?.step;
-  const bill = largest(cell.bills.filter(isBill), ({ usd }) => usd);
-  const spent: Record<keyof Budgets, [what: string, amount: number]> = {
-    total: ['the total', cell.tokens.total],
-    upfront: ['the up-front text', cell.tokens.upfront],
-    largestReply: [`the reply at step ${(step ?? 0) + 1}`, reply ? replyTokens(reply) : 0],
-    snapshot: ['the largest snapshot', largest(cell.snapshots, ({ tokens }) => tokens)?.tokens ?? 0],
-    usd: [`a run on ${bill?.model} in ${bill?.host}`, bill?.usd ?? 0],
-  };
-  return (Object.entries(budgets) as [keyof Budgets, number][]).flatMap(([name, limit]): Remark[] => {
-    if (name === 'usd' && !bill) return [cannot('It has a budget in dollars, and no host that is billed can run it.')];
-    const [what, amount] = spent[name];
-    if (amount <= limit) return [];
-    const show = name === 'usd' ? dollars : (tokens: number): string => `${whole(tokens)} tokens`;
-    return [regression(`Over the budget "${name}": ${what} takes ${show(amount)}, and the limit is ${show(limit)}.`)];
-  });
-}
 
 /** One comparison over all scenarios, since one for each would multiply the false alarms. */
 export function checkLatency(

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { BASELINE_FORMAT, type Baseline, baselineOf, baselineSchema } from '../../analysis/gate/baseline.js';
+import { BASELINE_FORMAT, type Baseline, baselineOf, openBaseline } from '../../analysis/gate/baseline.js';
 import { messageOf, UserError } from '../../base/errors.js';
 import { isFolder, readText, shownPath } from '../../system/text-files.js';
-import { measureStored } from './stored.js';
+import { measureStored } from '../run/stored.js';
 
 const MAX_BYTES = 256 * 2 ** 20;
 
@@ -20,7 +20,7 @@ export async function readBaseline(path: string): Promise<Baseline> {
   try {
     const data: unknown = JSON.parse(text);
     const { format } = z.object({ format: z.number() }).parse(data);
-    if (format <= BASELINE_FORMAT) return baselineSchema.parse(data);
+    if (format <= BASELINE_FORMAT) return openBaseline(data);
     throw new Error(`it has format ${format}, and this toolmeter reads up to ${BASELINE_FORMAT}; upgrade toolmeter`);
   } catch (error) {
     const cause =

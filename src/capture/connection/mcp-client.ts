@@ -1,0 +1,85 @@
+/** What is the same in every revision of MCP. Each revision's client is in a file of its own. */
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf } from '../../base/errors.js';
+import { type JsonObject, objectIn } from '../../base/json.js';
+import { excerpt } from '../../base/text.js';
+import type { McpTarget } from '../../spec/target.js';
+import { isFolder } from '../../system/text-files.js';
+import type { ConnectOptions } from './connection.js';
+
+export const CLIENT_INFO = { name: 'toolmeter', version: '1' };
+/** An SDK's own time limit has an error code that servers use too, so it is set out of reach. */
+export const NO_SDK_TIMEOUT = { timeout: 2 ** 31 - 1 };
+export const MAX_TOOL_PAGES = 1000;
+
+export interface McpClient {
+  instructions: string;
+  version?: string;
+  /** The server says that its list of tools may change. */
+  listMayChange: boolean;
+  /** Every page of the list, unchecked. `beforeEmptyCursor` is the number of tools up to the first empty cursor. */
+  listTools(): Promise<{ tools: unknown[]; beforeEmptyCursor?: number }>;
+  callTool(params: { name: string; arguments: JsonObject }, signal: AbortSignal): Promise<unknown>;
+  /** Whether the server sent this error, which a host then shows to the model. */
+  isServerError(error: unknown): boolean;
+  close(): Promise<void>;
+}
+
+/** Adds a warning to the trial. */
+export type Note = (code: string, message: string) => void;
+
+type Answer = NonNullable<McpTarget['elicitation']>;
+
+/** How we answer a server. Like real hosts, we have roots and elicitation, and no sampling. */
+export interface HostSide {
+  /** Absent for a bare client. */
+  answers?: { roots(): { roots: { uri: string }[] }; elicit(params: JsonObject): Answer };
+  onListChanged(): void;
+  note: Note;
+}
+
+export function capabilitiesOf({ answers }: HostSide): object {
+  return answers ? { roots: {}, elicitation: {} } : {};
+}
+
+/** A file server takes the roots in place of the folders on its command line, so those stay among them. */
+function rootsOf({ program }: McpTarget, workDir: string): string[] {
+  const words = program?.words ?? [];
+  const isOptionValue = (index: number): boolean => /^-[^=]+$/.test(words[index - 1] ?? '');
+  const named = words.filter((word, index) => index > 0 && !isOptionValue(index) && isAbsolute(word) && isFolder(word));
+  return [...new Set([...named, program?.cwd ?? workDir])];
+}
+
+function withDefaults({ action, content }: Answer, { requestedSchema }: JsonObject): Answer {
+  if (action !== 'accept') return { action };
+  const fields = Object.entries(objectIn(objectIn(requestedSchema).properties));
+  const defaults = fields.map(([name, field]) => [name, objectIn(field).default]);
+  return {
+    action,
+    content: { ...Object.fromEntries(defaults.filter(([, value]) => value !== undefined)), ...content },
+  };
+}
+
+export function answersFor(
+  target: McpTarget,
+  { sandbox, bareClient }: ConnectOptions,
+  note: Note,
+): HostSide['answers'] {
+  if (bareClient) return undefined;
+  return {
+    roots: () => ({ roots: rootsOf(target, sandbox.workDir).map((dir) => ({ uri: pathToFileURL(dir).href })) }),
+    elicit(params) {
+      if (target.elicitation) return withDefaults(target.elicitation, params);
+      // Accepting could confirm something harmful that nobody asked for.
+      const question = `The server asked its user “${excerpt(String(params.message), 120)}”`;
+      note('input-declined', `${question}, and toolmeter declined. Set "elicitation" in the driver to answer.`);
+      return { action: 'decline' };
+    },
+  };
+}
+
+/** For a server that took neither the earlier revisions nor the latest. */
+export function bothRefused(legacy: unknown, modern: unknown): Error {
+  return new Error(`${messageOf(legacy)} Revision 2026-07-28 failed too: ${excerpt(messageOf(modern), 300)}`);
+}

@@ -1,0 +1,72 @@
+/** The revisions of MCP up to 2025-11-25, which start with `initialize`. */
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  ElicitRequestSchema,
+  ListRootsRequestSchema,
+  McpError,
+  ToolListChangedNotificationSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+import {
+  CLIENT_INFO,
+  capabilitiesOf,
+  type HostSide,
+  MAX_TOOL_PAGES,
+  type McpClient,
+  NO_SDK_TIMEOUT,
+} from './mcp-client.js';
+import { NO_VALIDATOR } from './mcp-output.js';
+
+/** The SDK's own schema refuses a whole list for one tool with a legal JSON Schema that it does not expect. */
+const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+
+export function isServerError(error: unknown): boolean {
+  return error instanceof McpError;
+}
+
+async function listTools(client: Client): ReturnType<McpClient['listTools']> {
+  const listed: Awaited<ReturnType<McpClient['listTools']>> = { tools: [] };
+  if (!client.getServerCapabilities()?.tools) return listed;
+  const [pages, cursors] = [new Set<string>(), new Set<string>()];
+  for (let cursor: string | undefined; pages.size < MAX_TOOL_PAGES && cursors.size < MAX_TOOL_PAGES; ) {
+    const params = cursor === undefined ? undefined : { cursor };
+    // An empty cursor is a valid one. Some servers send it to mean the end, and then refuse it or start again.
+    const page = await client
+      .request({ method: 'tools/list', params }, pageSchema, NO_SDK_TIMEOUT)
+      .catch((error: unknown) => {
+        if (cursor !== '' || !isServerError(error)) throw error;
+      });
+    if (!page || (cursor === '' && pages.has(JSON.stringify(page.tools)))) return listed;
+    pages.add(JSON.stringify(page.tools));
+    listed.tools.push(...page.tools);
+    cursor = page.nextCursor ?? undefined;
+    if (cursor === undefined || (cursor === '' && cursors.has(cursor))) return listed;
+    if (cursor === '') listed.beforeEmptyCursor = listed.tools.length;
+    if (cursors.has(cursor)) break;
+    cursors.add(cursor);
+  }
+  throw new Error("the server's list of tools never ends.");
+}
+
+export async function openLegacy(transport: Transport, side: HostSide): Promise<McpClient> {
+  const client = new Client(CLIENT_INFO, { capabilities: capabilitiesOf(side), jsonSchemaValidator: NO_VALIDATOR });
+  const { answers } = side;
+  client.setNotificationHandler(ToolListChangedNotificationSchema, () => side.onListChanged());
+  if (answers) {
+    client.setRequestHandler(ListRootsRequestSchema, () => answers.roots());
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) => answers.elicit(params));
+  }
+  await client.connect(transport, NO_SDK_TIMEOUT);
+  return {
+    instructions: client.getInstructions() ?? '',
+    version: client.getServerVersion()?.version,
+    listMayChange: !!client.getServerCapabilities()?.tools?.listChanged,
+    listTools: () => listTools(client),
+    // With a listener, the request carries a progress token, as a host's does.
+    callTool: (params, signal) =>
+      client.request({ method: 'tools/call', params }, z.unknown(), { ...NO_SDK_TIMEOUT, signal, onprogress() {} }),
+    isServerError,
+    close: () => client.close(),
+  };
+}

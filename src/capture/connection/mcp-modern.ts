@@ -1,0 +1,53 @@
+/** Revision 2026-07-28 of MCP, which has no `initialize`. It is loaded only for a server that refuses the earlier ones. */
+import { Client, ProtocolError, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
+import type { Remote } from '../../spec/target.js';
+import {
+  CLIENT_INFO,
+  capabilitiesOf,
+  type HostSide,
+  MAX_TOOL_PAGES,
+  type McpClient,
+  NO_SDK_TIMEOUT,
+} from './mcp-client.js';
+import { NO_VALIDATOR } from './mcp-output.js';
+
+const REVISION = '2026-07-28';
+
+export function modernHttp({ url, headers }: Remote): Transport {
+  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+}
+
+export async function openModern(transport: Transport, side: HostSide): Promise<McpClient> {
+  const client = new Client(CLIENT_INFO, {
+    capabilities: capabilitiesOf(side),
+    jsonSchemaValidator: NO_VALIDATOR,
+    versionNegotiation: { mode: { pin: REVISION } },
+    listMaxPages: MAX_TOOL_PAGES,
+    // The SDK warns of a tool that the specification makes it leave out.
+    logger: { warn: (message: unknown) => side.note('protocol', String(message)) },
+  });
+  const { answers } = side;
+  client.setNotificationHandler('notifications/tools/list_changed', () => side.onListChanged());
+  if (answers) {
+    client.setRequestHandler('roots/list', () => answers.roots());
+    client.setRequestHandler('elicitation/create', ({ params }) => answers.elicit(params));
+  }
+  await client.connect(transport, NO_SDK_TIMEOUT);
+  const listMayChange = !!client.getServerCapabilities()?.tools?.listChanged;
+  if (listMayChange) {
+    await client
+      .listen({ toolsListChanged: true }, NO_SDK_TIMEOUT)
+      .catch(() =>
+        side.note('protocol', 'The server says that its tools may change, and refuses to tell when they do.'),
+      );
+  }
+  return {
+    instructions: client.getInstructions() ?? '',
+    version: client.getServerVersion()?.version,
+    listMayChange,
+    listTools: () => client.listTools(undefined, { ...NO_SDK_TIMEOUT, cacheMode: 'refresh' }),
+    callTool: (params, signal) => client.callTool(params, { ...NO_SDK_TIMEOUT, signal, onprogress() {} }),
+    isServerError: (error) => error instanceof ProtocolError,
+    close: () => client.close(),
+  };
+}

@@ -1,0 +1,185 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Command } from 'commander';
+import { type Baseline, baselineText } from '../../analysis/gate/baseline.js';
+import { judge } from '../../analysis/gate/judge.js';
+import { type Scope, unmatchedCells } from '../../analysis/gate/matching.js';
+import { objectionsToUpdate, updatedBaseline } from '../../analysis/gate/update.js';
+import { verdictOf } from '../../analysis/gate/verdict.js';
+import { ROUNDS_FOR_INTERVAL } from '../../analysis/latency.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
+import { messageOf, UserError } from '../../base/errors.js';
+import { textIn } from '../../base/json.js';
+import { toTerminal } from '../../report/render/terminal.js';
+import { findingList, verdictBlocks, warningBlocks } from '../../report/sections/gate.js';
+import { type Config, loadConfig } from '../../spec/config.js';
+import { needsNoBaseline } from '../../spec/gate-rules.js';
+import { writeAtomically } from '../../system/files.js';
+import { stopIfAsked } from '../../system/signals.js';
+import { readStart, shownPath } from '../../system/text-files.js';
+import { type CommandContext, EXIT } from '../context.js';
+import { type Action, benchOptions, type MatrixFlags, repeatable, withMatrix } from '../flags.js';
+import { type Bench, planBench, runBench } from '../run/options.js';
+import { pricingOf } from '../run/pricing.js';
+import { measureStored } from '../run/stored.js';
+import { readBaseline, refuseToReplace } from './baseline-file.js';
+import { type OutputFlags, refuseOutputOnto, withdrawVerdict, writeError, writeVerdict } from './outputs.js';
+
+const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
+/** Two rounds are the fewest that can show that a cell is unstable. */
+const TOKEN_ROUNDS = 2;
+const DEFAULT_BASELINE = 'reports/baseline.json';
+const MOST_JOBS = 4;
+const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'jobs', 'timeout', 'out'] as const;
+
+interface GateFlags extends MatrixFlags, OutputFlags {
+  scenario?: string[];
+  baseline?: string;
+  update?: boolean;
+  json?: boolean;
+}
+
+/** What one gate command works with. `path` is the baseline's. */
+interface Gate {
+  context: CommandContext;
+  flags: GateFlags;
+  config: Config;
+  path: string;
+  scope: Scope;
+}
+
+/** Trials that run side by side would collide in a user's own site, or on a server's fixed port. */
+function sharesAServer({ scenarios, drivers }: Bench): boolean {
+  return (
+    scenarios.some(({ site }) => site?.kind === 'url') ||
+    drivers.some(({ settings: { url } }) => url && !url.includes('{{port}}'))
+  );
+}
+
+async function runToJudge(
+  runs: string[],
+  { context, flags, config, path }: Gate,
+  baseline?: Baseline,
+): Promise<MeasuredRun> {
+  if (runs.length > 0) {
+    const scenario = runs.find((dir) => /\.ya?ml$/i.test(dir));
+    if (scenario)
+      throw new UserError(`The gate takes a run's folder here. For a scenario, use --scenario ${scenario}.`);
+    const idle = RUN_FLAGS.find((flag) => flags[flag] !== undefined);
+    if (idle)
+      throw new UserError(`--${idle} is for the run that the gate makes itself, and has no effect on a stored one.`);
+    const paths = runs.map((dir) => resolve(context.cwd, dir));
+    return measureStored(paths, pricingOf(flags, config), context.signal);
+  }
+  const options = benchOptions(flags.scenario, flags);
+  const timed = config.gate?.latency !== undefined;
+  options.rounds ??= timed ? Math.max(config.rounds ?? 0, ROUNDS_FOR_INTERVAL) : (config.rounds ?? TOKEN_ROUNDS);
+  const plan = await planBench(options, config, context);
+  if (plan.out === path) {
+    throw new UserError(`The run would replace its own baseline, ${shownPath(plan.out)}. Give it another --out.`);
+  }
+  const jobs = flags.jobs ?? (timed || sharesAServer(plan) ? 1 : Math.min(availableParallelism(), MOST_JOBS));
+  // A server may list more tools for a client with roots, which a baseline of format 1 never had.
+  const isBare: Bench['isBare'] = (scenario, driver) =>
+    !!baseline?.cells.some(
+      (cell) => cell.rules === 1 && cell.scenario === scenario.name && cell.driver === driver.name,
+    );
+  const { dir, run } = await runBench({ ...plan, jobs, isBare }, context);
+  context.say(`The run is in ${shownPath(dir)}.`);
+  return run;
+}
+
+/** A damaged baseline may be replaced whole, but not in part: the other cells would be lost. */
+async function baselineToUpdate({ path, scope }: Gate): Promise<Baseline | undefined> {
+  refuseToReplace(path);
+  if (readStart(path, 1) === '') return undefined;
+  return readBaseline(path).catch((error: unknown) => {
+    if (!scope.scenarios && !scope.drivers) return undefined;
+    throw new UserError(`${messageOf(error)} To replace all of it, delete it first.`);
+  });
+}
+
+async function update(runs: string[], gate: Gate): Promise<number> {
+  const { context, flags, config, path, scope } = gate;
+  const earlier = await baselineToUpdate(gate);
+  const run = await runToJudge(runs, gate);
+  const findings = objectionsToUpdate(run, earlier, config.gate ?? {}, scope);
+  const verdict = verdictOf(findings);
+  const next = updatedBaseline(run, earlier, scope);
+  if (verdict === 'pass') {
+    for (const { scenario, label: driver, status } of earlier ? unmatchedCells(run, earlier, scope).gone : []) {
+      if (status === 'passed')
+        findings.push({ kind: 'note', scenario, driver, message: 'It is no longer in the baseline.' });
+    }
+    await stopIfAsked(context.signal);
+    writeAtomically({ [path]: baselineText(next) });
+  }
+  const news =
+    verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
+  const result = { ...judge(run, next, {}, scope), verdict, findings };
+  await writeVerdict(result, false, run, flags, context);
+  if (flags.json) context.printJson(result);
+  else context.print(toTerminal([{ paragraph: news }, ...findingList(findings), ...warningBlocks(result.warnings)]));
+  return EXIT_CODES[verdict];
+}
+
+async function compare(runs: string[], gate: Gate): Promise<number> {
+  const { context, flags, config, path, scope } = gate;
+  const rules = config.gate ?? {};
+  const budgetsAlone = !flags.baseline && !rules.baseline && !existsSync(path) && needsNoBaseline(rules);
+  const baseline = budgetsAlone ? undefined : await readBaseline(path);
+  const run = await runToJudge(runs, gate, baseline);
+  const result = judge(run, baseline, rules, scope);
+  const message = `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`;
+  if (budgetsAlone) result.findings.push({ kind: 'note', message });
+  const canUpdate = objectionsToUpdate(run, baseline, rules, scope).length === 0;
+  await writeVerdict(result, canUpdate, run, flags, context);
+  if (flags.json) context.printJson(result);
+  else context.show(verdictBlocks(result, canUpdate));
+  return EXIT_CODES[result.verdict];
+}
+
+async function gateCommand(context: CommandContext, runs: string[], flags: GateFlags): Promise<number> {
+  withdrawVerdict(flags, context);
+  try {
+    const config = loadConfig(context.cwd, flags.config);
+    const path = flags.baseline
+      ? resolve(context.cwd, flags.baseline)
+      : resolve(config.dir, config.gate?.baseline ?? DEFAULT_BASELINE);
+    refuseOutputOnto(path, flags, context);
+    const scope = { scenarios: !!(flags.scenario ?? flags.tag), drivers: !!flags.driver };
+    return await (flags.update ? update : compare)(runs, { context, flags, config, path, scope });
+  } catch (error) {
+    await writeError(error, flags, context);
+    throw error;
+  }
+}
+
+/** A mistyped flag stops the command before it starts, and must not leave an earlier verdict either. */
+export function onBadUsage(context: CommandContext, args: string[]): void {
+  const file = { type: 'string' } as const;
+  const { values } = parseArgs({
+    args,
+    strict: false,
+    options: { markdown: file, junit: file, 'benchmark-json': file },
+  });
+  const [markdown, junit, benchmarkJson] = [values.markdown, values.junit, values['benchmark-json']].map(textIn);
+  withdrawVerdict({ markdown, junit, benchmarkJson }, context);
+}
+
+export const EXAMPLES = ['gate --update', 'gate', 'gate reports/branch --baseline reports/main --junit gate.xml'];
+
+export function define(command: Command, action: Action): void {
+  withMatrix(command)
+    .argument('[run-dir...]', 'a stored run, or its shards; without one, the gate runs the bench first')
+    .option('--scenario <scenario>', 'a scenario to run; may be repeated', repeatable)
+    .option('--baseline <file-or-run-dir>', 'what to compare with (default: reports/baseline.json)')
+    .option('--update', 'write the baseline from this run')
+    .option('--json', 'print the verdict and its causes as JSON')
+    .option('--markdown <file>', 'write a pull-request comment')
+    .option('--junit <file>', 'write JUnit XML')
+    .option('--benchmark-json <file>', 'write the JSON that github-action-benchmark reads')
+    .action(action(gateCommand));
+}

@@ -1,0 +1,125 @@
+/** Rule 12: only the tool moves a verdict. And the gate says what changed. */
+import { cpSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { call } from '../../support/fakes.js';
+import { NOTES_DRIVER, notesProject, scriptOf } from '../../support/notes-project.js';
+import { workspace } from '../../support/workspace.js';
+
+const NOTES = 'call: () => words(100)';
+const tickets = (more = '') =>
+  `call: () => JSON.stringify([1, 2, 3, 4, 5].map((n) => ({ id: crypto.randomUUID(), title: 'Ticket ' + n, at: new Date()${more} })))`;
+
+it('writes the same baseline for random ids, keeps exact counts in the report, and names a new field', async () => {
+  const { gate, changeTo, read } = notesProject(tickets());
+  await gate('--update', '--rounds', '4');
+  const baseline = read('reports/baseline.json');
+  expect(await gate('--rounds', '4')).toMatchObject({ code: 0, moved: [], warnings: [] });
+  expect(read('reports/latest/recording.jsonl')).toMatch(/[\da-f]{8}-[\da-f]{4}-4/);
+  const { code, causes } = await changeTo(tickets(', p: 1'));
+  expect([code, causes[0]?.diff, read('reports/baseline.json')]).toEqual([
+    1,
+    ['+ [].p: 1 (a new field, 5 times)'],
+    baseline,
+  ]);
+});
+
+it('passes in another folder, and keeps no path in the baseline', async () => {
+  const verbs = {
+    read: { needs: ['--config={{driverDir}}/a'], argv: ['{{driverDir}}/a.md', '{{dir}}/b.md', '{{driverDir}}'] },
+  };
+  const folder = workspace({
+    'a/d.yaml': { name: 'echo', transport: 'cli', command: 'echo', verbs },
+    'a/s.yaml': { steps: Array.from({ length: 9 }, () => call('read')) },
+    'a/toolmeter.yaml': { scenarios: ['s.yaml'], drivers: ['d.yaml'], rounds: 1 },
+  });
+  await folder.toolmeter(['gate', '--update', '--config', 'a/toolmeter.yaml']);
+  const moved = 'home/runner/work/my notes/my notes';
+  cpSync(folder.path('a'), folder.path(moved), { recursive: true });
+  const { code, stdout } = await folder.toolmeter(['gate', '--json', '--config', `${moved}/toolmeter.yaml`]);
+  expect([code, JSON.parse(stdout).moved]).toEqual([0, []]);
+  expect(folder.read('a/reports/baseline.json')).not.toMatch(/toolmeter test|\/tm-/);
+});
+
+it("names what is unstable, and holds it constant with the scenario's own pattern", async () => {
+  const { gate, write } = notesProject(
+    "call: ({ arguments: { path } }) => path ? 'Done.\\nTip: ' + 'try this '.repeat(visits() * 9) : 'ok'",
+  );
+  const steps = [call('read'), call('read', { path: 'a' })];
+  write('read.yaml', { steps });
+  const { code, said } = await gate('--update', '--rounds', '2');
+  expect([code, said]).toEqual([
+    3,
+    expect.stringMatching(/unstable.*step 2 .*“- Tip: try this.*“\+ Tip: try.*"volatile"/),
+  ]);
+  write('read.yaml', { steps, volatile: ['Tip: .*'] });
+  expect([(await gate('--update', '--rounds', '2')).code, (await gate()).code]).toEqual([0, 0]);
+  write('read.yaml', { steps, volatile: ['.*'] });
+  expect(await gate()).toMatchObject({ code: 3, said: expect.stringContaining('volatile pattern 1 was') });
+});
+
+describe('with several drivers and scenarios', () => {
+  const project = async () => {
+    const folder = notesProject(NOTES, {
+      'big/notes.yaml': NOTES_DRIVER,
+      'big/script.mjs': scriptOf('call: () => words(300)'),
+      'other.yaml': { tags: ['other'], steps: [call('read')] },
+    });
+    folder.configure({
+      scenarios: ['read.yaml', 'other.yaml'],
+      drivers: ['notes.yaml', 'big/notes.yaml'],
+      gate: { scenarios: { read: { budgets: { total: 9000 } } } },
+    });
+    await folder.gate('--update');
+    return folder;
+  };
+
+  it('matches two drivers of one name by their files, in any order', async () => {
+    const { gate } = await project();
+    expect(await gate('--driver', 'big/notes.yaml', '--driver', 'notes.yaml')).toMatchObject({
+      code: 0,
+      said: '',
+      moved: [],
+    });
+  });
+
+  it.each([
+    [['--driver', 'big/notes.yaml'], 2],
+    [['--scenario', 'other.yaml'], 2],
+    [['--tag', 'other', '--driver', 'notes.yaml'], 1],
+  ])('judges only what %j names', async (flags, count) => {
+    const { code, said, cells, warnings } = await (await project()).gate(...flags);
+    expect([code, said, cells.length, warnings[0]?.code]).toEqual([0, '', count, 'left-out']);
+  });
+
+  it('updates only what the flags name', async () => {
+    const { gate, behave } = await project();
+    behave(`instructions: words(9), call: () => words(150)`);
+    await gate('--update', '--scenario', 'other.yaml', '--driver', 'notes.yaml');
+    const { findings, cells } = await gate();
+    expect(findings.map(({ scenario, driver }) => `${scenario} ${driver}`)).toEqual(['read notes', 'read notes']);
+    expect(cells.every(({ before }) => before)).toBe(true);
+  });
+
+  it('refuses to update a part when the rest would be lost or no longer fit', async () => {
+    const { gate, write, toolmeter } = await project();
+    write('read.yaml', { steps: [call('read'), call('read')] });
+    expect(await gate('--update', '--driver', 'notes.yaml')).toMatchObject({
+      code: 3,
+      said: expect.stringContaining('would no longer fit'),
+    });
+    write('reports/baseline.json', '{"generator": "toolmeter", <<<<<<<');
+    expect((await toolmeter(['gate', '--update', '--driver', 'notes.yaml'])).code).toBe(2);
+  });
+});
+
+it('lists what moved when it passes', async () => {
+  const tools = (count: number) => `tools: [tool('read', { description: 'Reads' + ' it'.repeat(${count}) })]`;
+  const { changeTo, toolmeter } = notesProject(`${tools(1)}, ${NOTES}`);
+  expect((await changeTo(`${tools(3)}, call: () => words(100).slice(0, -5)`)).moved).toMatchObject([
+    { step: 0, subject: 'read', tokens: 2 },
+    { step: 1, part: 'other', tokens: -1 },
+  ]);
+  expect((await toolmeter(['gate', 'reports/latest'])).stdout).toMatch(
+    /passed\n\nWhat moved\n\n- \+2 tokens: notes, up-front text, read/,
+  );
+});

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { linesOf } from '../../../src/analysis/gate/lines.js';
+import { compactText, shortDiff } from '../../../src/analysis/gate/text-record.js';
+import type { GateResult } from '../../../src/index.js';
+import { toComment } from '../../../src/report/sections/gate.js';
+
+const record = (text: string) => ({ tokens: 0, lines: linesOf(text) });
+const diff = (before: string, after: string) => shortDiff(compactText(record(before), false), record(after));
+const rows = (more = {}, count = 500) => ({
+  rows: Array.from({ length: count }, (_, n) => ({ name: `Row ${n}`, ...more })),
+});
+const json = JSON.stringify;
+
+test.each([
+  ['on one line', json],
+  ['indented', (value: object) => json(value, null, 2)],
+  ['after other words', (value: object) => `Found these: ${json(value)}.`],
+])('a new field is named in a long JSON text %s', (_, written) => {
+  expect(diff(written(rows()), written(rows({ owner: { id: 7 } })))).toEqual([
+    '+ rows[].owner.id: 7 (a new field, 500 times)',
+  ]);
+});
+
+test('a new field is named in JSON inside a string', () => {
+  expect(diff(json({ text: json(rows()) }), json({ text: json(rows({ a: null })) }))[0]).toContain(
+    'text.rows[].a: null',
+  );
+});
+
+test.each([
+  [json(rows({}, 60)), json(rows({}, 60), null, 4)],
+  [json(rows({}, 2)), json(rows({}, 2), null, 4)],
+  ['- a\n  - b', '  - a\n      - b'],
+])('lines that are only indented differently are not new', (before, after) => {
+  expect(diff(before, after)).toEqual([expect.stringMatching(/no new line.*white space/)]);
+});
+
+test('a change at the end of a long line is shown', () => {
+  const long = Array.from({ length: 40 }, (_, n) => `This is sentence ${n}.`).join(' ');
+  expect(diff(long, `${long} And one more.`)).toEqual(['+ And one more.']);
+});
+
+test('a short text is kept as it is, unless it holds a path', () => {
+  expect(compactText(record('opened a.md'), false).text).toEqual(['opened a.md']);
+  expect(json(compactText(record('opened /builds/alice/a.md'), false))).not.toContain('alice');
+});
+
+test('a comment fits in a pull request, with the regression first', () => {
+  const cells = Array.from({ length: 3000 }, (_, n) => ({
+    scenario: `s${n}`,
+    driver: 'd',
+    status: 'passed',
+    before: 9,
+    after: n === 2999 ? 99 : 9,
+  }));
+  const findings = cells.map((cell) => ({
+    ...cell,
+    kind: cell.after > 9 ? 'regression' : 'note',
+    message: 'A remark. '.repeat(9),
+  }));
+  const comment = toComment(
+    { verdict: 'regression', cells, findings, causes: [], moved: [], warnings: [] } as GateResult,
+    true,
+  );
+  expect(comment.length).toBeLessThan(65_000);
+  expect(comment).toMatch(/regression\n\n- \*\*s2999[^]*more findings[^]*\| s2999 \|[^]*more cells/);
+});
