@@ -4,10 +4,10 @@ import type { Rules } from '../../spec/gate-rules.js';
 import type { MeasuredRun } from '../measure.js';
 import { type Baseline, type BaselineCell, baselineOf } from './baseline.js';
 import { checkCoverage, checkWholeness } from './coverage.js';
-import { cellFaults, placed } from './judge.js';
+import { cellFaults, judge, placed } from './judge.js';
 import { counterpart, type Scope, unmatchedCells } from './matching.js';
 import { affects, settingChanges } from './settings.js';
-import { cannot, type Finding } from './verdict.js';
+import { cannot, type Finding, type GateResult } from './verdict.js';
 
 /** Why this run must not become a baseline. It is empty when it may. */
 export function objectionsToUpdate(
@@ -47,4 +47,13 @@ export function updatedBaseline(run: MeasuredRun, earlier: Baseline | undefined,
     cells,
     scenarios: Object.fromEntries(scenarios.filter(([name]) => cells.some(({ scenario }) => scenario === name))),
   };
+}
+
+/** The run beside the baseline that is made from it. */
+export function judgeUpdate(run: MeasuredRun, next: Baseline, scope: Scope): GateResult {
+  const result = judge(run, next, {}, scope);
+  const message =
+    "This stored run was made by the rules of an earlier toolmeter, so the baseline keeps them. For today's rules, use --update without a run's folder.";
+  const warnings = result.warnings.map((each) => (each.code === 'old-baseline' ? { ...each, message } : each));
+  return { ...result, warnings };
 }

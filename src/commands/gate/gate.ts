@@ -6,7 +6,7 @@ import type { Command } from 'commander';
 import { type Baseline, baselineText } from '../../analysis/gate/baseline.js';
 import { judge } from '../../analysis/gate/judge.js';
 import { type Scope, unmatchedCells } from '../../analysis/gate/matching.js';
-import { objectionsToUpdate, updatedBaseline } from '../../analysis/gate/update.js';
+import { judgeUpdate, objectionsToUpdate, updatedBaseline } from '../../analysis/gate/update.js';
 import { verdictOf } from '../../analysis/gate/verdict.js';
 import { ROUNDS_FOR_INTERVAL } from '../../analysis/latency.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
@@ -118,7 +118,7 @@ async function update(runs: string[], gate: Gate): Promise<number> {
   }
   const news =
     verdict === 'pass' ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated:';
-  const result = { ...judge(run, next, {}, scope), verdict, findings };
+  const result = { ...judgeUpdate(run, next, scope), verdict, findings };
   await writeVerdict(result, false, run, flags, context);
   if (flags.json) context.printJson(result);
   else context.print(toTerminal([{ paragraph: news }, ...findingList(findings), ...warningBlocks(result.warnings)]));

@@ -43,7 +43,7 @@ it('keeps the old rules for the cells that an update leaves out, and for a run t
   await gate('--update', '--scenario', 'other.yaml');
   const { code, cells } = await gate();
   expect([code, cells[1]!.before! > 2 * cells[0]!.before!]).toEqual([0, true]);
-  await gate('reports/latest', '--update');
+  expect((await gate('reports/latest', '--update')).warnings[0]?.message).toContain("without a run's folder");
   expect(await gate()).toMatchObject({ code: 0, warnings: [{ code: 'old-baseline' }] });
   await gate('--update');
   expect(await gate()).toMatchObject({ code: 0, warnings: [] });
