@@ -1,7 +1,7 @@
 // Bundles src into dist. A command then loads a few files in place of several hundred.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import o200kBase from 'js-tiktoken/ranks/o200k_base';
 import { parse } from 'yaml';
@@ -21,8 +21,35 @@ const common = {
   logLevel: 'warning',
 };
 
-/** Playwright finds its own files at run time. The others are rarely needed. */
-const EXTERNAL = ['playwright', 'junit-report-builder', 'pngjs'];
+/** Playwright finds its own files at run time, and pngjs is rarely needed. */
+const EXTERNAL = ['playwright', 'pngjs'];
+
+/** Large libraries that few runs need. Each is one file that both builds share, with these exports. */
+const SEPARATE = {
+  '@modelcontextprotocol/client':
+    "export { Client, ProtocolError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';",
+  'junit-report-builder': "module.exports = require('junit-report-builder').default;",
+};
+const fileOf = (name) => `libraries/${basename(name)}.cjs`;
+
+const separateLibraries = {
+  name: 'separate-libraries',
+  setup({ onResolve }) {
+    onResolve({ filter: /^[@\w]/ }, ({ path }) =>
+      Object.hasOwn(SEPARATE, path) ? { path: `../${fileOf(path)}`, external: true } : undefined,
+    );
+  },
+};
+
+/** The SDK loads its default validator at every start, though we give it another. */
+const noDefaultValidator = {
+  name: 'no-default-validator',
+  setup({ onLoad }) {
+    onLoad({ filter: /sdk\/dist\/esm\/validation\/ajv-provider\.js$/ }, () => ({
+      contents: 'export const AjvJsonSchemaValidator = undefined;',
+    }));
+  },
+};
 
 /** Puts the parsed catalog in place of the file that reads it. */
 const parsedCatalog = {
@@ -35,13 +62,21 @@ const parsedCatalog = {
   },
 };
 
+const plugins = [parsedCatalog, separateLibraries, noDefaultValidator];
+
+const libraries = await Promise.all(
+  Object.entries(SEPARATE).map(([name, contents]) =>
+    build({ ...common, stdin: { contents, resolveDir: '.' }, outfile: `dist/${fileOf(name)}`, format: 'cjs' }),
+  ),
+);
+
 const product = await build({
   ...common,
   entryPoints: { 'cli/main': 'src/commands/bin.ts', index: 'src/index.ts', 'system/reaper': 'src/system/reaper.ts' },
   outdir: 'dist',
   format: 'esm',
   splitting: true,
-  plugins: [parsedCatalog],
+  plugins,
   chunkNames: 'chunks/[name]-[hash]',
   external: EXTERNAL,
   // Bundled CommonJS packages need `require` for Node's own modules.
@@ -70,7 +105,7 @@ await build({
   entryPoints: ['src/commands/bin.ts'],
   outfile: 'dist/cli/precompiled.js',
   format: 'cjs',
-  plugins: [parsedCatalog],
+  plugins,
   inject: ['scripts/bundle/zod-settings.js'],
   // The cache is read whole at every start, so it leaves out the other large commands.
   external: [...EXTERNAL, './contend.js', './import.js', './inspect.js', './live.js'],
@@ -89,4 +124,4 @@ await build({
   format: 'esm',
   external: ['./main.js'],
 });
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf([product, tokenizer]));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licensesOf([product, tokenizer, ...libraries]));

@@ -18,7 +18,7 @@ export function cellWarnings(cell: Cell): GateWarning[] {
     ...warnIf(
       !wasRun(cell),
       'not-run',
-      `It was not checked: ${status === 'unsupported' ? 'unsupported: ' : ''}${trial.reason}`,
+      `It was not checked${status === 'unsupported' ? ', since the driver cannot do it' : ''}: ${trial.reason}`,
     ),
   ].map((warning) => ({ scenario: scenario.name, driver: driver.label, ...warning }));
 }

@@ -17,6 +17,7 @@ const LONGEST_MESSAGE = 2000;
 /** GitHub refuses a comment of over 65,536 characters. */
 const LONGEST_COMMENT = 60_000;
 const TITLES = { pass: 'passed', regression: 'regression', 'cannot-compare': 'cannot compare' };
+const FIXED_COST = "Ids, times and paths have a fixed cost here, so a count may differ from the report's.";
 const KINDS: Finding['kind'][] = ['regression', 'cannot-compare', 'improvement', 'note'];
 
 type Remarked = Pick<Finding, 'scenario' | 'driver' | 'message'>;
@@ -90,6 +91,7 @@ function cellBlocks(cells: GateResult['cells'], most: number): Block[] {
   return [
     ...table(['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, 2),
     ...omitted(cells.length - most, 'cell'),
+    ...(cells.some(({ before }) => before) ? [{ paragraph: FIXED_COST }] : []),
   ];
 }
 

@@ -18,7 +18,7 @@ const LIVE =
 export function methodBlocks({ header, runs, cells, catalog }: MeasuredRun): Block[] {
   const rows = header.drivers.map(({ label, version, transport, reference, tree }) => [
     label,
-    cells.find(({ driver }) => driver.label === label)?.version ?? version ?? 'unknown',
+    version ?? cells.find(({ driver, trial }) => driver.label === label && trial.version)?.version ?? 'unknown',
     reference ? 'reference: no tokens and no rank' : transport === 'mcp' ? 'MCP server' : 'CLI',
     tree.length > 0 ? `${counted(tree.length, 'package')}, listed in the recording` : '',
   ]);

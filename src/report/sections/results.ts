@@ -93,7 +93,8 @@ export function overallChart(cells: Cell[]): Block[] {
 
 export function releaseBlocks(cells: Cell[]): Block[] {
   const groups = [...groupBy(cells, ({ driver }) => driver.name)].flatMap(([name, own]) => {
-    if (new Set(own.map(({ version }) => version)).size < 2) return [];
+    // A server that was never started has not told its version.
+    if (new Set(own.filter(({ ranked }) => ranked).map(({ version }) => version)).size < 2) return [];
     const ordered = own.toSorted((a, b) => (valid(a.version) && valid(b.version) ? compare(a.version, b.version) : 0));
     const scenarios = [...byScenario(own).keys()];
     return barsOf(ordered)

@@ -1,6 +1,8 @@
 /** Where a client must follow the specification of MCP, or do as real hosts do. */
 import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
+import { shippedPath } from '../../../src/system/paths.js';
 import { call } from '../../support/fakes.js';
 import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
 import { reference } from '../../support/reference.js';
@@ -33,6 +35,21 @@ describe('revision 2026-07-28', () => {
     expect(results[0]?.reason).toBeUndefined();
     expect(results[0]).toMatchObject({ version: '2.0.0', warningCodes: ['input-declined'] });
     expect(Object.keys(results[0]!.upfrontByTool)).toEqual(['list', 'grow', 'ask', 'late', '(instructions)']);
+  });
+
+  it('works in the built command, which loads its client from a file of its own', async () => {
+    const { dir } = workspace({
+      'd.yaml': {
+        name: 'modern',
+        transport: 'mcp',
+        command: '{{node}}',
+        args: [server],
+        verbs: { list: { tool: 'list' } },
+      },
+      's.yaml': { steps: [call('list', {}, { shows: '[1,2,3]' })] },
+    });
+    const argv = [shippedPath('dist/cli/bin.js'), 'bench', 's.yaml', '--driver', 'd.yaml', '--rounds', '1'];
+    expect((await execa(process.execPath, argv, { cwd: dir })).stderr).toContain('passed (1 call)');
   });
 
   it('gives both causes for a server that refuses every revision', async () => {

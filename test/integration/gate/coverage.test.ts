@@ -81,3 +81,9 @@ it.each([{ total: 700 }, { largestReply: 650 }, { steps: { 1: 650 } }, { usd: 0.
     expect(await gate('--jobs', '1')).toMatchObject({ code: 1, said: expect.stringContaining('Over the budget') });
   },
 );
+
+it('does not take a server that a scenario never started for another release of it', async () => {
+  const { bench, read } = notesProject(NOTES, FILES);
+  await bench(['typo.yaml', 'read.yaml', '--out', 'run']);
+  expect(read('run/report.md')).not.toMatch(/Cost by release|unknown/);
+});
