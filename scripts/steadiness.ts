@@ -1,7 +1,7 @@
 /**
- * `npm run steadiness`: whether the gate can be trusted. It runs the default set against the committed baseline 20
- * times, half of them with every core busy, and then plants a growth of 3% in a page. Exits 1 on a false alarm, on
- * counts that move by more than 0.5%, or on a plant that is missed.
+ * `npm run steadiness`: whether the gate can be trusted. It gates a small reply with random ids. It then runs the default
+ * set against the committed baseline 20 times, half of them with every core busy, and plants a growth of 3% in a page.
+ * Exits 1 on a false alarm, on counts that move by more than 0.5%, or on a plant that is missed.
  */
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { gate, type Run, run } from '../src/index.js';
 import { shippedPath } from '../src/system/paths.js';
+import { gateRandomIds } from './steadiness/random-ids.js';
 
 const RUNS = 20;
 const MOST_SPREAD = 0.005;
@@ -47,6 +48,8 @@ function listPage(items: number, out: string): Promise<Run> {
   return run({ scenarios: [join(scratch, 'list.json')], rounds: 1, jobs: 2, out: join(scratch, out) });
 }
 
+const random = await gateRandomIds(scratch, PLANTED);
+console.log(random.lines.join('\n'));
 const [idle, busy] = [await repeat(false), await repeat(true)];
 const totals = [...idle.totals, ...busy.totals];
 const byCell = (totals[0] ?? []).map((_, cell) => totals.map((each) => each[cell] ?? 0));
@@ -63,4 +66,5 @@ console.log(
   `A page with 3% more items: ${planted.verdict}, blamed on the snapshot for ${caught} of ${planted.cells.length} drivers.`,
 );
 for (const { driver, message } of planted.findings) console.log(`  ${driver}: ${message}`);
-process.exitCode = idle.alarms + busy.alarms === 0 && spread <= MOST_SPREAD && caught === planted.cells.length ? 0 : 1;
+process.exitCode =
+  random.isMet && idle.alarms + busy.alarms === 0 && spread <= MOST_SPREAD && caught === planted.cells.length ? 0 : 1;
