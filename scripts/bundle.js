@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
-import o200kBase from 'js-tiktoken/ranks/o200k_base';
 import { parse } from 'yaml';
 import { licensesOf } from './bundle/licenses.js';
+import { groupedVocabulary } from './bundle/vocabulary.js';
 
 // The CommonJS build of jsonc-parser cannot be bundled, so a package's ES module comes first.
 const common = {
@@ -86,7 +86,7 @@ const product = await build({
 });
 
 // Each tokenizer has many vocabularies, and one is used. It is loaded only when there is text to count.
-writeFileSync('dist/o200k_base.json', JSON.stringify(o200kBase));
+writeFileSync('dist/o200k_base.json', JSON.stringify(groupedVocabulary()));
 const tokenizer = await build({
   ...common,
   stdin: {

@@ -8,7 +8,6 @@ import { createRequire } from 'node:module';
 import type { BytePairEncodingCore, RawBytePairRanks } from 'gpt-tokenizer/BytePairEncodingCore';
 import { Tiktoken, type TiktokenBPE } from 'js-tiktoken/lite';
 import { getOrAdd } from '../../base/lists.js';
-import { indexRanks } from './rank-index.js';
 
 /** Gives the ranks of a piece's tokens. A lower rank is a more common token. */
 export type PieceEncoder = (piece: string) => number[];
@@ -21,8 +20,17 @@ const WHOLE_TEXT = '[^]+';
 /** scripts/bundle.js writes the two files that this loads. */
 const load = createRequire(import.meta.url);
 
-export function encoding(): TiktokenBPE {
-  return load('#o200k_base') as TiktokenBPE;
+/** scripts/bundle/vocabulary.js describes the groups. */
+type Vocabulary = Omit<TiktokenBPE, 'bpe_ranks'> & { prefixLength: number; groups: Record<string, string | undefined> };
+
+export function encoding(): Vocabulary {
+  return load('#o200k_base') as Vocabulary;
+}
+
+export function rankOf(base64: string, { prefixLength, groups }: Vocabulary): number | undefined {
+  const group = groups[base64.slice(0, prefixLength)] ?? '';
+  const at = group.indexOf(` ${base64}:`);
+  return at < 0 ? undefined : Number(group.slice(at + base64.length + 2, group.indexOf(' ', at + 1)));
 }
 
 /**
@@ -30,12 +38,12 @@ export function encoding(): TiktokenBPE {
  * This one starts empty, and its table looks a token up in the undecoded list when asked.
  */
 export function referenceEncoder(): PieceEncoder {
-  const rankOf = indexRanks(encoding().bpe_ranks);
+  const vocabulary = encoding();
   const asked = new Map<string, number | null>();
   const lookUp = (bytes: string): number | null =>
-    rankOf(Buffer.from(bytes.split(',').map(Number)).toString('base64')) ?? null;
+    rankOf(Buffer.from(bytes.split(',').map(Number)).toString('base64'), vocabulary) ?? null;
   const rankMap = { get: (bytes: string) => getOrAdd(asked, bytes, () => lookUp(bytes)) };
-  const empty = new Tiktoken({ pat_str: WHOLE_TEXT, special_tokens: encoding().special_tokens, bpe_ranks: '' });
+  const empty = new Tiktoken({ pat_str: WHOLE_TEXT, special_tokens: vocabulary.special_tokens, bpe_ranks: '' });
   const encoder = Object.assign(empty, { rankMap });
   return (piece) => encoder.encode(piece, [], []);
 }

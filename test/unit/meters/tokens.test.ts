@@ -3,9 +3,8 @@ import { Tiktoken } from 'js-tiktoken/lite';
 import o200k from 'js-tiktoken/ranks/o200k_base';
 import { describe, expect, test, vi } from 'vitest';
 import { countTokens } from '../../../src/analysis/tokens/count.js';
-import { bulkEncoder, referenceEncoder } from '../../../src/analysis/tokens/encoders.js';
+import { bulkEncoder, encoding, rankOf, referenceEncoder } from '../../../src/analysis/tokens/encoders.js';
 import { piecesOf, sumOverPieces } from '../../../src/analysis/tokens/pieces.js';
-import { indexRanks } from '../../../src/analysis/tokens/rank-index.js';
 
 const reference = new Tiktoken(o200k);
 const encode = (text: string) => reference.encode(text, [], []);
@@ -56,10 +55,10 @@ describe('countTokens', () => {
 });
 
 test('the index finds every token of the vocabulary, and no other', () => {
-  const rankOf = indexRanks(o200k.bpe_ranks);
+  const vocabulary = encoding();
   const tokens = o200k.bpe_ranks.split(' ').slice(2);
-  expect(tokens.filter((token, rank) => rankOf(token) !== rank)).toEqual([]);
-  expect(rankOf(btoa('no such token'))).toBeUndefined();
+  expect(tokens.filter((token, rank) => rankOf(token, vocabulary) !== rank)).toEqual([]);
+  expect(rankOf(btoa('no such token'), vocabulary)).toBeUndefined();
 });
 
 test('a repeated piece is measured once', () => {
