@@ -100,10 +100,11 @@ const tokenizer = await build({
 });
 
 // The same command line as one function, which a code cache can hold. See bundle/launcher.js.
+const PRECOMPILED = 'dist/cli/precompiled.js';
 await build({
   ...common,
   entryPoints: ['src/commands/bin.ts'],
-  outfile: 'dist/cli/precompiled.js',
+  outfile: PRECOMPILED,
   format: 'cjs',
   plugins,
   inject: ['scripts/bundle/zod-settings.js'],
@@ -114,6 +115,9 @@ await build({
   banner: { js: "(function (require, moduleUrl) { 'use strict';" },
   footer: { js: '})' },
 });
+// esbuild leaves other characters in regular expressions, and a text of ASCII alone is read and compiled sooner.
+const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(PRECOMPILED, readFileSync(PRECOMPILED, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 // The cache only saves time, so a build goes on without it. The empty environment keeps the gate out of a CI summary.
 spawnSync(process.execPath, ['scripts/bundle/write-code-cache.js'], { env: {}, stdio: 'ignore' });
 

@@ -11,7 +11,7 @@ const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 if (PRECOMPILED_COMMANDS.includes(process.argv[2]) && existsSync(beside(codeCacheName()))) {
   const [filename, cachedData] = [beside('precompiled.js'), readFileSync(beside(codeCacheName()))];
-  const start = new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext();
+  const start = new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext();
   start(createRequire(import.meta.url), import.meta.url);
 } else {
   await import('./main.js');

@@ -8,7 +8,7 @@ import { Script } from 'node:vm';
 import { codeCacheName } from './code-cache.js';
 
 const filename = resolve('dist/cli/precompiled.js');
-const script = new Script(readFileSync(filename, 'latin1'), { filename });
+const script = new Script(readFileSync(filename, 'utf8'), { filename });
 const scratch = mkdtempSync(join(tmpdir(), 'toolmeter-build-'));
 process.on('exit', () => {
   writeFileSync(resolve('dist/cli', codeCacheName()), script.createCachedData());

@@ -2,6 +2,7 @@
  * Finds secrets in a text. No list of escapings is complete, but all of them leave ASCII letters and digits alone. So a
  * secret is also found by those alone, whatever is between them.
  */
+import escapeRegExp from 'escape-string-regexp';
 import { getOrAdd } from './lists.js';
 import { encodingsOf, escapingsOf } from './spellings.js';
 
@@ -21,6 +22,7 @@ interface Span {
 const SHORTEST_RECOGNISED_START = 6;
 /** Fewer letters and digits than this would be found in ordinary text. */
 const SHORTEST_SKELETON = 8;
+const SHORT_PASSWORD = { fewestLetters: 3, longest: 40 };
 
 const ESCAPE_SEQUENCES = [
   String.raw`(?:\x1b|\\u001b|\\x1b|\\033|\\e)\[[\d;]*m`,
@@ -60,6 +62,18 @@ function skeletonOf(text: string, removed: RegExp): { letters: string; placeOf: 
 interface Signs {
   spellings: string[];
   skeletons: string[];
+  /** For a value that has no skeleton. */
+  pattern?: RegExp;
+}
+
+/** Matches a short password with any of its symbols escaped in any way. */
+function patternOf(value: string): RegExp | undefined {
+  const { length } = value.replace(NOT_ALPHANUMERIC, '');
+  const isShort = length < SHORTEST_SKELETON && value.length <= SHORT_PASSWORD.longest;
+  if (!isShort || length < SHORT_PASSWORD.fewestLetters || length === value.length) return undefined;
+  const escape = String.raw`(?:\\{1,4}[uxU0-3][\da-fA-F{}]{2,8}|%(?:25)?[\da-fA-F]{2}|&(?:amp;)?#?\w{2,8};){1,4}`;
+  const symbol = (char: string): string => String.raw`(?:[\\^${'`'}]{0,4}${escapeRegExp(char)}|${escape})`;
+  return new RegExp(value.replace(/[^A-Za-z\d]/gu, symbol), 'g');
 }
 
 const signsByValue = new Map<string, Signs>();
@@ -73,6 +87,7 @@ function signsOf(value: string): Signs {
   return {
     spellings: [...new Set([...encodings, ...escapingsOf(value)])].filter(Boolean),
     skeletons: [...new Set(skeletons)].filter(({ length }) => length >= SHORTEST_SKELETON),
+    pattern: patternOf(value),
   };
 }
 
@@ -94,7 +109,7 @@ export function maskerFor(secrets: Secret[]): Masker {
       ? [SYMBOL_OR_ESCAPE, NOT_ALPHANUMERIC].map((removed) => skeletonOf(text, removed))
       : [];
     const logins = [...text.matchAll(BASIC_AUTH)];
-    const spans = all.flatMap(({ value, standIn, spellings, skeletons }) =>
+    const spans = all.flatMap(({ value, standIn, spellings, skeletons, pattern }) =>
       [
         ...spellings.flatMap((spelling) => spansOf(spelling, text)),
         ...stripped.flatMap(({ letters, placeOf }) =>
@@ -102,9 +117,10 @@ export function maskerFor(secrets: Secret[]): Masker {
             .flatMap((skeleton) => spansOf(skeleton, letters))
             .map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to - 1) + 1 })),
         ),
-        ...logins
-          .filter(([token]) => Buffer.from(token, 'base64').includes(value))
-          .map(({ index, 0: token }) => ({ from: index, to: index + token.length })),
+        ...[
+          ...logins.filter(([token]) => Buffer.from(token, 'base64').includes(value)),
+          ...(pattern ? text.matchAll(pattern) : []),
+        ].map(({ index, 0: found }) => ({ from: index, to: index + found.length })),
       ].map((span) => ({ standIn, ...span })),
     );
     let [masked, done] = ['', 0];

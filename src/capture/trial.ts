@@ -1,5 +1,6 @@
 /** The one trial runner. Every kind of agent gets the same sandbox, checks and clean-up. */
 
+import { pathToFileURL } from 'node:url';
 import { messageOf } from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
 import type { Secret } from '../base/secrets.js';
@@ -42,7 +43,7 @@ export function resultWith({ scenario, driver, bareClient }: TrialSetup, status:
 /** A folder's name may hold a space, and then nothing else shows where its path ends. */
 function foldersNamedIn({ upfront, calls }: Trial, { dirs }: Driver): string[] | undefined {
   const texts = stringsIn([upfront, calls]).map(({ text }) => text);
-  const folders = [...new Set([...dirs, process.cwd()])].filter(
+  const folders = [...new Set([...dirs, process.cwd()].flatMap((dir) => [dir, pathToFileURL(dir).pathname]))].filter(
     (dir) => dir.length > 1 && texts.some((text) => text.includes(dir)),
   );
   return folders.length > 0 ? folders : undefined;

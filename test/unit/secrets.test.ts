@@ -64,3 +64,12 @@ test('other text is left alone', () => {
     maskerFor([namedSecret('TOKEN', TOKEN), namedSecret('KEY', 'my-key'), namedSecret('PIN', '48151623')])(text),
   ).toBe(text);
 });
+
+test.each([
+  ['S3cr$t!x', String.raw`S3cr\$t\!x`],
+  ['Tr0ub4$ &3', 'Tr0ub4`$ ^&3'],
+  ['pä&ss<12', 'p&auml;&amp;ss&lt;12'],
+  ['pä&ss<12', String.raw`p\303\244&ss%3c12`],
+])('the short password %s is masked as %s', (value, echo) => {
+  expect(maskerFor([namedSecret('PW', value)])(`is ${echo}.`)).toBe('is ${PW}.');
+});

@@ -1,6 +1,7 @@
 /** A check that checked nothing has not passed. */
 import { didYouMean } from '../../base/nearest.js';
 import { listed } from '../../base/numbers.js';
+import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Budgets, Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
 import { byDriver, byScenario } from '../compare.js';
@@ -28,6 +29,18 @@ export function checkWholeness(
     cannot(`The rules name the scenario "${name}", which is not in the run.${didYouMean(name, names)}`),
   );
   return cells.some(wasRun) ? findings : [cannot('No cell of the run was measured.'), ...findings];
+}
+
+/** When flags choose the scenarios, a name that the baseline lacks too is either mistyped or new. */
+export function doubtfulRules(run: MeasuredRun, baseline: Baseline | undefined, rules: Rules, scope: Scope): Warning[] {
+  const names = [...run.header.scenarios.map(({ name }) => name), ...Object.keys(baseline?.scenarios ?? {})];
+  return Object.keys((scope.scenarios && rules.scenarios) || {}).flatMap((name) =>
+    warnIf(
+      !names.includes(name),
+      'checked-nothing',
+      `The rules name the scenario "${name}", which is in neither the run nor the baseline.${didYouMean(name, names)}`,
+    ),
+  );
 }
 
 function whyIdle({ kind, subject }: Budget, cells: Cell[]): string {

@@ -8,7 +8,7 @@ import type { Baseline, BaselineCell } from './baseline.js';
 import { budgetsIn, checkBudgets, spentOn } from './budgets.js';
 import type { RulesVersion } from './counting-rules.js';
 import { medianCounts, totalOf } from './counts.js';
-import { checkCoverage, checkWholeness } from './coverage.js';
+import { checkCoverage, checkWholeness, doubtfulRules } from './coverage.js';
 import { compareCell, type Growth } from './growth.js';
 import { checkLatency } from './latency.js';
 import { counterpart, type Scope, unmatchedCells } from './matching.js';
@@ -121,6 +121,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
     warnings: [
       ...oldRulesWarning(judged.filter(({ byOldRules }) => byOldRules).map(({ cell }) => cell)),
       ...unchecked.filter(isTolerated).map(({ scenario, message }) => ({ scenario, code: 'checked-nothing', message })),
+      ...doubtfulRules(run, baseline, rules, scope),
       ...leftOutWarning(leftOut),
       ...run.cells.flatMap(cellWarnings),
     ],

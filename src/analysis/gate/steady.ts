@@ -26,9 +26,14 @@ const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?(?: ?[AP]M)?(?: (?:GMT|UTC)(
 const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d[-:]\d\d(?:[-:]\d\d(?:[-.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`;
 const WRITTEN_DAY = String.raw`\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\d\d? ${MONTH}|${MONTH} +\d\d?)(?: \d{4})?\b`;
 
+const NAME = String.raw`[\p{L}\p{N}_.@~%-]{1,100}`;
+/** Only a folder's name may have spaces, since nothing shows where a file's name would end. */
+const FOLDER_ENDING = String.raw`(?:(?: [\p{L}\p{N}_()-]{1,30}){1,3}(?=/))?`;
 /** Two folders or more, at the start of a word. A slash after a host name or inside a relative path starts none. */
-export const ABSOLUTE_PATH =
-  /(?:(?<![\p{L}\p{N}_./~*+<)\]}…-]|<folder>)|(?<=\\[nt]|file:\/\/))(?:\/[\p{L}\p{N}_.@~%-]{1,100}){2,}/gu;
+const ABSOLUTE_PATH = new RegExp(
+  String.raw`(?:(?<![\p{L}\p{N}_./~*+<)\]}…-]|<folder>)|(?<=\\[nt]|file://))(?:/${NAME}${FOLDER_ENDING}){2,}`,
+  'gu',
+);
 
 function typicalId({ length }: string): string {
   return ''.padEnd(length, '7c9e6679f0');
@@ -37,6 +42,14 @@ function typicalId({ length }: string): string {
 function looksRandom(word: string): boolean {
   return /\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]/.test(word) && countTokens(word) >= RANDOM_DENSITY * word.length;
 }
+
+/** It comes before paths, since it may hold slashes. */
+const BASE64: Kind = {
+  name: '<id>',
+  pattern: /(?<![\w+/.])[A-Za-z\d+/]{22,}={0,2}(?![\w.-]|[+/=])/g,
+  typical: (found) =>
+    found.length % 4 === 0 && /[A-Z].*[A-Z].*[A-Z]/.test(found) && looksRandom(found) ? typicalId(found) : undefined,
+};
 
 const PATH: Kind = {
   name: '<path>',
@@ -50,6 +63,8 @@ const VALUES: Kind[] = [
     pattern: /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi,
     typical: () => '7c9e6679-742a-40de-b44b-e07fc1f90ae7',
   },
+  { name: '<id>', pattern: /\b[\da-f]{2}(?::[\da-f]{2}){5,}\b/gi, typical: typicalId },
+  { name: '<id>', pattern: /\btmp\.[A-Za-z\d]{6,10}\b/g, typical: typicalId },
   { name: '<time>', pattern: new RegExp(ISO_TIME, 'g'), typical: () => '2026-01-01T00:00:00.000Z' },
   { name: '<time>', pattern: new RegExp(String.raw`(?<![\d:T])${CLOCK}`, 'g'), typical: () => '00:00:00' },
   { name: '<time>', pattern: /\b1\d{9}(?:\d{3})?(?:\.\d+)?\b/g, typical: () => '1700000000000' },
@@ -116,7 +131,7 @@ export class Steadier {
   }
 
   private replace(text: string, isPage: boolean, by: (kind: Kind, typical: string) => string): string {
-    return [this.folder, ...(isPage ? [] : [PATH]), ...VALUES].reduce(
+    return [this.folder, BASE64, ...(isPage ? [] : [PATH]), ...VALUES].reduce(
       (rest, kind) =>
         rest.replace(kind.pattern, (found) => {
           const typical = kind.typical(found);

@@ -7,13 +7,14 @@ import { groupBy } from '../../base/lists.js';
 import { counted } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Line, LONGEST_LINE } from './lines.js';
-import { ABSOLUTE_PATH } from './steady.js';
 
 const LONGEST_KEPT = 400;
 const MOST_HASHES = 200;
 const MOST_FIELDS = 1000;
 const HASH_LENGTH = 4;
 const SHOWN_LINES = 8;
+/** Anything that could be a part of a path, in any spelling. */
+const FOLDER_NAME = /(\/|%2F|\\)[\p{L}\p{N}_. -]+\1/iu;
 
 export const storedTextSchema = z.object({
   tokens: z.number(),
@@ -40,7 +41,7 @@ function splitHashes(hashes: string): string[] {
   return hashes.match(new RegExp(`.{${HASH_LENGTH}}`, 'g')) ?? [];
 }
 
-function textsOf({ lines, text = [] }: TextRecord): string[] {
+export function textsOf({ lines, text = [] }: TextRecord): string[] {
   return lines?.map((line) => line.text) ?? text;
 }
 
@@ -53,12 +54,17 @@ export function hasField(record: TextRecord, field: string): boolean {
   return fieldHashesOf(record)?.includes(hashOf(field)) ?? false;
 }
 
+/** Whether `before` has a field that `after` lacks, other than these. */
+export function hasLostField(before: TextRecord, after: TextRecord, others: string[]): boolean {
+  const remaining = new Set([...(fieldHashesOf(after) ?? []), ...others.map(hashOf)]);
+  return fieldHashesOf(before)?.some((hash) => !remaining.has(hash)) ?? false;
+}
+
 export function compactText(record: TextRecord, hashesOnly: boolean): TextRecord {
   if (!record.lines) return record;
   const [{ tokens }, text, fieldHashes] = [record, textsOf(record), fieldHashesOf(record)?.join('')];
   // A path may be the machine's, and has no place in a file that is committed.
-  const isKept =
-    text.join('').length <= LONGEST_KEPT && !hashesOnly && text.every((line) => line.search(ABSOLUTE_PATH) < 0);
+  const isKept = text.join('').length <= LONGEST_KEPT && !hashesOnly && !text.some((line) => FOLDER_NAME.test(line));
   return {
     tokens,
     ...(isKept ? { text } : { lineHashes: hashesOf(text).slice(0, MOST_HASHES).join('') }),
@@ -98,7 +104,7 @@ export function shortDiff(before: TextRecord | undefined, after: TextRecord | un
   if (all.length === 0) {
     const cause =
       before?.lineHashes === undefined
-        ? 'only white space or colours differ'
+        ? 'only white space, colours or the length of an id differ'
         : 'white space differs, or lines repeat or are gone';
     return [`  (no new line${sampled ? ' in a sample of them' : `: ${cause}`})`];
   }

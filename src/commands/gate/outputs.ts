@@ -25,6 +25,8 @@ function outputsIn(flags: OutputFlags, { cwd }: CommandContext): { kind: keyof O
 }
 
 export function refuseOutputOnto(baseline: string, flags: OutputFlags, context: CommandContext): void {
+  const paths = outputsIn(flags, context).map(({ path }) => linkTarget(path));
+  const shared = paths.find((path, index) => paths.indexOf(path) < index);
   const clash = outputsIn(flags, context).find(({ path }) => linkTarget(path) === linkTarget(baseline));
   if (clash) {
     // It is taken off the flags, so that the error is not written there either.
@@ -33,6 +35,7 @@ export function refuseOutputOnto(baseline: string, flags: OutputFlags, context: 
       `--${FLAG_NAMES[clash.kind]} would replace the baseline, ${shownPath(baseline)}. Give it another file.`,
     );
   }
+  if (shared) throw new UserError(`Two flags would write ${shownPath(shared)}. Give each a file of its own.`);
 }
 
 /** Empties earlier verdicts before anything else happens, since a gate that is killed can write nothing. */

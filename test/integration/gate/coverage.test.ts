@@ -87,3 +87,13 @@ it('does not take a server that a scenario never started for another release of 
   await bench(['typo.yaml', 'read.yaml', '--out', 'run']);
   expect(read('run/report.md')).not.toMatch(/Cost by release|unknown/);
 });
+
+it('warns of rules for an unknown scenario when a flag chooses the scenarios', async () => {
+  const { gate, configure } = notesProject(NOTES);
+  await gate('--update');
+  configure({ gate: { scenarios: { raed: { budgets: { total: 1 } } } } });
+  const { warnings } = await gate('--scenario', 'read.yaml');
+  expect(warnings).toMatchObject([
+    { code: 'checked-nothing', message: expect.stringContaining('Did you mean "read"?') },
+  ]);
+});

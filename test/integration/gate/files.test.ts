@@ -140,3 +140,27 @@ it.each([500, 503, 410])('refuses --url for a page that answers %i', async (stat
   await site.stop();
   expect([code, stderr]).toEqual([2, expect.stringContaining(`answers ${status}`)]);
 });
+
+it('masks a secret that a message cuts off, in the built command too', async () => {
+  const { dir } = notesProject(`call: () => (console.log('a'.repeat(95), process.env.KEY), 'ok')`, {
+    'notes.yaml': { ...NOTES_DRIVER, env: { KEY: '${KEY}' } },
+  });
+  const options = { cwd: dir, env: { KEY: 'ghp_Zq81kLmN0pQr77xyAAbbCCddEEffGGhh1234', GITHUB_STEP_SUMMARY: '' } };
+  const { stdout } = await execa(process.execPath, [shippedPath('dist/cli/bin.js'), 'gate', '--update'], options);
+  expect(stdout).toContain('a ${KEY}…');
+});
+
+it('keeps no spelling of a path in the baseline', async () => {
+  const { gate, read } = notesProject('call: ({ arguments: { path } }) => decodeURIComponent(path)', {
+    'read.yaml': {
+      steps: ['-I%2Fhome%2Fann%2Fx', 'sqlite:%2F%2F%2F%2Fhome%2Fann%2Fdb'].map((path) => call('read', { path })),
+    },
+  });
+  await gate('--update');
+  expect(JSON.stringify(JSON.parse(read('reports/baseline.json')).cells)).not.toContain('ann');
+});
+
+it('refuses to write two outputs to one file', async () => {
+  const { code, stderr } = await notesProject(NOTES).toolmeter(['gate', '--update', '--markdown', 'x', '--junit', 'x']);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/Two flags would write .*x\./)]);
+});

@@ -57,6 +57,27 @@ describe('a drop is not a saving', () => {
       3,
       'reads as an error',
     ],
+    [
+      'when an error of the same size replaces it',
+      "call: () => 'Ticket 1 is open.'",
+      "call: () => 'Error: 401 Unauthorized'",
+      3,
+      'reads as an error',
+    ],
+    [
+      'when it is an error in JSON',
+      'call: () => words(3)',
+      `call: () => '{"ok":false,"message":"No key"}'`,
+      3,
+      'ok: false',
+    ],
+    [
+      'when a tool has lost its parameters',
+      `tools: [tool('read', { inputSchema: { type: 'object', properties: { path: { description: words(5) } } } })], ${NOTES}`,
+      `tools: [tool('read')], ${NOTES}`,
+      3,
+      'no parameters left in read',
+    ],
     ['when content has moved where it is not counted', NOTES, withAudio(80, 900), 3, 'cannot be counted'],
     ['when such content has grown', withAudio(100, 900), withAudio(100, 9000), 3, 'up from 900'],
     ['when a tool is no longer listed', TWO, `tools: [tool('read')], ${NOTES}`, 3, 'no longer lists other'],
@@ -115,6 +136,26 @@ it('takes a large drop as a saving when the step is checked', async () => {
     code: 0,
     kinds: ['improvement'],
   });
+});
+
+it.each([
+  ['an error that holds the checked words', NOTES, "call: () => 'Error: could not read note 0'", 'reads as an error'],
+  [
+    'an empty second form',
+    both(100, 100),
+    "call: () => ({ content: [{ type: 'text', text: words(100) }], structuredContent: { notes: [] } })",
+    'is now empty',
+  ],
+])('sees %s, though the step is checked', async (_, before, after, said) => {
+  expect(await notesProject(before, CHECKED).changeTo(after)).toMatchObject({
+    code: 3,
+    said: expect.stringContaining(said),
+  });
+});
+
+it('warns of a call to a tool that the server does not list', async () => {
+  const { warnings } = await notesProject(`tools: [tool('other')], ${NOTES}`).gate('--update');
+  expect(warnings).toMatchObject([{ code: 'protocol', message: expect.stringContaining('does not list read') }]);
 });
 
 it("puts a cell's warnings in every output, even when it passes", async () => {
