@@ -29,6 +29,7 @@ export function leftOutWarning(cells: BaselineCell[]): GateWarning[] {
 
 /** `cells` are those that were compared by the rules of format 1. */
 export function oldRulesWarning(cells: Cell[]): GateWarning[] {
+  if (cells.length === 0) return [];
   const counts = cells
     .filter(({ ranked }) => ranked)
     .map((cell) => ({ old: medianCounts(cell, 1), now: medianCounts(cell, 2) }));
@@ -55,5 +56,5 @@ export function oldRulesWarning(cells: Cell[]): GateWarning[] {
   const caveat = cells.some(({ trial }) => trial.rules && trial.upfront.tools)
     ? ' This stored run had roots and elicitation, and the baseline did not. If a new tool is due to that, let the gate make the run.'
     : '';
-  return warnIf(cells.length, 'old-baseline', message + caveat);
+  return [{ code: 'old-baseline', message: message + caveat }];
 }
