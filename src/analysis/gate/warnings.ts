@@ -10,11 +10,22 @@ import { wasRun } from './coverage.js';
 import { OUTPUT_SCHEMAS, STRUCTURED, UPFRONT } from './measures.js';
 import type { GateWarning } from './verdict.js';
 
+function unlistedTools({ trial: { agent, calls, upfront } }: Cell): string[] {
+  const called = calls.flatMap(({ request, isError }) =>
+    request.type === 'tool' && !isError && !agent ? [request.name] : [],
+  );
+  return [...new Set(called)].filter((name) => !upfront.tools?.some((tool) => tool.name === name));
+}
+
 export function cellWarnings(cell: Cell): GateWarning[] {
   const { scenario, driver, status, trial } = cell;
   return [
     // The gate has its own test of stability, which forgives random values.
     ...warningsOf(cell).filter(({ code }) => code !== 'unstable'),
+    ...unlistedTools(cell).map((name) => ({
+      code: 'protocol',
+      message: `The server does not list ${name}, so no model could call it.`,
+    })),
     ...warnIf(
       !wasRun(cell),
       'not-run',

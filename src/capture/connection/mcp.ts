@@ -54,8 +54,6 @@ export async function connectMcp(
   const checks = new Map<unknown, Promise<OutputCheck>>();
   const afterCall = async (call: Call): Promise<void> => {
     const { name = '', outputSchema } = (call.request.type === 'tool' && tools.find(call.request.name)) || {};
-    if (call.request.type === 'tool' && !name && !call.isError)
-      note('protocol', `The server does not list ${call.request.name}, so no model could call it.`);
     await tools.afterCall();
     if (!outputSchema || call.isError) return;
     const problem = (await getOrAdd(checks, outputSchema, () => outputCheck(name, outputSchema, note)))(
