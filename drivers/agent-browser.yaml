@@ -30,11 +30,11 @@ parts:
 page:
   quoting: json
   node:
-    - '^ *- (?<role>[A-Za-z]+)(?: "(?<name>(?:[^"\\]|\\.)*)")?(?: \[(?:[^\]]*\bref=(?<ref>e\d+))?[^\]]*\])?(?: \w+ \[[^\]]*\])?(?:: (?<text>.*))?$'
+    - '^ *- (?<role>[A-Za-z-]+)(?: "(?<name>(?:[^"\\]|\\.)*)")?(?: \[(?:[^\]]*\bref=(?<ref>e\d+))?[^\]]*\])?(?: \w+ \[[^\]]*\])?(?:: (?<text>.*))?$'
     # Text that a delta adds, and then any line of "get text".
     - '^ +" *- StaticText \\"(?<text>.*)\\"",?$'
     - '^(?![{}]$| +["\]{}])(?<text>.*\S.*)$'
-  roles: { StaticText: text, image: img }
+  roles: { StaticText: text, image: img, SvgRoot: img }
 replies:
   dialog: '^⚠ A JavaScript (\w+ dialog is blocking the page: .*) — use'
   imageFile: "Screenshot saved to (.+)$"
@@ -55,6 +55,8 @@ verbs:
   diff: { argv: [snapshot, --delta] }
 
   click: { argv: [click, "@{{ref}}"] }
+  doubleClick: { argv: [dblclick, "@{{ref}}"] }
+  rightClick: { workaround: true, argv: [batch, "hover @{{ref}}", mouse down right, mouse up right] }
   fill: { argv: [fill, "@{{ref}}", "{{value}}"] }
   # It inserts each character with no key events, and so does "keyboard type".
   type:
@@ -112,6 +114,7 @@ verbs:
   console: { argv: [console] }
   network: { argv: [network, requests] }
   route:
+    - { when: { method: true }, unsupported: its mocks answer every method. }
     - { when: { status: false }, argv: &route [network, route, "{{url}}", --body, "{{body}}"] }
     - { when: { status: 200 }, argv: *route }
     - unsupported: 'its mocks always answer 200. Given --status, it says "Done" and ignores it.'

@@ -44,6 +44,8 @@ verbs:
   diff: { argv: [snapshot, -D] }
 
   click: { argv: &click [click, "{{ref}}"] }
+  doubleClick: &oneClick { unsupported: "it has only the plain click, and its scripts cannot use a ref." }
+  rightClick: *oneClick
   fill: { argv: &fill [fill, "{{ref}}", "{{value}}"] }
   type: { argv: &type [type, "{{ref}}", "{{value}}"] }
   press: { argv: &press [press, "{{key}}"] }

@@ -26,11 +26,11 @@ page:
   node:
     # The root's name is the title, which is not text on the page.
     - '^uid=\w+ (?<role>RootWebArea)\b'
-    - '^ *uid=(?<ref>\w+) (?<role>[A-Za-z]+)(?: "(?<name>.*?)")?(?=(?: \w+)*(?:$| \w+="))(?:.* value="(?<text>.*?)"?(?: \w+="[^"]*")*|.*)$'
+    - '^ *uid=(?<ref>\w+) (?<role>[A-Za-z-]+)(?: "(?<name>.*?)")?(?=(?: \w+)*(?:$| \w+="))(?:.* value="(?<text>.*?)"?(?: \w+="[^"]*")*|.*)$'
     - '^ *(?:uid=(?<ref>\w+) )?"(?<name>.*?)"?$'
     # The further lines of a text that has line breaks.
     - '^(?! *uid=|## )(?<text>.*?\S.*?)"?$'
-  roles: { image: img }
+  roles: { StaticText: text, image: img, SvgRoot: img }
 replies:
   # These come without isError.
   error: "^(?:Unable to (?:navigate|reload)|Error: |The last open page cannot be closed)"
@@ -52,6 +52,15 @@ verbs:
   diff: { workaround: true, tool: take_snapshot, args: { pageId: *page } }
 
   click: &click { tool: click, args: { pageId: *page, uid: "{{ref}}" } }
+  doubleClick: { tool: click, args: { pageId: *page, uid: "{{ref}}", dblClick: true } }
+  # Its click has only the left button.
+  rightClick:
+    workaround: true
+    tool: evaluate_script
+    args:
+      pageId: *page
+      function: "node => { const el = node.closest ? node : node.parentElement, { x, y } = el.getBoundingClientRect(); el.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true, composed: true, button: 2, clientX: x, clientY: y })); }"
+      args: ["{{ref}}"]
   fill: &fill { tool: fill, args: { pageId: *page, uid: "{{ref}}", value: "{{value}}" } }
   type: { calls: [*click, { tool: type_text, args: { pageId: *page, text: "{{value}}" } }] }
   press: { tool: press_key, args: { pageId: *page, key: "{{key}}" } }
@@ -107,14 +116,20 @@ verbs:
   network: { tool: list_network_requests, args: { pageId: *page } }
   # A mock has no status and no inline body, so it is pointed at a server that gives both.
   route:
-    workaround: true
-    needs: [--categoryNetworkMocks]
-    tool: mock_network
-    args: { pageId: *page, route: "{{url|urlPattern}}", upstream: "{{upstream}}" }
+    - &mock
+      when: { method: false }
+      workaround: true
+      needs: [--categoryNetworkMocks]
+      tool: mock_network
+      args: { pageId: *page, route: "{{url|urlPattern}}", upstream: "{{upstream}}" }
+    - { <<: *mock, when: { method: GET } }
+    - unsupported: it can point only GET and HEAD requests at another server.
   unroute:
-    needs: [--categoryNetworkMocks]
-    tool: remove_network_mock
-    args: { pageId: *page, route: "{{url|urlPattern}}" }
+    - &unmock
+      needs: [--categoryNetworkMocks]
+      tool: remove_network_mock
+      args: { pageId: *page, route: "{{url|urlPattern}}" }
+    - { <<: *unmock, when: { method: true } }
   offline:
     - { when: { offline: true }, tool: emulate, args: { pageId: *page, networkConditions: Offline } }
     - { when: { offline: false }, tool: emulate, args: { pageId: *page } }

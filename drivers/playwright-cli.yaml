@@ -61,6 +61,8 @@ verbs:
   findText: *find
   diff: { workaround: true, argv: [snapshot] }
   click: { argv: [click, "{{ref}}"] }
+  doubleClick: { argv: [dblclick, "{{ref}}"] }
+  rightClick: { argv: [click, "{{ref}}", right] }
   hover: { argv: [hover, "{{ref}}"] }
   fill: { argv: [fill, "{{ref}}", "{{value}}"] }
   type: { calls: [{ argv: [click, "{{ref}}"] }, { argv: [type, "{{value}}"] }] }
@@ -108,8 +110,17 @@ verbs:
   evaluate: { argv: [eval, "{{expression}}"] }
   console: { argv: [console] }
   network: { argv: [requests] }
-  route: { argv: [route, "--status={{status?}}", "--body={{body?}}", "{{url}}"] }
-  unroute: { argv: [unroute, "{{url}}"] }
+  route:
+    - { when: { method: false }, argv: [route, "--status={{status?}}", "--body={{body?}}", "{{url}}"] }
+    - workaround: true
+      argv:
+        - run-code
+        - "async page => { await page.context().route({{url|json}}, route => route.request().method() === {{method|json}} ? route.fulfill({ status: {{status}}, body: {{body|json}} }) : route.fallback()); }"
+  unroute:
+    - { when: { method: false }, argv: [unroute, "{{url}}"] }
+    - when: { method: true }
+      workaround: true
+      argv: [run-code, "async page => { await page.context().unroute({{url|json}}); }"]
   offline:
     - { when: { offline: true }, argv: [network-state-set, offline] }
     - { when: { offline: false }, argv: [network-state-set, online] }

@@ -12,7 +12,12 @@ links:
   browsers/ffmpeg-1013/ffmpeg-linux: &ffmpeg "{{programs.ffmpeg?}}"
   browsers/ffmpeg-1013/ffmpeg-mac: *ffmpeg
 
-# It has no "page": it finds elements by role and name, so the agent never looks.
+parts:
+  - { part: snapshot, verbs: [snapshot, diff] }
+page:
+  quoting: yaml
+  node:
+    - '^ *- (?<role>[a-z]+)(?: "(?<name>(?:[^"\\]|\\.)*)")?(?: \[(?!ref=)[^\]]*\])*(?: \[ref=(?<ref>\w+)\])?(?: \[[^\]]*\])*(?::(?: (?<text>.*))?)?$'
 replies:
   dialog: "^Dialog: (.*)"
   imageFile: "^Saved (.+)$"
@@ -23,13 +28,12 @@ verbs:
   forward: { tool: forward }
   reload: { tool: reload }
 
-  see: { tool: see, args: { text: "{{text}}", timeout: &wait "{{waitMs?}}" } }
   snapshot: { tool: snapshot }
   diff: { workaround: true, tool: snapshot }
 
-  click:
-    tool: click
-    args: &element { target: &target { role: "{{role}}", name: "{{name?}}", nth: "{{nth?}}" }, timeout: *wait }
+  click: { tool: click, args: &element { target: &target "{{ref}}", timeout: &wait "{{waitMs?}}" } }
+  doubleClick: { tool: doubleClick, args: *element }
+  rightClick: { tool: rightClick, args: *element }
   fill: { tool: fill, args: &withValue { target: *target, value: "{{value}}", timeout: *wait } }
   type: { tool: type, args: *withValue }
   select: { tool: select, args: *withValue }
@@ -49,9 +53,7 @@ verbs:
       uncheck: { verb: uncheck, target: *target }
       hover: { verb: hover, target: *target }
       press: { verb: press, key: "{{key}}" }
-  drag:
-    tool: drag
-    args: { target: *target, to: { role: "{{toRole}}", name: "{{toName?}}", nth: "{{toNth?}}" }, timeout: *wait }
+  drag: { tool: drag, args: { target: *target, to: "{{toRef}}", timeout: *wait } }
   upload: { tool: upload, args: { target: *target, file: "{{file}}", timeout: *wait } }
   dialog: { tool: dialog, args: { accept: "{{accept}}", text: "{{text?}}" } }
   clickAt: { tool: clickAt, args: { x: "{{x}}", y: "{{y}}" } }
@@ -70,8 +72,8 @@ verbs:
   style: { tool: style, args: { target: *target, property: "{{property}}", timeout: *wait } }
   console: { tool: console }
   network: { tool: network }
-  route: { tool: route, args: { url: "{{url}}", status: "{{status?}}", body: "{{body?}}" } }
-  unroute: { tool: unroute, args: { url: "{{url}}" } }
+  route: { tool: route, args: { url: "{{url}}", method: "{{method?}}", status: "{{status?}}", body: "{{body?}}" } }
+  unroute: { tool: unroute, args: { url: "{{url}}", method: "{{method?}}" } }
   offline: { tool: offline, args: { offline: "{{offline}}" } }
 
   saveState: { tool: saveState, args: { path: "{{file}}" } }

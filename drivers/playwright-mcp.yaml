@@ -55,6 +55,8 @@ verbs:
   findText: *find
   diff: { workaround: true, tool: browser_snapshot }
   click: { tool: browser_click, args: { target: "{{ref}}" } }
+  doubleClick: { tool: browser_click, args: { target: "{{ref}}", doubleClick: true } }
+  rightClick: { tool: browser_click, args: { target: "{{ref}}", button: right } }
   hover: { tool: browser_hover, args: { target: "{{ref}}" } }
   fill: { tool: browser_type, args: { target: "{{ref}}", text: "{{value}}" } }
   type: { tool: browser_type, args: { target: "{{ref}}", text: "{{value}}", slowly: true } }
@@ -121,10 +123,20 @@ verbs:
   console: { tool: browser_console_messages, args: { level: info } }
   network: { tool: browser_network_requests, args: { static: false } }
   route:
-    needs: &network [--caps=network]
-    tool: browser_route
-    args: { pattern: "{{url}}", status: "{{status?}}", body: "{{body?}}" }
-  unroute: { needs: *network, tool: browser_unroute, args: { pattern: "{{url}}" } }
+    - when: { method: false }
+      needs: &network [--caps=network]
+      tool: browser_route
+      args: { pattern: "{{url}}", status: "{{status?}}", body: "{{body?}}" }
+    - workaround: true
+      tool: browser_run_code_unsafe
+      args:
+        code: "async page => { await page.context().route({{url|json}}, route => route.request().method() === {{method|json}} ? route.fulfill({ status: {{status}}, body: {{body|json}} }) : route.fallback()); }"
+  unroute:
+    - { when: { method: false }, needs: *network, tool: browser_unroute, args: { pattern: "{{url}}" } }
+    - when: { method: true }
+      workaround: true
+      tool: browser_run_code_unsafe
+      args: { code: "async page => { await page.context().unroute({{url|json}}); }" }
   offline:
     - { when: { offline: true }, needs: *network, tool: browser_network_state_set, args: { state: offline } }
     - { when: { offline: false }, needs: *network, tool: browser_network_state_set, args: { state: online } }

@@ -21,8 +21,8 @@ const common = {
   logLevel: 'warning',
 };
 
-/** Playwright finds its own files at run time, and pngjs is rarely needed. */
-const EXTERNAL = ['playwright', 'pngjs'];
+/** Playwright finds its own files at run time, pngjs is rarely needed, and ws works without the last two. */
+const EXTERNAL = ['playwright', 'pngjs', 'bufferutil', 'utf-8-validate'];
 
 /** Large libraries that few runs need. Each is one file that both builds share, with these exports. */
 const SEPARATE = {

@@ -26,9 +26,19 @@ export class Browser {
     return Promise.race([new Promise((resolve) => (this.#onDialog = resolve)), action()]);
   }
 
-  element({ role, name, nth }) {
-    const equals = this.page.getByRole(role, { name, exact: true });
-    return nth === undefined ? equals : equals.nth(nth);
+  element(ref) {
+    return this.page.locator(`aria-ref=${ref}`);
+  }
+
+  /** With frames and shadow roots. What is hidden from assistive technology keeps its text, and has no role. */
+  async snapshot() {
+    let hiddenDepth = Infinity;
+    const lines = (await this.page.ariaSnapshot({ mode: 'ai' })).split('\n').map((line) => {
+      const depth = line.search(/\S/);
+      if (depth <= hiddenDepth) hiddenDepth = /^ *- \w+(?: \[[^\]]*\])* \[aria-hidden\]/.test(line) ? depth : Infinity;
+      return depth >= hiddenDepth ? line.replace(/(?<=^ *- '?)(?!text)[a-z]+/, 'generic') : line;
+    });
+    return lines.join('\n');
   }
 
   tab(index) {

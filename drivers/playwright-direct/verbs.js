@@ -2,9 +2,9 @@
 const WIDTHS = { 375: 812, 768: 1024, 1280: 720 };
 
 const onElement =
-  (method) =>
+  (method, options) =>
   (browser, { target, value, timeout }) =>
-    browser.element(target)[method](...(value === undefined ? [] : [value]), { timeout });
+    browser.element(target)[method](...(value === undefined ? [] : [value]), { ...options, timeout });
 
 async function screenshot({ page }, { path, fullPage }) {
   const picture = await page.screenshot({ path, fullPage });
@@ -17,10 +17,11 @@ export const VERBS = {
   forward: ({ page }) => page.goForward(),
   reload: ({ page }) => page.reload(),
 
-  see: ({ page }, { text, timeout }) => page.getByText(text).filter({ visible: true }).first().waitFor({ timeout }),
-  snapshot: ({ page }) => page.locator('body').ariaSnapshot(),
+  snapshot: (browser) => browser.snapshot(),
 
   click: onElement('click'),
+  doubleClick: onElement('dblclick'),
+  rightClick: onElement('click', { button: 'right' }),
   fill: onElement('fill'),
   type: onElement('pressSequentially'),
   select: onElement('selectOption'),
@@ -82,7 +83,10 @@ export const VERBS = {
       .evaluate((element, name) => getComputedStyle(element).getPropertyValue(name), property, { timeout }),
   console: ({ messages }) => messages.join('\n'),
   network: ({ requests }) => requests.join('\n'),
-  route: ({ context }, { url, status, body }) => context.route(url, (route) => route.fulfill({ status, body })),
+  route: ({ context }, { url, method, status, body }) =>
+    context.route(url, (route) =>
+      method && route.request().method() !== method ? route.fallback() : route.fulfill({ status, body }),
+    ),
   unroute: ({ context }, { url }) => context.unroute(url),
   offline: ({ context }, { offline }) => context.setOffline(offline),
 

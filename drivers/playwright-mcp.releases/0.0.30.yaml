@@ -6,6 +6,8 @@ verbs:
   closeTab: { tool: browser_tab_close, args: { index: "{{index|next}}" } }
   clickAt: { unsupported: in this release it takes a mode that has no snapshots. }
   reload: &absent { unsupported: this release has no tool for it. }
+  doubleClick: *absent
+  rightClick: *absent
   evaluate: *absent
   style: *absent
   setCookie: *absent

@@ -5,6 +5,8 @@ verbs:
   forward: { workaround: true, tool: browser_evaluate, args: { function: "() => history.forward()" } }
   reload: { workaround: true, tool: browser_evaluate, args: { function: "() => location.reload()" } }
   click: { tool: browser_click, args: { element: "{{role}}", ref: "{{ref}}" } }
+  doubleClick: { tool: browser_click, args: { element: "{{role}}", ref: "{{ref}}", doubleClick: true } }
+  rightClick: { tool: browser_click, args: { element: "{{role}}", ref: "{{ref}}", button: right } }
   hover: { tool: browser_hover, args: { element: "{{role}}", ref: "{{ref}}" } }
   fill: { tool: browser_type, args: { element: "{{role}}", ref: "{{ref}}", text: "{{value}}" } }
   type: { tool: browser_type, args: { element: "{{role}}", ref: "{{ref}}", text: "{{value}}", slowly: true } }

@@ -5,6 +5,8 @@ verbs:
   forward: { workaround: true, tool: browser_run_code, args: { code: "async page => { await page.goForward(); }" } }
   reload: { workaround: true, tool: browser_run_code, args: { code: "async page => { await page.reload(); }" } }
   click: { tool: browser_click, args: { ref: "{{ref}}" } }
+  doubleClick: { tool: browser_click, args: { ref: "{{ref}}", doubleClick: true } }
+  rightClick: { tool: browser_click, args: { ref: "{{ref}}", button: right } }
   hover: { tool: browser_hover, args: { ref: "{{ref}}" } }
   fill: { tool: browser_type, args: { ref: "{{ref}}", text: "{{value}}" } }
   type: { tool: browser_type, args: { ref: "{{ref}}", text: "{{value}}", slowly: true } }
@@ -57,6 +59,21 @@ verbs:
       - { tool: browser_tabs, args: { action: new } }
       - { tool: browser_navigate, args: { url: "{{url}}" } }
   network: { tool: browser_network_requests, args: { includeStatic: false } }
+  route:
+    - when: { method: false }
+      needs: &network [--caps=network]
+      tool: browser_route
+      args: { pattern: "{{url}}", status: "{{status?}}", body: "{{body?}}" }
+    - workaround: true
+      tool: browser_run_code
+      args:
+        code: "async page => { await page.context().route({{url|json}}, route => route.request().method() === {{method|json}} ? route.fulfill({ status: {{status}}, body: {{body|json}} }) : route.fallback()); }"
+  unroute:
+    - { when: { method: false }, needs: *network, tool: browser_unroute, args: { pattern: "{{url}}" } }
+    - when: { method: true }
+      workaround: true
+      tool: browser_run_code
+      args: { code: "async page => { await page.context().unroute({{url|json}}); }" }
   offline:
     workaround: true
     tool: browser_run_code

@@ -32,6 +32,8 @@ export interface Cell extends Round {
   /** The lowest and highest total among the rounds. */
   tokenRange: [number, number];
   unstable: boolean;
+  /** How the trials of its scenario met very different pages, if they did. The scenario is then in no ranking. */
+  pageDifference?: string;
   snapshots: SnapshotSizes[];
   /** The latency of each round, in milliseconds. It is empty when time was not measured. */
   latencies: number[];

@@ -39,11 +39,13 @@ export function totalsOf(label: string, cells: Cell[]): DriverTotals {
   };
 }
 
-/** Cheapest first. Empty when the drivers have no passed scenario in common. */
+/** Cheapest first. Empty when the drivers have no passed scenario in common in which they met the same pages. */
 export function rankDrivers(cells: Cell[]): DriverTotals[] {
   const ranked = cells.filter((cell) => cell.ranked);
   const contenders = byDriver(ranked).size;
-  const common = [...byScenario(ranked).values()].filter((row) => row.length === contenders).flat();
+  const common = [...byScenario(ranked).values()]
+    .filter((row) => row.length === contenders && !row[0]?.pageDifference)
+    .flat();
   return [...byDriver(common)]
     .map(([label, own]) => totalsOf(label, own))
     .sort((a, b) => a.tokens.total - b.tokens.total);

@@ -9,6 +9,7 @@ import type { Merged } from '../recording/merge.js';
 import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf } from './cell.js';
 import { type Contention, contentionOf } from './contention.js';
+import { pageDifference } from './page-difference.js';
 
 /** A recording with every meter applied. Reports and the gate read this. */
 export interface MeasuredRun {
@@ -46,6 +47,9 @@ export async function measure(
       cells.push(cellOf(scenario, driver, trials, { ...pricing, timed: runs[index]?.timed ?? false, run: index }));
       await betweenCells();
     }
+    const row = cells.filter((cell) => cell.scenario === scenario && cell.ranked);
+    const difference = pageDifference(row);
+    for (const cell of difference ? row : []) cell.pageDifference = difference;
   }
   return run;
 }

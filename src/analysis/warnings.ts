@@ -6,7 +6,7 @@ import { type Cell, isBill } from './cell.js';
 import { byDriver } from './compare.js';
 import { withoutVolatile } from './volatile.js';
 
-export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell): Warning[] {
+export function warningsOf({ trial, unstable, tokenRange, bills, rounds, pageDifference }: Cell): Warning[] {
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
     pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
   );
@@ -19,6 +19,11 @@ export function warningsOf({ trial, unstable, tokenRange, bills, rounds }: Cell)
       unstable,
       'unstable',
       `Unstable: its rounds cost from ${tokenRange[0]} to ${tokenRange[1]} tokens. Look for text that changes from run to run.`,
+    ),
+    ...warnIf(
+      pageDifference,
+      'different-pages',
+      `Not ranked, because its trials met very different pages: ${pageDifference}. If the steps change the site, reset it with "before".`,
     ),
     ...warnIf(
       pauses.length,

@@ -14,7 +14,9 @@ export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 
   /** How many cells run side by side. */
   jobs: number;
   timeoutSeconds?: number;
-  /** Whether a cell's client declares no capabilities, as when a baseline of format 1 was made. */
+  /** It is given the text of each state that a trial saved, once the trial has passed. */
+  onState?: (text: string) => void;
+  /** Whether a cell runs as it did for a baseline of format 1: with no client capabilities, and no wait for the page. */
   isBare?: (scenario: Scenario, driver: Driver) => boolean;
 }
 
@@ -40,6 +42,21 @@ async function openAll(scenarios: Scenario[], sites: Sites): Promise<void> {
   }
 }
 
+/** `before` resets something that trials share, so those that could be affected run one at a time, whatever the jobs. */
+function turnsFor(scenarios: Scenario[]): (scenario: Scenario, trial: () => Promise<void>) => Promise<void> {
+  const hostOf = ({ site }: Scenario): string | undefined =>
+    site?.kind === 'url' ? new URL(site.url).host : undefined;
+  const resetHosts = new Set(scenarios.filter(({ before }) => before.length > 0).flatMap((each) => hostOf(each) ?? []));
+  const lastByHost = new Map<string | undefined, Promise<void>>();
+  return (scenario, trial) => {
+    const host = hostOf(scenario);
+    if (scenario.before.length === 0 && !resetHosts.has(host ?? '')) return trial();
+    const turn = (lastByHost.get(host) ?? Promise.resolve()).then(trial);
+    lastByHost.set(host, turn);
+    return turn;
+  };
+}
+
 /** `newRunner` is called once for each cell. When the run is stopped or fails, nothing is left running. */
 async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunner): Promise<void> {
   const { scenarios, drivers, rounds, jobs, timeoutSeconds } = matrix;
@@ -50,12 +67,14 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
     .values();
   const [sites, failure] = [new Sites(run), new AbortController()];
   const signal = AbortSignal.any([run.signal, failure.signal]);
+  const inTurn = turnsFor(scenarios);
   const work = async (lane: number): Promise<void> => {
     for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
       const site = scenario.site && (await sites.open(scenario.site, lane));
       const bareClient = matrix.isBare?.(scenario, driver);
-      await runner({ scenario, driver, site, browser: run.browser, timeoutSeconds, bareClient, signal }, round);
+      const setup = { scenario, driver, site, browser: run.browser, env: run.env, timeoutSeconds, bareClient, signal };
+      await inTurn(scenario, () => runner(setup, round));
     }
   };
   try {

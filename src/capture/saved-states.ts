@@ -1,30 +1,37 @@
+/** The signed-in states that a trial used, whose values are secrets. */
 import { join } from 'node:path';
-import * as z from 'zod';
 import { isDistinctive, namedSecret, type Secret } from '../base/secrets.js';
 import type { Step } from '../spec/scenario/scenario.js';
+import { type SavedState, stateIn } from '../spec/scenario/state.js';
 import { readText } from '../system/text-files.js';
 
-const savedValues = z.array(z.object({ name: z.string(), value: z.string() })).catch([]);
-const savedState = z.object({
-  cookies: savedValues,
-  origins: z.array(z.object({ localStorage: savedValues })).catch([]),
-});
-
-function valuesIn(file: string): string[] {
-  try {
-    const { cookies, origins } = savedState.parse(JSON.parse(readText(file, Infinity)));
-    return [...cookies, ...origins.flatMap(({ localStorage }) => localStorage)].map(({ value }) => value);
-  } catch {
-    // The state was not saved, or is in a format of the tool's own.
-    return [];
-  }
+interface StateFile {
+  text: string;
+  state: SavedState;
+  /** A step saved it, and did not only load it. */
+  isSaved: boolean;
 }
 
-/** The cookies and storage in every state that the steps saved or loaded. */
-export function savedSecrets(steps: Step[], workDir: string): Secret[] {
-  const files = steps
+/** Those of the steps' files that are in Playwright's format. */
+export function savedStates(steps: Step[], workDir: string): StateFile[] {
+  return steps
     .filter(({ verb }) => verb === 'saveState' || verb === 'loadState')
-    .map(({ args }) => join(workDir, String(args.file)));
-  const values = [...new Set(files.flatMap(valuesIn))].filter((value) => isDistinctive({ value }));
-  return values.map((value, index) => namedSecret(`SAVED_${index + 1}`, value));
+    .flatMap(({ verb, args }) => {
+      try {
+        const text = readText(join(workDir, String(args.file)), Infinity);
+        return [stateIn(text)].flatMap((state) => (state ? [{ text, state, isSaved: verb === 'saveState' }] : []));
+      } catch {
+        // The state was not saved, or is not text.
+        return [];
+      }
+    });
+}
+
+export function secretsIn(states: (SavedState | undefined)[]): Secret[] {
+  const entries = states.flatMap((state) => [
+    ...(state?.cookies ?? []),
+    ...(state?.origins ?? []).flatMap(({ localStorage }) => localStorage),
+  ]);
+  const values = new Set(entries.filter(isDistinctive).map(({ value }) => value));
+  return [...values].map((value, index) => namedSecret(`SAVED_${index + 1}`, value));
 }

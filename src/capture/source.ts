@@ -34,7 +34,7 @@ function checksReply({ verb, custom, shows = '', keep = {} }: Step): boolean {
 }
 
 function readsPage({ verb, custom, targets, batch }: Step): boolean {
-  return !custom && (verb === 'see' || !!batch || Object.keys(targets).length > 0);
+  return !custom && verb !== 'gone' && (verb === 'see' || !!batch || Object.keys(targets).length > 0);
 }
 
 export function scenarioInfo({ name, task, tags, size, outline, steps, volatile }: Scenario): ScenarioInfo {

@@ -2,10 +2,12 @@
 
 import { copyFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Warning } from '../recording/warning.js';
 import { CompiledDriver } from '../spec/driver/compile.js';
 import { allVariants, type Driver } from '../spec/driver/driver.js';
 import type { Values } from '../spec/driver/template.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
+import { movedTo } from '../spec/scenario/state.js';
 import type { Target } from '../spec/target.js';
 import { VIEWPORT } from '../system/browser.js';
 import { BrowserWatch } from '../system/browser-watch.js';
@@ -15,6 +17,7 @@ import { Sandbox } from '../system/sandbox.js';
 import { freePort } from '../system/servers.js';
 import { connect } from './connection/connect.js';
 import { type ConnectOptions, DEFAULT_TIMEOUT_SECONDS } from './connection/connection.js';
+import type { PageWatch } from './page/watch.js';
 import { Session } from './session.js';
 import { hostsOf } from './sites/open.js';
 import type { Site } from './sites/server.js';
@@ -29,7 +32,16 @@ export interface TrialSetup {
   /** The limit on each call. It overrides the scenario's and the driver's. */
   timeoutSeconds?: number;
   bareClient?: boolean;
+  /** The user's environment, for the scenario's own commands. */
+  env?: NodeJS.ProcessEnv;
   signal: AbortSignal;
+}
+
+function place(dir: string, name: string): string {
+  const path = join(dir, name);
+  if (!path.startsWith(`${dir}/`)) throw new Error(`the driver's file "${name}" is outside {{private}}.`);
+  mkdirSync(dirname(path), { recursive: true });
+  return path;
 }
 
 export class TrialContext implements ConnectOptions {
@@ -41,6 +53,9 @@ export class TrialContext implements ConnectOptions {
   readonly sessions: Session[] = [];
   /** Every screenshot taken, in order, for the checks. */
   readonly screenshots: Buffer[] = [];
+  readonly notes: Warning[] = [];
+  /** It follows the browser of the tool that is measured. */
+  watch: PageWatch | undefined;
   private port: number | undefined;
 
   constructor(readonly setup: TrialSetup) {
@@ -56,7 +71,14 @@ export class TrialContext implements ConnectOptions {
     this.bareClient = setup.bareClient;
   }
 
-  /** Fills in the driver's templates. The first call also writes the trial's inputs and the driver's files. */
+  copyInputs(): void {
+    const { workDir } = this.sandbox;
+    const { fixtures, inputs = {} } = this.setup.scenario ?? {};
+    if (fixtures) cpSync(fixtures, workDir, { recursive: true, dereference: true });
+    for (const [name, from] of Object.entries(inputs)) copyFileSync(from, place(workDir, name));
+  }
+
+  /** Fills in the driver's templates. The first call also writes the driver's files. */
   async compile(flags: string[], values: Values = {}): Promise<CompiledDriver> {
     const [{ driver, site }, { sandbox }, isFirst] = [this.setup, this, this.port === undefined];
     this.port ??= await freePort();
@@ -81,6 +103,11 @@ export class TrialContext implements ConnectOptions {
   /** Starts the tool. The session fails as soon as its browser dies. */
   async startTool(flags: string[]): Promise<Session> {
     const compiled = await this.compile(flags);
+    const { site, scenario } = this.setup;
+    if (site && scenario && !this.watch) {
+      const state = scenario.state && (site.log ? movedTo(scenario.state, site.base) : scenario.state);
+      this.watch = new (await import('./page/watch.js')).PageWatch(this.sandbox, state);
+    }
     return this.open(compiled, compiled.target, new BrowserWatch(this.sandbox));
   }
 
@@ -91,20 +118,12 @@ export class TrialContext implements ConnectOptions {
   }
 
   async disconnect(): Promise<void> {
+    this.watch?.close();
     await Promise.allSettled(this.sessions.map(({ connection }) => connection.close()));
   }
 
   private writeFiles(compiled: CompiledDriver): void {
-    const { workDir, privateDir } = this.sandbox;
-    const { fixtures, inputs = {} } = this.setup.scenario ?? {};
-    const place = (dir: string, name: string): string => {
-      const path = join(dir, name);
-      if (!path.startsWith(`${dir}/`)) throw new Error(`the driver's file "${name}" is outside {{private}}.`);
-      mkdirSync(dirname(path), { recursive: true });
-      return path;
-    };
-    if (fixtures) cpSync(fixtures, workDir, { recursive: true, dereference: true });
-    for (const [name, from] of Object.entries(inputs)) copyFileSync(from, place(workDir, name));
+    const { privateDir } = this.sandbox;
     const { files, links } = compiled.privateFiles();
     for (const [name, content] of Object.entries(files)) writeFileSync(place(privateDir, name), content);
     for (const [name, target] of Object.entries(links)) symlinkSync(target, place(privateDir, name));

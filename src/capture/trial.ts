@@ -5,9 +5,12 @@ import { messageOf } from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
 import type { Secret } from '../base/secrets.js';
 import { emptyTrial, type Status, type Trial } from '../recording/format.js';
+import { type Warning, warnIf } from '../recording/warning.js';
 import type { Driver } from '../spec/driver/driver.js';
+import { writing } from '../system/files.js';
 import { verify } from './checks/verify.js';
-import { savedSecrets } from './saved-secrets.js';
+import { runBefore } from './outside.js';
+import { savedStates, secretsIn } from './saved-states.js';
 import { TrialContext, type TrialSetup } from './trial-context.js';
 
 export interface Agent {
@@ -26,6 +29,10 @@ export interface TrialResult {
   secrets?: Secret[];
   /** What ended the trial, if it did not pass. */
   error?: unknown;
+  /** The harness reached the browser after its first page had begun to load. */
+  wasLate?: boolean;
+  /** The text of the last state that the steps saved, if it is in Playwright's format. */
+  savedState?: string;
 }
 
 /** The result of a trial that has no calls. */
@@ -61,25 +68,56 @@ function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext):
   return ['failed', `the tool did not start${hint}: ${cause}`];
 }
 
-/** Runs one trial, and leaves nothing of it running. A failure is a result, and is not thrown. */
+function watchNotes({ watch, sessions, bareClient }: TrialContext): Warning[] {
+  const cause = watch?.isConnected ? 'its first page loaded too early' : 'the driver does not start {{browser}}';
+  return warnIf(
+    watch && !bareClient && (watch.wasLate || !watch.isConnected) && sessions[0]?.calls.some(({ isError }) => !isError),
+    'page-unwatched',
+    `toolmeter could not tell when the page had settled, because ${cause}. A page may have been read half loaded.`,
+  );
+}
+
+/** A signed-out page says nothing about the tool, whether or not the steps passed on it. */
+function signInProblem({ watch, sessions }: TrialContext): NotMeasuredError | undefined {
+  if (!watch?.signIn || !sessions[0]?.calls.some(({ isError }) => !isError)) return undefined;
+  const missed = watch.isConnected
+    ? watch.wasLate && 'the first page loaded too early.'
+    : 'the driver does not start {{browser}}.';
+  const problem = watch.signIn.problem ?? missed;
+  return problem ? new NotMeasuredError(`the state could not be loaded: ${problem}`) : undefined;
+}
+
+async function attempt(agent: Agent, context: TrialContext): Promise<void> {
+  await agent.act(context);
+  await context.sessions[0]?.connection.awaitDefinitions?.();
+  if (context.setup.scenario) await verify(context.setup.scenario, context);
+}
+
+/** Runs one trial, and leaves nothing of it running. A failure is a result. Only a failure of `before` is thrown. */
 export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialResult> {
   const { scenario, site, driver } = setup;
   if (driver.absent) return resultWith(setup, 'not-measured', driver.absent);
-  site?.log?.splice(0);
   const context = new TrialContext(setup);
   try {
-    const error = await agent
-      .act(context)
-      .then(() => context.sessions[0]?.connection.awaitDefinitions?.())
-      .then(() => scenario && verify(scenario, context))
-      .catch((thrown: unknown) => thrown);
+    writing("the trial's inputs", () => context.copyInputs());
+    if (scenario) await runBefore(scenario, context);
+    site?.log?.splice(0);
+    const thrown = await attempt(agent, context).catch((cause: unknown) => cause);
+    const error = signInProblem(context) ?? thrown;
     const { trial } = resultWith(setup, ...verdictOn(error, context));
     const [session] = context.sessions;
-    const { upfront = trial.upfront, version, notes = [], connectMs = 0 } = session?.connection ?? {};
+    const { upfront = trial.upfront, version, notes: ofServer = [], connectMs = 0 } = session?.connection ?? {};
+    const notes = [...ofServer, ...watchNotes(context), ...context.notes];
     Object.assign(trial, { version, upfront, connectMs, calls: session?.calls ?? [] });
     Object.assign(trial, { notes: notes.length > 0 ? notes : undefined, folders: foldersNamedIn(trial, driver) });
-    const secrets = savedSecrets(scenario?.steps ?? [], context.sandbox.workDir);
-    return { trial: { ...trial, ...agent.evidence?.(trial, context) }, secrets, error };
+    const states = savedStates(scenario?.steps ?? [], context.sandbox.workDir);
+    return {
+      trial: { ...trial, ...agent.evidence?.(trial, context) },
+      secrets: secretsIn([scenario?.state, ...states.map(({ state }) => state)]),
+      error,
+      wasLate: context.watch?.wasLate && !context.bareClient,
+      savedState: states.findLast(({ isSaved }) => isSaved)?.text,
+    };
   } finally {
     await context.disconnect();
     await context.sandbox.dispose();

@@ -5,6 +5,7 @@ import { loadConfig } from '../spec/config.js';
 import { shownPath } from '../system/text-files.js';
 import { type CommandContext, EXIT } from './context.js';
 import { type Action, benchOptions, type MatrixFlags, repeatable, shard, withMatrix } from './flags.js';
+import { stateKeeper } from './run/keep-state.js';
 import { type BenchOptions, planBench, runBench } from './run/options.js';
 import { printDigest } from './run/record.js';
 import { tune } from './run/tune.js';
@@ -12,18 +13,24 @@ import { tune } from './run/tune.js';
 interface BenchFlags extends MatrixFlags, Pick<BenchOptions, 'shard'> {
   url?: string;
   state?: string;
+  waitFor?: string;
+  keepState?: string;
   allowHost?: string[];
   tune?: boolean;
 }
 
 async function bench(context: CommandContext, scenarios: string[], flags: BenchFlags): Promise<number> {
-  const { url, state, allowHost: allow, shard } = flags;
-  if (!url && (state || allow))
-    throw new UserError('--state and --allow-host go with --url. A scenario file has loadState and site.allow.');
-  const options = { ...benchOptions(scenarios, flags), shard, page: url ? { url, state, allow } : undefined };
+  const { url, state, waitFor, allowHost: allow, shard } = flags;
+  if (!url && (state || allow || waitFor))
+    throw new UserError(
+      '--state, --wait-for and --allow-host go with --url. A scenario file has state, see and site.allow.',
+    );
+  const options = { ...benchOptions(scenarios, flags), shard, page: url ? { url, state, waitFor, allow } : undefined };
   // Tuning asks only about tokens, which one round gives.
   if (flags.tune) options.rounds ??= 1;
   const plan = await planBench(options, loadConfig(context.cwd, flags.config), context);
+  const keeper = flags.keepState === undefined ? undefined : stateKeeper(flags.keepState, plan, context);
+  plan.onState = keeper?.offer;
   const finished = flags.tune ? await tune(plan, context) : { ...(await runBench(plan, context)), advice: [] };
   if (finished.advice.length > 0)
     context.show([
@@ -33,7 +40,8 @@ async function bench(context: CommandContext, scenarios: string[], flags: BenchF
   else printDigest(finished, context);
   // A setting that breaks a scenario is a finding of the tuning, not a failure.
   const asked = finished.run.cells.filter((cell) => plan.drivers.some(({ label }) => label === cell.driver.label));
-  return asked.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
+  const isStateMissing = keeper?.write() === false;
+  return isStateMissing || asked.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
 }
 
 export const EXAMPLES = [
@@ -49,7 +57,9 @@ export function define(command: Command, action: Action): void {
     .option('--shard <i/n>', 'run only this share of the scenarios', shard)
     .option('--url <url>', 'open and read one page, with no scenario file')
     .option('--state <file>', 'with --url: a saved Playwright state to sign in with')
+    .option('--wait-for <text>', 'with --url: read the page only once it shows this text')
     .option('--allow-host <host>', 'with --url: a further host that the page may reach; may be repeated', repeatable)
+    .option('--keep-state <file>', "keep the state that the scenario's saveState step saves")
     .option('--tune', "try each driver's listed settings, and print the cheapest that passes")
     .action(action(bench));
 }

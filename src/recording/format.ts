@@ -11,6 +11,7 @@ import type { Message, MessageBlock } from '../wire/message.js';
 import { agentRunSchema, type Turn } from './agent-run.js';
 import { callSchema, upfrontSchema } from './call.js';
 import { crowdSchema } from './crowd.js';
+import { pageSketchSchema } from './page-sketch.js';
 import { replySyntaxSchema } from './reply/syntax.js';
 import { warningSchema } from './warning.js';
 
@@ -109,6 +110,7 @@ export const trialSchema = z.object({
   /** Folders of the machine that the trial's text names. The gate gives each a fixed cost. */
   folders: z.array(z.string()).optional(),
   notes: z.array(warningSchema).optional(),
+  pages: z.array(pageSketchSchema).optional(),
   upfront: upfrontSchema,
   /** The time to start the server and list its tools, in milliseconds. */
   connectMs: z.number(),

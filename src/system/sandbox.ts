@@ -8,8 +8,7 @@ import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shellWord } from '../base/shell-words.js';
-import { browserFlags } from './browser.js';
+import { type BrowserAccess, launchScript } from './browser-launch.js';
 import { shippedPath } from './paths.js';
 import { endMarkedProcesses, isAlive, MARK_VARIABLE, markedProcesses } from './processes.js';
 
@@ -38,12 +37,6 @@ function tellReaper(mark: string, folder: string | undefined): void {
   watcher.write(`${JSON.stringify(folderByMark)}\n`);
 }
 
-export interface BrowserAccess {
-  executable: string;
-  /** The only hosts that the browser can reach. */
-  hosts: string[];
-}
-
 export class Sandbox {
   private readonly mark = randomBytes(12).toString('hex');
   private starting = 0;
@@ -65,11 +58,7 @@ export class Sandbox {
     mkdirSync(this.root, { mode: 0o700 });
     tellReaper(this.mark, this.root);
     for (const dir of [this.workDir, this.privateDir, join(this.root, 't')]) mkdirSync(dir);
-    if (!access) return;
-    // Chromium overwrites its environment, so its mark is an argument.
-    const flags = [...browserFlags(access.hosts), `--${MARK_VARIABLE}=${this.mark}`].map(shellWord).join(' ');
-    const script = `#!/bin/sh\necho $$ > ${shellWord(`${this.browser}.pid`)}\nexec ${shellWord(access.executable)} "$@" ${flags}\n`;
-    writeFileSync(this.browser, script, { mode: 0o755 });
+    if (access) writeFileSync(this.browser, launchScript(this.browser, access, this.mark), { mode: 0o755 });
   }
 
   /** The environment for a process that this sandbox is to own. */

@@ -1,3 +1,4 @@
+import { delimiter, join } from 'node:path';
 import { messageOf, UserError } from '../../base/errors.js';
 import { getOrAdd } from '../../base/lists.js';
 import type { SiteSpec } from '../../spec/scenario/scenario.js';
@@ -29,7 +30,13 @@ export async function refuseErrorPage(url: string, isSignedIn: boolean, signal: 
     throw new UserError(`--url: ${url} answers ${status}, so there is no such page.`);
 }
 
-async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }: Context): Promise<Site> {
+async function packageDirOf(spec: { package?: string }, context: Context): Promise<string | undefined> {
+  const [, name, version = ''] = /^(.+)@([^@]+)$/.exec(spec.package ?? '') ?? [];
+  return name && locatePackage(name, version, {}, context);
+}
+
+async function openTheirs(spec: SiteSpec & { kind: 'url' }, context: Context): Promise<Site> {
+  const { env, say, signal } = context;
   const address = new URL(spec.url);
   const listening = await isListening(address);
   if (!spec.command) {
@@ -41,10 +48,14 @@ async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }
       `Something already listens on ${address.host}, and would be measured in place of the site's command. Stop it, give this site another port, or leave "command" out.`,
     );
   }
+  const packageDir = await packageDirOf(spec, context);
+  // npm puts a package's commands beside it.
+  const commands = packageDir && join(packageDir.slice(0, packageDir.lastIndexOf('node_modules')), 'node_modules/.bin');
+  const path: Record<string, string> = commands ? { PATH: `${commands}${delimiter}${env.PATH ?? ''}` } : {};
   say(`Starting the site on ${address.host}.`);
   const sandbox = new Sandbox();
   try {
-    const options = { cwd: spec.cwd, env: { ...env, ...sandbox.environment({}) }, address, signal };
+    const options = { cwd: spec.cwd, env: { ...env, ...sandbox.environment(path) }, address, signal };
     await startServer(['/bin/sh', '-c', spec.command], {
       ...options,
       timeoutMs: DEV_SERVER_TIMEOUT_MS,
@@ -63,8 +74,7 @@ async function openTheirs(spec: SiteSpec & { kind: 'url' }, { env, say, signal }
 async function openSite(spec: SiteSpec, context: Context): Promise<Site> {
   if (spec.kind === 'shop') return serve(shop);
   if (spec.kind === 'url') return openTheirs(spec, context);
-  const [, name, version = ''] = /^(.+)@([^@]+)$/.exec(spec.package ?? '') ?? [];
-  const packageDir = name && (await locatePackage(name, version, {}, context));
+  const packageDir = await packageDirOf(spec, context);
   return serve(staticSite([spec.dir, packageDir].filter((dir): dir is string => !!dir)));
 }
 

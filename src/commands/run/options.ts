@@ -31,7 +31,7 @@ export interface BenchOptions {
   models?: string[];
   hosts?: string[];
   shard?: { index: number; count: number };
-  page?: { url: string; state?: string; allow?: string[] };
+  page?: { url: string; state?: string; waitFor?: string; allow?: string[] };
 }
 
 /** Names from the command line are relative to the working directory, and those from the config to its folder. */

@@ -37,12 +37,13 @@ function outcome({ cells }: MeasuredRun, driver: Driver, tunings: Tuning[]): Tri
   );
   const [base, own] = [totalsOf('', before).tokens, totalsOf('', after).tokens];
   const lost = after.find(({ ranked }) => !ranked);
+  const unfair = after.find(({ pageDifference }) => pageDifference);
   return {
     name: tunings.map(({ name }) => name).join(' + '),
     before: base.total,
     after: own.total,
-    saves: !lost && after.length === before.length && exceeds(base.total - own.total, taskTokens(base)),
-    failure: lost && `${lost.scenario.name} ${lost.status}`,
+    saves: !lost && !unfair && after.length === before.length && exceeds(base.total - own.total, taskTokens(base)),
+    failure: lost ? `${lost.scenario.name} ${lost.status}` : unfair && `${unfair.scenario.name} met different pages`,
     settings: settingsOf(tunings),
     observe: tunings.find(({ observe }) => observe)?.observe,
   };

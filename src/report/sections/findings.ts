@@ -138,14 +138,18 @@ export function findings(cells: Cell[], run: MeasuredRun): { scope: string; sent
   const contenders = rankDrivers(cells);
   const [cheapest, costliest] = [contenders[0], contenders.at(-1)];
   const passed = `${whole(cells.filter(({ status }) => status === 'passed').length)} of ${counted(cells.length, 'cell')} passed.`;
-  if (!cheapest || !costliest)
-    return { scope: `${passed} No scenario was passed by every driver, so nothing is ranked.`, sentences: [] };
+  const differing = [...byScenario(cells.filter(({ pageDifference }) => pageDifference)).keys()];
+  const unfair = differing.length > 0 ? ` In ${listed(differing)}, the trials met very different pages` : '';
+  if (!cheapest || !costliest) {
+    const cause = unfair || ' No scenario was passed by every driver';
+    return { scope: `${passed}${cause}, so nothing is ranked.`, sentences: [] };
+  }
   const names = cheapest.cells.map(({ scenario }) => scenario.name);
   const which =
     names.length < byScenario(cells).size
-      ? `only the ${counted(names.length, 'scenario')} that every ranked driver passed (${listed(names)})`
+      ? `only the ${counted(names.length, 'scenario')} that every ranked driver passed${unfair && ' on the same pages'} (${listed(names)})`
       : counted(names.length, 'scenario');
-  const scope = `${passed} These figures cover ${which}${names.length > 1 ? ', summed, each as a conversation of its own' : ''}.`;
+  const scope = `${passed}${unfair && `${unfair}, and are not ranked.`} These figures cover ${which}${names.length > 1 ? ', summed, each as a conversation of its own' : ''}.`;
   if (contenders.length === 1) {
     const { label, tokens } = cheapest;
     return {

@@ -41,6 +41,12 @@ function droppedValue(step: Step, template: unknown, when: object = {}): string 
   return Object.keys(step.args).find((name) => step.args[name] !== undefined && !carried.has(name));
 }
 
+/** A key of a target that only the agent can apply, and so only to a call that takes a ref. */
+function keyBeyondRole(step: Step): string | undefined {
+  const keys = (step.batch ?? [step]).flatMap(({ targets }) => Object.values(targets).flatMap(Object.keys));
+  return keys.find((key) => !['role', 'name', 'nth'].includes(key));
+}
+
 /** What `when` may ask about besides the step's own values. */
 function circumstances({ args: { file }, view }: Step, index: number, inputs: Planned['inputs'] = {}): Values {
   const ofFile = typeof file === 'string' ? { ending: extname(file).slice(1), input: Object.hasOwn(inputs, file) } : {};
@@ -48,7 +54,8 @@ function circumstances({ args: { file }, view }: Step, index: number, inputs: Pl
 }
 
 function choose(driver: Driver, step: Step, known: Values): Variant | string {
-  const values = { ...known, ...step.args, ...step.targets.ref };
+  const { role, name, nth } = step.targets.ref ?? {};
+  const values = { ...known, ...step.args, ...(step.targets.ref && { role, name, nth }) };
   const candidates = variantsOf(driver, step.verb).filter((variant) => fits(variant, values));
   let reason = `it has no verb "${step.verb}".${step.custom ? didYouMean(step.verb, Object.keys(driver.settings.verbs ?? {})) : ''}`;
   for (const variant of candidates) {
@@ -83,13 +90,15 @@ export function mergeFlags(...needs: string[][]): string[] {
 export function planCell(scenario: Planned, driver: Driver): Plan | { unsupported: string } {
   const variants: Plan['variants'] = [];
   for (const [index, step] of scenario.steps.entries()) {
-    const byLooking = step.verb === 'see' && !step.custom && driver.syntax.page;
+    const byLooking = ['see', 'gone'].includes(step.verb) && !step.custom && driver.syntax.page;
     const chosen = byLooking ? undefined : choose(driver, step, circumstances(step, index, scenario.inputs));
     if (typeof chosen === 'string') return { unsupported: `${step.place}: ${chosen}` };
     const needsRef = placeholdersIn(chosen).some(({ name }) => name === 'ref') && !step.custom;
     if ((byLooking || needsRef) && !(driver.syntax.page && variantFor(driver, 'snapshot', {}))) {
       return { unsupported: `${step.place}: it has no snapshot to find things in.` };
     }
+    const lost = byLooking || needsRef ? undefined : keyBeyondRole(step);
+    if (lost) return { unsupported: `${step.place}: it finds elements by role and name, and cannot take "${lost}".` };
     variants.push(chosen);
   }
   const startsItself = !scenario.site || variants.length === 0 || variants[0]?.when?.first === true;

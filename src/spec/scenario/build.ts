@@ -3,13 +3,22 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Path } from '../../base/json.js';
+import type { ElementTarget } from '../../recording/reply/target.js';
 import { isFile, isFolder } from '../../system/text-files.js';
 import { outlineOf } from './outline.js';
-import { refuseImpossible, refuseLooseNames } from './refusals.js';
-import { checkRole } from './roles.js';
+import { refuseImpossible, refuseLooseNames, refuseLooseTarget } from './refusals.js';
 import type { Check, Origin, Scenario, SiteSpec, Step } from './scenario.js';
 import type { WrittenScenario } from './schema.js';
-import { BARE_VALUE, type BuiltInVerb, type ElementTarget, effectOf, outputFile, type WrittenStep } from './steps.js';
+import { readState, type SavedState } from './state.js';
+import {
+  BARE_VALUE,
+  type BuiltInVerb,
+  effectOf,
+  outputFile,
+  TARGET_KEYS,
+  TARGET_VERBS,
+  type WrittenStep,
+} from './steps.js';
 
 const DEFAULT_WAIT_SECONDS = 10;
 
@@ -22,8 +31,7 @@ function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
   const [verb, value] = Object.entries(written)[0] as [BuiltInVerb, unknown];
   const step = plainStep(verb, {}, origin.place(path));
   const checked = (target: ElementTarget, ...inner: Path): ElementTarget => {
-    const complaint = checkRole(target.role);
-    if (complaint) throw origin.error([...path, verb, ...inner, 'role'], complaint);
+    refuseLooseTarget(target, [...path, verb, ...inner], origin);
     return target;
   };
   if (written.do) {
@@ -38,13 +46,22 @@ function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
     return { ...step, targets: { ref: checked(written.drag.from, 'from'), toRef: checked(written.drag.to, 'to') } };
   }
   const bare = BARE_VALUE[verb];
-  if (bare) return { ...step, args: { [bare]: value } };
-  const { role, name, nth, shows, view, ...args } = (value ?? {}) as Partial<
-    ElementTarget & Pick<Step, 'shows' | 'view'>
-  > &
-    Step['args'];
+  if (bare && typeof value !== 'object') return { ...step, args: { [bare]: value } };
+  const hasTarget = TARGET_VERBS.includes(verb);
+  const fields = Object.entries(value ?? {});
+  const only = (ofTarget: boolean): Step['args'] =>
+    Object.fromEntries(fields.filter(([key]) => (hasTarget && TARGET_KEYS.includes(key)) === ofTarget));
+  const { shows, view, ...args } = only(false) as Pick<Step, 'shows' | 'view'> & Step['args'];
   if (args.fullPage === false) delete args.fullPage;
-  return { ...step, args, shows, view, targets: role ? { ref: checked({ role, name, nth }) } : {} };
+  return { ...step, args, shows, view, targets: hasTarget ? { ref: checked(only(true)) } : {} };
+}
+
+function stateAt(written: string, site: SiteSpec | undefined, origin: Origin): SavedState {
+  const state = site
+    ? readState(resolve(origin.dir, written), site)
+    : '"state" needs a browser, so the scenario needs a "site".';
+  if (typeof state === 'string') throw origin.error(['state'], state);
+  return state;
 }
 
 function folderAt(written: string, path: Path, origin: Origin): string {
@@ -65,13 +82,16 @@ function buildSite(site: WrittenScenario['site'], origin: Origin): SiteSpec | un
   if ((dir || site.package) && !url && !command) {
     return { kind: 'static', dir: dir && folderAt(dir, ['site', 'dir'], origin), package: site.package, allow };
   }
-  if (!url || dir || site.package) {
-    throw origin.error(['site'], '"site" must be shop, { dir }, { package }, { url } or { command, url }.');
+  if (!url || dir || (site.package && !command)) {
+    throw origin.error(
+      ['site'],
+      '"site" must be shop, { dir }, { package }, { url }, { command, url } or { package, command, url }.',
+    );
   }
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw origin.error(['site', 'url'], 'the address must be a whole one, starting with http:// or https://.');
   }
-  return { kind: 'url', url, command, cwd: origin.dir, allow };
+  return { kind: 'url', url, command, package: site.package, cwd: origin.dir, allow };
 }
 
 /** Files that steps read and that no earlier step wrote. Each such step is pointed at its copy. */
@@ -97,15 +117,35 @@ function collectInputs(steps: Step[], fixtures: string | undefined, origin: Orig
   return inputs;
 }
 
+/** A tool may need a script to mock one method. That script needs every value, and another script must remove it. */
+function completeRoutes(steps: Step[]): void {
+  const methodByUrl = new Map<unknown, unknown>();
+  for (const step of steps.filter(({ custom }) => !custom)) {
+    const { url, method } = step.args;
+    if (step.verb === 'route' && method) {
+      step.args = { status: 200, body: '', ...step.args };
+      methodByUrl.set(url, method);
+    }
+    if (step.verb !== 'unroute') continue;
+    step.args.method = methodByUrl.get(url);
+    methodByUrl.delete(url);
+  }
+}
+
 export function buildScenario(written: WrittenScenario, filled: WrittenScenario, origin: Origin): Scenario {
   const steps = filled.steps.map((step, index) => buildStep(step, ['steps', index], origin));
+  completeRoutes(steps);
   const fixtures = filled.fixtures && folderAt(filled.fixtures, ['fixtures'], origin);
+  const site = buildSite(filled.site, origin);
   const scenario: Scenario = {
     name: (written.name ?? origin.name).normalize('NFC'),
     task: (written.task ?? '').normalize('NFC'),
     tags: written.tags ?? [],
     size: written.size,
-    site: buildSite(filled.site, origin),
+    site,
+    dir: origin.dir,
+    state: filled.state === undefined ? undefined : stateAt(filled.state, site, origin),
+    before: (filled.before ?? []).map((each, index) => ({ ...each, place: origin.place(['before', index]) })),
     fixtures,
     inputs: collectInputs(steps, fixtures, origin),
     timeoutSeconds: written.timeout,

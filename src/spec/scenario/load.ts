@@ -23,26 +23,28 @@ export function loadScenario(file: string, environment: Environment): Scenario {
 }
 
 /** Opens one page and reads it, for `bench --url`. */
-export function pageScenario(url: string, options: { state?: string; allow?: string[]; cwd: string }): Scenario {
+export function pageScenario(
+  url: string,
+  options: { state?: string; waitFor?: string; allow?: string[]; cwd: string },
+): Scenario {
   const { pathname = '', search = '', hash = '' } = URL.canParse(url) ? new URL(url) : {};
   const written: WrittenScenario = {
     task: 'Open the page and read it.',
     site: { url, allow: options.allow },
-    steps: [
-      ...(options.state ? [{ loadState: options.state }] : []),
-      { goto: pathname + search + hash },
-      { snapshot: {} },
-    ],
+    state: options.state,
+    // The look that finds the text reads the page, so no further snapshot is charged.
+    steps: [{ goto: pathname + search + hash }, options.waitFor ? { see: options.waitFor } : { snapshot: {} }],
   };
-  return buildScenario(written, written, {
+  const scenario = buildScenario(written, written, {
     name: 'page',
     dir: options.cwd,
     place: () => '--url',
     error: ([field, inner], message) => {
-      const flag = field === 'steps' ? '--state' : inner === 'allow' ? '--allow-host' : '--url';
+      const flag = field === 'state' ? '--state' : inner === 'allow' ? '--allow-host' : '--url';
       return new UserError(`${flag}: ${message}`);
     },
   });
+  return { ...scenario, steps: scenario.steps.map((step) => ({ ...step, wholePage: true })) };
 }
 
 function filesIn(dir: string): string[] {

@@ -1,6 +1,8 @@
 import type { Path } from '../../base/json.js';
-import type { WrittenCheck } from './schema.js';
-import type { Effect, ElementTarget } from './steps.js';
+import type { ElementTarget } from '../../recording/reply/target.js';
+import type { WrittenBefore, WrittenCheck } from './schema.js';
+import type { SavedState } from './state.js';
+import type { Effect } from './steps.js';
 
 export interface Step {
   verb: string;
@@ -15,6 +17,8 @@ export interface Step {
   keep?: Record<string, string>;
   /** The agent must see the picture. */
   view?: boolean;
+  /** The agent must read all of the page, whatever its policy. */
+  wholePage?: boolean;
   batch?: Step[];
   /** Where the step is written, as `file:line`. */
   place: string;
@@ -25,7 +29,7 @@ export type Check = WrittenCheck & { place: string };
 export type SiteSpec = { allow: string[] } & (
   | { kind: 'shop' }
   | { kind: 'static'; dir?: string; package?: string }
-  | { kind: 'url'; url: string; command?: string; cwd: string }
+  | { kind: 'url'; url: string; command?: string; package?: string; cwd: string }
 );
 
 /** Where a scenario came from. */
@@ -43,6 +47,10 @@ export interface Scenario {
   tags: string[];
   size?: number;
   site?: SiteSpec;
+  /** The scenario's folder, in which its commands run. */
+  dir: string;
+  state?: SavedState;
+  before: (WrittenBefore & { place: string })[];
   fixtures?: string;
   /** Files to copy into each trial's folder: the name there, and where it comes from. */
   inputs: Record<string, string>;

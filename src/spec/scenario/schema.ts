@@ -17,8 +17,35 @@ const request = z.union([
 ]);
 export type RequestPattern = z.infer<typeof request>;
 
+const requestToSend = z
+  .string()
+  .regex(/^[A-Z]+ (\/|https?:\/\/|\$\{)/, 'must be a method and a path or an address, as in POST /reset.');
+const http = z.union([
+  requestToSend,
+  z.strictObject({
+    request: requestToSend,
+    headers: z.record(z.string(), z.string()).optional(),
+    body: z
+      .union([z.string(), z.record(z.string(), z.unknown()), z.array(z.unknown())])
+      .optional()
+      .describe('A text, or a mapping or list to send as JSON.'),
+    status: z.int().min(100).max(599).optional().describe('The status that it must get. The default is any below 400.'),
+    shows: z.string().optional().describe('Text that the answer must hold.'),
+  }),
+]);
+export type HttpRequest = z.infer<typeof http>;
+
+/** What the harness can do outside the tool, before a trial or as a check. */
+const outside = {
+  http,
+  command: nonEmpty.describe("A shell command, run in the scenario's folder. It must exit with 0."),
+};
+const beforeSchema = oneOf(outside, 'request or command');
+export type WrittenBefore = z.infer<typeof beforeSchema>;
+
 const checkSchema = oneOf(
   {
+    ...outside,
     requested: request,
     notRequested: request,
     screenshot: z.strictObject({ width: z.int().positive().optional(), height: z.int().positive().optional() }),
@@ -39,7 +66,7 @@ const siteSchema = z.union([
     dir: nonEmpty.optional().describe('A folder of static files.'),
     package: nonEmpty
       .optional()
-      .describe('An npm package, as name@version, whose files are served under those of dir.'),
+      .describe('An npm package, as name@version, whose files are served under those of dir, or which command runs.'),
     url: nonEmpty.optional().describe('The address of a running site, or of the one that command starts.'),
     command: nonEmpty.optional().describe('A shell command that starts the site.'),
     allow: z.array(nonEmpty).optional().describe('Further hosts that the browser may reach.'),
@@ -52,6 +79,8 @@ export const scenarioSchema = z.strictObject({
   task: z.string().optional().describe('What a person would ask the agent.'),
   tags: z.array(nonEmpty).optional(),
   site: siteSchema.optional().describe('Leave it out for a tool that needs no browser.'),
+  state: nonEmpty.optional().describe("A state in Playwright's format, with which the harness signs every tool in."),
+  before: z.array(beforeSchema).optional().describe('Run ahead of every trial and rehearsal, to reset a server.'),
   fixtures: nonEmpty.optional().describe("A folder copied afresh into each trial's own."),
   timeout: seconds.optional().describe('The limit on each call, in seconds.'),
   wait: seconds.optional().describe('How long to wait for content that arrives late, in seconds.'),

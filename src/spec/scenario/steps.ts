@@ -1,14 +1,23 @@
 /** The steps that a scenario may take. */
 import * as z from 'zod';
 import { nonEmpty, pattern } from '../../base/schema-fields.js';
+import type { ElementTarget } from '../../recording/reply/target.js';
 
 const target = {
-  role: nonEmpty.describe('The ARIA role, such as button or textbox.'),
-  name: z.string().optional().describe('The exact accessible name. Leave it out to match any name.'),
+  role: nonEmpty.optional().describe('The ARIA role, such as button or textbox.'),
+  name: z.string().optional().describe('The whole accessible name. Leave it out to match any name.'),
+  contains: nonEmpty.optional().describe('A part of the name, or of the text inside.'),
+  matches: pattern.optional().describe('A regular expression for the name, or for the text inside.'),
+  label: nonEmpty.optional().describe("A form field's label."),
+  text: nonEmpty.optional().describe('The whole text that the element shows.'),
+  within: z
+    .lazy((): z.ZodType<ElementTarget> => targetOnly)
+    .optional()
+    .describe('An element that holds this one.'),
   nth: z.int().min(0).optional().describe('Picks one of several matching elements, from 0.'),
 };
 const targetOnly = z.strictObject(target);
-export type ElementTarget = z.infer<typeof targetOnly>;
+export const TARGET_KEYS = Object.keys(target);
 
 const shows = z.string().optional().describe('Text that the reply must hold.');
 const size = z.int().positive();
@@ -51,12 +60,15 @@ const steps = {
   forward: plain,
   reload: plain,
   ...actions,
+  doubleClick: targetOnly,
+  rightClick: targetOnly,
   drag: z.strictObject({ from: targetOnly, to: targetOnly }),
   upload: z.strictObject({ ...target, file: nonEmpty }),
   dialog: z.strictObject({ accept: z.boolean(), text: z.string().optional() }),
   clickAt: z.strictObject({ x: z.number(), y: z.number() }),
   batch: z.array(oneOf(actions, 'step')).min(1).describe('Several steps in one call.'),
   see: nonEmpty.describe('Waits until the agent can read this text on the page.'),
+  gone: z.union([nonEmpty, targetOnly]).describe('Waits until the page no longer shows this text or element.'),
   snapshot: plain,
   diff: listing.describe('What changed since the last snapshot.'),
   screenshot: z
@@ -73,7 +85,12 @@ const steps = {
   style: z.strictObject({ ...target, property: nonEmpty, shows }),
   console: listing,
   network: listing,
-  route: z.strictObject({ url: nonEmpty, status: z.int().min(100).max(599).optional(), body: z.string().optional() }),
+  route: z.strictObject({
+    url: nonEmpty,
+    method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS']).optional(),
+    status: z.int().min(100).max(599).optional(),
+    body: z.string().optional(),
+  }),
   unroute: nonEmpty,
   offline: z.boolean(),
   saveState: outputFile,
@@ -105,6 +122,11 @@ export type WrittenStep = z.infer<typeof stepSchema>;
 export type BuiltInVerb = keyof typeof steps;
 export const BUILT_IN_VERBS = Object.keys(steps) as BuiltInVerb[];
 
+export const TARGET_VERBS: BuiltInVerb[] = [
+  ...(['click', 'doubleClick', 'rightClick', 'hover', 'fill', 'type', 'select', 'check', 'uncheck'] as const),
+  ...(['upload', 'style', 'gone'] as const),
+];
+
 /** For a step written as one bare value, the name by which driver files know that value. */
 export const BARE_VALUE: Partial<Record<BuiltInVerb, string>> = {
   goto: 'url',
@@ -113,6 +135,7 @@ export const BARE_VALUE: Partial<Record<BuiltInVerb, string>> = {
   press: 'key',
   deleteCookie: 'key',
   see: 'text',
+  gone: 'text',
   pdf: 'file',
   saveState: 'file',
   loadState: 'file',
@@ -128,7 +151,19 @@ export type Effect = 'none' | 'edits' | 'changes';
 const EDITS: BuiltInVerb[] = ['fill', 'type', 'select', 'check', 'uncheck'];
 const CHANGES: BuiltInVerb[] = [
   ...(['goto', 'back', 'forward', 'reload', 'newTab', 'selectTab', 'closeTab', 'resize', 'responsive'] as const),
-  ...(['click', 'press', 'hover', 'drag', 'upload', 'dialog', 'clickAt', 'evaluate', 'do'] as const),
+  ...([
+    'click',
+    'doubleClick',
+    'rightClick',
+    'press',
+    'hover',
+    'drag',
+    'upload',
+    'dialog',
+    'clickAt',
+    'evaluate',
+    'do',
+  ] as const),
 ];
 
 export function effectOf(verb: BuiltInVerb): Effect {

@@ -15,7 +15,7 @@ export function judgeTask(
 ): Omit<CrowdTask, 'staggered'> {
   const { agent, page, look } = task;
   const others = agents.filter((other) => other !== agent);
-  const nodes = (look && viewIn(look, syntax)?.nodes) ?? [];
+  const nodes = (look && viewIn(look, syntax)?.tree.nodes) ?? [];
   const wrong = others.some((other) => showsAnyPageOf(nodes, other));
   const right = !wrong && showsPage(nodes, agent, page);
   const cookies = cookiesSent(log, agent, page).flat();

@@ -9,7 +9,7 @@ import { timedCall } from '../../connection/connect.js';
 import type { Connection } from '../../connection/connection.js';
 import { expectSuccess, type Session } from '../../session.js';
 import { pathOf, SIGN_IN } from '../../sites/crowd.js';
-import { Observer } from '../scripted/observer.js';
+import { readPage } from '../scripted/observer.js';
 
 /** An agent may wait for the lock through every other agent's turn, and each turn has this many calls. */
 const CALLS_PER_TURN = 4;
@@ -70,8 +70,10 @@ export class CrowdMember {
   }
 
   async look(): Promise<void> {
-    const observer = new Observer(this.tool, 'needed', new Map(), 0);
-    if (await this.attempt(() => observer.snapshot(this.index))) this.task.look = this.task.calls.at(-1);
+    const snapshot = variantFor(this.tool.driver, 'snapshot', {});
+    const look = async (): Promise<unknown> =>
+      snapshot && readPage(this.tool, snapshot, {}, { step: this.index, verb: 'snapshot' });
+    if (await this.attempt(look)) this.task.look = this.task.calls.at(-1);
   }
 
   /** Navigates and looks while it holds the lock. */

@@ -14,8 +14,9 @@ import { findInReplies, inlineImages, type Session } from '../../session.js';
 import { type Site, serve } from '../../sites/server.js';
 import type { Agent } from '../../trial.js';
 import type { TrialContext } from '../../trial-context.js';
-import { refOf } from './needs.js';
-import { Observer, type Pauses } from './observer.js';
+import { elementOf, type Need } from './needs.js';
+import { Observer, type Pauses, Rehearsal } from './observer.js';
+import { PageWait } from './page-wait.js';
 
 class StepFollower {
   private readonly kept = new Map<string, string>();
@@ -25,6 +26,7 @@ class StepFollower {
   constructor(
     private readonly session: Session,
     private readonly observer: Observer,
+    private readonly page: PageWait,
     private readonly site: Site | undefined,
     private readonly screenshots: Buffer[],
   ) {}
@@ -37,8 +39,9 @@ class StepFollower {
         if (startup && plan.start) await this.session.perform(plan.start, {}, { step: index, verb: 'start', startup });
         const calls = await this.take(step, plan, index, startup);
         if (steps[index + 1]?.verb !== 'dialog') this.refuseOpenDialog(calls);
-        if (index === steps.length - 1) await this.observer.settle(index);
+        if (index === steps.length - 1) await this.observer.lookIfOwed(index);
       } catch (error) {
+        if (error instanceof Rehearsal) throw error;
         throw new Error(`${step.place}: ${step.verb}: ${messageOf(error)}`, { cause: error });
       }
     }
@@ -48,10 +51,19 @@ class StepFollower {
     await Promise.all(this.upstreams.map((upstream) => upstream.stop()));
   }
 
+  private needsOf({ verb, custom, args, targets, batch, wholePage }: Step): Need[] {
+    if (batch) return batch.flatMap((each) => this.needsOf(each));
+    const isGone = verb === 'gone' && !custom;
+    const shown = !custom && (isGone || verb === 'see') && typeof args.text === 'string' ? [{ shows: args.text }] : [];
+    const elements = Object.values(targets).map((target) => ({ target }));
+    return this.withKept([...shown, ...elements]).map((need) => ({ ...need, isGone, wholePage }));
+  }
+
   private async take(step: Step, plan: Plan, index: number, startup: boolean | undefined): Promise<Call[]> {
-    const variant = plan.variants[index];
+    const [variant, needs] = [plan.variants[index], this.needsOf(step)];
+    await this.observer.awaitPage(index, needs);
     if (!variant) {
-      await this.observer.require([{ text: this.withKept(String(step.args.text)) }], index);
+      await this.observer.require(needs, index);
       return [];
     }
     if (step.verb === 'snapshot' && !step.custom) {
@@ -60,8 +72,10 @@ class StepFollower {
     }
     const values = { waitMs: plan.waitMs, ...(await this.valuesFor(step, variant, index)) };
     // With a dialog open, tools refuse to look.
-    if (step.verb !== 'dialog' && this.site) await this.observer.settle(Math.max(index - 1, 0));
-    const calls = await this.session.perform(variant, values, { step: index, verb: step.verb, startup });
+    if (step.verb !== 'dialog' && this.site) await this.observer.lookIfOwed(Math.max(index - 1, 0));
+    const perform = (): Promise<Call[]> =>
+      this.session.perform(variant, values, { step: index, verb: step.verb, startup });
+    const calls = await (step.effect === 'none' ? perform() : this.page.around(perform));
     this.observer.afterStep(this.site ? step.effect : 'none', calls);
     if (!step.custom && (step.verb === 'screenshot' || step.verb === 'responsive'))
       await this.collectPictures(step, calls, index);
@@ -76,18 +90,16 @@ class StepFollower {
   }
 
   private async valuesFor(step: Step, variant: Variant, index: number): Promise<Values> {
-    const all = step.batch ?? [step];
     const asked = placeholdersIn(variant).map(({ name }) => name);
-    const targets = asked.includes('ref') ? all.flatMap((each) => Object.values(this.withKept(each.targets))) : [];
-    const nodes = targets.length > 0 ? await this.observer.require(targets, index) : undefined;
+    const needs = asked.includes('ref') ? this.needsOf(step) : [];
+    const view = needs.length > 0 ? await this.observer.require(needs, index) : undefined;
     const ownValues = (each: Step): Values => {
       const values: Values = this.withKept({ ...each.args });
       for (const [slot, target] of Object.entries(this.withKept(each.targets))) {
-        Object.assign(
-          values,
-          slot === 'ref' ? target : { toRole: target.role, toName: target.name, toNth: target.nth },
-        );
-        if (nodes) values[slot] = refOf(target, nodes);
+        const element = view && elementOf(target, view);
+        const { role = element?.role, name, nth } = target;
+        Object.assign(values, slot === 'ref' ? { role, name, nth } : { toRole: role, toName: name, toNth: nth });
+        values[slot] = element?.ref;
       }
       return values;
     };
@@ -153,15 +165,14 @@ class StepFollower {
   }
 }
 
-/** The agent had to poll for late content, so the trial only showed how long to pause, and is not counted. */
-export class Rehearsal extends Error {}
-
 export function scriptedAgent(steps: Step[], plan: Plan, policy: Policy, pauses: Pauses, waitMs: number): Agent {
+  let page: PageWait | undefined;
   return {
     async act(context) {
       const session = await context.startTool(plan.flags);
-      const observer = new Observer(session, policy, pauses, waitMs);
-      const follower = new StepFollower(session, observer, context.setup.site, context.screenshots);
+      page = new PageWait(context, waitMs);
+      const observer = new Observer(session, page, policy, pauses, waitMs);
+      const follower = new StepFollower(session, observer, page, context.setup.site, context.screenshots);
       try {
         await follower.follow(steps, plan);
       } finally {
@@ -169,7 +180,7 @@ export function scriptedAgent(steps: Step[], plan: Plan, policy: Policy, pauses:
       }
       if (observer.rehearsal) throw new Rehearsal();
     },
-    evidence: () => ({ flags: plan.flags, workarounds: plan.workarounds }),
+    evidence: () => ({ flags: plan.flags, workarounds: plan.workarounds, pages: page?.pages }),
   };
 }
 

@@ -5,25 +5,24 @@ import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { type PageNode, parseSnapshot } from '../../../recording/reply/page.js';
 import { segmentsOf } from '../../../recording/reply/parts.js';
-import {
-  describeElement,
-  findElements,
-  nearestElements,
-  nearestTexts,
-  showsText,
-} from '../../../recording/reply/search.js';
+import { nearestTexts, showsText } from '../../../recording/reply/search.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
-import type { ElementTarget } from '../../../spec/scenario/steps.js';
+import { actingNode, type ElementTarget, findByStructure, findTarget } from '../../../recording/reply/target.js';
+import { PageTree } from '../../../recording/reply/tree.js';
+import { nearestSpellings, spelling, spellingsOf } from './spellings.js';
 
-export type Need = ElementTarget | { text: string };
+/** An element or a text that must be on the page or, with `isGone`, must not. */
+export type Need = ({ target: ElementTarget } | { shows: string }) & { isGone?: boolean; wholePage?: boolean };
 
 export interface View {
-  nodes: PageNode[];
+  tree: PageTree;
   /** The whole page; all its interactive elements; or a part, from a diff or a search. */
   scope: 'page' | 'elements' | 'part';
   searched?: string;
   /** A field has been edited since. */
   staleText?: boolean;
+  /** The whole tree of each tab, fetched when a target's container is not in the snapshot. */
+  structures?: PageTree[];
 }
 
 /** The page, if the reply holds it inline. */
@@ -32,35 +31,70 @@ export function viewIn(call: Call, { parts, page }: ReplySyntax): View | undefin
   if (!page || !text) return undefined;
   const { nodes } = parseSnapshot(text, page);
   const isDiff = call.verb === 'diff' || !!matchIn(text, page.diff);
-  return nodes.length > 0 || isDiff ? { nodes, scope: isDiff ? 'part' : 'page' } : undefined;
+  return nodes.length > 0 || isDiff ? { tree: new PageTree(nodes), scope: isDiff ? 'part' : 'page' } : undefined;
+}
+
+/** The words by which a need can be found in a page's text. */
+export function wordsOf(need: Need): string | undefined {
+  return 'shows' in need ? need.shows : (need.target.name ?? need.target.text ?? need.target.contains);
+}
+
+/** Whether a search, or a list of the interactive elements, can show it. */
+export function fitsPartialView(need: Need): boolean {
+  if (need.isGone || need.wholePage) return false;
+  if ('shows' in need) return true;
+  const { role, within, contains, matches, text, label } = need.target;
+  return !!role && [within, contains, matches, text, label].every((value) => value === undefined);
+}
+
+function matchesOf(target: ElementTarget, { tree, structures = [] }: View): number[] {
+  const found = findTarget(tree, target);
+  if (found.length > 0 || !target.within) return found;
+  return structures.map((structure) => findByStructure(tree, structure, target)).find(({ length }) => length > 0) ?? [];
+}
+
+function nodeOf(target: ElementTarget, view: View): PageNode | undefined {
+  const index = matchesOf(target, view)[target.nth ?? 0];
+  return index === undefined ? undefined : view.tree.at(actingNode(view.tree, index, target));
 }
 
 export function isMet(need: Need, view: View | undefined): boolean {
-  if (!view) return false;
-  if ('text' in need) return !view.staleText && showsText(view.nodes, need.text);
+  if (!view || (view.scope !== 'page' && !fitsPartialView(need))) return false;
+  if (need.isGone) {
+    const isThere = 'shows' in need ? showsText(view.tree.nodes, need.shows) : nodeOf(need.target, view);
+    return !view.staleText && view.tree.nodes.length > 0 && !isThere;
+  }
+  if ('shows' in need) return !view.staleText && showsText(view.tree.nodes, need.shows);
   // Picking the nth match needs a view of all the matches.
-  const countable = view.scope !== 'part' || (need.name !== undefined && view.searched === need.name);
-  if (!countable && (need.nth !== undefined || need.name === undefined)) return false;
-  return findElements(view.nodes, need.role, need.name)[need.nth ?? 0]?.ref !== undefined;
+  const { name, nth } = need.target;
+  const countable = view.scope !== 'part' || (name !== undefined && view.searched === name);
+  if (!countable && (nth !== undefined || name === undefined)) return false;
+  return nodeOf(need.target, view)?.ref !== undefined;
 }
 
-export function refOf({ role, name, nth }: ElementTarget, nodes: PageNode[]): string | undefined {
-  const found = findElements(nodes, role, name);
-  if (nth === undefined && found.length > 1) {
-    throw new Error(`the page has ${found.length} of ${describeElement(role, name)}. Add nth, from 0, to pick one.`);
+/** For a target that is met. It throws when the target is ambiguous. */
+export function elementOf(target: ElementTarget, view: View): PageNode {
+  const found = matchesOf(target, view);
+  if (target.nth === undefined && found.length > 1) {
+    const offered = spellingsOf(view.tree, found, target).join(' or ') || 'an nth, from 0';
+    throw new Error(`the page has ${found.length} of ${spelling(target)}. To pick one, write ${offered}.`);
   }
-  return found[nth ?? 0]?.ref;
+  return nodeOf(target, view) as PageNode;
 }
 
-export function problemWith(need: Need, nodes: PageNode[], waitMs: number): string {
-  const waited = `after ${waitMs / 1000} s`;
+export function problemWith(need: Need, view: View, waitMs: number): string {
+  const [{ tree }, waited] = [view, `after ${waitMs / 1000} s`];
+  const subject = 'shows' in need ? JSON.stringify(excerpt(need.shows, 120)) : spelling(need.target);
   const offer = (near: string[]): string =>
-    near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : 'The page was empty.';
-  if ('text' in need) {
-    return `the page did not show ${JSON.stringify(excerpt(need.text, 120))} ${waited}. ${offer(nearestTexts(nodes, need.text))}`;
+    near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : tree.nodes.length > 0 ? '' : 'The page was empty.';
+  if (need.isGone) return tree.nodes.length > 0 ? `the page still showed ${subject} ${waited}.` : 'the page was empty.';
+  if ('shows' in need)
+    return `the page did not show ${subject} ${waited}. ${offer(nearestTexts(tree.nodes, need.shows))}`;
+  const [{ target }, { length: count }] = [need, matchesOf(need.target, view)];
+  if (count > (target.nth ?? 0)) return `the tool gave no ref for ${subject}.`;
+  if (count > 0) {
+    const element = spelling({ ...target, nth: undefined });
+    return `nth is ${target.nth}, which counts from 0, and the page had ${count} of ${element} ${waited}.`;
   }
-  const [element, count] = [describeElement(need.role, need.name), findElements(nodes, need.role, need.name).length];
-  if (count > (need.nth ?? 0)) return `the tool gave no ref for ${element}.`;
-  if (count > 0) return `nth is ${need.nth}, which counts from 0, and the page had ${count} of ${element} ${waited}.`;
-  return `the page had no ${element} ${waited}. ${offer(nearestElements(nodes, need.role, need.name))}`;
+  return `the page had no ${subject} ${waited}. ${offer(nearestSpellings(tree, target))}`.trim();
 }

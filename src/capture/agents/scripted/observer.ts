@@ -2,20 +2,43 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../../recording/call.js';
 import type { Policy } from '../../../recording/format.js';
-import type { PageNode } from '../../../recording/reply/page.js';
+import { PageTree } from '../../../recording/reply/tree.js';
 import { variantFor } from '../../../spec/driver/plan.js';
 import type { Variant } from '../../../spec/driver/schema.js';
-import { placeholdersIn } from '../../../spec/driver/template.js';
+import { placeholdersIn, type Values } from '../../../spec/driver/template.js';
 import type { Effect } from '../../../spec/scenario/steps.js';
+import type { Purpose } from '../../connection/connect.js';
 import { findInReplies, type Session } from '../../session.js';
-import { isMet, type Need, problemWith, type View, viewIn } from './needs.js';
+import { fitsPartialView, isMet, type Need, problemWith, type View, viewIn, wordsOf } from './needs.js';
+import type { PageWait } from './page-wait.js';
 
 const POLL_MS = 200;
 const PAUSE_FACTOR = 1.25;
 const PAUSE_MARGIN_MS = 300;
 
-/** By step: how long to wait before a look, as rehearsals of the cell have shown. It is kept for the later rounds. */
-export type Pauses = Map<number, { pauseMs: number; wholePage?: boolean }>;
+/**
+ * By step: how long to wait before a look, as rehearsals of the cell have shown. It is kept for the later rounds.
+ * `isBrief` marks a step whose content is gone by the time that the page has settled.
+ */
+export type Pauses = Map<number, { pauseMs: number; wholePage?: boolean; isBrief?: boolean }>;
+
+/** The trial only showed when to look, and is not counted. */
+export class Rehearsal extends Error {}
+
+/** Makes a call that shows the page, and reads the file if the reply only links to one. */
+export async function readPage(
+  session: Session,
+  variant: Variant,
+  values: Values,
+  purpose: Purpose,
+): Promise<PageTree> {
+  const { syntax, settings } = session.driver;
+  let last = (await session.perform(variant, values, purpose)).at(-1) as Call;
+  const pattern = settings.replies?.snapshotFile;
+  const link = pattern && !viewIn(last, syntax) && findInReplies([last], pattern);
+  if (link) last = await session.read(link, 'text', { step: purpose.step, verb: 'snapshot' });
+  return viewIn(last, syntax)?.tree ?? new PageTree([]);
+}
 
 export class Observer {
   /** A look came too early, so this trial is a rehearsal. */
@@ -24,9 +47,14 @@ export class Observer {
   /** The look that gave the view, and what has been found in it. */
   private source: { step: number; endedAt: number; served: Need[] } | undefined;
   private lookOwed = false;
+  /** The view came with an action's reply, and so perhaps before the page had settled. */
+  private isViewEarly = false;
+  /** A step whose words the page showed while it settled, and then no longer. */
+  private mayBeBrief: number | undefined;
 
   constructor(
     private readonly session: Session,
+    private readonly page: PageWait,
     private readonly policy: Policy,
     private readonly pauses: Pauses,
     private readonly waitMs: number,
@@ -45,10 +73,25 @@ export class Observer {
         : { ...this.view, staleText: effect === 'edits' || this.view.staleText };
     // A diff after an edit adds nothing to refs that still hold.
     this.view = inline && (inline.scope === 'page' || !earlier) ? inline : earlier;
+    this.isViewEarly = !!inline && this.view === inline;
+  }
+
+  /** Waits for the page before a step. */
+  async awaitPage(step: number, [need]: Need[]): Promise<void> {
+    const { isBrief } = this.pauses.get(step) ?? {};
+    const { changed, lostWords } = await this.page.settle(
+      step,
+      need && !need.isGone ? wordsOf(need) : undefined,
+      isBrief,
+    );
+    if (changed && this.isViewEarly && !isBrief) [this.view, this.lookOwed] = [undefined, this.policy === 'always'];
+    this.isViewEarly = false;
+    this.mayBeBrief = lostWords && !isBrief ? step : undefined;
   }
 
   /** Takes the look that the `always` policy requires. It is delayed until now so that one look can serve the next step too. */
-  async settle(step: number): Promise<void> {
+  async lookIfOwed(step: number): Promise<void> {
+    if (this.policy === 'always') await this.awaitPage(step + 1, []);
     if (this.lookOwed) await this.snapshot(step);
   }
 
@@ -56,24 +99,33 @@ export class Observer {
     await this.look(step, undefined);
   }
 
-  /** The nodes in which the needs are met, looking if they have not been seen on the page as it now is. */
-  async require(needs: Need[], step: number): Promise<PageNode[]> {
-    const met = (): boolean => needs.every((need) => isMet(need, this.view));
-    if (this.lookOwed || !met()) {
+  /** A view in which the needs are met. It looks if they have not been seen on the page as it now is. */
+  async require(needs: Need[], step: number): Promise<View> {
+    if (this.lookOwed || (await this.unmet(needs))) {
       // The page was just read and the content was missing, so wait before that read.
       const lookedAlready = this.source && this.view?.scope === 'page' && !this.pauses.has(step);
       if (!lookedAlready) await this.look(step, this.pauses.get(step)?.wholePage ? undefined : needs);
-      if (!met()) await this.rehearse(needs, step);
+      if (await this.unmet(needs)) await this.rehearse(needs, step);
     }
     this.source?.served.push(...needs);
-    return this.view?.nodes ?? [];
+    return this.view as View;
+  }
+
+  private async unmet(needs: Need[]): Promise<Need | undefined> {
+    const { view } = this;
+    const isContained = (need: Need): boolean =>
+      'target' in need && !!need.target.within && (need.isGone || !isMet(need, view));
+    // Once a field has been edited, the page may no longer be the one in the snapshot.
+    if (view?.scope === 'page' && !view.staleText && needs.some(isContained))
+      view.structures ??= await this.page.structures();
+    return needs.find((need) => !isMet(need, view));
   }
 
   private leanLook(needs: Need[] | undefined): { variant: Variant; text?: string } | undefined {
     const [need, ...others] = needs ?? [];
-    if (this.policy !== 'lean' || !need) return undefined;
-    const text = others.length > 0 ? undefined : 'text' in need ? need.text : need.name;
-    const variant = variantFor(this.session.driver, 'text' in need ? 'findText' : 'findElement', { text });
+    if (this.policy !== 'lean' || !need || !needs?.every(fitsPartialView)) return undefined;
+    const text = others.length > 0 ? undefined : wordsOf(need);
+    const variant = variantFor(this.session.driver, 'shows' in need ? 'findText' : 'findElement', { text });
     const searches = placeholdersIn(variant).some(({ name }) => name === 'text');
     return variant && !variant.unsupported && (text || !searches)
       ? { variant, text: searches ? text : undefined }
@@ -88,19 +140,23 @@ export class Observer {
     if (!variant) return;
     if (pauseMs) await sleep(pauseMs, undefined, { signal: options.signal });
     const purpose = { step, verb: lean ? 'find' : 'snapshot' };
-    let last = (
-      await this.session.perform(variant, { text: lean?.text }, { ...purpose, pauseMs: pauseMs || undefined })
-    ).at(-1) as Call;
-    const pattern = driver.settings.replies?.snapshotFile;
-    const link = pattern && !viewIn(last, driver.syntax) && findInReplies([last], pattern);
-    if (link) last = await this.session.read(link, 'text', { step, verb: 'snapshot' });
-    const nodes = viewIn(last, driver.syntax)?.nodes ?? [];
-    this.view = { nodes, scope: !lean ? 'page' : lean.text ? 'part' : 'elements', searched: lean?.text };
+    const tree = await readPage(
+      this.session,
+      variant,
+      { text: lean?.text },
+      { ...purpose, pauseMs: pauseMs || undefined },
+    );
+    this.view = { tree, scope: !lean ? 'page' : lean.text ? 'part' : 'elements', searched: lean?.text };
     this.source = { step, endedAt: performance.now(), served: [] };
+    this.page.sawPage(step, this.view);
   }
 
   /** Polls to learn how late the content is. Polls change later replies, which is why the trial is then discarded. */
   private async rehearse(needs: Need[], step: number): Promise<void> {
+    if (this.mayBeBrief === step) {
+      this.pauses.set(step, { pauseMs: 0, isBrief: true });
+      throw new Rehearsal();
+    }
     this.rehearsal = true;
     const missed = this.source ?? { step, endedAt: performance.now(), served: [] };
     const wasLean = this.view?.scope !== 'page';
@@ -108,9 +164,9 @@ export class Observer {
     let polls = 0;
     for (; ; polls++) {
       await this.look(step, undefined, polls === 0 ? 0 : POLL_MS);
-      const unmet = needs.find((need) => !isMet(need, this.view));
+      const unmet = await this.unmet(needs);
       if (!unmet) break;
-      if (performance.now() > deadline) throw new Error(problemWith(unmet, this.view?.nodes ?? [], this.waitMs));
+      if (performance.now() > deadline) throw new Error(problemWith(unmet, this.view as View, this.waitMs));
     }
     const waited = performance.now() - missed.endedAt;
     // The earlier look can wait instead, unless the content that it found has gone by now.
@@ -118,7 +174,7 @@ export class Observer {
     const known = this.pauses.get(at);
     const pauseMs = Math.ceil((((known?.pauseMs ?? 0) + waited) * PAUSE_FACTOR + PAUSE_MARGIN_MS) / 100) * 100;
     // A lean look that misses after a pause too cannot show this, so the whole page is read instead.
-    this.pauses.set(at, { pauseMs, wholePage: known?.wholePage || (wasLean && polls === 0 && !!known) });
+    this.pauses.set(at, { ...known, pauseMs, wholePage: known?.wholePage || (wasLean && polls === 0 && !!known) });
     this.source = { ...missed, step: at };
   }
 }

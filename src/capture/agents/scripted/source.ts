@@ -3,14 +3,25 @@
 import { counted } from '../../../base/numbers.js';
 import type { Policy, Trial } from '../../../recording/format.js';
 import { planCell } from '../../../spec/driver/plan.js';
+import type { Scenario } from '../../../spec/scenario/scenario.js';
 import { findProgram } from '../../../system/programs.js';
 import { type CellSetup, type Matrix, matrixSource } from '../../rounds.js';
 import type { Source } from '../../source.js';
 import { resultWith, runTrial, type TrialResult } from '../../trial.js';
-import { Rehearsal, scriptedAgent } from './agent.js';
-import type { Pauses } from './observer.js';
+import { scriptedAgent } from './agent.js';
+import { type Pauses, Rehearsal } from './observer.js';
 
 const MAX_REHEARSALS = 4;
+/** On a busy machine, the first page may load before the harness has reached the browser. */
+const MAX_LATE_STARTS = 2;
+
+/** A server that toolmeter does not serve itself remembers what the steps did the first time. */
+function withRehearsalHint(result: TrialResult, { site, before }: Scenario): TrialResult {
+  if (result.trial.status !== 'failed' || site?.kind !== 'url') return result;
+  const remedy = before.length > 0 ? 'Check that "before" undoes them.' : 'Reset the site with "before".';
+  const reason = `${result.trial.reason} The steps had already run in a rehearsal, whose side effects may be the cause. ${remedy}`;
+  return { ...result, trial: { ...result.trial, reason } };
+}
 
 /** One counted trial of a cell, after as many rehearsals as its late content takes. It throws only when stopped. */
 export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): Promise<TrialResult> {
@@ -21,11 +32,13 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
   const missing = plan.programs.find((program) => !findProgram(program, process.env));
   if (missing) return resultWith(setup, 'not-measured', `not measured: it needs ${missing}, which this machine lacks`);
 
-  for (let rehearsals = 0; rehearsals <= MAX_REHEARSALS; rehearsals++) {
+  const briefSteps = (): number => [...pauses.values()].filter(({ isBrief }) => isBrief).length;
+  for (let rehearsals = 0, lateStarts = 0; rehearsals <= MAX_REHEARSALS + briefSteps() + lateStarts; rehearsals++) {
     const agent = scriptedAgent(scenario.steps, plan, policy, pauses, scenario.waitSeconds * 1000);
     const result = await runTrial(setup, agent);
     if (result.error) signal.throwIfAborted();
-    if (!(result.error instanceof Rehearsal)) return result;
+    if (result.wasLate && lateStarts < MAX_LATE_STARTS) lateStarts++;
+    else if (!(result.error instanceof Rehearsal)) return rehearsals > 0 ? withRehearsalHint(result, scenario) : result;
   }
   const reason = `after ${MAX_REHEARSALS} rehearsals, no pause was long enough for the page's late content.`;
   return resultWith(setup, 'failed', reason);
@@ -49,6 +62,7 @@ export function replaySource(matrix: Matrix): Source {
       if (!result || isOver) return;
       isOver = result.trial.status !== 'passed';
       run.add({ ...result.trial, round }, result.secrets);
+      if (!isOver && result.savedState) matrix.onState?.(result.savedState);
       run.say(progress(result.trial, round));
     };
   });

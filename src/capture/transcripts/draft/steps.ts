@@ -3,10 +3,11 @@
 import { basename } from 'node:path';
 import { textIn } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
-import { findElements, tidy } from '../../../recording/reply/search.js';
+import { tidy } from '../../../recording/reply/search.js';
+import { type ElementTarget, findTarget } from '../../../recording/reply/target.js';
 import type { Values } from '../../../spec/driver/template.js';
 import { checkRole } from '../../../spec/scenario/roles.js';
-import type { ElementTarget, WrittenStep } from '../../../spec/scenario/steps.js';
+import type { WrittenStep } from '../../../spec/scenario/steps.js';
 import { BARE_VALUE, BUILT_IN_VERBS, type BuiltInVerb, stepSchema } from '../../../spec/scenario/steps.js';
 import type { View } from '../../agents/scripted/needs.js';
 import type { Dialect, Form } from '../tools/dialect.js';
@@ -23,15 +24,15 @@ const IMPLIED = ['start', 'findElement', 'findText'];
 
 /** `views` are what the agent had read since its last whole snapshot, the latest last. */
 function targetOf(ref: unknown, views: View[]): ElementTarget {
-  const view = views.findLast(({ nodes }) => nodes.some((node) => node.ref === ref));
-  const node = view?.nodes.find((each) => each.ref === ref);
+  const view = views.findLast(({ tree }) => tree.nodes.some((node) => node.ref === ref));
+  const node = view?.tree.nodes.find((each) => each.ref === ref);
   if (!view || !node)
     throw new Untranslatable(`"${excerpt(textIn(ref), 40)}" is not a ref in any snapshot that the transcript shows`);
   const { role } = node;
   const name = tidy(node.name) || undefined;
   if (checkRole(role) || (role === 'generic' && !name))
     throw new Untranslatable('its element has no role and name by which another tool could find it');
-  const equals = findElements(view.nodes, role, name);
+  const equals = findTarget(view.tree, { role, name }).map((index) => view.tree.at(index));
   return { role, name, nth: equals.length > 1 ? equals.indexOf(node) : undefined };
 }
 

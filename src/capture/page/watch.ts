@@ -1,0 +1,153 @@
+/**
+ * Watches the pages in a tool's browser through a connection of the harness's own. The tool gets no call from this, and
+ * during its calls the watch only listens.
+ */
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { PageNode } from '../../recording/reply/page.js';
+import type { SavedState } from '../../spec/scenario/state.js';
+import { newDevToolsAddress, watchLaunches } from '../../system/browser-launch.js';
+import { shippedPath } from '../../system/paths.js';
+import type { Sandbox } from '../../system/sandbox.js';
+import { type DevTools, type Listeners, openDevTools } from './devtools.js';
+import { Downloads } from './downloads.js';
+import { type Sample, Settler } from './settle.js';
+import { SignIn } from './sign-in.js';
+import { type AccessibleNode, pageNodesOf } from './structure.js';
+import { Traffic } from './traffic.js';
+
+const LAUNCH_POLL_MS = 10;
+/** A page that is busy for longer is asked again. */
+const ANSWER_MS = 2000;
+const STRUCTURE_MS = 20_000;
+const PROBE = "window[Symbol.for('toolmeter.probe')]";
+
+interface TargetInfo {
+  type: string;
+  url: string;
+  browserContextId: string;
+}
+
+function inTime<T>(work: Promise<T>, limitMs: number): Promise<T | undefined> {
+  return Promise.race([work, sleep(limitMs, undefined, { ref: false })]);
+}
+
+export class PageWatch {
+  /** The first page had begun to load before the watch reached the browser. */
+  wasLate = false;
+  /** It has reached a browser. A driver that does not start `{{browser}}` has none. */
+  isConnected = false;
+  readonly downloads = new Downloads();
+  readonly signIn: SignIn | undefined;
+  private readonly traffic = new Traffic();
+  readonly settler = new Settler(this.traffic, (whenIdle) => this.sample(whenIdle));
+  private readonly probe = readFileSync(shippedPath('assets/page-probe.js'), 'utf8');
+  /** By session: tabs, and frames that run in a process of their own. */
+  private readonly targets = new Map<string, { devtools: DevTools; isTab: boolean; hasDialog?: boolean }>();
+  private readonly connections: DevTools[] = [];
+  private isClosed = false;
+
+  constructor(
+    private readonly sandbox: Sandbox,
+    state?: SavedState,
+  ) {
+    this.signIn = state && new SignIn(state);
+    watchLaunches(sandbox.browser, true);
+    void this.followLaunches();
+  }
+
+  /** A dialog stops its page, which then cannot be read and does not change. */
+  get canRead(): boolean {
+    const targets = [...this.targets.values()];
+    return targets.length > 0 && !targets.some(({ hasDialog }) => hasDialog);
+  }
+
+  /** For each tab. */
+  async structures(): Promise<PageNode[][]> {
+    const tabs = [...this.targets].filter(([, { isTab }]) => isTab && this.canRead);
+    const trees = tabs.map(([session, { devtools }]) =>
+      inTime(devtools.send<{ nodes: AccessibleNode[] }>('Accessibility.getFullAXTree', {}, session), STRUCTURE_MS),
+    );
+    return (await Promise.all(trees)).map((tree) => pageNodesOf(tree?.nodes ?? []));
+  }
+
+  close(): void {
+    this.isClosed = true;
+    watchLaunches(this.sandbox.browser, false);
+    for (const devtools of this.connections) devtools.close();
+  }
+
+  private async followLaunches(): Promise<void> {
+    // It is loaded now, since there is no time for that once the browser is up.
+    await import('ws');
+    while (!this.isClosed) {
+      // A browser may end while it is being reached. The trial then has a warning, or has failed.
+      await newDevToolsAddress(this.sandbox.browser)
+        .then((address) => (address ? this.connect(address) : sleep(LAUNCH_POLL_MS)))
+        .catch(() => sleep(LAUNCH_POLL_MS));
+    }
+  }
+
+  private async connect(address: string): Promise<void> {
+    const prepared: Promise<unknown>[] = [];
+    let isHolding = false;
+    const markDialog = (hasDialog: boolean) => (_: unknown, session: string) =>
+      Object.assign(this.targets.get(session) ?? {}, { hasDialog });
+    const listeners: Listeners = {
+      'Target.attachedToTarget': ({ sessionId, targetInfo }: { sessionId: string; targetInfo: TargetInfo }) => {
+        if (!isHolding && targetInfo.url.startsWith('http')) this.wasLate = true;
+        prepared.push(this.prepare(devtools, sessionId, targetInfo));
+      },
+      'Target.detachedFromTarget': ({ sessionId }: { sessionId: string }) => this.targets.delete(sessionId),
+      'Page.javascriptDialogOpening': markDialog(true),
+      'Page.javascriptDialogClosed': markDialog(false),
+      // The first document is held until its tab is watched and signed in. Disabling lets it go.
+      'Fetch.requestPaused': ({ requestId }: { requestId: string }) =>
+        void Promise.all(prepared)
+          .then(() => devtools.send('Fetch.continueRequest', { requestId }))
+          .then(() => devtools.send('Fetch.disable')),
+    };
+    const all = [listeners, this.traffic.listeners, this.downloads.listeners, this.signIn?.listeners ?? {}];
+    const devtools = await openDevTools(address, all, () => {
+      for (const [session, target] of this.targets) if (target.devtools === devtools) this.targets.delete(session);
+    });
+    this.connections.push(devtools);
+    if (this.isClosed) return devtools.close();
+    void devtools.send('Fetch.enable', { patterns: [{ urlPattern: 'http*', resourceType: 'Document' }] });
+    await this.attach(devtools, 'page');
+    [isHolding, this.isConnected] = [true, true];
+  }
+
+  /** A new target is never paused or resumed from here, since that is the tool's business. */
+  private attach(devtools: DevTools, type: string, session?: string): Promise<unknown> {
+    const params = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type }] };
+    return devtools.send('Target.setAutoAttach', params, session);
+  }
+
+  /** What the page's own process must answer is not awaited, because it cannot while a document is held. */
+  private async prepare(devtools: DevTools, session: string, { type, browserContextId }: TargetInfo): Promise<void> {
+    this.targets.set(session, { devtools, isTab: type === 'page' });
+    void devtools.send(
+      'Network.enable',
+      { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 4096 },
+      session,
+    );
+    void devtools.send('Page.enable', {}, session);
+    void devtools.send('Page.addScriptToEvaluateOnNewDocument', { source: this.probe, runImmediately: true }, session);
+    void this.attach(devtools, 'iframe', session);
+    if (type === 'page') await this.signIn?.prepare(devtools, session, browserContextId);
+  }
+
+  private async sample(whenIdle: boolean): Promise<Sample[] | undefined> {
+    if (!this.canRead) return [];
+    const read = `${PROBE}?.samples() ?? []`;
+    const expression = whenIdle ? `Promise.resolve(${PROBE}?.idle()).then(() => ${read})` : read;
+    const params = { expression, returnByValue: true, awaitPromise: true, silent: true };
+    const answers = [...this.targets].map(([session, { devtools }]) =>
+      inTime(devtools.send<{ result: { value?: unknown } }>('Runtime.evaluate', params, session), ANSWER_MS),
+    );
+    const all = await Promise.all(answers);
+    if (all.includes(undefined)) return undefined;
+    return all.flatMap((answer) => (Array.isArray(answer?.result.value) ? (answer.result.value as Sample[]) : []));
+  }
+}
