@@ -61,6 +61,11 @@
     });
   }
 
+  /** What a snapshot shows of a control, and the page's text does not. */
+  function labelsOf(control) {
+    return [control.value, control.ariaLabel, control.alt, control.title, control.placeholder].filter(Boolean);
+  }
+
   /** This document, and those of its frames that it may read. */
   function samples() {
     forgetFired();
@@ -69,13 +74,15 @@
       [...elements].filter((element) => element.checkVisibility({ visibilityProperty: true }));
     const all = (selector) => roots.flatMap((root) => shown(root.querySelectorAll(selector)));
     const tops = [document.body, ...roots.slice(1).flatMap(({ children }) => shown(children))];
+    const controls = all(CONTROLS);
     const own = {
       startedAt,
       touchedAt,
       actedAt,
       isParsing: document.readyState === 'loading',
       text: tops.map((element) => element?.innerText ?? '').join('\n'),
-      controls: all(CONTROLS).length,
+      labels: controls.flatMap(labelsOf).join('\n'),
+      controls: controls.length,
       hasSpinner: all(SPINNERS).length > 0,
       timers: [...[...timers.values()].slice(-MOST_TIMERS), ...roots.flatMap(animationsIn)],
     };

@@ -114,7 +114,7 @@ verbs:
   console: { argv: [console] }
   network: { argv: [network, requests] }
   route:
-    - { when: { method: true }, unsupported: its mocks answer every method. }
+    - { when: { method: true }, unsupported: its mocks take no method. }
     - { when: { status: false }, argv: &route [network, route, "{{url}}", --body, "{{body}}"] }
     - { when: { status: 200 }, argv: *route }
     - unsupported: 'its mocks always answer 200. Given --status, it says "Done" and ignores it.'

@@ -116,20 +116,15 @@ verbs:
   network: { tool: list_network_requests, args: { pageId: *page } }
   # A mock has no status and no inline body, so it is pointed at a server that gives both.
   route:
-    - &mock
-      when: { method: false }
-      workaround: true
+    - { when: { method: true }, unsupported: its mocks take no method. }
+    - workaround: true
       needs: [--categoryNetworkMocks]
       tool: mock_network
       args: { pageId: *page, route: "{{url|urlPattern}}", upstream: "{{upstream}}" }
-    - { <<: *mock, when: { method: GET } }
-    - unsupported: it can point only GET and HEAD requests at another server.
   unroute:
-    - &unmock
-      needs: [--categoryNetworkMocks]
-      tool: remove_network_mock
-      args: { pageId: *page, route: "{{url|urlPattern}}" }
-    - { <<: *unmock, when: { method: true } }
+    needs: [--categoryNetworkMocks]
+    tool: remove_network_mock
+    args: { pageId: *page, route: "{{url|urlPattern}}" }
   offline:
     - { when: { offline: true }, tool: emulate, args: { pageId: *page, networkConditions: Offline } }
     - { when: { offline: false }, tool: emulate, args: { pageId: *page } }

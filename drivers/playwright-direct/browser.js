@@ -1,3 +1,6 @@
+const HIDDEN = ':is([aria-hidden=true], [inert]):has(a, button, input, select, textarea, [role])';
+const REF = /\[ref=\w+\]/g;
+
 /** One browser, its current tab, and what its pages have said and asked for. */
 export class Browser {
   messages = [];
@@ -30,15 +33,17 @@ export class Browser {
     return this.page.locator(`aria-ref=${ref}`);
   }
 
-  /** With frames and shadow roots. What is hidden from assistive technology keeps its text, and has no role. */
+  /** With frames and shadow roots. What is hidden from assistive technology, as behind a modal, has no role. */
   async snapshot() {
-    let hiddenDepth = Infinity;
-    const lines = (await this.page.ariaSnapshot({ mode: 'ai' })).split('\n').map((line) => {
-      const depth = line.search(/\S/);
-      if (depth <= hiddenDepth) hiddenDepth = /^ *- \w+(?: \[[^\]]*\])* \[aria-hidden\]/.test(line) ? depth : Infinity;
-      return depth >= hiddenDepth ? line.replace(/(?<=^ *- '?)(?!text)[a-z]+/, 'generic') : line;
-    });
-    return lines.join('\n');
+    const hidden = new Set();
+    for (const part of await this.page.locator(HIDDEN).filter({ visible: true }).all()) {
+      const lines = await part.ariaSnapshot({ mode: 'ai', timeout: 1000 }).catch(() => '');
+      for (const [ref] of lines.matchAll(REF)) hidden.add(ref);
+    }
+    // It comes last, since only the refs of the latest snapshot can be used.
+    const lines = (await this.page.ariaSnapshot({ mode: 'ai' })).split('\n');
+    const isHidden = (line) => hidden.has(line.match(REF)?.at(-1));
+    return lines.map((line) => (isHidden(line) ? line.replace(/[a-z]+/, 'generic') : line)).join('\n');
   }
 
   tab(index) {

@@ -1,28 +1,31 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { parse, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { REFERENCE_METER } from '../analysis/tokens/trial.js';
 import { UserError } from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
 import { counted } from '../base/numbers.js';
-import { type Masker, maskerFor, namedSecret, type Secret } from '../base/secrets.js';
+import { maskerFor, namedSecret, type Secret } from '../base/secrets.js';
+import { readTrace } from '../capture/traces/archive.js';
+import { itemsOf } from '../capture/traces/steps.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
+import { draftYaml } from '../capture/transcripts/draft/yaml.js';
 import { KEEP_LIMITS } from '../capture/transcripts/kept-calls.js';
 import { type Imported, importSource, importTranscripts } from '../capture/transcripts/source.js';
 import { loadDialects } from '../capture/transcripts/tools/dialect.js';
-import type { ScenarioInfo } from '../recording/format.js';
 import { type Block, list } from '../report/document.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { secretVariables } from '../spec/client-config/secrets.js';
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
-import { shownPath } from '../system/text-files.js';
+import { readStart, shownPath } from '../system/text-files.js';
 import { type CommandContext, EXIT } from './context.js';
 import { type Action, folder, repeatable, withConfig } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 
 const MOST_REMARKS = 20;
 const SHORTEST_KEY = 8;
+const ZIP_START = 'PK\u0003\u0004';
 
 interface ImportFlags {
   config?: string;
@@ -31,11 +34,20 @@ interface ImportFlags {
   driver?: string[];
 }
 
-function writeDraft(draft: Draft, scenario: ScenarioInfo, path: string, mask: Masker): Block[] {
-  const [yaml, remarks] = [draft.toYaml(scenario.name, scenario.task, mask), draft.remarks()];
+/** `source` is what the draft was made from, as a message names it. */
+function writeDraft(
+  yaml: string | undefined,
+  remarks: string[],
+  path: string,
+  source: 'transcript' | 'trace',
+): Block[] {
   if (!yaml) {
-    const cause = remarks[0] ?? 'It has no call to a tool that a driver describes; name yours with --driver.';
-    throw new UserError(`${shownPath(path)} was not written: no call in the transcript became a step. ${cause}`);
+    const cause =
+      remarks[0] ??
+      (source === 'trace'
+        ? 'It has no call on a page, or is from a Playwright before 1.32.'
+        : 'It has no call to a tool that a driver describes; name yours with --driver.');
+    throw new UserError(`${shownPath(path)} was not written: no call in the ${source} became a step. ${cause}`);
   }
   writeAtomically({ [path]: yaml });
   const shown = remarks.slice(0, MOST_REMARKS);
@@ -46,14 +58,10 @@ function writeDraft(draft: Draft, scenario: ScenarioInfo, path: string, mask: Ma
 }
 
 /** A transcript does not mark its secrets, so it is searched for the values of variables whose names suggest one. */
-function secretsIn(runs: Imported[], env: NodeJS.ProcessEnv): Secret[] {
+function secretsIn(content: unknown, env: NodeJS.ProcessEnv): Secret[] {
   const candidates = secretVariables(env).filter(([, value]) => value.length >= SHORTEST_KEY);
-  const kept = runs.map(({ trial: { calls, agent } }) => [
-    calls,
-    agent?.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added]),
-  ]);
   if (candidates.length === 0) return [];
-  const text = stringsIn(kept)
+  const text = stringsIn(content)
     .map((each) => each.text)
     .join('\n');
   return candidates
@@ -61,19 +69,44 @@ function secretsIn(runs: Imported[], env: NodeJS.ProcessEnv): Secret[] {
     .filter((secret) => maskerFor([secret])(text) !== text);
 }
 
+function keptContent({ trial: { calls, agent } }: Imported): unknown {
+  return [calls, agent?.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added])];
+}
+
+/** A trace has no tokens, so it gives a draft and no run. */
+function importTrace(path: string, draftPath: string | undefined, context: CommandContext): number {
+  if (!draftPath)
+    throw new UserError(
+      `${shownPath(path)} is a Playwright trace, which has no tokens. Add --scenario FILE for a draft scenario.`,
+    );
+  const trace = readTrace(path);
+  const items = itemsOf(trace);
+  context.secrets.push(...secretsIn(items, context.env));
+  const about = {
+    name: parse(draftPath).name,
+    task: trace.title?.split(' › ').at(-1) ?? '',
+    source: 'a Playwright trace',
+  };
+  const remarks = items.filter((item) => typeof item === 'string');
+  context.show(writeDraft(draftYaml(items, about, maskerFor(context.secrets)), remarks, draftPath, 'trace'));
+  return EXIT.ok;
+}
+
 async function importCommand(context: CommandContext, transcripts: string[], flags: ImportFlags): Promise<number> {
   const draftPath = flags.scenario === undefined ? undefined : resolve(context.cwd, flags.scenario);
   if (draftPath && transcripts.length > 1) throw new UserError('--scenario writes one draft, so give one transcript.');
   if (draftPath && existsSync(draftPath))
     throw new UserError(`${shownPath(draftPath)} exists, and will not be replaced. Give --scenario another name.`);
+  const paths = transcripts.map((path) => resolve(context.cwd, path));
+  const trace = paths.find((path) => readStart(path, ZIP_START.length) === ZIP_START);
+  if (trace) return importTrace(trace, draftPath, context);
   const { overrides } = loadConfig(context.cwd, flags.config);
   const catalog = loadCatalog(overrides);
   const draft = draftPath ? new Draft() : undefined;
-  const paths = transcripts.map((path) => resolve(context.cwd, path));
   const dialects = loadDialects(flags.driver ?? [], context);
   const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal: context.signal };
   const runs = await importTranscripts(paths, settings);
-  context.secrets.push(...secretsIn(runs, context.env));
+  context.secrets.push(...secretsIn(runs.map(keptContent), context.env));
   const { scenario } = runs[0] as Imported;
   const { host = '', models = [] } = runs[0]?.trial.agent ?? {};
   // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
@@ -81,15 +114,25 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const source = importSource(runs, { models: [model], hosts: [host], overrides });
   const finished = await recordRun(source, flags.out ?? 'reports/import', context);
   printDigest(finished, context);
-  if (draft && draftPath) context.show(writeDraft(draft, scenario, draftPath, maskerFor(context.secrets)));
+  if (draft && draftPath) {
+    const yaml = draft.toYaml(scenario.name, scenario.task, maskerFor(context.secrets));
+    context.show(writeDraft(yaml, draft.remarks(), draftPath, 'transcript'));
+  }
   return EXIT.ok;
 }
 
-export const EXAMPLES = ['import session.jsonl', 'import run.jsonl.gz --scenario checkout.yaml'];
+export const EXAMPLES = [
+  'import session.jsonl',
+  'import run.jsonl.gz --scenario checkout.yaml',
+  'import trace.zip --scenario checkout.yaml',
+];
 
 export function define(command: Command, action: Action): void {
   withConfig(command)
-    .argument('<transcript...>', 'Claude Code logs or stream-json output, or Codex rollouts; gzipped or not')
+    .argument(
+      '<transcript...>',
+      'Claude Code logs or stream-json output, or Codex rollouts, gzipped or not; or one Playwright trace',
+    )
     .option('--out <dir>', "the run's folder (default: reports/import)", folder)
     .option('--scenario <file>', 'also write the browser calls as a draft scenario')
     .option('--driver <file>', 'a driver that describes a tool of your own; may be repeated', repeatable)

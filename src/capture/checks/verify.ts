@@ -15,7 +15,7 @@ export async function verify(scenario: Scenario, context: TrialContext): Promise
   const log = site?.log ?? [];
   // The last step's request or download may still be on its way.
   if (watch?.canRead && checks.some(({ http, command, file }) => http ?? command ?? file)) {
-    await watch.settler.settle({ limitMs: waitMs, signal });
+    await watch.settler.settle(waitMs, signal);
     await watch.downloads.collect(sandbox, waitMs, signal);
   }
   // Some checks make requests of their own, which must not count as the tool's. Opening a state also ends the tool.

@@ -32,6 +32,8 @@ export interface Sample {
   actedAt: number;
   isParsing: boolean;
   text: string;
+  /** The values and labels of its controls. */
+  labels: string;
   controls: number;
   hasSpinner: boolean;
   timers: Timer[];
@@ -40,13 +42,11 @@ export interface Sample {
 /** It gives undefined while a document is being replaced. With `whenIdle`, it first lets queued work run. */
 export type Sampler = (whenIdle: boolean) => Promise<Sample[] | undefined>;
 
-export interface SettleOptions {
-  limitMs: number;
-  signal: AbortSignal;
-  /** The text that the next step needs. */
-  words?: string;
-  /** The wait ends as soon as the page shows those words. */
-  stopsAtWords?: boolean;
+/** The text that the next step is about. */
+export interface Words {
+  text: string;
+  /** The wait also lasts until they are `shown`, or `gone`. With `first`, it ends as soon as they are shown. */
+  until?: 'shown' | 'gone' | 'first';
 }
 
 export interface Settled {
@@ -55,6 +55,7 @@ export interface Settled {
   changedAt: number;
   /** The page showed the words during the wait, and no longer does. */
   lostWords: boolean;
+  timedOut?: boolean;
   /** What kept the page from settling within the limit. */
   moving?: string;
 }
@@ -97,20 +98,23 @@ export class Settler {
     this.action.endedAt = Date.now();
   }
 
-  async settle({ limitMs, signal, words, stopsAtWords }: SettleOptions): Promise<Settled> {
+  async settle(limitMs: number, signal: AbortSignal, { text: words, until }: Partial<Words> = {}): Promise<Settled> {
     const [deadline, hadWords] = [Date.now() + limitMs, holds(this.content.text, words)];
     let [sawWords, changes] = [false, 0];
     for (let index = 0; ; index++) {
       const samples = await this.sample(index > 0);
       if (samples && this.follow(samples, index === 0) && index > 0) changes++;
       const { text, changedAt } = this.content;
-      const hasWords = !!samples && holds(text, words);
+      const hasWords = !!samples?.some((each) => holds(`${each.text} ${each.labels}`, words));
       sawWords ||= hasWords;
       const settled = { text, changedAt, lostWords: sawWords && !hasWords };
-      if (stopsAtWords && hasWords) return settled;
+      if (until === 'first' && hasWords) return settled;
       const isMessage = hasWords && !hadWords && !!samples?.every(({ startedAt }) => startedAt < this.action.startedAt);
-      if (samples && !this.isBusy(samples, isMessage ? MESSAGE_HORIZON_MS : HORIZON_MS, limitMs)) return settled;
-      if (Date.now() >= deadline) return { ...settled, moving: this.giveUp(samples, changes) };
+      const isBusy = !samples || this.isBusy(samples, isMessage ? MESSAGE_HORIZON_MS : HORIZON_MS, limitMs);
+      const awaitsWords = until === 'gone' ? hasWords : !!until && !sawWords && !!samples?.length;
+      if (!isBusy && !awaitsWords) return settled;
+      if (Date.now() >= deadline)
+        return { ...settled, timedOut: true, moving: isBusy ? this.giveUp(samples, changes) : undefined };
       await sleep(SAMPLE_MS, undefined, { signal });
     }
   }

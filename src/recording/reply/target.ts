@@ -22,11 +22,13 @@ const LABEL_DISTANCE = 3;
 /** An icon font may draw a word, such as `delete` or `arrow_forward`, which stays in the name. */
 const ICON_WORD = /^[a-z][a-z\d_]+ ?(?=\p{Lu})|^[a-z\d]+(_[a-z\d]+)+ | [a-z\d]+(_[a-z\d]+)+$/gu;
 
+/** Signs at the ends of a name: arrows, emoji, and a label's star or colon. */
+const SIGN = String.raw`(?:[\p{S}*:\ufe0f]|[^\p{L}\p{M}\p{N}\p{ASCII}])`;
+const DECORATION = new RegExp(`^${SIGN}{1,16}|${SIGN}{1,16}$`, 'gu');
+
 const joined = (text: string): string => text.replaceAll(' ', '');
 const folded = (text: string): string => joined(text).toUpperCase();
-/** Without the signs at its ends that are decoration: arrows, emoji, and a label's star or colon. */
-const undecorated = (text: string): string =>
-  folded(text).replace(/^[\p{S}\p{Cf}\ufe0f*•«»‹›]+|[\p{S}\p{Cf}\ufe0f*:•«»‹›]+$/gu, '');
+const undecorated = (text: string): string => folded(text).replace(DECORATION, '');
 
 /** From strict to loose. Each passes all that the earlier ones do. */
 function equalityTests(written: string): Test[] {
@@ -75,6 +77,8 @@ function runsFrom(tree: PageTree, index: number, longest: number): string[] {
   for (let at = index, run = ''; tree.nodes[at]?.role === 'text' && run.length < longest; at++) {
     if (tree.parents[at] !== tree.parents[index]) break;
     run = tidy(`${run} ${tree.at(at).name || tree.at(at).text}`);
+    // An icon before a text is no part of it.
+    if (!run) break;
     runs.push(run);
   }
   return runs;

@@ -89,7 +89,7 @@ export function problemWith(need: Need, view: View, waitMs: number): string {
     near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : tree.nodes.length > 0 ? '' : 'The page was empty.';
   if (need.isGone) return tree.nodes.length > 0 ? `the page still showed ${subject} ${waited}.` : 'the page was empty.';
   if ('shows' in need)
-    return `the page did not show ${subject} ${waited}. ${offer(nearestTexts(tree.nodes, need.shows))}`;
+    return `the page did not show ${subject} ${waited}. ${offer(nearestTexts(tree.nodes, need.shows))}`.trim();
   const [{ target }, { length: count }] = [need, matchesOf(need.target, view)];
   if (count > (target.nth ?? 0)) return `the tool gave no ref for ${subject}.`;
   if (count > 0) {

@@ -8,6 +8,7 @@ import type { Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn, type Values } from '../../../spec/driver/template.js';
 import type { Effect } from '../../../spec/scenario/steps.js';
 import type { Purpose } from '../../connection/connect.js';
+import type { Settled } from '../../page/settle.js';
 import { findInReplies, type Session } from '../../session.js';
 import { fitsPartialView, isMet, type Need, problemWith, type View, viewIn, wordsOf } from './needs.js';
 import type { PageWait } from './page-wait.js';
@@ -47,10 +48,10 @@ export class Observer {
   /** The look that gave the view, and what has been found in it. */
   private source: { step: number; endedAt: number; served: Need[] } | undefined;
   private lookOwed = false;
-  /** The view came with an action's reply, and so perhaps before the page had settled. */
-  private isViewEarly = false;
-  /** A step whose words the page showed while it settled, and then no longer. */
-  private mayBeBrief: number | undefined;
+  /** When the view arrived, by `Date.now()`. */
+  private viewAt = 0;
+  /** How the wait before this step ended. */
+  private settled: Settled | undefined;
 
   constructor(
     private readonly session: Session,
@@ -73,20 +74,19 @@ export class Observer {
         : { ...this.view, staleText: effect === 'edits' || this.view.staleText };
     // A diff after an edit adds nothing to refs that still hold.
     this.view = inline && (inline.scope === 'page' || !earlier) ? inline : earlier;
-    this.isViewEarly = !!inline && this.view === inline;
+    if (this.view === inline) this.viewAt = Date.now();
+    // An edit changes the page, and leaves the refs valid.
+    else if (effect === 'edits') this.viewAt = Infinity;
   }
 
-  /** Waits for the page before a step. */
+  /** Waits for the page before a step. A view that is older than the settled page is dropped. */
   async awaitPage(step: number, [need]: Need[]): Promise<void> {
-    const { isBrief } = this.pauses.get(step) ?? {};
-    const { changed, lostWords } = await this.page.settle(
-      step,
-      need && !need.isGone ? wordsOf(need) : undefined,
-      isBrief,
-    );
-    if (changed && this.isViewEarly && !isBrief) [this.view, this.lookOwed] = [undefined, this.policy === 'always'];
-    this.isViewEarly = false;
-    this.mayBeBrief = lostWords && !isBrief ? step : undefined;
+    const text = need && wordsOf(need);
+    const awaited = need && 'shows' in need && !isMet(need, this.view) ? (need.isGone ? 'gone' : 'shown') : undefined;
+    const until = this.pauses.get(step)?.isBrief ? 'first' : awaited;
+    this.settled = await this.page.settle(step, text ? { text, until } : undefined);
+    if (!this.view || until === 'first' || !this.settled || this.settled.changedAt <= this.viewAt) return;
+    [this.view, this.source, this.lookOwed] = [undefined, undefined, this.policy === 'always'];
   }
 
   /** Takes the look that the `always` policy requires. It is delayed until now so that one look can serve the next step too. */
@@ -148,19 +148,20 @@ export class Observer {
     );
     this.view = { tree, scope: !lean ? 'page' : lean.text ? 'part' : 'elements', searched: lean?.text };
     this.source = { step, endedAt: performance.now(), served: [] };
+    this.viewAt = Date.now();
     this.page.sawPage(step, this.view);
   }
 
   /** Polls to learn how late the content is. Polls change later replies, which is why the trial is then discarded. */
   private async rehearse(needs: Need[], step: number): Promise<void> {
-    if (this.mayBeBrief === step) {
+    if (this.settled?.lostWords && !needs[0]?.isGone && !this.pauses.get(step)?.isBrief) {
       this.pauses.set(step, { pauseMs: 0, isBrief: true });
       throw new Rehearsal();
     }
     this.rehearsal = true;
     const missed = this.source ?? { step, endedAt: performance.now(), served: [] };
     const wasLean = this.view?.scope !== 'page';
-    const deadline = performance.now() + this.waitMs;
+    const deadline = performance.now() + (this.settled?.timedOut ? 0 : this.waitMs);
     let polls = 0;
     for (; ; polls++) {
       await this.look(step, undefined, polls === 0 ? 0 : POLL_MS);

@@ -1,13 +1,13 @@
 /** Holds the agent back until the page has settled, and notes which page each step met. */
 import { type PageSketch, sketchOf } from '../../../recording/page-sketch.js';
 import { PageTree } from '../../../recording/reply/tree.js';
+import type { Settled, Words } from '../../page/settle.js';
 import type { TrialContext } from '../../trial-context.js';
 import type { View } from './needs.js';
 
 export class PageWait {
   private readonly sketches = new Map<number, PageSketch>();
-  /** The end of the agent's last action, until the page has settled after it. */
-  private actedAt: number | undefined;
+  private isSettled = true;
 
   constructor(
     private readonly context: TrialContext,
@@ -23,32 +23,26 @@ export class PageWait {
     settler?.beforeAction();
     const result = await action();
     settler?.afterAction();
-    this.actedAt = Date.now();
+    this.isSettled = false;
     return result;
   }
 
   /**
-   * Waits, unless the page has settled since the last action. `changed` says that the action's reply is out of date.
-   * A baseline of format 1 was made without this wait, so its runs have none.
+   * Waits for the page, unless it has settled since the last action and no words are awaited. A baseline of format 1
+   * was made without this wait, so its runs have none.
    */
-  async settle(
-    step: number,
-    words?: string,
-    stopsAtWords?: boolean,
-  ): Promise<{ changed?: boolean; lostWords?: boolean }> {
-    const [{ actedAt, limitMs }, { watch, signal, bareClient, notes }] = [this, this.context];
-    if (actedAt === undefined || !watch?.canRead || bareClient) return {};
-    const { text, changedAt, lostWords, moving } = await watch.settler.settle({ limitMs, signal, words, stopsAtWords });
+  async settle(step: number, words?: Words): Promise<Settled | undefined> {
+    const { watch, signal, bareClient, notes } = this.context;
+    if ((this.isSettled && !words?.until) || !watch?.canRead || bareClient) return undefined;
+    const settled = await watch.settler.settle(this.limitMs, signal, words);
     // A wait that stopped at its words has not seen the page settle, and the next step's will.
-    if (!stopsAtWords) {
-      this.actedAt = undefined;
-      this.sketches.set(step, sketchOf(step, text));
-    }
-    if (moving) {
-      const problem = `The page had not settled after ${limitMs / 1000} s, at step ${step + 1}: ${moving}.`;
+    this.isSettled = words?.until !== 'first';
+    if (this.isSettled) this.sketches.set(step, sketchOf(step, settled.text));
+    if (settled.moving) {
+      const problem = `The page had not settled after ${this.limitMs / 1000} s, at step ${step + 1}: ${settled.moving}.`;
       notes.push({ code: 'page-unsettled', message: `${problem} It was measured as it then was.` });
     }
-    return { changed: changedAt > actedAt, lostWords };
+    return settled;
   }
 
   /** Without a watch, the snapshot itself shows which page the step met. */

@@ -39,7 +39,7 @@ function containersOf(tree: PageTree, index: number): ElementTarget[] {
 }
 
 /** The shortest spelling that means this node and no other. `nth` comes last, since tools may count differently. */
-function uniqueTarget(tree: PageTree, index: number, written?: ElementTarget): ElementTarget | undefined {
+export function uniqueTarget(tree: PageTree, index: number, written?: ElementTarget): ElementTarget | undefined {
   const plain = plainTarget(tree, index);
   const bases = [plain, written && { ...written, nth: undefined }].filter((base) => base !== undefined);
   const tried = [

@@ -1,11 +1,9 @@
 /** A real run's browser calls, as a scenario for a person to finish. */
 
-import { Document, isMap, isSeq, type Node } from 'yaml';
-import { mapStrings } from '../../../base/json.js';
 import { listed } from '../../../base/numbers.js';
 import type { Masker } from '../../../base/secrets.js';
 import { shellWord } from '../../../base/shell-words.js';
-import { excerpt, oneLine } from '../../../base/text.js';
+import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { MAX_STEPS } from '../../../spec/scenario/schema.js';
 import type { WrittenStep } from '../../../spec/scenario/steps.js';
@@ -13,11 +11,9 @@ import { type View, viewIn } from '../../agents/scripted/needs.js';
 import type { Dialect } from '../tools/dialect.js';
 import { type Action, ownReading, type Recognised } from '../tools/recogniser.js';
 import { stepsOf, Untranslatable } from './steps.js';
+import { ADDRESS, draftYaml } from './yaml.js';
 
 const MOST_VIEWS = 50;
-const ADDRESS = /^https?:\/\/\S+$/;
-const HEADING = ` A draft from a real agent's run. Before you replay it, write the task, and add "see" steps or checks.
- It holds what the agent typed: put \${NAME} in place of a password, to read it from the environment.`;
 
 interface DraftItem {
   steps: WrittenStep[];
@@ -81,43 +77,7 @@ export class Draft {
       if (typeof item === 'string' || !item.snapshot) return true;
       return !needsLook(all.slice(index + 1, index + MOST_VIEWS).find((next) => typeof next !== 'string'));
     });
-    const steps = items.filter((item) => typeof item !== 'string');
-    if (steps.length === 0) return undefined;
-    const addresses = steps
-      .flatMap((step) => step.goto ?? step.newTab ?? [])
-      .filter((url) => ADDRESS.test(url) && URL.canParse(url))
-      .map((url) => new URL(url));
-    const { origin = 'http://localhost:3000', hostname } = addresses[0] ?? {};
-    const allow = [...new Set(addresses.map((url) => url.hostname))].filter((host) => host !== hostname);
-    const site = steps.every((step) => step.do)
-      ? undefined
-      : { url: origin, allow: allow.length > 0 ? allow : undefined };
-    const onSite = (text: string, key: unknown): string =>
-      (key === 'goto' || key === 'newTab') && `${text}/`.startsWith(`${origin}/`)
-        ? text.slice(origin.length) || '/'
-        : text;
-    const written = mapStrings({ format: 1, name, task, site, steps }, (text, path) =>
-      mask(onSite(text, path.at(-1)).replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&')),
-    );
-    const document = new Document(written, { aliasDuplicateObjects: false });
-    document.commentBefore = HEADING + (site && !hostname ? '\n No call gave the address of the site: set it.' : '');
-    const list = document.get('steps');
-    const nodes = (isSeq(list) ? (list.items as Node[]) : []).values();
-    let comments: string[] = [];
-    for (const item of items) {
-      if (typeof item === 'string') {
-        comments.push(` ${oneLine(mask(item))}`);
-        continue;
-      }
-      const node = nodes.next().value;
-      if (!isMap(node)) continue;
-      const fields = node.items[0]?.value;
-      if (isMap(fields)) fields.flow = true;
-      node.commentBefore = comments.join('\n') || undefined;
-      comments = [];
-    }
-    document.comment = comments.join('\n') || null;
-    return document.toString({ lineWidth: 0 });
+    return draftYaml(items, { name, task, source: "a real agent's run" }, mask);
   }
 
   private add(action: Action, call: Call, dialect: Dialect): void {
