@@ -4,11 +4,11 @@
  * Exits 1 on a false alarm, on counts that move by more than 0.5%, or on a plant that is missed.
  */
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { gate, type Run, run } from '../src/index.js';
 import { shippedPath } from '../src/system/paths.js';
+import { underLoad } from './steadiness/load.js';
 import { gateRandomIds } from './steadiness/random-ids.js';
 
 const RUNS = 20;
@@ -19,21 +19,16 @@ const scratch = mkdtempSync(join(tmpdir(), 'toolmeter-steadiness-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 async function repeat(busy: boolean): Promise<{ alarms: number; totals: number[][] }> {
-  const spinners = Array.from(
-    { length: busy ? availableParallelism() : 0 },
-    () => new Worker('for (;;);', { eval: true }),
-  );
   const totals: number[][] = [];
   let alarms = 0;
   for (let index = 0; index < RUNS / 2; index++) {
     // One round is the harder test: no median hides a stray count.
-    const measured = await run({ rounds: 1, jobs: 2, out: join(scratch, 'run') });
+    const measured = await underLoad(busy, () => run({ rounds: 1, jobs: 2, out: join(scratch, 'run') }));
     const { verdict, findings } = await gate(measured, { baseline: shippedPath('reports/baseline.json') });
     console.error(`${busy ? 'Busy' : 'Idle'} run ${index + 1}: ${verdict}`, ...findings.map(({ message }) => message));
     if (verdict !== 'pass') alarms++;
     totals.push(measured.summary.results.map(({ tokens }) => tokens.total));
   }
-  await Promise.all(spinners.map((spinner) => spinner.terminate()));
   return { alarms, totals };
 }
 
