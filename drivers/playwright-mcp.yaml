@@ -40,6 +40,8 @@ page:
 replies:
   error: "^### Error"
   dialog: '^- \[("\w+" dialog with message .*)\]: can be handled'
+  # Whether a page logs before or after a call returns decides which replies have these.
+  incidental: '^(?:- Console: \d+ errors, \d+ warnings|### Events|- New console entries: .*)$'
   snapshotFile: '^- \[Snapshot\]\((.+)\)$'
   imageFile: '^- \[Screenshot of [^\]]*\]\((.+)\)$|(?<=^Took the .* screenshot and saved it as ).+$'
 outsidePage: [browser_run_code_unsafe, browser_run_code, browser_install]

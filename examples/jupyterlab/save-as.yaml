@@ -5,7 +5,8 @@ before:
   - command: node reset.js
 volatile: ['\bnow\b|\d+ ?(s|seconds?) ago']
 steps:
-  - goto: /lab/tree/notes.txt?token=pass123
+  - goto: /lab?token=pass123
+  - doubleClick: { text: notes.txt }
   - click: { role: menuitem, name: File }
   - click: { role: menuitem, matches: ^Save .* As }
   - fill: { role: textbox, within: { role: dialog }, value: plan.txt }

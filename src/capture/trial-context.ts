@@ -101,10 +101,10 @@ export class TrialContext implements ConnectOptions {
   }
 
   /** Starts the tool. The session fails as soon as its browser dies. */
-  async startTool(flags: string[]): Promise<Session> {
+  async startTool(flags: string[], isWatched = true): Promise<Session> {
     const compiled = await this.compile(flags);
     const { site, scenario } = this.setup;
-    if (site && scenario && !this.watch) {
+    if (isWatched && site && scenario && !this.watch) {
       const state = scenario.state && (site.log ? movedTo(scenario.state, site.base) : scenario.state);
       this.watch = new (await import('./page/watch.js')).PageWatch(this.sandbox, state);
     }

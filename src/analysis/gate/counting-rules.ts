@@ -1,6 +1,7 @@
 /** The two ways in which the gate counts a trial. A baseline is always compared by the rules that it was made with. */
 import type { Call, Upfront } from '../../recording/call.js';
 import type { ScenarioInfo, Trial } from '../../recording/format.js';
+import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { upfrontByTool } from '../tokens/trial.js';
 import { withoutVolatile } from '../volatile.js';
 import { jsonLines, type Line, linesOf } from './lines.js';
@@ -47,9 +48,14 @@ const FORMAT_1: CountingRules = {
     ),
 };
 
-export function countingRules(version: RulesVersion, { volatile }: ScenarioInfo, { folders }: Trial): CountingRules {
+export function countingRules(
+  version: RulesVersion,
+  { volatile }: ScenarioInfo,
+  { folders }: Trial,
+  { incidental }: ReplySyntax,
+): CountingRules {
   if (version === 1) return FORMAT_1;
-  const steadier = new Steadier(volatile, folders);
+  const steadier = new Steadier(volatile, folders, incidental);
   const shown = (lines: Line[], isPage?: boolean): Line[] =>
     lines.map(({ text, field }) => ({ text: steadier.shown(text, isPage), field: field && steadier.shown(field) }));
   return {

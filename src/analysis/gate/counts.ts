@@ -111,7 +111,7 @@ function upfrontPieces(upfront: Upfront, rules: CountingRules): Piece[] {
 }
 
 function countRound({ trial, costs }: Round, { scenario, driver: { syntax } }: Cell, version: RulesVersion): Counts {
-  const rules = countingRules(version, scenario, trial);
+  const rules = countingRules(version, scenario, trial, syntax);
   const upfront = rules.upfront(trial.upfront);
   const calls = trial.calls.map((recorded, index) => {
     const call = rules.call(recorded);

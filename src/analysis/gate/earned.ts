@@ -13,7 +13,9 @@ const UNCOUNTED_TOLERANCE = { percent: 10, tokens: 0 };
 const MOST_NAMED = 8;
 /** The codes of warnings that say that a part of the run was not done or not counted. */
 const INCOMPLETE = new Set(
-  'input-declined line-cut line-damaged line-too-long no-reply no-result-line unknown-block unknown-record'.split(' '),
+  'input-declined page-unsettled line-cut line-damaged line-too-long no-reply no-result-line unknown-block unknown-record'.split(
+    ' ',
+  ),
 );
 /** Keys of a schema that are no parameter. */
 const SCHEMA_KEYS = '$schema title description properties required additionalProperties'.split(' ');

@@ -96,10 +96,11 @@ function colourCodesIn(text: string): string[] {
 export class Steadier {
   private readonly folder: Kind;
 
-  /** `volatile` are the scenario's patterns, and `folders` the machine's that the trial names. */
+  /** `volatile` are the scenario's patterns, `folders` the machine's that the trial names, and `incidental` the driver's. */
   constructor(
     private readonly volatile: string[] = [],
     folders: string[] = [],
+    private readonly incidental?: string,
   ) {
     const known = folders.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
     const any = [String.raw`(?:/[\w.-]{1,64}){0,8}/tm-\d{12}`, ...known].join('|');
@@ -111,11 +112,17 @@ export class Steadier {
     };
   }
 
-  /** Without colours, and without what the scenario's own patterns match. */
+  /** Without colours, incidental lines, and what the scenario's own patterns match. */
   plain(text: string): string {
+    const { volatile, incidental } = this;
     const replace = (rest: string, pattern: string): string =>
       rest.replace(new RegExp(pattern, 'gm'), (found) => found && '…');
-    return limitMatching(this.volatile, text, () => this.volatile.reduce(replace, uncoloured(text)));
+    return limitMatching(volatile.concat(incidental ?? []), text, () => {
+      const rest = incidental
+        ? uncoloured(text).replace(new RegExp(`\\n?(?:${incidental})`, 'gm'), '')
+        : uncoloured(text);
+      return volatile.reduce(replace, rest);
+    });
   }
 
   /** How many tokens to add to a text's exact count. On a page, a path is a link and not a file. */

@@ -61,6 +61,7 @@ export function oldRulesWarning(cells: Cell[]): GateWarning[] {
     added('tools that arrive late', late),
     'tools that need roots or elicitation',
     'text in base64',
+    'waiting for a page to settle',
     'a fixed cost for ids, times, paths and "volatile" patterns',
   ];
   const message = `The baseline is from an earlier toolmeter, and was compared by its rules. --update would add ${listed(additions)}.`;

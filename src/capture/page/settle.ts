@@ -162,7 +162,7 @@ export class Settler {
     const line = content.text.split('\n').find((each) => each.trim() && !earlier.has(linesOf(each).join()));
     const isChanging = changes > 1 && Date.now() - content.changedAt < HORIZON_MS;
     const isLoading = unanswered.length === 0 && this.saysLoading(samples);
-    if (isChanging || this.saysLoading(samples)) this.restless = samples[0]?.startedAt;
+    if (isChanging || this.saysLoading(samples)) this.restless = latest(samples.map(({ startedAt }) => startedAt));
     const last = line ?? content.text.trim().split('\n').at(-1) ?? '';
     const causes = [
       unanswered.length > 0 && `${listed([...new Set(unanswered.map(({ name }) => name))].slice(0, 3))} had no answer`,

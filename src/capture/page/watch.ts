@@ -18,7 +18,8 @@ import { Traffic } from './traffic.js';
 
 const LAUNCH_POLL_MS = 10;
 /** A page that is busy for longer is asked again. */
-const ANSWER_MS = 2000;
+const ANSWER_MS = 5000;
+const IDLE_MS = 500;
 const STRUCTURE_MS = 20_000;
 const PROBE = "window[Symbol.for('toolmeter.probe')]";
 
@@ -140,12 +141,20 @@ export class PageWatch {
 
   private async sample(whenIdle: boolean): Promise<Sample[] | undefined> {
     if (!this.canRead) return [];
-    const read = `${PROBE}?.samples() ?? []`;
-    const expression = whenIdle ? `Promise.resolve(${PROBE}?.idle()).then(() => ${read})` : read;
-    const params = { expression, returnByValue: true, awaitPromise: true, silent: true };
-    const answers = [...this.targets].map(([session, { devtools }]) =>
-      inTime(devtools.send<{ result: { value?: unknown } }>('Runtime.evaluate', params, session), ANSWER_MS),
-    );
+    const answers = [...this.targets].map(async ([session, { devtools, isTab }]) => {
+      const evaluate = (expression: string, limitMs: number): Promise<{ result: { value?: unknown } } | undefined> =>
+        inTime(
+          devtools.send(
+            'Runtime.evaluate',
+            { expression, returnByValue: true, awaitPromise: true, silent: true },
+            session,
+          ),
+          limitMs,
+        );
+      // A document in which scripts are off never says that it is idle.
+      if (whenIdle && isTab) await evaluate(`${PROBE}?.idle()`, IDLE_MS);
+      return evaluate(`${PROBE}?.samples()`, ANSWER_MS);
+    });
     const all = await Promise.all(answers);
     if (all.includes(undefined)) return undefined;
     return all.flatMap((answer) => (Array.isArray(answer?.result.value) ? (answer.result.value as Sample[]) : []));

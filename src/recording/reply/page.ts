@@ -48,7 +48,8 @@ export function nodeReader({ node, quoting, roles }: PageSyntax): (line: string)
         name: quoting === 'none' ? name : unescape(name),
         text: quoted ? unescape(text.slice(1, -1)) : text,
         ref,
-        depth: line.search(/\S/),
+        // A further line of a text has no role and no indentation, and belongs to the node before it.
+        depth: line.search(/\S/) || (groups.role || ref ? 0 : Infinity),
       };
     }
     return undefined;

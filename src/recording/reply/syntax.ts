@@ -22,5 +22,9 @@ export const pageSyntaxSchema = z.strictObject({
 });
 export type PageSyntax = z.infer<typeof pageSyntaxSchema>;
 
-export const replySyntaxSchema = z.object({ parts: partRulesSchema, page: pageSyntaxSchema.optional() });
+export const replySyntaxSchema = z.object({
+  parts: partRulesSchema,
+  page: pageSyntaxSchema.optional(),
+  incidental: z.string().optional(),
+});
 export type ReplySyntax = z.infer<typeof replySyntaxSchema>;

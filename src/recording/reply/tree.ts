@@ -16,16 +16,15 @@ export class PageTree {
   /** By index: the index after the last descendant. */
   readonly ends: number[] = [];
   private readonly names: string[] = [];
+  private readonly contents: string[] = [];
 
   constructor(readonly nodes: PageNode[]) {
     const open: number[] = [];
-    for (const [index, { depth, role, ref }] of nodes.entries()) {
-      // A further line of a text has no indentation of its own.
-      const continues = depth === 0 && role === 'text' && !ref && open.length > 1;
-      while (!continues && (nodes[open.at(-1) ?? -1]?.depth ?? -1) >= depth) this.ends[open.pop() as number] = index;
+    for (const [index, { depth }] of nodes.entries()) {
+      while ((nodes[open.at(-1) ?? -1]?.depth ?? -1) >= depth) this.ends[open.pop() as number] = index;
       this.parents.push(open.at(-1) ?? -1);
-      this.ends.push(continues ? index + 1 : nodes.length);
-      if (!continues) open.push(index);
+      this.ends.push(nodes.length);
+      open.push(index);
     }
   }
 
@@ -54,6 +53,7 @@ export class PageTree {
 
   /** All the text in a node. A named descendant stands for all that is in it. */
   content(index: number): string {
+    if (this.contents[index] !== undefined) return this.contents[index];
     const found = [this.at(index).text];
     for (let at = index + 1; at < (this.ends[index] as number); ) {
       const { name, text, role } = this.at(at);
@@ -61,7 +61,7 @@ export class PageTree {
       found.push(name || text);
       at = isWhole ? (this.ends[at] as number) : at + 1;
     }
-    return tidy(found.join(' '));
+    return (this.contents[index] = tidy(found.join(' ')));
   }
 
   /** Of these indexes, in order, those that hold none of the others. */

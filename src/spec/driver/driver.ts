@@ -46,8 +46,12 @@ export function overlay<T extends Settings>(base: T, over: Settings): T {
   };
 }
 
-export function syntaxOf({ parts = [], page: { node, quoting = 'none', ...page } = {} }: Settings): ReplySyntax {
-  return { parts, page: node && { node, quoting, ...page } };
+export function syntaxOf({
+  parts = [],
+  page: { node, quoting = 'none', ...page } = {},
+  replies,
+}: Settings): ReplySyntax {
+  return { parts, incidental: replies?.incidental, page: node && { node, quoting, ...page } };
 }
 
 export function withSettings(driver: Driver, over: Settings = {}): Driver {

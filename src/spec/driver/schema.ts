@@ -72,6 +72,7 @@ const settings = {
     .strictObject({
       error: pattern.describe('A reply that is a failure, though the tool reports success.'),
       dialog: pattern.describe('A reply that tells of an open dialog.'),
+      incidental: pattern.describe('A line that a reply has or lacks by timing alone. The gate leaves it out.'),
       snapshotFile: pattern.describe('A link to a snapshot; the first group is its path.'),
       imageFile: pattern.describe('A link to a screenshot; the first group is its path.'),
     })

@@ -233,7 +233,7 @@ describe('in CI', () => {
       name: 's / fake / total',
       unit: 'tokens',
       value: expect.any(Number),
-      extra: 'version 4.5.6',
+      extra: expect.stringMatching(/^version 4\.5\.6\n.*does not list goto/s),
     });
   });
 

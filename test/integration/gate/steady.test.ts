@@ -123,3 +123,14 @@ it('lists what moved when it passes', async () => {
     /passed\n\nWhat moved\n\n- \+2 tokens: notes, up-front text, read/,
   );
 });
+
+it("leaves out a line that the driver calls incidental, and not the reply's other growth", async () => {
+  const driver = { 'notes.yaml': { ...NOTES_DRIVER, replies: { incidental: '^Log: .*$' } } };
+  const { changeTo, behave, gate } = notesProject('call: () => words(5)', driver);
+  expect(
+    (await changeTo("call: () => words(5) + '\\nLog: 5 new warnings since the last call, in the file console.log'"))
+      .code,
+  ).toBe(0);
+  behave('call: () => words(8)');
+  expect((await gate()).code).toBe(1);
+});

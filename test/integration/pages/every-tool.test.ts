@@ -1,9 +1,12 @@
 /** Rule 13: a target means the same element in every tool, and what a real flow needs works on all of them. */
-import { expect, test } from 'vitest';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
 import { loadDrivers, shippedDriverFiles } from '../../../src/spec/driver/load.js';
+import { Sandbox } from '../../../src/system/sandbox.js';
 import { testContext } from '../../support/context.js';
 import { html } from '../../support/fakes.js';
 import { ownSite } from '../../support/pages.js';
+import { testBrowser } from '../../support/set-up.js';
 import { workspace } from '../../support/workspace.js';
 
 const PAGE = html(String.raw`<style>.up { text-transform: uppercase } .icon::before { content: "\F0193" }</style>
@@ -107,4 +110,29 @@ test('playwright-direct reaches frames and shadow roots, and not the page behind
   const user = workspace({ 's.yaml': { site: { url }, steps } });
   const { results } = await user.bench(['s.yaml', '--driver', 'playwright-direct']);
   expect([results[0]?.status, results[0]?.reason]).toEqual(['passed', undefined]);
+});
+
+test('a shipped scenario signs in to a real application, installed from npm', { timeout: 400_000 }, async () => {
+  const { results } = await workspace().bench(['verdaccio-sign-in', '--driver', 'chrome-devtools-mcp']);
+  expect([results[0]?.status, results[0]?.reason, results[0]?.warnings]).toEqual(['passed', undefined, []]);
+});
+
+test("agent-browser's double click is one release, with no harness around it", async () => {
+  const [{ dir }, { url }] = [
+    workspace(),
+    await ownSite({ '/': html('<button onmouseup="document.title += 1">Tab</button>') }),
+  ];
+  const program = `${drivers.find(({ name }) => name === 'agent-browser')!.packageDir}/bin/agent-browser-${process.platform}-${process.arch}`;
+  const sandbox = new Sandbox({ executable: await testBrowser(), hosts: ['127.0.0.1'] });
+  onTestFinished(() => sandbox.dispose());
+  const own = {
+    HOME: dir,
+    AGENT_BROWSER_SOCKET_DIR: sandbox.privateDir,
+    AGENT_BROWSER_EXECUTABLE_PATH: sandbox.browser,
+    AGENT_BROWSER_NO_VERSION_CHECK: '1',
+  };
+  const bare = (...argv: string[]) => execa(program, argv, { env: sandbox.environment(own), extendEnv: false });
+  await bare('open', url);
+  await bare('dblclick', 'button');
+  expect((await bare('get', 'title')).stdout).toBe('Test1');
 });

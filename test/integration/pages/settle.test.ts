@@ -63,7 +63,7 @@ it('is not held up by polls, streams, sockets or clocks', async () => {
     (async () => { for (;;) await sleep(250), show(new Date().toISOString()); })();
     new EventSource('/events'); new WebSocket('ws://' + location.host); get('/feed'); get('/long-poll');`;
   const { status, warnings } = await measure({
-    '/': page(script),
+    '/': page(script, '<iframe sandbox src=/status></iframe>'),
     '/status': after(600, 'ok'),
     '/same': after(50, 'ok'),
     '/events': stream('text/event-stream'),
@@ -133,4 +133,24 @@ it('does not rank tools that met very different pages', async () => {
   expect(results.map(({ warningCodes }) => warningCodes)).toEqual([['different-pages'], ['different-pages']]);
   expect(user.read('run/report.md')).toContain('In s, the trials met very different pages, so nothing is ranked.');
   expect(user.read('run/report.md')).not.toMatch(/fewest|lowest bill/);
+});
+
+it('does not wait in a gate whose baseline is of format 1, which was made without waiting', async () => {
+  const { url } = await ownSite({ '/': page("show(await get('/data'))"), '/data': after(9000, 'Arrived') });
+  const user = workspace({ 's.yaml': { site: { url }, steps: READ } });
+  const flags = ['--scenario', 's.yaml', '--driver', 'agent-browser', '--rounds', '1'];
+  const cell = {
+    scenario: 's',
+    driver: 'agent-browser',
+    label: 'agent-browser',
+    version: '0',
+    status: 'unsupported',
+    upfrontTokens: 0,
+    taskTokens: 0,
+    steps: {},
+  };
+  const settings = { generator: 'toolmeter', format: 1, observe: 'needed', tokenizer: 'o200k_base' };
+  user.write('reports/baseline.json', JSON.stringify({ ...settings, scenarios: {}, upfronts: {}, cells: [cell] }));
+  await user.toolmeter(['gate', ...flags]);
+  expect(user.read('reports/latest/recording.jsonl')).toMatch(/^(?![^]*Arrived)[^]*heading \\"Shop/);
 });

@@ -38,14 +38,16 @@ describe('no free look', () => {
   });
 
   it('refuses to guess among equals', async () => {
-    expect((await replay([click('Add')])).result.reason).toContain('the page has 2 of button "Add". Add nth');
+    expect((await replay([click('Add')])).result.reason).toContain(
+      'the page has 2 of button "Add". To pick one, write { role: button, name: Add, nth: 0 } or',
+    );
   });
 
   it('names the line and the nearest elements when a target is not there', async () => {
     const { result, code } = await replay([click('Safe')]);
     expect(code).toBe(1);
     expect(result.reason).toMatch(
-      /^s\.yaml:6: click: the page had no button "Safe" .* nearest it had: button "Save", /,
+      /^s\.yaml:6: click: the page had no button "Safe" .* nearest it had: \{ role: button, name: Save \}, /,
     );
   });
 });

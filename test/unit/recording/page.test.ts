@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parseSnapshot } from '../../../src/recording/reply/page.js';
 import { splitParts } from '../../../src/recording/reply/parts.js';
-import { findElements, showsText } from '../../../src/recording/reply/search.js';
+import { showsText } from '../../../src/recording/reply/search.js';
+import { findTarget } from '../../../src/recording/reply/target.js';
+import { PageTree } from '../../../src/recording/reply/tree.js';
 import { loadDrivers } from '../../../src/spec/driver/load.js';
 
 const [driver] = await loadDrivers(['playwright-mcp'], '.', {
@@ -45,9 +47,10 @@ it('matches names exactly, in any Unicode form, and takes a left-out name from t
   const nodes = nodesOf(
     `- button "Sign in now" [ref=e1]\n- button "${'Café'.normalize('NFD')}" [ref=e2]\n- link [ref=e3]:\n  - text: Read\n  - img "more" [ref=e4]\n- text: after`,
   );
-  expect(findElements(nodes, 'button', 'Sign in')).toEqual([]);
-  expect(findElements(nodes, 'button', 'Café')[0]?.ref).toBe('e2');
-  expect(findElements(nodes, 'link', 'Read more')[0]?.ref).toBe('e3');
+  const find = (role: string, name: string) => findTarget(new PageTree(nodes), { role, name }).map((at) => nodes[at]);
+  expect(find('button', 'Sign in')).toEqual([]);
+  expect(find('button', 'Café')[0]?.ref).toBe('e2');
+  expect(find('link', 'Read more')[0]?.ref).toBe('e3');
 });
 
 it("sees the page's text across its markup, and not addresses, roles or refs", () => {

@@ -45,8 +45,10 @@ export class ModelAgent implements Agent {
 
   async act(context: TrialContext): Promise<void> {
     const { allowed, limits } = this.settings;
-    const { site } = context.setup;
-    this.toolbox = new Toolbox(await context.startTool(this.flags), allowed, context.screenshots);
+    const { site, scenario } = context.setup;
+    // The watch opens a DevTools port, which a model could find, so it is on only for a state or a download.
+    const isWatched = !!scenario?.state || !!scenario?.checks.some(({ file }) => file);
+    this.toolbox = new Toolbox(await context.startTool(this.flags, isWatched), allowed, context.screenshots);
     const deadline = new AbortController();
     const timer = setTimeout(
       () => deadline.abort(new Error(`it reached the limit of ${limits.seconds} s.`)),

@@ -9,7 +9,7 @@ import { nearestTexts, showsText } from '../../../recording/reply/search.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import { actingNode, type ElementTarget, findByStructure, findTarget } from '../../../recording/reply/target.js';
 import { PageTree } from '../../../recording/reply/tree.js';
-import { nearestSpellings, spelling, spellingsOf } from './spellings.js';
+import { describeTarget, nearestSpellings, spellingsOf } from './spellings.js';
 
 /** An element or a text that must be on the page or, with `isGone`, must not. */
 export type Need = ({ target: ElementTarget } | { shows: string }) & { isGone?: boolean; wholePage?: boolean };
@@ -77,14 +77,14 @@ export function elementOf(target: ElementTarget, view: View): PageNode {
   const found = matchesOf(target, view);
   if (target.nth === undefined && found.length > 1) {
     const offered = spellingsOf(view.tree, found, target).join(' or ') || 'an nth, from 0';
-    throw new Error(`the page has ${found.length} of ${spelling(target)}. To pick one, write ${offered}.`);
+    throw new Error(`the page has ${found.length} of ${describeTarget(target)}. To pick one, write ${offered}.`);
   }
   return nodeOf(target, view) as PageNode;
 }
 
 export function problemWith(need: Need, view: View, waitMs: number): string {
   const [{ tree }, waited] = [view, `after ${waitMs / 1000} s`];
-  const subject = 'shows' in need ? JSON.stringify(excerpt(need.shows, 120)) : spelling(need.target);
+  const subject = 'shows' in need ? JSON.stringify(excerpt(need.shows, 120)) : describeTarget(need.target);
   const offer = (near: string[]): string =>
     near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : tree.nodes.length > 0 ? '' : 'The page was empty.';
   if (need.isGone) return tree.nodes.length > 0 ? `the page still showed ${subject} ${waited}.` : 'the page was empty.';
@@ -92,9 +92,6 @@ export function problemWith(need: Need, view: View, waitMs: number): string {
     return `the page did not show ${subject} ${waited}. ${offer(nearestTexts(tree.nodes, need.shows))}`.trim();
   const [{ target }, { length: count }] = [need, matchesOf(need.target, view)];
   if (count > (target.nth ?? 0)) return `the tool gave no ref for ${subject}.`;
-  if (count > 0) {
-    const element = spelling({ ...target, nth: undefined });
-    return `nth is ${target.nth}, which counts from 0, and the page had ${count} of ${element} ${waited}.`;
-  }
+  if (count > 0) return `nth is ${target.nth}, which counts from 0, and the page had ${count} of ${subject} ${waited}.`;
   return `the page had no ${subject} ${waited}. ${offer(nearestSpellings(tree, target))}`.trim();
 }

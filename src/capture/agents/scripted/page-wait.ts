@@ -37,7 +37,7 @@ export class PageWait {
     const settled = await watch.settler.settle(this.limitMs, signal, words);
     // A wait that stopped at its words has not seen the page settle, and the next step's will.
     this.isSettled = words?.until !== 'first';
-    if (this.isSettled) this.sketches.set(step, sketchOf(step, settled.text));
+    if (this.isSettled && watch.canRead) this.sketches.set(step, sketchOf(step, settled.text));
     if (settled.moving) {
       const problem = `The page had not settled after ${this.limitMs / 1000} s, at step ${step + 1}: ${settled.moving}.`;
       notes.push({ code: 'page-unsettled', message: `${problem} It was measured as it then was.` });

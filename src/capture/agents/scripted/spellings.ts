@@ -2,6 +2,7 @@
 import { stringify } from 'yaml';
 import { getOrAdd } from '../../../base/lists.js';
 import { nearest } from '../../../base/nearest.js';
+import { excerpt } from '../../../base/text.js';
 import { SUGGESTIONS } from '../../../recording/reply/search.js';
 import { actingNode, chosen, type ElementTarget, findTarget } from '../../../recording/reply/target.js';
 import type { PageTree } from '../../../recording/reply/tree.js';
@@ -11,7 +12,22 @@ const LONGEST_NAME = 80;
 const MOST_CONTAINERS = 6;
 const MOST_PIECES = 4;
 
-export function spelling(target: ElementTarget): string {
+/** In words, so that a message has braces only around what can be pasted. */
+export function describeTarget({ role, name, contains, matches, label, text, within }: ElementTarget): string {
+  const quoted = (words: string): string => JSON.stringify(excerpt(words, LONGEST_NAME));
+  const parts = [
+    role ?? (label ? 'field' : 'element'),
+    name && quoted(name),
+    contains && `that contains ${quoted(contains)}`,
+    matches && `that matches /${matches}/`,
+    label && `with the label ${quoted(label)}`,
+    text && `with the text ${quoted(text)}`,
+    within && `within ${describeTarget(within)}`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+function spelling(target: ElementTarget): string {
   const written = stringify(target, { collectionStyle: 'flow', lineWidth: 0, blockQuote: false, version: '1.1' });
   return written.trim().replace(/\$\{/g, '$$$&');
 }

@@ -18,7 +18,7 @@ export class Untranslatable extends Error {}
 
 const NUMBERS = ['x', 'y', 'width', 'height', 'status', 'index'];
 const SWITCHES = ['accept', 'offline', 'fullPage'];
-const TEXTS = ['url', 'key', 'value', 'text', 'body', 'expression', 'property'];
+const TEXTS = ['url', 'method', 'key', 'value', 'text', 'body', 'expression', 'property'];
 /** The replay's agent decides these for itself. */
 const IMPLIED = ['start', 'findElement', 'findText'];
 
