@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/scenario.json
 format: 1
 task: Make creating a folder answer 500, try to create one, and read the error message.
 site: { command: sh start.sh, url: "http://127.0.0.1:47383" }

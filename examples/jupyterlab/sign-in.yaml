@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/scenario.json
 format: 1
 task: Sign in to JupyterLab with the token pass123, and open notes.txt.
 site: { command: sh start.sh, url: "http://127.0.0.1:47383" }
