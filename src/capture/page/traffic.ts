@@ -19,6 +19,8 @@ export interface OpenRequest {
   name: string;
   /** Its method and path, without numbers. */
   shape: string;
+  /** What a poll has in common with its earlier requests: all but the counters and times in its query and body. */
+  series: string;
   startedAt: number;
   /** It is not waited for after this time. */
   giveUpAt: number;
@@ -45,7 +47,7 @@ export class Traffic {
   readonly open = new Map<string, OpenRequest>();
   /** The shapes of requests that have kept a page from settling once already. */
   readonly restless = new Set<string>();
-  /** By shape: the latest request since the agent last acted. `at` is its start, and then its end. */
+  /** By series: the latest request since the agent last acted. `at` is its start, and then its end. */
   private readonly recent = new Map<string, { id: string; exact: string; at: number }>();
 
   readonly listeners: Listeners = {
@@ -95,18 +97,20 @@ export class Traffic {
     if (redirectResponse || !loaderId || IGNORED_TYPES.has(type) || !/^(http|ws)/.test(request.url)) return;
     const [now, { pathname, search }] = [Date.now(), new URL(request.url)];
     const name = `${request.method} ${pathname}`;
-    const [shape, exact] = [name.replace(/\d+/g, '0'), name + search + (request.postData ?? '')];
+    const exact = search + (request.postData ?? '');
+    const series = name + exact.replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? '0' : word));
     const isData = ['Fetch', 'XHR', 'Image'].includes(type);
-    const earlier = isData ? this.recent.get(shape) : undefined;
+    const earlier = isData ? this.recent.get(series) : undefined;
     const follows = earlier && !this.open.has(earlier.id);
     const isPoll =
       (!!earlier && (now - earlier.at >= POLL_GAP_MS || (!!follows && earlier.exact === exact))) ||
       (isData && LONG_POLL.test(pathname + search));
     const isStream = type === 'EventSource' || type === 'WebSocket';
-    if (isData) this.recent.set(shape, { id: requestId, exact, at: now });
+    if (isData) this.recent.set(series, { id: requestId, exact, at: now });
     this.open.set(requestId, {
       name: excerpt(name, 100),
-      shape,
+      shape: name.replace(/\d+/g, '0'),
+      series,
       startedAt: now,
       giveUpAt: now + (isStream ? FIRST_MESSAGE_MS : isPoll ? HORIZON_MS : Infinity),
       isBackground: isPoll || isStream,
@@ -121,7 +125,7 @@ export class Traffic {
     const [request, at] = [this.open.get(id), Date.now()];
     if (!request) return;
     this.open.delete(id);
-    const recent = this.recent.get(request.shape);
+    const recent = this.recent.get(request.series);
     if (recent?.id === id) recent.at = at;
     if (!request.isBackground && !this.restless.has(request.shape)) this.last = { at, request };
   }

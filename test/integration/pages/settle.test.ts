@@ -30,6 +30,10 @@ describe('one look, with nothing added to the scenario, sees content that comes'
     ['from a slow request', page("show(await get('/data'))")],
     ['after a chain of requests and timers', page("await get('/first'); await sleep(700); show(await get('/data'))")],
     ['after a request that is tried again', page("await get('/data'); await get('/first'); show(await get('/data'))")],
+    [
+      'from a second query to one address',
+      page("await get('/data?q=user'); await sleep(400); show(await get('/data?q=orders'))"),
+    ],
     ['from a timer', page("await sleep(1800); show('Arrived')")],
     ['after a long splash screen', page("show('Loading…'); await sleep(4000); show('Arrived')")],
     ['piece by piece', page("for (const word of ['a', 'b', 'c', 'Arrived']) await sleep(500), show(word)")],
