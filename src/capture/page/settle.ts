@@ -12,8 +12,6 @@ import { HORIZON_MS, type Traffic } from './traffic.js';
 const SAMPLE_MS = 40;
 /** A page that took long to load, or a busy machine, also has longer gaps between its steps. */
 const QUIET = { leastMs: 100, mostMs: 1000, shareOfLoad: 0.25 };
-/** What starts this soon after an activity is its result. */
-const RESULT_MS = 100;
 /** A longer timer that comes with a message most often removes it again. */
 const MESSAGE_HORIZON_MS = 900;
 const LOADING_LINE = /^\W*(loading|please wait)\b.{0,24}$/im;
@@ -138,7 +136,10 @@ export class Settler {
     const [now, isRestless] = [Date.now(), samples.some(({ startedAt }) => startedAt === this.restless)];
     const actedAt = latest(samples.map((each) => each.actedAt));
     const activeAt = latest([actedAt, this.traffic.last.at, isRestless ? 0 : this.content.changedAt]);
-    const cutoff = Math.max(activeAt + RESULT_MS, this.action.endedAt);
+    const loadMs = activeAt - Math.max(actedAt, this.action.startedAt);
+    const quietMs = Math.min(Math.max(QUIET.leastMs, loadMs * QUIET.shareOfLoad), QUIET.mostMs);
+    // What starts within the quiet time is taken as a result of the activity.
+    const cutoff = Math.max(activeAt + quietMs, this.action.endedAt);
     if (samples.some(({ isParsing }) => isParsing) || this.traffic.awaited(cutoff).length > 0) return true;
 
     const timers = samples.flatMap((each) => each.timers);
@@ -146,8 +147,6 @@ export class Settler {
     if (!isRestless && this.saysLoading(samples) && (this.traffic.open.size > 0 || timers.some(canGoOn))) return true;
 
     const awaited = timers.filter(({ setAt, delay }) => setAt <= cutoff && delay <= horizonMs);
-    const loadMs = activeAt - Math.max(actedAt, this.action.startedAt);
-    const quietMs = Math.min(Math.max(QUIET.leastMs, loadMs * QUIET.shareOfLoad), QUIET.mostMs);
     return now < Math.max(activeAt + quietMs, latest(awaited.map((timer) => dueAt(timer, activeAt))) + QUIET.leastMs);
   }
 
