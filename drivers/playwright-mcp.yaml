@@ -6,6 +6,8 @@ package: { name: "@playwright/mcp", version: 0.0.86 }
 command: "{{node}}"
 args: ["{{package}}/cli.js", --config, "{{private}}/config.json"]
 env: { HOME: "{{private}}", PLAYWRIGHT_BROWSERS_PATH: "{{private}}/browsers", NO_UPDATE_NOTIFIER: "1" }
+# Its list changes only when a page offers WebMCP tools, which it finds during a call.
+waitForTools: false
 links:
   # Playwright films through an ffmpeg that it downloads; the machine's own does as well.
   browsers/ffmpeg-1011/ffmpeg-linux: &ffmpeg "{{programs.ffmpeg?}}"

@@ -22,6 +22,7 @@ export interface McpTarget {
   program?: Program;
   remote?: Remote;
   elicitation?: Settings['elicitation'];
+  waitForTools?: boolean;
 }
 
 export interface CliTarget {

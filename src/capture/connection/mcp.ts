@@ -45,7 +45,12 @@ export async function connectMcp(
     const closing = client.close().catch(() => {});
     if (!target.program) await closing;
   };
-  const tools = new ToolList({ ...client, listTools: () => inTime(() => client.listTools()) }, changes, note);
+  const listMayChange = client.listMayChange && target.waitForTools !== false;
+  const tools = new ToolList(
+    { ...client, listMayChange, listTools: () => inTime(() => client.listTools()) },
+    changes,
+    note,
+  );
   await tools.read().catch(async (error: unknown) => {
     await close();
     throw error;

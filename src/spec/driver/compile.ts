@@ -57,7 +57,13 @@ export class CompiledDriver {
       : undefined;
     this.target =
       transport === 'mcp'
-        ? { transport, program, remote, elicitation: driver.settings.elicitation }
+        ? {
+            transport,
+            program,
+            remote,
+            elicitation: driver.settings.elicitation,
+            waitForTools: driver.settings.waitForTools,
+          }
         : { transport, env, skills: renderWords([instructions].flat(), values) };
   }
 

@@ -37,7 +37,7 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
   }
   for (const key of transport === 'mcp'
     ? (['instructions', 'typed'] as const)
-    : (['url', 'headers', 'elicitation'] as const)) {
+    : (['url', 'headers', 'elicitation', 'waitForTools'] as const)) {
     if (settings[key]) throw source.errorAt([key], `"${key}" has no meaning with transport: ${transport}.`);
   }
   for (const file of [settings.instructions ?? []].flat()) {

@@ -70,6 +70,14 @@ describe('definitions', () => {
     expect(upfrontByTool.more).toBeGreaterThan(1500);
   });
 
+  it.each([
+    ['not waited for', `call: (_, s) => (setTimeout(() => s.setTools([tool('read'), ${BIG}]), 450), 'ok')`, ['read']],
+    ['still followed', `call: (_, s) => (s.setTools([tool('read'), ${BIG}]), 'ok')`, ['read', 'more']],
+  ])('are %s with waitForTools: false', async (_, script, names) => {
+    const driver = { 'notes.yaml': { ...NOTES_DRIVER, waitForTools: false } };
+    expect(Object.keys((await measure(`${MAY_CHANGE}, ${script}`, driver)).upfrontByTool)).toEqual(names);
+  });
+
   it('count in their longest version, from a server that never said that they may change', async () => {
     const { tokens } = await measure("call: (_, s) => (s.setTools([tool('read', { description: words(300) })]), 'ok')");
     expect(tokens.upfront).toBeGreaterThan(1500);
