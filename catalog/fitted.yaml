@@ -3,9 +3,11 @@ format: 1
 medianErrors:
   Claude 3 to 4.1: 1.4
   Claude 4.5 and 4.6: 1
-  Claude 4.7 to 5: 4.4
+  Claude 4.7 to 5: 4.7
+  Claude tool lists from 4.7: 1.2
   GPT-4o and 4.1: 0.3
   GPT-5.x: 0
+  Gemini: 1.8
   o-series: 0
 tokenizers:
   claude-to-4.6:
@@ -32,28 +34,40 @@ tokenizers:
     lineBreak: 0.765
     spaces: 1.297
   claude-from-4.7:
-    word: 1.151
-    extraWordToken: 1.001
-    rarity: 0.26
-    rareWordToken: 0.67
-    singleLetter: -0.148
-    letterPast7: 0.246
-    uncommonLetterPast3: -0.053
-    capitalisedLetterPast3: 0.129
-    extraCapital: 0.625
-    accent: 1
-    symbolBeforeWord: 0.229
-    hangul: 1.055
-    spaceBeforeHangul: 1.107
-    kana: 0.716
-    han: 1.255
-    otherToken: 1.172
-    number: 1.264
-    symbolToken: 0.716
-    rareSymbolToken: 0.884
-    bracket: 0.287
-    lineBreak: 0.575
-    spaces: 1.575
+    word: 1.214
+    extraWordToken: 0.986
+    rarity: 0.168
+    rareWordToken: 0.827
+    singleLetter: -0.073
+    letterPast7: 0.175
+    uncommonLetterPast3: -0.027
+    capitalisedLetterPast3: 0.165
+    extraCapital: 0.603
+    accent: 1.001
+    symbolBeforeWord: 0.338
+    hangul: 1.114
+    spaceBeforeHangul: 0.828
+    kana: 0.702
+    han: 1.268
+    otherToken: 1.313
+    number: 1.249
+    symbolToken: 0.783
+    rareSymbolToken: 0.832
+    bracket: 0.226
+    lineBreak: 0.572
+    spaces: 1.454
+    underscoreBeforeWord: 0
+    schemaWord: 0.334
+  gemini:
+    word: 1
+    extraWordToken: 1
+    symbolBeforeWord: 1
+    eastAsianToken: 1
+    otherToken: 1
+    digit: 1
+    symbolToken: 1
+    lineBreak: 1
+    spaces: 1
 framings:
   claude-4.5:
     messages:
@@ -100,11 +114,11 @@ framings:
       adaptiveThinking: 16.6
   claude-4.7:
     messages:
-      request: 7.2
+      request: 7.8
       message: 3
       extraBlock: 1.9
       image: 3
-      tools: -0.3
+      tools: -8.9
       toolsWithSystem: 4.3
       tool: 9.9
       strictTool: -2.2
@@ -112,20 +126,20 @@ framings:
       namedChoice: 1
       noChoice: 0.4
       forcedSerialCalls: -1.7
-      call: 47
+      call: 46.5
       argument: 18.6
       parallelCall: 25.3
-      outputSchema: 122.4
+      outputSchema: 118.1
       outputSchemaWithSystem: -1
       thinking: 28.9
-      adaptiveThinking: -0.6
+      adaptiveThinking: -1.2
   claude-4.8:
     messages:
-      request: 3
+      request: 2.7
       message: 3
       extraBlock: 1.9
       image: 3
-      tools: -0.3
+      tools: -8.9
       toolsWithSystem: 4.3
       tool: 9.9
       strictTool: -2.2
@@ -133,13 +147,13 @@ framings:
       namedChoice: 1
       noChoice: 0.4
       forcedSerialCalls: -1.7
-      call: 47
+      call: 46.5
       argument: 18.6
       parallelCall: 25.3
-      outputSchema: 122.4
+      outputSchema: 118.1
       outputSchemaWithSystem: -1
       thinking: 28.9
-      adaptiveThinking: -1.4
+      adaptiveThinking: -1
   gpt-4o:
     chat:
       request: 3
@@ -207,3 +221,24 @@ framings:
       parallelCall: 8.7
       outputSchema: 13.9
       outputSchemaWithSystem: -5.9
+  gemini-2.5:
+    gemini:
+      system: 1
+      message: 1
+      tool: 16
+      parameter: 7.5
+      nestedObject: 39.7
+      call: 15
+  gemini-2.0:
+    gemini:
+      tool: 2.4
+      parameter: -5.4
+      call: -2.5
+  gemini-3:
+    gemini:
+      system: 1
+      message: 1
+      tool: 4.7
+      parameter: 32.4
+      nestedObject: 39.7
+      call: 15

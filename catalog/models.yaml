@@ -61,9 +61,16 @@ models:
     cache: { automatic: false, least: 512, step: 1, chargesWrites: true }
   claude-fable-5: { extends: claude-opus-5, checkedAs: null }
   claude-fable-5-1: { extends: claude-fable-5 }
+  claude-fable-5-2: { extends: claude-fable-5 }
+  claude-mythos-preview: { extends: claude-opus-4-7, checkedAs: null }
+  claude-mythos-5: { extends: claude-fable-5 }
+  claude-mythos-5-1: { extends: claude-fable-5 }
+  claude-mythos-5-2: { extends: claude-fable-5 }
   claude-opus-5-5: { extends: claude-opus-5, checkedAs: null }
-  claude-sonnet-5-5: { extends: claude-sonnet-5, checkedAs: null }
-  claude-haiku-5-5: { extends: claude-sonnet-5-5 }
+  claude-sonnet-5-5: { extends: claude-opus-5-5 }
+  claude-haiku-5-5: { extends: claude-opus-5-5 }
+  claude-opus-5-6: { extends: claude-opus-5-5 }
+  claude-sonnet-5-6: { extends: claude-opus-5-5 }
 
   # GPT-4o and 4.1
   gpt-4o:
@@ -82,8 +89,17 @@ models:
   chatgpt-4o-latest: { extends: gpt-4o }
   gpt-4o-mini: { extends: gpt-4o, image: { rule: tiles, base: 2833, tile: 5667 } }
   gpt-4.1: { extends: gpt-4o, window: 1000000 }
-  gpt-4.1-mini: { extends: gpt-4.1, image: { rule: patches, mostPatches: 6144, multiplier: 1.62 } }
-  gpt-4.1-nano: { extends: gpt-4.1, image: { rule: patches, mostPatches: 2500, multiplier: 2.46 } }
+  gpt-4.1-mini:
+    extends: gpt-4.1
+    image:
+      {
+        rule: patches,
+        longEdge: 2048,
+        mostPatches: 6144,
+        multiplier: 1.62,
+        low: &full { longEdge: 2048, mostPatches: 6144 },
+      }
+  gpt-4.1-nano: { extends: gpt-4.1, image: { rule: patches, longEdge: 2048, mostPatches: 2500, multiplier: 2.46 } }
   gpt-4.5-preview: { extends: gpt-4o, checkedAs: null }
 
   # GPT-5 and later
@@ -94,8 +110,8 @@ models:
     image: { rule: tiles, base: 70, tile: 140 }
     window: 400000
     checkedAs: GPT-5.x
-  gpt-5-mini: { extends: gpt-5, image: { rule: patches, mostPatches: 2500, multiplier: 1.2 } }
-  gpt-5-nano: { extends: gpt-5, image: { rule: patches, mostPatches: 2500, multiplier: 1.5 } }
+  gpt-5-mini: { extends: gpt-5, image: { rule: patches, longEdge: 2048, mostPatches: 2500, multiplier: 1.2 } }
+  gpt-5-nano: { extends: gpt-5, image: { rule: patches, longEdge: 2048, mostPatches: 2500, multiplier: 1.5 } }
   gpt-5-pro: { extends: gpt-5 }
   gpt-5-codex: { extends: gpt-5 }
   gpt-5-chat-latest: { extends: gpt-5, window: 128000, checkedAs: null }
@@ -104,7 +120,7 @@ models:
   gpt-5.1-codex-max: { extends: gpt-5.1 }
   gpt-5.1-codex-mini: { extends: gpt-5-mini }
   gpt-5.1-chat-latest: { extends: gpt-5.1, window: 128000, checkedAs: null }
-  gpt-5.2: { extends: gpt-5, image: { rule: patches, mostPatches: 6144, multiplier: 1.2 } }
+  gpt-5.2: { extends: gpt-5, image: { rule: patches, longEdge: 2048, mostPatches: 6144, multiplier: 1.2, low: *full } }
   gpt-5.2-pro: { extends: gpt-5.2 }
   gpt-5.2-codex: { extends: gpt-5.2 }
   gpt-5.2-chat-latest: { extends: gpt-5.2, window: 128000, checkedAs: null }
@@ -113,23 +129,50 @@ models:
   gpt-5.4:
     extends: gpt-5.2
     defersTools: true
-    image: { rule: patches, mostPatches: 2500, multiplier: 1.2 }
+    image:
+      {
+        rule: patches,
+        longEdge: 2048,
+        mostPatches: 2500,
+        multiplier: 1.2,
+        low: *full,
+        original: &large { longEdge: 6000, mostPatches: 10000 },
+      }
     window: 1050000
   gpt-5.4-mini: { extends: gpt-5.4, window: 400000 }
   gpt-5.4-nano: { extends: gpt-5.4-mini }
   gpt-5.4-pro: { extends: gpt-5.4 }
-  gpt-5.5: { extends: gpt-5.4, window: 1000000 }
+  gpt-5.5:
+    extends: gpt-5.4
+    window: 1000000
+    image: { rule: patches, longEdge: 2048, mostPatches: 2500, multiplier: 1.2, original: *large, auto: original }
   gpt-5.5-pro: { extends: gpt-5.5 }
   gpt-5.6-sol:
     extends: gpt-5.4
     aliases: [gpt-5.6]
-    cache: { automatic: true, least: 1024, step: 128, chargesWrites: true }
+    needsResponses: true
+    image:
+      {
+        rule: patches,
+        longEdge: 2048,
+        mostPatches: 2500,
+        multiplier: 1.2,
+        original: &whole { longEdge: 65535 },
+        auto: original,
+      }
+    cache: { automatic: true, least: 1024, step: 1, chargesWrites: true }
   gpt-5.6-terra: { extends: gpt-5.6-sol }
   gpt-5.6-luna: { extends: gpt-5.6-sol }
   gpt-6-sol: { extends: gpt-5.6-sol, checkedAs: null }
   gpt-6-luna: { extends: gpt-6-sol }
-  gpt-6-astra: { extends: gpt-6-sol }
+  gpt-6-astra:
+    extends: gpt-6-sol
+    image: { rule: patches, longEdge: 65535, mostPatches: 2500, multiplier: 1.2, original: *whole, auto: original }
   gpt-6.1-sol: { extends: gpt-6-sol }
+  gpt-6.1-terra: { extends: gpt-6-sol }
+  gpt-6.2-sol: { extends: gpt-6-sol }
+  gpt-6.2-astra: { extends: gpt-6-astra }
+  gpt-6.3-astra: { extends: gpt-6-astra }
 
   # The o-series
   o3:
@@ -140,29 +183,39 @@ models:
     checkedAs: o-series
   o3-mini: { extends: o3 }
   o3-pro: { extends: o3 }
-  o4-mini: { extends: o3, image: { rule: patches, mostPatches: 2500, multiplier: 1.72 } }
+  o4-mini: { extends: o3, image: { rule: patches, longEdge: 2048, mostPatches: 2500, multiplier: 1.72 } }
   o1: { extends: o3 }
   o1-mini: { extends: o3, window: 128000 }
 
-  # Gemini: the reference tokenizer and a plain framing stand in for Google's own.
-  gemini-3.8-flash:
+  # Gemini
+  gemini-2.5-flash:
     provider: google
     host: api
-    api: chat
-    tokenizer: o200k_base
-    framing: gpt-4o
-    toolFormat: json
+    api: gemini
+    tokenizer: gemini
+    framing: gemini-2.5
+    toolFormat: words
     defersTools: false
+    image: { rule: crops, tile: 258 }
+    window: 1048576
+    cache: { automatic: true, least: 2048, step: 1, chargesWrites: false }
+    checkedAs: Gemini
+  gemini-2.5-flash-lite: { extends: gemini-2.5-flash }
+  gemini-2.5-pro: { extends: gemini-2.5-flash, aliases: [gemini-2.5-pro-preview-03-25] }
+  gemini-2.0-flash: { extends: gemini-2.5-flash, aliases: [gemini-2.0-flash-exp], framing: gemini-2.0 }
+  gemini-3-flash-preview:
+    extends: gemini-2.5-flash
+    framing: gemini-3
     image: { rule: flat, tokens: 1120 }
-    window: 1000000
+    cache: { automatic: true, least: 1024, step: 1, chargesWrites: false }
+  gemini-3-pro-preview:
+    extends: gemini-3-flash-preview
     cache: { automatic: true, least: 4096, step: 1, chargesWrites: false }
-    checkedAs: null
-  gemini-3.7-flash: { extends: gemini-3.8-flash }
-  gemini-3.6-flash: { extends: gemini-3.8-flash }
-  gemini-3.5-flash: { extends: gemini-3.8-flash }
-  gemini-3.5-flash-lite: { extends: gemini-3.8-flash }
-  gemini-3.1-flash-lite: { extends: gemini-3.8-flash }
-  gemini-3.1-pro-preview: { extends: gemini-3.8-flash }
-  gemini-3-flash-preview: { extends: gemini-3.8-flash }
-  gemini-3-pro-preview: { extends: gemini-3.8-flash }
-  gemini-4-argon: { extends: gemini-3.8-flash }
+  gemini-3.1-pro-preview: { extends: gemini-3-pro-preview }
+  gemini-3.1-flash-lite: { extends: gemini-3-pro-preview }
+  gemini-3.5-flash: { extends: gemini-3-pro-preview }
+  gemini-3.5-flash-lite: { extends: gemini-3-pro-preview }
+  gemini-3.6-flash: { extends: gemini-3-pro-preview }
+  gemini-3.7-flash: { extends: gemini-3-pro-preview, checkedAs: null }
+  gemini-3.8-flash: { extends: gemini-3.7-flash }
+  gemini-4-argon: { extends: gemini-3.7-flash }

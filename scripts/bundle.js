@@ -51,12 +51,19 @@ const noDefaultValidator = {
   },
 };
 
+const dataAt = (path) =>
+  path.endsWith('.yaml')
+    ? parse(readFileSync(path, 'utf8'))
+    : readdirSync(path)
+        .sort()
+        .map((name) => dataAt(join(path, name)));
+
 /** Puts the parsed catalog in place of the file that reads it. */
 const parsedCatalog = {
   name: 'parsed-catalog',
   setup({ onLoad }) {
     onLoad({ filter: /src\/spec\/catalog\/read\.ts$/ }, () => {
-      const files = readdirSync('catalog').map((name) => [name, parse(readFileSync(join('catalog', name), 'utf8'))]);
+      const files = readdirSync('catalog').map((name) => [name, dataAt(join('catalog', name))]);
       return { contents: `export const readShipped = (name) => (${JSON.stringify(Object.fromEntries(files))})[name];` };
     });
   },
@@ -109,7 +116,7 @@ await build({
   plugins,
   inject: ['scripts/bundle/zod-settings.js'],
   // The cache is read whole at every start, so it leaves out the other large commands.
-  external: [...EXTERNAL, './contend.js', './import.js', './inspect.js', './live.js'],
+  external: [...EXTERNAL, './calibrate.js', './contend.js', './import.js', './inspect.js', './live.js'],
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'moduleUrl' },
   banner: { js: "(function (require, moduleUrl) { 'use strict';" },

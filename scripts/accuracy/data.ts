@@ -1,4 +1,4 @@
-/** The reference data: recorded requests with their billed tokens, and texts with their Claude counts. */
+/** The reference data: recorded requests with their billed tokens, tool lists, and texts with their Claude counts. */
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +17,33 @@ const billedRequest = z.object({
   request: z.unknown(),
   inputTokens: z.number().positive(),
 });
-export type BilledRequest = z.infer<typeof billedRequest>;
+export type BilledRequest = z.infer<typeof billedRequest> & { isToolList?: boolean };
+
+/** Each server is a source of its own. The request has no message, so its size is what the tools add. */
+const toolList = z
+  .object({
+    server: z.string(),
+    model: z.string(),
+    addedTokens: z.number().positive(),
+    tools: z.array(z.object({ name: z.string(), description: z.string().optional(), inputSchema: z.unknown() })),
+  })
+  .transform(({ server, model, addedTokens, tools }): BilledRequest => {
+    const definitions = tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      input_schema: inputSchema,
+    }));
+    const request = { messages: [], tools: definitions };
+    return {
+      id: server,
+      source: { repo: server },
+      api: 'messages',
+      model,
+      request,
+      inputTokens: addedTokens,
+      isToolList: true,
+    };
+  });
 
 const countedText = z.object({
   /** `tool:page` */
@@ -72,7 +98,11 @@ export function readLines<Row>(path: string, schema: z.ZodType<Row>): Row[] {
 
 export function readReferenceData(dir: string): ReferenceData {
   return {
-    requests: readLines(join(dir, 'billed-requests.jsonl.gz'), billedRequest),
+    requests: [
+      ...readLines(join(dir, 'billed-requests.jsonl.gz'), billedRequest),
+      ...readLines(join(dir, 'gemini-requests.jsonl.gz'), billedRequest),
+      ...readLines(join(dir, 'tool-lists', 'tool-lists.jsonl.gz'), toolList),
+    ],
     texts: readLines(join(dir, 'claude-text-counts.jsonl.gz'), countedText),
   };
 }

@@ -19,9 +19,12 @@ interface Table {
 
 /** The shortest requests show these exactly. Fitting them as well would only let them absorb errors in the text. */
 const PER_MESSAGE: FramingTerm[] = ['request', 'system', 'message', 'image'];
-const BEYOND_MESSAGES = FRAMING_TERMS.filter((term) => !PER_MESSAGE.includes(term));
+/** Only a tool format that leaves out the syntax needs these. */
+const PER_PARAMETER: FramingTerm[] = ['parameter', 'nestedObject'];
+const BEYOND_MESSAGES = FRAMING_TERMS.filter((term) => ![...PER_MESSAGE, ...PER_PARAMETER].includes(term));
 const CLAUDE = { request: 4, message: 3, image: 3, tool: 6, call: 34, argument: 13 };
 const GPT = { request: 3, system: 4, message: 4, messageName: 1, tools: 12, call: 5 };
+const GEMINI_TERMS: FramingTerm[] = ['tool', ...PER_PARAMETER, 'call'];
 
 const TABLES: Table[] = [
   { id: 'claude-4.5', api: 'messages', prior: CLAUDE, terms: BEYOND_MESSAGES },
@@ -47,6 +50,14 @@ const TABLES: Table[] = [
     prior: ['gpt-4o', 'chat'],
     terms: ['request', 'tools', 'toolsWithSystem', 'namedChoice', 'call'],
   },
+  {
+    id: 'gemini-2.5',
+    api: 'gemini',
+    prior: { system: 1, message: 1, tool: 12, parameter: 8, call: 16 },
+    terms: GEMINI_TERMS,
+  },
+  { id: 'gemini-2.0', api: 'gemini', prior: {}, terms: GEMINI_TERMS },
+  { id: 'gemini-3', api: 'gemini', prior: ['gemini-2.5', 'gemini'], terms: GEMINI_TERMS },
 ];
 const PULL = 5e-4;
 

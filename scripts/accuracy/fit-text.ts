@@ -1,6 +1,7 @@
-/** Fits the weights of the Claude text estimator. */
+/** Fits the weights of the text estimator. */
 import { readRequest } from '../../src/analysis/billing/request.js';
 import { pieceFeatures } from '../../src/analysis/billing/text.js';
+import { TOOL_FORMATS } from '../../src/analysis/billing/tool-formats.js';
 import { piecesOf } from '../../src/analysis/tokens/pieces.js';
 import { type CountedText, type ModelledRequest, TOKENIZERS } from './data.js';
 import { fitWeights, type Sample } from './regression.js';
@@ -30,12 +31,34 @@ const PRIOR: Record<string, number> = {
   lineBreak: 1,
   spaces: 1,
 };
-const NAMES = Object.keys(PRIOR);
+/** Only the later tokenizer has billed tool lists to fit these to. */
+const FOR_TOOL_LISTS = { underscoreBeforeWord: 0, schemaWord: 0 };
+/**
+ * Gemini's recorded requests are too short to fit weights to. Its vocabulary is as large as the reference, so a piece
+ * costs the same, except where its published rules differ: it splits digits singly, and joins no symbol to a word or
+ * to a line break.
+ */
+const GEMINI = {
+  word: 1,
+  extraWordToken: 1,
+  symbolBeforeWord: 1,
+  eastAsianToken: 1,
+  otherToken: 1,
+  digit: 1,
+  symbolToken: 1,
+  lineBreak: 1,
+  spaces: 1,
+};
+const NAMES = Object.keys({ ...PRIOR, ...FOR_TOOL_LISTS });
 const PULL = 0.1;
 
 /** Claude's framing of plain messages up to 4.6, which the shortest billed requests show exactly. */
 const PLAIN_FRAMING = { request: 4, message: 3 };
 const SHORTEST_PROSE = 25;
+/** What Claude adds to each definition from 4.7. The framing is fitted afterwards. */
+const TOOL_FRAMING = 10;
+/** A list is the provider's own count, and is several times as long as a counted text. */
+const TOOL_LIST_WEIGHT = 3;
 
 const totals = new Map<string, number[]>();
 
@@ -49,6 +72,11 @@ function featuresOf(text: string): number[] {
   return features;
 }
 
+function featuresOfAll(texts: string[]): number[] {
+  const each = texts.map(featuresOf);
+  return NAMES.map((_, index) => each.reduce((sum, counts) => sum + (counts[index] ?? 0), 0));
+}
+
 /** The counted texts are nearly all tool output. Requests that hold only text add billed prose. */
 function proseSamples(requests: ModelledRequest[]): Sample[] {
   const samples = new Map<string, Sample>();
@@ -60,24 +88,36 @@ function proseSamples(requests: ModelledRequest[]): Sample[] {
     const target = row.inputTokens - PLAIN_FRAMING.request - PLAIN_FRAMING.message * turns;
     if (tools.length > 0 || outputSchema || thinking || texts.length < blocks.length || target < SHORTEST_PROSE)
       continue;
-    const each = texts.map(featuresOf);
-    const features = NAMES.map((_, index) => each.reduce((sum, counts) => sum + (counts[index] ?? 0), 0));
     // Requests that begin alike are variants of one text, and count once.
-    samples.set(texts.join('').slice(0, 30), { features, target, scale: target });
+    samples.set(texts.join('').slice(0, 30), { features: featuresOfAll(texts), target, scale: target });
   }
   return [...samples.values()];
+}
+
+function toolListSample({ row, model }: ModelledRequest): Sample {
+  const { tools } = readRequest(row.api, row.request);
+  const target = row.inputTokens - (model.toolPreamble?.auto ?? 0) - TOOL_FRAMING * tools.length;
+  return {
+    features: featuresOfAll(tools.map(TOOL_FORMATS[model.toolFormat])),
+    target,
+    scale: target / TOOL_LIST_WEIGHT,
+  };
 }
 
 export function fitTokenizers(
   texts: CountedText[],
   requests: ModelledRequest[],
 ): Record<string, Record<string, number>> {
-  return Object.fromEntries(
-    TOKENIZERS.map(({ id, field }) => {
-      const counted = texts.map((row) => ({ features: featuresOf(row.text), target: row[field], scale: row[field] }));
-      const billed = requests.filter(({ model }) => id === 'claude-to-4.6' && model.tokenizer.id === id);
-      const weights = fitWeights([...counted, ...proseSamples(billed)], Object.values(PRIOR), PULL);
-      return [id, Object.fromEntries(NAMES.map((name, index) => [name, Number(weights[index]?.toFixed(3))]))];
-    }),
-  );
+  const claude = TOKENIZERS.map(({ id, field }) => {
+    const counted = texts.map((row) => ({ features: featuresOf(row.text), target: row[field], scale: row[field] }));
+    const own = requests.filter(({ model }) => model.tokenizer.id === id);
+    const lists = own.filter(({ row }) => row.isToolList).map(toolListSample);
+    const billed = id === 'claude-to-4.6' ? proseSamples(own) : lists;
+    const prior = { ...PRIOR, ...(lists.length > 0 && FOR_TOOL_LISTS) };
+    const size = Object.keys(prior).length;
+    const samples = [...counted, ...billed].map((sample) => ({ ...sample, features: sample.features.slice(0, size) }));
+    const weights = fitWeights(samples, Object.values(prior), PULL);
+    return [id, Object.fromEntries(weights.map((weight, index) => [NAMES[index], Number(weight.toFixed(3))]))] as const;
+  });
+  return { ...Object.fromEntries(claude), gemini: GEMINI };
 }

@@ -13,6 +13,8 @@ export interface Miss {
   error: number;
 }
 
+export const TOOL_LISTS = 'Claude tool lists from 4.7';
+
 export function relativeError(estimate: number, actual: number): number {
   return Math.abs(estimate - actual) / actual;
 }
@@ -20,7 +22,7 @@ export function relativeError(estimate: number, actual: number): number {
 export function requestMisses(requests: BilledRequest[], catalog: Catalog): Miss[] {
   return modelled(requests, catalog).flatMap(({ row, model }) => {
     const error = relativeError(countRequest(row.api, row.request, model).tokens, row.inputTokens);
-    return model.checkedAs ? [{ row: model.checkedAs, error }] : [];
+    return model.checkedAs ? [{ row: row.isToolList ? TOOL_LISTS : model.checkedAs, error }] : [];
   });
 }
 

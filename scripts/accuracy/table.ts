@@ -1,12 +1,21 @@
 /** Errors to the table of docs/accuracy.md, and the targets that they must meet. */
 import { markdownTable } from 'markdown-table';
 import { quantile } from 'simple-statistics';
-import type { Miss } from './measure.js';
+import { type Miss, TOOL_LISTS } from './measure.js';
 
 /** Percent. */
 interface Spread {
   median: number;
   p90: number;
+  worst: number;
+}
+
+interface Target {
+  limits: Partial<Spread>;
+  /** A limit on the largest held-out error that is not reached yet. The table gives the figure, so it cannot grow unseen. */
+  unmetWorst?: number;
+  /** The held-out errors must meet it too. */
+  bindsHeldOut?: boolean;
 }
 
 export interface Row {
@@ -15,18 +24,20 @@ export interface Row {
   shipped: Spread;
   /** Absent where nothing is fitted to the row's data. */
   heldOut: Spread | undefined;
-  target: Spread | undefined;
+  target: Target | undefined;
 }
 
-const TARGETS: [RegExp, Spread][] = [
-  [/^GPT-/, { median: 1, p90: 8 }],
-  [/^Claude 4\.5 and 4\.6$/, { median: 2, p90: 7 }],
-  [/^Claude text .*(all|English|Korean|Japanese)$/, { median: 3, p90: 8 }],
+const TARGETS: [RegExp, Target][] = [
+  [/^GPT-/, { limits: { median: 1, p90: 8 } }],
+  [/^Claude 4\.5 and 4\.6$/, { limits: { median: 2, p90: 7 } }],
+  [/^Claude text .*(all|English|Korean|Japanese)$/, { limits: { median: 3, p90: 8 } }],
+  [/^Gemini$/, { limits: { median: 3 }, bindsHeldOut: true }],
+  [new RegExp(TOOL_LISTS), { limits: { median: 1.5 }, bindsHeldOut: true, unmetWorst: 4 }],
 ];
 
 function spreadOf(misses: Miss[]): Spread {
   const percents = misses.map(({ error }) => error * 100);
-  return { median: quantile(percents, 0.5), p90: quantile(percents, 0.9) };
+  return { median: quantile(percents, 0.5), p90: quantile(percents, 0.9), worst: Math.max(...percents) };
 }
 
 export function rowsOf(shipped: Miss[], heldOut?: Miss[]): Row[] {
@@ -42,24 +53,25 @@ export function rowsOf(shipped: Miss[], heldOut?: Miss[]): Row[] {
   });
 }
 
-function exceeds({ median, p90 }: Spread, target: Spread): boolean {
-  return median > target.median || p90 > target.p90;
+function exceeds(spread: Spread | undefined, { limits }: Target): boolean {
+  return !!spread && Object.entries(limits).some(([measure, limit]) => spread[measure as keyof Spread] > limit);
 }
 
-/** Targets bind the shipped constants. A held-out figure over its target is marked in the table. */
-export function missesTarget({ shipped, target }: Row): boolean {
-  return target !== undefined && exceeds(shipped, target);
+/** A held-out figure over a target that does not bind it is only marked in the table. */
+export function missesTarget({ shipped, heldOut, target }: Row): boolean {
+  return target !== undefined && (exceeds(shipped, target) || (!!target.bindsHeldOut && exceeds(heldOut, target)));
 }
 
 function verdictOf(row: Row): string {
   const { target, heldOut } = row;
   if (!target) return 'none';
-  const verdict = missesTarget(row)
-    ? '**missed**'
-    : heldOut && exceeds(heldOut, target)
-      ? 'met, but **missed held out**'
-      : 'met';
-  return `${target.median}% / ${target.p90}%: ${verdict}`;
+  const verdict = missesTarget(row) ? '**missed**' : exceeds(heldOut, target) ? 'met, but **missed held out**' : 'met';
+  const limits = Object.entries(target.limits).map(([measure, limit]) => `${measure} ${limit}%`);
+  const [worst = 0, limit] = [heldOut?.worst, target.unmetWorst];
+  const more = limit
+    ? `; worst ${limit}%: ${worst > limit ? '**missed**' : 'met'}, with ${worst.toFixed(1)}% held out`
+    : '';
+  return `${limits.join(', ')}: ${verdict}${more}`;
 }
 
 export function tableOf(rows: Row[]): string {

@@ -28,7 +28,7 @@ function onClaude(group: (tools: ToolDefinition[]) => ToolDefinition[][]): Check
   return (evidence, era) => {
     const { catalog } = evidence.run('tool-lists');
     const model = catalog.model(MODEL_OF_NOVEMBER);
-    const named = hostedTools(evidence.tools(NOVEMBER[era]), 'playwright', catalog.host('claude-code'));
+    const named = hostedTools(evidence.tools(NOVEMBER[era]), 'playwright', catalog.pairing('claude-code', model).host);
     const requests = group(named).map((tools) => promptTokens({ messages: [], tools }, { model, api: model.api }));
     return inTokens(sum(requests), 'an estimate');
   };

@@ -6,7 +6,7 @@ import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
 import { sumParts } from '../recording/meter.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
-import type { Bill } from './billing/bill.js';
+import { type Bill, usdRange } from './billing/bill.js';
 import { type Cell, isBill } from './cell.js';
 import { type Timing, timingOf } from './latency.js';
 import type { MeasuredRun } from './measure.js';
@@ -16,10 +16,14 @@ import { ineffectiveSettings, warningsOf } from './warnings.js';
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
 export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | null };
 
+/** With no listed price, every amount of dollars is NaN, which summary.json has as null. */
 export type BillSummary = Pick<
   Bill,
-  'model' | 'host' | 'turns' | 'peakContext' | 'input' | 'cacheWrite' | 'cacheRead' | 'output' | 'usd'
->;
+  'model' | 'host' | 'turns' | 'peakContext' | 'input' | 'cacheWrite' | 'cacheRead' | 'output' | 'usd' | 'guess'
+> & {
+  /** In code mode, the least and the most over the ways to look tools up. */
+  usdRange?: [number, number];
+};
 
 export interface Result {
   scenario: string;
@@ -66,18 +70,21 @@ function timeOf(samples: number[]): TimeSummary {
   return samples.length > 0 ? timingOf(samples) : { median: null };
 }
 
-function billSummary({
-  model,
-  host,
-  turns,
-  peakContext,
-  input,
-  cacheWrite,
-  cacheRead,
-  output,
-  usd,
-}: Bill): BillSummary {
-  return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd };
+function billSummary(bill: Bill): BillSummary {
+  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, guess } = bill;
+  return {
+    model,
+    host,
+    turns,
+    peakContext,
+    input,
+    cacheWrite,
+    cacheRead,
+    output,
+    usd,
+    usdRange: usdRange(bill),
+    guess,
+  };
 }
 
 function resultOf(cell: Cell, run: MeasuredRun): Result {

@@ -11,8 +11,21 @@ export function percent(fraction: number): string {
   return `${value < 10 ? value.toFixed(1) : whole(value)}%`;
 }
 
+/** An amount that no price list gives. Every sum with it is unknown too, and JSON writes it as null. */
+export const NO_PRICE = Number.NaN;
+
+export function isPriced(usd: number): boolean {
+  return !Number.isNaN(usd);
+}
+
 export function dollars(usd: number): string {
+  if (!isPriced(usd)) return 'no listed price';
   return `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 1 ? 4 : 2 })}`;
+}
+
+/** The least and the most of some amounts, or the one amount that they all are. */
+export function dollarRange(amounts: number[]): string {
+  return [...new Set([Math.min(...amounts), Math.max(...amounts)].map(dollars))].join(' to ');
 }
 
 export function counted(count: number, noun: string): string {

@@ -27,6 +27,13 @@ export function excerpt(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
+/** Replaces each `{name}` that `values` has, and leaves all other braces as they are. */
+export function filled(template: string, values: Record<string, string>): string {
+  return template.replace(/\{(\w+)\}/g, (found, name: string) =>
+    Object.hasOwn(values, name) ? String(values[name]) : found,
+  );
+}
+
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** The one way from bytes to text: UTF-8, or UTF-16 when `start` has its byte-order mark. It throws on any other. */

@@ -110,7 +110,7 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const { scenario } = runs[0] as Imported;
   const { host = '', models = [] } = runs[0]?.trial.agent ?? {};
   // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
-  const model = models.slice(0, 1).find(({ id }) => catalog.knownModel(id))?.id ?? catalog.host(host).model;
+  const model = models.slice(0, 1).find(({ id }) => catalog.knownModel(id))?.id ?? catalog.usualModel(host);
   const source = importSource(runs, { models: [model], hosts: [host], overrides });
   const finished = await recordRun(source, flags.out ?? 'reports/import', context);
   printDigest(finished, context);

@@ -37,9 +37,12 @@ const ROWS: Record<Topic, (catalog: Catalog, context: CommandContext) => string[
     ['Model', 'Window', 'Usual host', 'Counts'],
     ...models.map(({ id, window, host, accuracy }) => [id, whole(window), host, accuracy]),
   ],
-  hosts: ({ hosts }) => [
-    ['Host', 'Usual model', 'Description'],
-    ...hosts.map(({ id, model, description }) => [id, model, description]),
+  hosts: (catalog) => [
+    ['Host', 'Usual model', 'Profile', 'Description'],
+    ...catalog.hostNames.map((name) => {
+      const { id, model, description, guess, measured } = catalog.pairing(name).host;
+      return [id, model, guess ? 'a guess' : measured ? `${measured.version}, ${measured.date}` : '', description];
+    }),
   ],
 };
 

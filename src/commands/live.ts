@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
 import { costMeter } from '../analysis/agents/cost-so-far.js';
+import { hasPrice, noPriceMessage } from '../analysis/billing/prices.js';
 import { UserError } from '../base/errors.js';
 import { didYouMean } from '../base/nearest.js';
 import { counted, dollars } from '../base/numbers.js';
 import { namedSecret } from '../base/secrets.js';
-import { accessFor, KEY_VARIABLES, type ProviderChoice } from '../capture/agents/model/access.js';
+import { accessFor, KEY_VARIABLES, PROVIDERS, type ProviderChoice } from '../capture/agents/model/access.js';
 import { isSwitch } from '../capture/agents/model/guard.js';
 import { connectProvider } from '../capture/agents/model/provider.js';
 import { liveSource } from '../capture/agents/model/source.js';
-import { providerId } from '../spec/catalog/catalog.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
 import { UnsetVariableError } from '../spec/environment.js';
@@ -52,8 +52,9 @@ function refuseUnsuitable({ scenarios, drivers }: Bench, allowed: string[]): voi
 async function live(given: CommandContext, scenario: string, flags: LiveFlags): Promise<number> {
   const config = loadConfig(given.cwd, flags.config);
   const catalog = loadCatalog(config.overrides);
-  const model = catalog.knownModel(flags.model) ?? catalog.model(providerId(flags.model));
-  const host = catalog.host(HOSTS[flags.calling]);
+  const model = catalog.model(flags.model);
+  const { host } = catalog.pairing(HOSTS[flags.calling], model);
+  if (!hasPrice(model, new Date())) throw new UserError(`--max-usd needs a price. ${noPriceMessage(model.id)}`);
   const access = accessFor(flags, model, given.env);
   const costs = costMeter({ model, host, api: access.api }, new Date());
 
@@ -93,13 +94,13 @@ export const EXAMPLES = [
 ];
 
 export function define(command: Command, action: Action): void {
-  const api = new Option('--api <api>', 'the API to speak (default: anthropic for Claude, else openai)');
+  const api = new Option('--api <api>', "the API to speak; openai is Chat Completions (default: the model's own)");
   const calling = new Option('--calling <way>', 'how the model calls tools');
   withConfig(command)
     .argument('<scenario>', 'a shipped name or a file')
     .requiredOption('--model <id>', "the provider's id for the model; this spends money")
     .option('--base-url <url>', "a gateway's address, in place of the provider's own")
-    .addOption(api.choices(['anthropic', 'openai']))
+    .addOption(api.choices(Object.keys(PROVIDERS)))
     .addOption(calling.choices(Object.keys(HOSTS)).default('native'))
     .option(...DRIVER_FLAG)
     .option('--trials <n>', 'trials for each driver', positiveInteger, 3)

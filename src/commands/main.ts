@@ -58,6 +58,10 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
     "show where a real agent's tokens and dollars went, from its transcript",
     () => import('./import.js'),
   ],
+  'calibrate [options] <host> [run-dir]': [
+    'measure what a real agent host sends, with no model and no key, and write its profile',
+    () => import('./calibrate.js'),
+  ],
   'live [options] <scenario>': [
     "hand a scenario's task to a real model, and compare its cost with the replay's",
     () => import('./live.js'),

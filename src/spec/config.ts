@@ -7,6 +7,7 @@ import { nonEmpty } from '../base/schema-fields.js';
 import { POLICIES } from '../recording/format.js';
 import { type CatalogOverrides, catalogOverridesShape } from './catalog/catalog.js';
 import { loadCatalog } from './catalog/load.js';
+import { profileSchema } from './catalog/profile.js';
 import { formatField } from './environment.js';
 import { rulesShape } from './gate-rules.js';
 import { loadYaml } from './yaml/load.js';
@@ -26,10 +27,11 @@ export const configSchema = z
       .strictObject({ baseline: nonEmpty.describe("A baseline file, or another run's folder."), ...rulesShape })
       .partial(),
     ...catalogOverridesShape,
+    profiles: names.describe('Files that `toolmeter calibrate` wrote. They replace the shipped profiles.'),
   })
   .partial();
 
-export type Config = Omit<z.infer<typeof configSchema>, 'models' | 'hosts'> & {
+export type Config = Omit<z.infer<typeof configSchema>, 'models' | 'hosts' | 'profiles'> & {
   /** What its paths are relative to. */
   dir: string;
   overrides?: CatalogOverrides;
@@ -40,12 +42,15 @@ export function loadConfig(cwd: string, named?: string): Config {
   const file = named ? resolve(cwd, named) : NAMES.map((name) => join(cwd, name)).find(existsSync);
   if (!file) return { dir: cwd };
   const { data, source } = loadYaml(file, configSchema);
-  const { models, hosts, ...rest } = data;
-  const overrides = models || hosts ? { models, hosts } : undefined;
+  const { models, hosts, profiles: files, ...rest } = data;
+  const profiles = files?.map((each) => loadYaml(resolve(dirname(file), each), profileSchema).data);
+  const overrides = models || hosts || profiles ? { models, hosts, profiles } : undefined;
   try {
     if (overrides) loadCatalog(overrides);
   } catch (error) {
-    throw error instanceof UserError ? source.errorAt([models ? 'models' : 'hosts'], error.message) : error;
+    throw error instanceof UserError
+      ? source.errorAt([models ? 'models' : hosts ? 'hosts' : 'profiles'], error.message)
+      : error;
   }
   return { ...rest, dir: dirname(file), overrides };
 }

@@ -62,8 +62,8 @@ export class Sandbox {
   }
 
   /** The environment for a process that this sandbox is to own. */
-  environment(own: Record<string, string>): Record<string, string> {
-    const inherited = INHERITED.flatMap((name) => (process.env[name] ? [[name, process.env[name]] as const] : []));
+  environment(own: Record<string, string>, kept = INHERITED): Record<string, string> {
+    const inherited = kept.flatMap((name) => (process.env[name] ? [[name, process.env[name]] as const] : []));
     return { ...Object.fromEntries(inherited), TMPDIR: join(this.root, 't'), ...own, [MARK_VARIABLE]: this.mark };
   }
 

@@ -1,6 +1,6 @@
 /** Anthropic's Messages API. */
 import { countIn, type JsonObject, objectIn, objectsIn, spacedJson, textIn } from '../base/json.js';
-import type { Answer, RequestSettings } from './api.js';
+import type { Answer, Move, RequestSettings, WrittenAnswer } from './api.js';
 import {
   appendBlocks,
   type Content,
@@ -16,13 +16,16 @@ import {
 import { LenientReader, optionalText, type Reader } from './reader.js';
 import type { Usage } from './usage.js';
 
+export const PATH = /\/messages$/;
+
+const STOPS: Record<string, Answer['stop']> = {
+  refusal: 'refusal',
+  max_tokens: 'output-limit',
+  model_context_window_exceeded: 'context-limit',
+};
+
 /** Tools with `defer_loading`, by name. They enter the prompt where a result refers to them. */
 type Deferred = Map<unknown, ToolDefinition>;
-
-/** A definition as Claude is shown it. */
-export function jsonTool({ name, description, input_schema }: ToolDefinition): string {
-  return spacedJson({ description, name, parameters: input_schema });
-}
 
 function readTool(tool: JsonObject, place: string, reader: Reader): ToolDefinition[] {
   if (tool.input_schema === undefined) return reader.leftOut(tool, place);
@@ -59,12 +62,14 @@ export function readBlock(block: JsonObject, place: string, reader: Reader, defe
       ];
     case 'tool_result':
     case 'mcp_tool_result': {
-      const content = reader.content(block.content, `${place}.content`, (part, at) => {
-        if (part.type !== 'tool_reference' || !deferred) return readPart(part, at, reader);
-        const tool = deferred.get(part.tool_name);
-        return tool ? textContent(jsonTool(tool)) : [];
-      });
-      return [{ type: 'result', id: textIn(block.tool_use_id), name: '', content, isError: block.is_error === true }];
+      const content = reader.content(block.content, `${place}.content`, (part, at) =>
+        part.type === 'tool_reference' && deferred ? [] : readPart(part, at, reader),
+      );
+      const loaded = objectsIn(block.content).flatMap((part) => deferred?.get(part.tool_name) ?? []);
+      const tools = loaded.length > 0 ? loaded : undefined;
+      return [
+        { type: 'result', id: textIn(block.tool_use_id), name: '', content, isError: block.is_error === true, tools },
+      ];
     }
     case 'thinking':
       return [{ type: 'text', text: reader.text(block.thinking, `${place}.thinking`), thinking: true }];
@@ -97,6 +102,13 @@ function readChoice({ type, name }: JsonObject, reader: Reader): Prompt['toolCho
   return type === 'any' || type === 'none' ? type : 'auto';
 }
 
+function readCacheMarks(body: JsonObject): Prompt['cacheMarks'] {
+  const blocks = objectsIn(body.messages).flatMap(({ content }) => objectsIn(content));
+  return [body, ...objectsIn(body.tools), ...objectsIn(body.system), ...blocks]
+    .filter(({ cache_control: mark }) => mark)
+    .map(({ cache_control: mark }) => (objectIn(mark).ttl === '1h' ? '1h' : '5m'));
+}
+
 export function readRequest(body: JsonObject, reader: Reader): Prompt {
   const deferred: Deferred = new Map();
   const tools = reader.each(body.tools ?? [], 'request.tools', (entry, place) => {
@@ -115,6 +127,7 @@ export function readRequest(body: JsonObject, reader: Reader): Prompt {
     serialCalls: choice.disable_parallel_tool_use === true,
     outputSchema: schema === undefined ? undefined : { schema },
     thinking: thinking === 'enabled' || thinking === 'adaptive' ? thinking : undefined,
+    cacheMarks: readCacheMarks(body),
   };
 }
 
@@ -133,7 +146,34 @@ export function readUsage(reported: unknown): Usage {
 export function readAnswer(response: JsonObject): Answer {
   const native = objectsIn(response.content).filter((block) => block.type !== 'text' || textIn(block.text).trim());
   const blocks = native.flatMap((block) => readBlock(block, 'content', new LenientReader(() => {})));
-  return { message: { role: 'assistant', blocks, native }, usage: readUsage(response.usage) };
+  const stop = STOPS[textIn(response.stop_reason)];
+  return { message: { role: 'assistant', blocks, native }, usage: readUsage(response.usage), stop };
+}
+
+export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
+  const [block, empty, delta] =
+    typeof move === 'string'
+      ? [{ type: 'text', text: move }, { text: '' }, { type: 'text_delta', text: move }]
+      : [
+          { type: 'tool_use', id: `toolu_${move.id}`, name: move.name, input: move.args },
+          { input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(move.args) },
+        ];
+  const ending = { stop_reason: typeof move === 'string' ? 'end_turn' : 'tool_use', stop_sequence: null };
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const id = `msg_${typeof move === 'string' ? 'last' : move.id}`;
+  const message = { id, type: 'message', role: 'assistant', model, content: [], stop_reason: null, usage };
+  return {
+    whole: { ...message, content: [block], ...ending },
+    events: [
+      { type: 'message_start', message },
+      { type: 'content_block_start', index: 0, content_block: { ...block, ...empty } },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: ending, usage },
+      { type: 'message_stop' },
+    ],
+  };
 }
 
 function writeContent(content: Content[]): JsonObject[] {

@@ -1,16 +1,32 @@
 /** The provider APIs, by the names that the catalog and `count --requests` use. */
 import type { JsonObject } from '../base/json.js';
 import * as messages from './anthropic-messages.js';
-import type { Message, Prompt } from './message.js';
+import * as gemini from './gemini.js';
+import type { Message, Prompt, ToolCall } from './message.js';
 import * as chat from './openai-chat.js';
 import * as responses from './openai-responses.js';
 import type { Reader } from './reader.js';
 import type { Usage } from './usage.js';
 
-export const APIS = { messages, chat, responses } satisfies Record<
-  string,
-  { readRequest(body: JsonObject, reader: Reader): Prompt }
->;
+/** What a scripted model says: its last words, or one call. A call whose `args` is text is free-form. */
+export type Move = string | (ToolCall & { id: string });
+
+/** An answer in both forms in which an API can send it. */
+export interface WrittenAnswer {
+  whole: JsonObject;
+  /** The data of each server-sent event. An event that has a `type` is also named by it. */
+  events: (JsonObject | '[DONE]')[];
+}
+
+interface Syntax {
+  /** Matches the path of a request for an answer. */
+  PATH: RegExp;
+  readRequest(body: JsonObject, reader: Reader): Prompt;
+  /** The usage is one token each way, so that no host compacts its history. */
+  writeAnswer(move: Move, request: JsonObject): WrittenAnswer;
+}
+
+export const APIS = { messages, chat, responses, gemini } satisfies Record<string, Syntax>;
 export type Api = keyof typeof APIS;
 export const API_NAMES = Object.keys(APIS) as [Api, ...Api[]];
 
@@ -25,4 +41,6 @@ export interface RequestSettings {
 export interface Answer {
   message: Message;
   usage: Usage;
+  /** Why the answer ended, when the model neither finished nor made a call. */
+  stop?: 'refusal' | 'output-limit' | 'context-limit' | 'error';
 }

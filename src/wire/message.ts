@@ -46,6 +46,8 @@ const resultSchema = z.object({
   name: z.string(),
   content: z.array(contentSchema),
   isError: z.boolean().optional(),
+  /** The deferred definitions that a search loaded. */
+  tools: z.array(toolDefinitionSchema).optional(),
 });
 export type ToolResult = z.infer<typeof resultSchema>;
 
@@ -69,6 +71,8 @@ export interface Prompt {
   serialCalls?: boolean;
   outputSchema?: { name?: string; description?: string; schema: unknown };
   thinking?: 'enabled' | 'adaptive';
+  /** The lifetime of each cache breakpoint, where the API has them. */
+  cacheMarks?: ('5m' | '1h')[];
 }
 
 export function textContent(text: string): Content[] {

@@ -1,10 +1,11 @@
 /** OpenAI's Chat Completions API, which is the one that gateways copy. */
-import { type JsonObject, jsonIn, objectIn, objectsIn, textIn } from '../base/json.js';
-import type { Answer, RequestSettings } from './api.js';
+import { type JsonObject, objectIn, objectsIn, textIn } from '../base/json.js';
+import type { Answer, Move, RequestSettings, WrittenAnswer } from './api.js';
 import { type Content, isContent, type Message, type Prompt, sendable, textOf } from './message.js';
 import {
   type NamesById,
   openAiUsage,
+  readAnsweredCall,
   readCall,
   readContent,
   readRole,
@@ -12,6 +13,10 @@ import {
   resultMessage,
 } from './openai-parts.js';
 import { LenientReader, optionalText, type Reader } from './reader.js';
+
+export const PATH = /\/chat\/completions$/;
+
+const STOPS: Record<string, Answer['stop']> = { content_filter: 'refusal', length: 'output-limit', error: 'error' };
 
 export function readRequest(body: JsonObject, reader: Reader): Prompt {
   const names: NamesById = new Map();
@@ -30,22 +35,45 @@ export function readRequest(body: JsonObject, reader: Reader): Prompt {
 }
 
 export function readAnswer(response: JsonObject): Answer {
-  const [message, reader] = [objectIn(objectsIn(response.choices)[0]?.message), new LenientReader(() => {})];
+  const [choice = {}] = objectsIn(response.choices);
+  const [message, reader] = [objectIn(choice.message), new LenientReader(() => {})];
   const content = readContent(message.content || message.refusal, 'content', reader);
-  const calls = objectsIn(message.tool_calls).map((written) => {
-    const { args, ...call } = readCall(written, 'tool_calls', reader);
-    return {
-      ...call,
-      id: textIn(written.id),
-      args: typeof args === 'string' ? (jsonIn(args.trim() || '{}') ?? args) : args,
-    };
-  });
+  const calls = objectsIn(message.tool_calls).map((written) => readAnsweredCall(written, reader));
   // A gateway may add fields, such as signed reasoning, that it needs to see again.
   const native = calls.length > 0 ? message : { role: 'assistant', content: textOf(content) };
   const { prompt_tokens: input, completion_tokens: output, prompt_tokens_details: details } = objectIn(response.usage);
   const { cached_tokens: cached, cache_write_tokens: written } = objectIn(details);
   const usage = openAiUsage({ input, cached, written, output });
-  return { message: { role: 'assistant', blocks: [...content, ...calls], native }, usage };
+  const stop = message.refusal ? 'refusal' : STOPS[textIn(choice.finish_reason)];
+  return { message: { role: 'assistant', blocks: [...content, ...calls], native }, usage, stop };
+}
+
+export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
+  const calls = [move].flatMap((call) =>
+    typeof call === 'string'
+      ? []
+      : {
+          index: 0,
+          id: `call_${call.id}`,
+          type: 'function',
+          function: { name: call.name, arguments: JSON.stringify(call.args) },
+        },
+  );
+  const message = {
+    role: 'assistant',
+    ...(calls.length > 0 ? { content: null, tool_calls: calls } : { content: move }),
+  };
+  const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
+  const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
+  const chunk = { id: 'chatcmpl-1', object: 'chat.completion.chunk', created: 1, model };
+  return {
+    whole: { ...chunk, object: 'chat.completion', choices: [{ index: 0, message, finish_reason }], usage },
+    events: [
+      { ...chunk, choices: [{ index: 0, delta: message, finish_reason: null }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage },
+      '[DONE]',
+    ],
+  };
 }
 
 function writeText(content: Content[]): string {

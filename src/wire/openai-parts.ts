@@ -1,5 +1,5 @@
 /** What OpenAI's Chat Completions and Responses APIs have in common. */
-import { countIn, isObject, type JsonObject, objectIn } from '../base/json.js';
+import { countIn, isObject, type JsonObject, jsonIn, objectIn, textIn } from '../base/json.js';
 import type { Content, Message, Prompt, ToolCall, ToolDefinition } from './message.js';
 import { optionalText, type Reader } from './reader.js';
 import type { Usage } from './usage.js';
@@ -21,15 +21,42 @@ export function readContent(value: unknown, place: string, reader: Reader): Cont
   });
 }
 
-function readTools(value: unknown, place: string, reader: Reader): ToolDefinition[] {
-  return reader.each<ToolDefinition>(value ?? [], place, (entry, at) => {
-    if (entry.type === 'namespace') return readTools(entry.tools, `${at}.tools`, reader);
-    if (entry.type !== undefined && entry.type !== 'function' && entry.type !== 'custom')
-      return reader.leftOut(entry, at);
-    const { name, description, parameters, strict } = unnested(entry);
-    const fields = { description: optionalText(description), input_schema: objectIn(parameters) };
-    return [{ name: reader.text(name, `${at}.name`), ...fields, strict: strict === true }];
-  });
+/** A tool that the host runs. A search tool has no name of its own, and a custom tool may have a grammar. */
+function readTool(entry: JsonObject, place: string, reader: Reader): ToolDefinition {
+  const {
+    name = entry.type === 'tool_search' ? entry.type : undefined,
+    description,
+    parameters,
+    strict,
+    format,
+  } = unnested(entry);
+  const grammar = optionalText(unnested(objectIn(format)).definition);
+  return {
+    name: reader.text(name, `${place}.name`),
+    description: grammar ? `${textIn(description)}\n${grammar}` : optionalText(description),
+    input_schema: objectIn(parameters),
+    strict: strict === true,
+  };
+}
+
+/** `isLoaded` says that a search has found these tools, so that none of them is deferred any longer. */
+export function readTools(value: unknown, place: string, reader: Reader, isLoaded = false): ToolDefinition[] {
+  const isShown = (entry: JsonObject): boolean => isLoaded || entry.defer_loading !== true;
+  const read = (entry: JsonObject, at: string): ToolDefinition[] => {
+    const type = textIn(entry.type ?? 'function');
+    // A namespace's name and description take about as many tokens as a function that has only those.
+    if (type === 'namespace') {
+      const members = reader.each(entry.tools ?? [], `${at}.tools`, (tool, inner) =>
+        isShown(tool) ? read(tool, inner) : [],
+      );
+      return [readTool(entry, at, reader), ...members];
+    }
+    const runsInHost = type === 'function' || type === 'custom' || entry.execution === 'client';
+    if (!runsInHost) return reader.leftOut(entry, at);
+    // Outside a namespace, only the parameters of a tool are deferred.
+    return [{ ...readTool(entry, at, reader), ...(!isShown(entry) && { input_schema: {} }) }];
+  };
+  return reader.each(value ?? [], place, read);
 }
 
 function readChoice(choice: unknown): Prompt['toolChoice'] {
@@ -59,13 +86,20 @@ export type NamesById = Map<unknown, string>;
 
 export function readCall(item: JsonObject, place: string, reader: Reader, names?: NamesById): ToolCall {
   const [fields, id] = [unnested(item), optionalText(item.call_id ?? item.id)];
-  const name = reader.text(fields.name, `${place}.name`);
+  const name = item.type === 'tool_search_call' ? 'tool_search' : reader.text(fields.name, `${place}.name`);
   names?.set(id, name);
   return { type: 'call', name, args: fields.arguments ?? fields.input ?? '' };
 }
 
-export function resultMessage(name: string | undefined, content: Content[]): Message {
-  return { role: 'user', blocks: [{ type: 'result', name: name ?? '', content }] };
+/** A call that a model has just made, with its id, and with its arguments parsed if they are JSON. */
+export function readAnsweredCall(item: JsonObject, reader: Reader): ToolCall {
+  const { args, ...call } = readCall(item, 'call', reader);
+  const parsed = typeof args === 'string' ? (jsonIn(args.trim() || '{}') ?? args) : args;
+  return { ...call, id: textIn(item.call_id ?? item.id), args: parsed };
+}
+
+export function resultMessage(name: string | undefined, content: Content[], tools?: ToolDefinition[]): Message {
+  return { role: 'user', blocks: [{ type: 'result', name: name ?? '', content, tools }] };
 }
 
 /** OpenAI's input includes what was read from the cache and written to it, and its output includes reasoning. */

@@ -65,3 +65,11 @@ it.each([
     JSON.parse(text).results.map(({ label, status, tokens, agent }) => [label, status, tokens, agent?.context]);
   expect(measured(read(`run/${figures}`))).toEqual(measured(readFileSync(`${dir}/${figures}`, 'utf8')));
 });
+
+it('bills by a profile of format 1', async () => {
+  const { toolmeter, read } = workspace({
+    'toolmeter.yaml': { profiles: [shippedPath('test/samples/profile-1.yaml')] },
+  });
+  await toolmeter(['report', sample('run'), '--host', 'codex', '--model', 'gpt-5.6-terra', '--out', 'run']);
+  expect(read('run/report.md')).toContain('measured on codex 0.177.3 with gpt-5.6-terra');
+});

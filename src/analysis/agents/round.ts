@@ -63,7 +63,7 @@ export function agentWarnings({ run, subagents, unpriced }: AgentRound): Warning
   return [
     ...unpriced.map((id) => ({
       code: 'no-price',
-      message: `There is no price for "${id}", so its turns count as $0. Add the model to toolmeter.yaml, and import again.`,
+      message: `There is no listed price for "${id}", so the run has tokens and no cost. Give the model a price in toolmeter.yaml, and import again.`,
     })),
     ...warnIf(
       subagents.count,

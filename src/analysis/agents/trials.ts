@@ -60,7 +60,7 @@ function floorOf({ scenario, driver, run, agent }: Cell, { cells, catalog, heade
   // A merge keeps only the first run's own models.
   const model = agent && catalog.knownModel(agent.bill.model);
   if (!replay?.ranked || !model) return undefined;
-  const pairing = { model, host: catalog.host(agent.bill.host) };
+  const pairing = catalog.pairing(agent.bill.host, model);
   const floor = bill(conversationOf(replay), pairing, new Date(header.startedAt));
   return isBill(floor) ? floor : undefined;
 }

@@ -82,7 +82,7 @@ export function addedTokens({ text, calls }: TurnSizes): number {
 export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedRun {
   const notes = [...run.notes];
   const endpoints = run.models.map(({ id }): Endpoint => {
-    const model = catalog.knownModel(id) ?? catalog.model(catalog.host(run.host).model);
+    const model = catalog.knownModel(id) ?? catalog.model(catalog.usualModel(run.host));
     const message = `The model "${id}" is not in the catalog, so our estimates are those for ${model.id}.`;
     notes.push(...warnIf(!catalog.knownModel(id) && !run.turns[0]?.estimate, 'unknown-model', message));
     return { model, api: run.live?.api ?? model.api };

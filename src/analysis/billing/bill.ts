@@ -8,9 +8,11 @@ import { rounded, whole } from '../../base/numbers.js';
 import type { Call, Conversation } from '../../recording/call.js';
 import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
+import type { LookUp } from '../../spec/catalog/host.js';
 import { contextOf, totalUsage, type Usage } from '../../wire/usage.js';
 import { usageOf } from './cache.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
+import { refusedImage } from './images.js';
 import { openingOf } from './opening.js';
 import { pricer } from './prices.js';
 import { exchangeSize, prefixTokens, type Size, turnsOf } from './turns.js';
@@ -21,12 +23,16 @@ export interface Bill extends Omit<Usage, 'cacheWrite1h'> {
   turns: number;
   peakContext: number;
   usd: number;
+  /** In code mode: the dollars for each of `LOOK_UPS`, of which `usd` is the first. */
+  usdByLookUp?: number[];
   /** The size of the input, turn by turn. */
   context: number[];
   /** What one more call with no arguments and a one-word reply would add at the end. */
   extraTurnUsd: number;
   systemPromptTokens: number;
   accuracy: string;
+  /** The host's figures are not measured for this model. */
+  guess?: true;
   warnings: Warning[];
 }
 
@@ -36,12 +42,25 @@ export interface Unavailable {
   unavailable: string;
 }
 
-const MINIMAL_EXCHANGE: Exchange = { name: 'check', args: {}, reply: [{ type: 'text', text: 'ok' }] };
+/** How a model in code mode may find a server's tools, from the shortest way to the longest. */
+export const LOOK_UPS: LookUp[] = ['needed', 'namesFirst', 'all'];
+
+const MINIMAL_CALL: Call = {
+  step: 0,
+  verb: 'check',
+  ms: 0,
+  request: { type: 'tool', name: 'check', args: {} },
+  reply: [{ type: 'text', text: 'ok' }],
+};
 
 function warningsOf({ calls }: Conversation, exchanges: Exchange[], peak: number, { model, host }: Pairing): Warning[] {
   const consequences = groupBy(
     exchanges.flatMap(({ shortened }) => shortened ?? []),
     String,
+  );
+  const refused = refusedImage(
+    exchanges.flatMap(({ reply }) => reply.filter((item) => item.type === 'image')),
+    model,
   );
   return [
     ...[...consequences].map(([consequence, { length }]) => ({
@@ -54,6 +73,11 @@ function warningsOf({ calls }: Conversation, exchanges: Exchange[], peak: number
       host.read.addOn && calls.some(({ request }) => request.type === 'read'),
       'no-read-tool',
       `${host.id} cannot read the files that this tool links to. The bill assumes an added tool that can.`,
+    ),
+    ...warnIf(
+      refused,
+      'image-refused',
+      `${model.id} refuses ${refused}, so a real run in ${host.id} would fail there.`,
     ),
     ...warnIf(
       peak > model.window,
@@ -80,27 +104,45 @@ function prefixOf(
   return { prefix: sizeAfter(0) + (upfront.masked ?? 0), growth };
 }
 
-/** `at` picks the prices in force. */
-export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bill | Unavailable {
-  const { model, host } = pairing;
-  const { upfront, calls } = conversation;
-  const names = { model: model.id, host: host.id };
-  if (!host.shell && (!upfront.tools || calls.some(({ request }) => request.type === 'shell'))) {
-    return { ...names, unavailable: `${host.id} has no shell, so it cannot run a CLI` };
-  }
+/** Why a host cannot hold this conversation, if it cannot. */
+export function unavailableIn({ host }: Pairing, { upfront, calls }: Conversation): string | undefined {
+  if (!host.shell && (!upfront.tools || calls.some(({ request }) => request.type === 'shell')))
+    return `${host.id} has no shell, so it cannot run a CLI`;
+  return host.toolName === null && upfront.tools ? `${host.id} has no MCP, so it cannot use a server` : undefined;
+}
 
-  const opening = openingOf(conversation, pairing);
-  const exchanges = [...opening.loading, ...calls.map((call) => hostedCall(call, conversation, pairing))];
+/** The look-ups that give this conversation different bills. */
+export function lookUpsFor(conversation: Conversation, pairing: Pairing): LookUp[] {
+  const looksUp =
+    pairing.host.calling === 'code' && conversation.upfront.tools && openingOf(conversation, pairing).loading[0];
+  return LOOK_UPS.slice(0, looksUp ? undefined : 1);
+}
+
+/** `at` picks the prices in force. */
+export function bill(conversation: Conversation, pairing: Pairing, at: Date, lookUp?: LookUp): Bill | Unavailable {
+  const { model, host } = pairing;
+  const names = { model: model.id, host: host.id };
+  const unavailable = unavailableIn(pairing, conversation);
+  if (unavailable) return { ...names, unavailable };
+
+  const exchanges = conversation.calls.map((call) => hostedCall(call, conversation, pairing));
   const { prefix, growth } = prefixOf(conversation, pairing);
-  const sizes = exchanges.map((exchange, index) => ({
+  const sizes = exchanges.map((exchange) => ({
     ...exchangeSize(exchange, pairing),
-    definitions: growth.get(calls[index - opening.loading.length]),
+    definitions: growth.get(exchange.call),
   }));
-  const usagesWith = (all: Size[]): Usage[] => turnsOf(prefix, all, pairing).map((turn) => usageOf(turn, pairing));
-  const usages = usagesWith(sizes);
-  const longer = usagesWith([...sizes, exchangeSize(MINIMAL_EXCHANGE, pairing)]);
+  const loadingBy = (chosen?: LookUp): Exchange[] => openingOf(conversation, pairing, chosen).loading;
+  const usagesWith = (loading: Exchange[], ...more: Size[]): Usage[] => {
+    const all = [...loading.map((exchange) => exchangeSize(exchange, pairing)), ...sizes, ...more];
+    return turnsOf(prefix, all, pairing).map((turn) => usageOf(turn, pairing));
+  };
+  const loading = loadingBy(lookUp);
+  const usages = usagesWith(loading);
+  const longer = usagesWith(loading, exchangeSize(hostedCall(MINIMAL_CALL, conversation, pairing), pairing));
 
   const price = pricer(model, at);
+  const usdOf = (all: Usage[]): number => rounded(sum(all.map(price)));
+  const lookUps = lookUpsFor(conversation, pairing);
   const context = usages.map(contextOf);
   const peakContext = context.reduce((peak, size) => Math.max(peak, size));
   return {
@@ -108,11 +150,23 @@ export function bill(conversation: Conversation, pairing: Pairing, at: Date): Bi
     turns: usages.length,
     peakContext,
     ...totalUsage(usages),
-    usd: rounded(sum(usages.map(price))),
+    usd: usdOf(usages),
+    usdByLookUp: lookUps.length > 1 ? lookUps.map((each) => usdOf(usagesWith(loadingBy(each)))) : undefined,
     context,
-    extraTurnUsd: rounded(sum(longer.slice(-2).map(price)) - sum(usages.slice(-1).map(price))),
+    extraTurnUsd: rounded(usdOf(longer.slice(-2)) - usdOf(usages.slice(-1))),
     systemPromptTokens: host.systemPromptTokens,
     accuracy: model.accuracy,
-    warnings: warningsOf(conversation, exchanges, peakContext, pairing),
+    guess: host.guess || undefined,
+    warnings: warningsOf(conversation, [...loading, ...exchanges], peakContext, pairing),
   };
+}
+
+/** The least and the most that a bill may be, when that depends on how the model looks tools up. */
+export function usdRange({ usdByLookUp: all }: Pick<Bill, 'usdByLookUp'>): [number, number] | undefined {
+  return all && [Math.min(...all), Math.max(...all)];
+}
+
+/** Wherever a bill is named, it says whether it rests on a guess. */
+export function billName({ model, host, guess }: Pick<Bill, 'model' | 'host' | 'guess'>): string {
+  return `${model} in ${host}${guess ? ' (a guessed profile)' : ''}`;
 }

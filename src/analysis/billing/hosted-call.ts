@@ -1,30 +1,47 @@
-/** One recorded call, as a host would show it to the model. */
+/** One recorded call, as a model would make it through a host, and as the host would show the reply. */
 
 import { sum } from '../../base/lists.js';
+import { filled } from '../../base/text.js';
 import { type Call, detailsOf, type ServerDefinitions, type ToolDetails } from '../../recording/call.js';
+import type { HostMove } from '../../recording/host-run.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import type { Host, Limit, OwnTool } from '../../spec/catalog/host.js';
+import type { Addition, Host, Limit, OwnTool } from '../../spec/catalog/host.js';
 import { type Content, textOf } from '../../wire/message.js';
+import { fittedInto } from './images.js';
 import { shorten } from './limits.js';
 
-export interface Exchange {
-  name: string;
-  args: Record<string, unknown>;
+export interface Exchange extends HostMove {
   reply: Content[];
   isError?: boolean | undefined;
-  /** Tokens with no text to count: masked secrets, a host's notice, loaded definitions. */
+  /** Tokens with no text to count: masked secrets, what the host adds, loaded definitions. */
   unseen?: { request?: number; reply?: number };
   /** What the host did to the reply, when it did not pass it whole. */
   shortened?: string | undefined;
 }
 
-export function hostedToolName(host: Host, server: string, tool: string): string {
-  return host.toolName.replace(/\{(server|tool)\}/g, (_, field) => (field === 'server' ? server : tool));
+type Image = Extract<Content, { type: 'image' }>;
+
+/** The tokens that a host adds at one place. */
+export function added(host: Host, place: Addition, times: number | boolean = 1): number {
+  return (host.added?.[place] ?? 0) * Number(times);
 }
 
-export function ownExchange(tool: OwnTool, argument: string, reply: string): Exchange {
+/** A server's or a tool's name, with only the characters that the host keeps. */
+export function hostedName(host: Host, name: string): string {
+  return name.replace(host.replacesHyphens ? /\W/g : /[^\w-]/g, '_');
+}
+
+export function hostedToolName(host: Host, server: string, tool: string): string {
+  return filled(host.toolName ?? '', { server: hostedName(host, server), tool: hostedName(host, tool) });
+}
+
+export function ownExchange(tool: OwnTool, argument: string, reply: string): Exchange & { args: object } {
   const text = (tool.header ?? '') + reply;
-  return { name: tool.name, args: { [tool.argument]: argument }, reply: [{ type: 'text', text }] };
+  return {
+    name: tool.name,
+    args: { [tool.argument]: argument, ...tool.otherArguments },
+    reply: [{ type: 'text', text }],
+  };
 }
 
 /** The host's own tool that serves a call; undefined for a call to an MCP server. */
@@ -34,35 +51,45 @@ export function ownToolFor({ request, reply }: Call, host: Host): OwnTool | unde
   return byShell && host.shell ? host.shell : host.read;
 }
 
-type Route = Pick<Exchange, 'name' | 'args'> & { header?: string; limit?: Limit; lineNumbers?: boolean };
+interface Route extends Pick<Exchange, 'name' | 'args'> {
+  kind: 'tool' | 'shell' | 'read';
+  header?: string;
+  limit?: Limit;
+}
 
 function toolLimit({ limits: { tool: limit } }: Host, details: ToolDetails | undefined): Limit | undefined {
   const asked = limit?.raisedBy && details?.meta?.[limit.raisedBy.meta];
   if (!limit?.raisedBy || typeof asked !== 'number' || asked <= 0) return limit;
-  return { ...limit, characters: Math.min(asked, limit.raisedBy.atMost), bytes: undefined, tokens: undefined };
+  return {
+    ...limit,
+    characters: Math.min(asked, limit.raisedBy.atMost),
+    bytes: undefined,
+    tokens: undefined,
+    beyond: undefined,
+  };
 }
 
 function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host): Route {
   const { request } = call;
   if (request.type === 'tool') {
-    const name = hostedToolName(host, server, request.name);
-    return {
-      name,
-      args: request.args,
-      header: host.toolHeader,
-      limit: toolLimit(host, detailsOf(upfront, request.name)),
-    };
+    const [name, limit] = [
+      hostedToolName(host, server, request.name),
+      toolLimit(host, detailsOf(upfront, request.name)),
+    ];
+    return { kind: 'tool', name, args: request.args, header: host.toolHeader, limit };
   }
   const tool = ownToolFor(call, host) ?? host.read;
-  const byShell = tool === host.shell;
-  const argument = request.type === 'shell' ? request.command : `${byShell ? 'cat ' : ''}${request.path}`;
-  return {
-    name: tool.name,
-    args: { [tool.argument]: argument },
-    header: tool.header,
-    limit: byShell ? host.limits.shell : host.limits.read,
-    lineNumbers: !byShell && host.read.lineNumbers,
-  };
+  const kind = tool === host.shell ? 'shell' : 'read';
+  const argument = request.type === 'shell' ? request.command : `${kind === 'shell' ? 'cat ' : ''}${request.path}`;
+  const { name, args } = ownExchange(tool, argument, '');
+  return { kind, name, args, header: tool.header, limit: host.limits[kind] };
+}
+
+/** In code mode, the model writes a script that makes the call and prints its reply. */
+function moveOf({ kind, name, args }: Route, hasImage: boolean, { calling, code }: Host): HostMove {
+  if (calling !== 'code' || !code) return { name, args };
+  const script = code.calls[kind === 'tool' && hasImage ? 'toolWithImage' : kind];
+  return { name: code.name, args: filled(script, { name, args: JSON.stringify(args) }) };
 }
 
 function numbered(text: string): string {
@@ -71,22 +98,43 @@ function numbered(text: string): string {
   return lines.map((line, index) => `${index + 1}\t${line}`).join('\n');
 }
 
-export function hostedCall(call: Call, server: ServerDefinitions, { model, host }: Pairing): Exchange {
-  const { name, args, header = '', limit, lineNumbers } = routeOf(call, server, host);
+/** The text that the host picks from a reply, and the tokens that masking took out of it. */
+function chosenText({ reply, structured, masked }: Call, host: Host): { text: string; masked: number } {
+  const plain = { text: textOf(reply), masked: sum(Object.values(masked?.reply ?? {})) };
+  if (structured === undefined) return plain;
   // With no text, a host that shows nothing would make the reply look free.
-  const structured = host.prefersStructured || !textOf(call.reply).trim() ? call.structured : undefined;
-  const whole = structured ?? textOf(call.reply);
-  const short = shorten(whole, limit, model);
-  const shown = short?.text ?? whole;
-  const maskedText = sum(Object.values(call.masked?.reply ?? {}));
-  const masked = structured === undefined ? maskedText : (call.masked?.structured ?? 0);
-  const images = call.reply.filter((content) => content.type === 'image');
+  if (host.prefersStructured || !plain.text.trim()) return { text: structured, masked: masked?.structured ?? 0 };
+  if (!host.addsStructured) return plain;
+  return { text: `${plain.text}\n\n${structured}`, masked: plain.masked + (masked?.structured ?? 0) };
+}
+
+function shownImages(images: Image[], { images: { dropped, longEdge = Infinity, detail } = {} }: Host): Image[] {
+  const box = { width: longEdge, height: longEdge };
+  return dropped ? [] : images.map((image) => ({ ...image, ...fittedInto(image, box), detail }));
+}
+
+export function hostedCall(call: Call, server: ServerDefinitions, { model, host }: Pairing): Exchange {
+  const route = routeOf(call, server, host);
+  const { kind, header = '', limit } = route;
+  const { text, masked } = chosenText(call, host);
+  const short = shorten(text, limit, model);
+  const shown = short?.text ?? text;
+  const given = call.reply.filter((content) => content.type === 'image');
+  const images = shownImages(given, host);
+  const framing =
+    added(host, `${kind}Result`) +
+    (kind === 'read' ? 0 : added(host, `${kind}Error`, call.isError === true)) +
+    (kind === 'shell' ? 0 : added(host, `${kind}Image`, given.length)) +
+    added(host, 'resizedImage', images.filter(({ width }, index) => width !== given[index]?.width).length);
   return {
-    name,
-    args,
-    reply: [{ type: 'text', text: header + (lineNumbers ? numbered(shown) : shown) }, ...images],
+    ...moveOf(route, given.length > 0, host),
+    call,
+    reply: [
+      { type: 'text', text: header + (kind === 'read' && host.read.lineNumbers ? numbered(shown) : shown) },
+      ...images,
+    ],
     isError: call.isError,
-    unseen: { request: call.masked?.request ?? 0, reply: short?.noticeTokens ?? masked },
-    shortened: short?.consequence,
+    unseen: { request: call.masked?.request ?? 0, reply: framing + (short?.noticeTokens ?? masked) },
+    shortened: short?.consequence ?? (images.length < given.length ? 'drops images' : undefined),
   };
 }

@@ -10,29 +10,38 @@ export interface Shortened {
   consequence: string;
 }
 
-const UNITS = ['characters', 'bytes', 'tokens'] as const;
-const VERBS = { save: 'saves to a file', cut: 'cuts the middle of', truncate: 'cuts the end of', refuse: 'refuses' };
+const UNITS = ['characters', 'bytes', 'tokens', 'lines'] as const;
+type Unit = (typeof UNITS)[number];
+const VERBS = {
+  save: 'saves to a file',
+  cut: 'cuts the middle of',
+  truncate: 'cuts the end of',
+  tail: 'cuts the start of',
+  refuse: 'refuses',
+};
 
-function remainder(text: string, fitting: number, { action, preview = 0 }: Limit): string {
-  if (action === 'truncate') return text.slice(0, fitting);
-  const half = Math.floor(fitting / 2);
-  return action === 'cut' ? text.slice(0, half) + text.slice(text.length - half) : text.slice(0, preview);
+function remainder(text: string, fitting: number, { action, preview }: Limit): string {
+  if (action === 'save' || action === 'refuse') return text.slice(0, preview ?? 0);
+  const start = { truncate: fitting, tail: 0, cut: Math.min(fitting, preview ?? Math.floor(fitting / 2)) }[action];
+  return text.slice(0, start) + text.slice(text.length - (fitting - start));
 }
 
 /** Undefined when the reply passes whole. */
 export function shorten(text: string, limit: Limit | undefined, model: Model): Shortened | undefined {
   if (!limit) return undefined;
-  const sizes = { characters: text.length, bytes: Buffer.byteLength(text), tokens: 0 };
-  const share = (unit: (typeof UNITS)[number]): number => (limit[unit] ?? Infinity) / sizes[unit];
+  const lines = limit.lines ? text.trimEnd().split('\n').length : 0;
+  const sizes = { characters: text.length, bytes: Buffer.byteLength(text), tokens: 0, lines };
+  const share = (unit: Unit): number => (limit[unit] ?? Infinity) / sizes[unit];
   // Counting is slow, and changes nothing for a reply that the host has already taken away whole.
   const isGone =
     (limit.action === 'save' || limit.action === 'refuse') && Math.min(share('characters'), share('bytes')) < 1;
   if (limit.tokens && !isGone) sizes.tokens = textTokens(text, model);
   const unit = UNITS.reduce((tightest, next) => (share(next) < share(tightest) ? next : tightest));
   if (!(share(unit) < 1)) return undefined;
+  const rule = limit.beyond && text.length > limit.beyond.characters ? limit.beyond : limit;
   return {
-    text: remainder(text, Math.floor(text.length * share(unit)), limit),
-    noticeTokens: limit.noticeTokens,
-    consequence: `${VERBS[limit.action]} a reply over ${limit[unit]?.toLocaleString('en-US')} ${unit}`,
+    text: remainder(text, Math.floor(text.length * share(unit) * (limit.share ?? 1)), rule),
+    noticeTokens: rule.noticeTokens,
+    consequence: `${VERBS[rule.action]} a reply over ${limit[unit]?.toLocaleString('en-US')} ${unit}`,
   };
 }

@@ -5,12 +5,12 @@
 
 import { isObject, spacedJson } from '../../base/json.js';
 import type { FramingTerm, Model } from '../../spec/catalog/model.js';
-import { jsonTool } from '../../wire/anthropic-messages.js';
 import type { Api } from '../../wire/api.js';
 import type { Message, MessageBlock, Prompt, ToolCall, ToolDefinition } from '../../wire/message.js';
 import { imageTokens } from './images.js';
 import { expectedTokens } from './text.js';
-import { shownSchema, typescriptTool } from './typescript-tools.js';
+import { parameterCounts, TOOL_FORMATS } from './tool-formats.js';
+import { shownSchema } from './typescript-tools.js';
 
 /** A model, as reached through one API. The functions below return fractions; round the total. */
 export interface Endpoint {
@@ -31,8 +31,14 @@ function sum<Item>(items: Item[], measure: (item: Item) => number): number {
 export function toolListTokens(tools: ToolDefinition[], endpoint: Endpoint): number {
   const { model } = endpoint;
   return sum(tools, (tool) => {
-    const text = model.toolFormat === 'typescript' ? typescriptTool(tool) : jsonTool(tool);
-    return expectedTokens(text, model) + frame(endpoint, 'tool') + frame(endpoint, 'strictTool', tool.strict === true);
+    const objects = parameterCounts(tool.input_schema);
+    return (
+      expectedTokens(TOOL_FORMATS[model.toolFormat](tool), model) +
+      frame(endpoint, 'tool') +
+      frame(endpoint, 'strictTool', tool.strict === true) +
+      frame(endpoint, 'parameter', sum(objects, Number)) +
+      frame(endpoint, 'nestedObject', objects.slice(1).length)
+    );
   });
 }
 
@@ -70,6 +76,7 @@ export function blockTokens(block: MessageBlock, endpoint: Endpoint): number {
   if (block.type === 'call') return callTokens(block, endpoint) + frame(endpoint, 'call');
   return (
     sum(block.content, (media) => blockTokens(media, endpoint)) +
+    toolListTokens(block.tools ?? [], endpoint) +
     frame(endpoint, 'errorResult', block.isError === true) +
     // Outside Anthropic's API a result is a message from the tool, under the tool's name.
     (model.api === 'messages' ? 0 : expectedTokens(block.name, model))

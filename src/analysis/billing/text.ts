@@ -1,5 +1,5 @@
 /**
- * Tokens of plain text for a model. Claude's tokenizers are not public, so theirs are estimated: the text is split as
+ * Tokens of plain text for a model. Those of Claude and Gemini are estimated: the text is split as
  * `o200k_base` splits it, each piece is described by a few counts, and the counts are weighted by fitted constants.
  */
 
@@ -16,6 +16,9 @@ const COMMON_RANK = 1000;
 const RARE_SYMBOLS_RANK = 2000;
 const UNCOMMON_WORD_RANK = 10_000;
 const RARE_WORD_RANK = 25_000;
+/** A tool list repeats these so often that an error in them does not average out. */
+const SCHEMA_WORD =
+  /^(type|string|object|description|[pP]roperties|required|additional|items|array|enum|default|boolean|integer|number)$/;
 
 function occurrences(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
@@ -36,6 +39,8 @@ function latinFeatures(piece: string, ranks: number[]): Features {
     uncommonLetterPast3: rarest > UNCOMMON_WORD_RANK ? Math.max(0, letters - 3) : 0,
     capitalisedLetterPast3: capitals > 0 ? Math.max(0, letters - 3) : 0,
     extraCapital: Math.max(0, capitals - 1),
+    underscoreBeforeWord: piece.startsWith('_') ? 1 : 0,
+    schemaWord: SCHEMA_WORD.test(piece) ? 1 : 0,
     accent: letters - occurrences(piece, /[a-z]/gi),
   };
 }
@@ -49,7 +54,7 @@ function wordFeatures(piece: string, ranks: number[]): Features {
     const spaceBeforeHangul = hangul > 0 && piece.startsWith(' ') ? 1 : 0;
     // A rare character takes several tokens, and letters of another script take their own.
     const otherToken = Math.max(0, ranks.length - hangul - kana - han - 1);
-    return { ...lead, hangul, kana, han, spaceBeforeHangul, otherToken };
+    return { ...lead, hangul, kana, han, spaceBeforeHangul, otherToken, eastAsianToken: ranks.length - otherToken };
   }
   if (/\p{Script=Latin}/u.test(piece)) return { ...lead, ...latinFeatures(piece, ranks) };
   return { otherToken: ranks.length };
@@ -69,7 +74,7 @@ function symbolFeatures(piece: string, ranks: number[]): Features {
 export function pieceFeatures(piece: string): Features {
   const ranks = encodePiece(piece);
   if (/\p{L}/u.test(piece)) return wordFeatures(piece, ranks);
-  if (/\p{N}/u.test(piece)) return { number: ranks.length };
+  if (/\p{N}/u.test(piece)) return { number: ranks.length, digit: piece.length };
   if (/\S/.test(piece)) return symbolFeatures(piece, ranks);
   return piece.includes('\n') ? { lineBreak: ranks.length } : { spaces: ranks.length };
 }

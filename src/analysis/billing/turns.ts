@@ -26,7 +26,7 @@ const text = (value: string): MessageBlock => ({ type: 'text', text: value });
 
 /** The part of every request that never changes: the host's prompt, the up-front text and the task. */
 export function prefixTokens(opening: Opening, task: string, { model, host }: Pairing): number {
-  const native = host.calling === 'native';
+  const native = host.calling !== 'prompt';
   const system = native ? opening.instructions : loopSystemPrompt(opening.tools, opening.instructions);
   const messages: Message[] = [{ role: 'user', blocks: [text(task)] }];
   if (system !== '' || host.systemPromptTokens > 0) messages.unshift({ role: 'system', blocks: [text(system)] });
@@ -37,14 +37,14 @@ export function prefixTokens(opening: Opening, task: string, { model, host }: Pa
   const tokens = hasOwnTools
     ? promptTokens({ messages, tools: [] }, endpoint) + toolListTokens(tools, endpoint)
     : promptTokens({ messages, tools }, endpoint);
-  return host.systemPromptTokens + Math.round(tokens);
+  return host.systemPromptTokens + Math.round(tokens + opening.framing);
 }
 
 export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, { model, host }: Pairing): Size {
   const endpoint = { model, api: model.api };
   const call = { type: 'call', name, args } as const;
   const result = { type: 'result', name, content: reply, isError } as const;
-  const native = host.calling === 'native';
+  const native = host.calling !== 'prompt';
   const written: MessageBlock[] = native ? [call] : asLoopText(call);
   const wrapped = sum(written.map((block) => blockTokens(block, endpoint)));
   const bare = native ? callTokens(call, endpoint) : wrapped;
@@ -61,7 +61,7 @@ export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, {
 /** One turn for each exchange, and a last one in which the model says that it is done. */
 export function turnsOf(first: number, sizes: Size[], pairing: Pairing): TurnSize[] {
   const { model, host } = pairing;
-  const answer = host.calling === 'native' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
+  const answer = host.calling !== 'prompt' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
   const last = Math.round(expectedTokens(answer, model));
   const turns: TurnSize[] = [];
   let [prefix, context, shared] = [first, first, 0];

@@ -1,5 +1,6 @@
 /** What a server's definitions add to every request. */
 
+import { UserError } from '../../base/errors.js';
 import { sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import type { ServerDefinitions } from '../../recording/call.js';
@@ -22,6 +23,8 @@ export interface Cost {
 export interface UpfrontBill {
   model: string;
   host: string;
+  /** The host's figures are not measured for this model. */
+  guess?: true;
   /** With every definition in the prompt. */
   loaded: Cost;
   /** Before any search has loaded one; null where the model or the host cannot defer. */
@@ -30,11 +33,11 @@ export interface UpfrontBill {
 
 function tokensOf({ server, upfront }: ServerDefinitions, pairing: Pairing): number {
   const { model, host } = pairing;
-  const { tools, instructions } = openingOf({ task: '', server, upfront, calls: [] }, pairing);
+  const { tools, instructions, framing } = openingOf({ task: '', server, upfront, calls: [] }, pairing);
   const text = (value: string): number => expectedTokens(value, model);
   return Math.round(
-    host.calling === 'native'
-      ? toolListTokens(tools, { model, api: model.api }) + text(instructions)
+    host.calling !== 'prompt'
+      ? toolListTokens(tools, { model, api: model.api }) + text(instructions) + framing
       : text(loopSystemPrompt(tools, instructions)) - text(loopSystemPrompt([], '')),
   );
 }
@@ -45,6 +48,8 @@ export function billerFor(
   at: Date,
 ): (servers: ServerDefinitions[], without?: ServerDefinitions[]) => UpfrontBill {
   const { model, host } = pairing;
+  if (host.toolName === null)
+    throw new UserError(`${host.id} has no MCP, so a server costs nothing there and cannot be used.`);
   const price = pricer(model, at);
   // Definitions are part of a longer prompt, so the cache's least size and its steps do not apply to them alone.
   const inPrompt = { host, model: { ...model, cache: { ...model.cache, least: 0, step: 1 } } };
@@ -60,6 +65,7 @@ export function billerFor(
     return {
       model: model.id,
       host: host.id,
+      guess: host.guess || undefined,
       loaded: cost({ model, host: { ...host, toolSearch: null } }),
       deferred: defersTools(pairing) ? cost(pairing) : null,
     };

@@ -1,15 +1,16 @@
 /** Fixed limits, which need no baseline. They hold for every round, in exact counts. */
 import { largest, sum } from '../../base/lists.js';
-import { counted, dollars } from '../../base/numbers.js';
+import { counted, dollarRange, dollars, isPriced } from '../../base/numbers.js';
 import type { Budgets } from '../../spec/gate-rules.js';
-import { type Bill, bill } from '../billing/bill.js';
+import { type Bill, bill, billName, usdRange } from '../billing/bill.js';
+import { noPriceMessage } from '../billing/prices.js';
 import { type Cell, conversationOf, isBill, type Round } from '../cell.js';
 import type { MeasuredRun } from '../measure.js';
 import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '../tokens/trial.js';
 import { cannot, type Remark, regression } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */
-const BILLS_TOO_LITTLE = ['reply-shortened', 'over-window'];
+const BILLS_TOO_LITTLE = ['reply-shortened', 'image-refused', 'over-window'];
 
 export interface Budget {
   /** As it is written, such as `total` or `tools.read`. */
@@ -42,8 +43,18 @@ function billsOf({ trial, agent }: Round, cell: Cell, { pairings, header }: Meas
   return pairings.map((pairing) => bill(conversation, pairing, new Date(header.startedAt))).filter(isBill);
 }
 
+/** The end of a sentence that says why a bill cannot be held against a limit. */
+function doubtOn(each: Bill, limit: number, unpriced = each.model): string | undefined {
+  if (!isPriced(each.usd)) return `a model has no price. ${noPriceMessage(unpriced)}`;
+  const range = usdRange(each);
+  if (range && range[1] > limit)
+    return `a run on ${billName(each)} takes ${dollarRange(range)}, depending on how the model looks tools up.`;
+  const warning = each.warnings.find(({ code }) => BILLS_TOO_LITTLE.includes(code));
+  return warning && `the bill is not whole. ${warning.message}`;
+}
+
 /** Everything in a round that the budget applies to. */
-function spentIn(round: Round, { kind, subject }: Budget, cell: Cell, run: MeasuredRun): Spent[] {
+function spentIn(round: Round, { kind, subject, limit }: Budget, cell: Cell, run: MeasuredRun): Spent[] {
   const { trial, tokens, costs, agent } = round;
   const calls = costs.map((cost, index) => ({ cost, step: (trial.calls[index]?.step ?? 0) + 1 }));
   const summed = (what: string, amounts: number[]): Spent[] =>
@@ -73,12 +84,10 @@ function spentIn(round: Round, { kind, subject }: Budget, cell: Cell, run: Measu
       );
     }
     case 'usd':
-      return billsOf(round, cell, run).map(({ model, host, usd, warnings }) => ({
-        what: `a run on ${model} in ${host}`,
-        amount: usd,
-        doubt: agent?.unpriced.length
-          ? `There is no price for ${agent.unpriced.join(', ')}.`
-          : warnings.find(({ code }) => BILLS_TOO_LITTLE.includes(code))?.message,
+      return billsOf(round, cell, run).map((each) => ({
+        what: `a run on ${billName(each)}`,
+        amount: isPriced(each.usd) ? (usdRange(each)?.[0] ?? each.usd) : 0,
+        doubt: doubtOn(each, limit, agent?.unpriced[0]),
       }));
   }
 }
@@ -101,6 +110,6 @@ export function checkBudgets(cell: Cell, budgets: Budgets, run: MeasuredRun): Re
       ];
     if (!most && kind === 'usd') return [cannot('It has a budget in dollars, and no host that is billed can run it.')];
     const doubt = spent.find((each) => each.doubt)?.doubt;
-    return doubt ? [cannot(`The budget "${name}" cannot be checked, because the bill is not whole. ${doubt}`)] : [];
+    return doubt ? [cannot(`The budget "${name}" cannot be checked, because ${doubt}`)] : [];
   });
 }

@@ -166,7 +166,7 @@ export class Transcript {
   /** Returns the model's index. Several ids may name one model. */
   private addModel(id: string): number {
     const { catalog } = this.settings;
-    const { provider } = catalog.model(catalog.host(this.host).model);
+    const { provider } = catalog.model(catalog.usualModel(this.host));
     const model = catalog.knownModel(id) ?? { id: excerpt(providerId(id), 80) || 'unknown', provider };
     if (!this.models.some((known) => known.id === model.id)) this.models.push(recordedModel(model));
     return this.models.findIndex((known) => known.id === model.id);

@@ -1,10 +1,9 @@
 /** From stored recordings to figures and reports. No browser is needed. */
 
-import * as z from 'zod';
 import { type MeasuredRun, measure } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
 import { mergeRecordings } from '../../recording/merge.js';
-import { catalogOverridesShape } from '../../spec/catalog/catalog.js';
+import { catalogOverrides } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
 import { stopIfAsked } from '../../system/signals.js';
 import { shownPath } from '../../system/text-files.js';
@@ -21,10 +20,11 @@ export async function measureRecordings(
 ): Promise<MeasuredRun> {
   const recording = mergeRecordings(await Promise.all([...new Set(paths)].map(readRecording)));
   const recorded = recording.header.pricing;
-  const earlier = z.object(catalogOverridesShape).optional().parse(recorded.overrides);
+  const earlier = recorded.overrides ? catalogOverrides.parse(recorded.overrides) : undefined;
   const overrides = (earlier || choice.overrides) && {
     models: { ...earlier?.models, ...choice.overrides?.models },
     hosts: { ...earlier?.hosts, ...choice.overrides?.hosts },
+    profiles: [...(earlier?.profiles ?? []), ...(choice.overrides?.profiles ?? [])],
   };
   const pricing = (recording.header.pricing = choosePricing(overrides, choice, recorded));
   return measure(recording, loadCatalog(overrides), pricing, () => stopIfAsked(signal));

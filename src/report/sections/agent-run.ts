@@ -2,6 +2,7 @@
 
 import type { AgentRound } from '../../analysis/agents/round.js';
 import { COST_SOURCES, type CostSource, type Growth, type Share } from '../../analysis/agents/spending.js';
+import { billName, usdRange } from '../../analysis/billing/bill.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
 import { sum } from '../../base/lists.js';
@@ -54,9 +55,9 @@ export function billTable(cells: AgentCell[]): Block {
       .filter(isBill)
       .map((bill, index) => [
         index === 0 ? nameOf(cell) : 'the same calls, estimated',
-        index === 0 ? bill.model : `${bill.model} in ${bill.host}`,
+        index === 0 ? bill.model : billName(bill),
         ...usageCells(bill),
-        index === 0 && cell.agent.unpriced.includes(bill.model) ? 'no price' : cost(bill.usd),
+        usdRange(bill)?.map(cost).join(' to ') ?? cost(bill.usd),
       ]),
   );
   return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
@@ -73,7 +74,7 @@ export function sourceTable({ spending: { tools, others }, bill }: AgentRound, m
   const name = counted(rest.length, 'other tool');
   if (rest.length > 0) entries.push({ name, calls: total('calls'), tokens: total('tokens'), usd: total('usd') });
   const rows = entries
-    .sort((a, b) => b.usd - a.usd)
+    .sort((a, b) => b.usd - a.usd || b.tokens - a.tokens)
     .map((entry) => [entry.name, entry.calls ? whole(entry.calls) : '', ...figures(entry, bill.usd)]);
   return { table: { head: ['Source', 'Calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
@@ -81,7 +82,7 @@ export function sourceTable({ spending: { tools, others }, bill }: AgentRound, m
 function partTable({ spending, bill }: AgentRound): Block {
   const rows = Object.entries(spending.parts)
     .filter(([, { tokens }]) => tokens > 0)
-    .sort(([, a], [, b]) => b.usd - a.usd)
+    .sort(([, a], [, b]) => b.usd - a.usd || b.tokens - a.tokens)
     .map(([part, share]) => [part, ...figures(share, bill.usd)]);
   return { table: { head: ['Part of the calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }

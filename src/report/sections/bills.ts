@@ -1,10 +1,10 @@
-import type { Bill } from '../../analysis/billing/bill.js';
+import { type Bill, billName } from '../../analysis/billing/bill.js';
 import { defersTools } from '../../analysis/billing/opening.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
 import { byScenario, leadOf, rankDrivers } from '../../analysis/compare.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { largest } from '../../base/lists.js';
-import { counted, dollars, whole } from '../../base/numbers.js';
+import { counted, dollarRange, whole } from '../../base/numbers.js';
 import { type Block, type Inline, table } from '../document.js';
 import { lineChart, type Panel } from '../render/line-chart.js';
 
@@ -18,7 +18,24 @@ export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, o
 export type Pairing = MeasuredRun['pairings'][number];
 
 export function pairingName({ model, host }: Pairing): string {
-  return `${model.id} in ${host.id}`;
+  return billName({ model: model.id, host: host.id, guess: host.guess || undefined });
+}
+
+function basisOf({ host: { id, guess, measured } }: Pairing, { accuracy, systemPromptTokens }: Bill): string {
+  const profile = measured && `${id} ${measured.version} with ${measured.model} on ${measured.date}`;
+  const origin = guess
+    ? `The host's profile is a guess${profile ? `, taken from ${profile}. "toolmeter calibrate" can measure it` : ''}. `
+    : (profile ?? '') && `The host's profile was measured on ${profile}. `;
+  return `Token counts: ${accuracy}. ${origin}The host's own prompt and tools take ${whole(systemPromptTokens)} tokens.`;
+}
+
+function deferralOf(pairing: Pairing): string | undefined {
+  const { calling, toolSearch } = pairing.host;
+  if (!defersTools(pairing)) return undefined;
+  if (calling === 'code')
+    return "In its code mode, the model may print just the tools that it needs, their names first, or all of the server's. The dollars are the range over these, and the tokens are for the first.";
+  const which = toolSearch?.fromTools ? ` of a server with ${toolSearch.fromTools} tools or more` : '';
+  return `It defers tool definitions${which}: a search turn loads just those that are used.`;
 }
 
 function rowsOf(cells: Cell[], pairing: number): Inline[][] {
@@ -26,8 +43,8 @@ function rowsOf(cells: Cell[], pairing: number): Inline[][] {
   return cells.map(({ scenario, driver, bills }) => {
     const bill = bills[pairing];
     if (!isBill(bill)) return [scenario.name, driver.label, 'unavailable', ...HEAD.slice(3).map(() => '')];
-    const leads = lead?.label === driver.label && lead.breakEvenTurns > 0;
-    const price = dollars(bill.usd * 1000);
+    const leads = lead?.first.label === driver.label && lead.breakEvenTurns > 0;
+    const price = dollarRange((bill.usdByLookUp ?? [bill.usd]).map((usd) => usd * 1000));
     const verdict = leads ? [{ strong: price }, counted(lead.breakEvenTurns, 'turn')] : [price, ''];
     return [scenario.name, driver.label, ...usageCells(bill), ...verdict];
   });
@@ -37,15 +54,14 @@ function pairingBlocks(cells: Cell[], pairing: Pairing, index: number): Block[] 
   const bills = cells.flatMap((cell) => cell.bills[index] ?? []);
   const priced = bills.find(isBill);
   const reasons = new Set(bills.flatMap((bill) => (isBill(bill) ? [] : [`Unavailable: ${bill.unavailable}.`])));
-  const basis =
-    priced &&
-    `Token counts: ${priced.accuracy}. The host's system prompt is set at ${whole(priced.systemPromptTokens)} tokens.`;
-  const deferral =
-    priced && defersTools(pairing) && 'It defers tool definitions: a search turn loads just those that are used.';
   const rows = [...byScenario(cells).values()].flatMap((row) => rowsOf(row, index));
   return [
     { heading: pairingName(pairing), level: 3 },
-    { paragraph: [basis, deferral, ...reasons].filter(Boolean).join(' ') },
+    {
+      paragraph: [priced && basisOf(pairing, priced), priced && deferralOf(pairing), ...reasons]
+        .filter(Boolean)
+        .join(' '),
+    },
     ...table(HEAD, rows, 2),
   ];
 }

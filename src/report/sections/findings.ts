@@ -1,20 +1,19 @@
 /** The sentences that open a report. Each is derived from the data, with no expected winner. */
-import { defersTools } from '../../analysis/billing/opening.js';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
 import {
   byScenario,
   COLUMNS,
   type DriverTotals,
   latencyDifference,
-  leadOf,
   rankDrivers,
   totalsOf,
 } from '../../analysis/compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { DEFAULT_TOLERANCE, exceeds } from '../../analysis/tolerance.js';
-import { counted, dollars, duration, listed, percent, signed, whole } from '../../base/numbers.js';
+import { counted, duration, listed, percent, signed, whole } from '../../base/numbers.js';
 import type { Inline } from '../document.js';
+import { byDollars, whyBillsDiffer } from './bill-findings.js';
 import { CERTIFICATES_CAUTION } from './machine.js';
 
 export const COLUMN_NAMES = {
@@ -98,39 +97,6 @@ function bySpeed(contenders: DriverTotals[]): Inline[] {
 
 function isTimedCli({ driver, latencies }: Cell): boolean {
   return driver.transport === 'cli' && latencies.length > 0;
-}
-
-/** Without this, the two rankings would look like a contradiction. */
-function whyBillsDiffer(contenders: DriverTotals[], { pairings }: MeasuredRun): Inline[] {
-  const deferring = pairings.filter((pairing, index) => {
-    const lead = leadOf(contenders, index);
-    return defersTools(pairing) && lead && lead.label !== contenders[0]?.label;
-  });
-  const hosts = [...new Set(deferring.map(({ host }) => host.id))];
-  if (hosts.length === 0) return [];
-  return [
-    `The bills rank differently from the tokens. In ${listed(hosts)}, the model is sent only the tool definitions that it searches for, and every turn is billed for the whole history again.`,
-  ];
-}
-
-function byDollars(contenders: DriverTotals[], { pairings }: MeasuredRun): Inline[] {
-  return pairings.flatMap(({ model, host }, index): Inline[] => {
-    const lead = leadOf(contenders, index);
-    if (!lead) return [];
-    const prices = `${dollars(lead.usd * 1000)} per 1,000 runs, against ${dollars(lead.runnerUpUsd * 1000)} for ${lead.runnerUp}`;
-    const leftOut = (contenders[0]?.cells.length ?? 0) - lead.scenarios;
-    const scope = leftOut > 0 ? `, leaving out ${counted(leftOut, 'scenario')} with a warning on the bill` : '';
-    const where = `On ${model.id} in ${host.id}${scope}`;
-    if (lead.runnerUpUsd - lead.usd <= lead.usd / 100)
-      return [`${where}, the cheapest bills are within 1%: ${lead.label} costs ${prices}.`];
-    const each = lead.scenarios > 1 ? ' in each scenario' : '';
-    return [
-      [
-        { strong: `${where}, ${lead.label} has the lowest bill:` },
-        ` ${prices}. ${counted(lead.breakEvenTurns, 'extra turn')}${each} would cancel that lead.`,
-      ],
-    ];
-  });
 }
 
 /** `cells` are those that the headline is about. */

@@ -3,7 +3,7 @@
 import type { Cost } from '../../analysis/billing/upfront.js';
 import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
 import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
-import { counted, whole } from '../../base/numbers.js';
+import { counted, dollars, isPriced, whole } from '../../base/numbers.js';
 import { type Block, list, section } from '../document.js';
 import { type Pairing, pairingName } from './bills.js';
 import { outputSchemaText } from './calls.js';
@@ -13,7 +13,9 @@ const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
 type Row = Priced & { name: string };
 
 function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {
-  const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) => `$${(usd * 1000).toFixed(3)}`);
+  const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) =>
+    isPriced(usd) ? `$${(usd * 1000).toFixed(3)}` : dollars(usd),
+  );
   return [whole(tokens), `${(windowShare * 100).toFixed(2)}%`, ...perThousand];
 }
 

@@ -7,8 +7,9 @@ import { whole } from '../../base/numbers.js';
 import { REFERENCE_TOKENIZER } from '../../recording/format.js';
 import { API_NAMES } from '../../wire/api.js';
 import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './catalog.js';
-import { hostFields } from './host.js';
+import { type Host, hostFields } from './host.js';
 import { FRAMING_TERMS, type Model, modelFields } from './model.js';
+import { isProfileOf, nearestProfile, type Profile } from './profile.js';
 
 const NAMING_FIELDS = ['aliases', 'description'];
 const format = z.literal(1);
@@ -30,6 +31,7 @@ export type Fitted = z.infer<typeof fittedFile>;
 export interface CatalogData {
   models: z.infer<typeof modelsFile>;
   hosts: z.infer<typeof hostsFile>;
+  profiles: Profile[];
   fitted: Fitted;
   pricesVersion: string;
 }
@@ -67,15 +69,25 @@ function flattenedAll(kind: string, entries: CatalogEntries, own: string[] = [])
   return new Map([...entries.keys()].map((id) => [id, flattened(kind, id, entries, own)]));
 }
 
-/** Applied to flat entries, so that a change to one shipped entry leaves those that extend it alone. */
+/**
+ * Applied to flat entries, so that a change to one shipped entry leaves those that extend it alone. An entry with
+ * `extends` is the user's own, and stays so when a later release ships one of the same name.
+ */
 function overridden(shipped: CatalogEntries, overrides: Record<string, CatalogEntry> = {}): CatalogEntries {
   const entries = new Map(shipped);
-  for (const [id, entry] of Object.entries(overrides)) entries.set(id, layered(entries.get(id), entry));
+  for (const [id, entry] of Object.entries(overrides))
+    entries.set(id, entry.extends ? entry : layered(entries.get(id), entry));
   return entries;
 }
 
-function complete<Fields>(kind: string, id: string, entries: CatalogEntries, schema: z.ZodType<Fields>): Fields {
-  const parsed = schema.safeParse(entries.get(id));
+function complete<Fields>(
+  kind: string,
+  id: string,
+  entries: CatalogEntries,
+  schema: z.ZodType<Fields>,
+  entry = entries.get(id),
+): Fields {
+  const parsed = schema.safeParse(entry);
   if (parsed.success) return parsed.data;
   const others = [...entries.keys()].filter((name) => name !== id);
   const missing = parsed.error.issues.map((issue) => issue.path.join('.')).join(', ');
@@ -106,6 +118,21 @@ function buildModel(id: string, entries: CatalogEntries, fitted: Fitted): Model 
   };
 }
 
+/** A host's entry lies over the profile that suits the model, so the user's changes hold for every model. */
+function buildHost(id: string, entries: CatalogEntries, profiles: Profile[], model: Model, models: Model[]): Host {
+  const { profileOf, ...entry } = entries.get(id) ?? {};
+  const profile = nearestProfile(
+    profiles.filter(({ host }) => host === profileOf),
+    model,
+    models,
+  );
+  const guess = profile && !isProfileOf(profile, model);
+  const fields = complete('hosts', id, entries, hostFields, { ...profile?.fields, guess, ...entry });
+  if (fields.calling === 'code' && !fields.code)
+    throw new UserError(`hosts.${id}: "calling: code" needs the scripts under "code".`);
+  return { ...fields, id, measured: profile && { version: profile.version, model: profile.model, date: profile.date } };
+}
+
 function checkAt(place: string, check: () => unknown): void {
   try {
     check();
@@ -119,15 +146,26 @@ export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}
   // A shipped model is priced under its own id, and one that the user bases on it inherits that price.
   for (const [id, entry] of shippedModels) entry.pricedAs ??= id;
   const shippedHosts = flattenedAll('hosts', new Map(Object.entries(data.hosts.hosts)));
+  // A host that the user bases on a measured one inherits its profiles.
+  for (const [id, entry] of shippedHosts) entry.profileOf = id;
   const modelsById = flattenedAll('models', overridden(shippedModels, overrides.models), [
     ...NAMING_FIELDS,
     'checkedAs',
   ]);
   const hostsById = flattenedAll('hosts', overridden(shippedHosts, overrides.hosts));
   const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted));
-  const hosts = [...hostsById.keys()].map((id) => ({ ...complete('hosts', id, hostsById, hostFields), id }));
-  const catalog = new Catalog(models, hosts, data.hosts.defaults, data.pricesVersion);
-  for (const model of models) checkAt(`models.${model.id}.host`, () => catalog.host(model.host));
-  for (const host of hosts) checkAt(`hosts.${host.id}.model`, () => catalog.model(host.model));
+  const profiles = [...data.profiles, ...(overrides.profiles ?? [])];
+  const hosts = [...hostsById].map(([id, entry]) => {
+    const withModel = (model: Model): Host => buildHost(id, hostsById, profiles, model, models);
+    return [id, { model: String(entry.model), withModel }] as const;
+  });
+  const catalog = new Catalog(models, new Map(hosts), data.hosts.defaults, data.pricesVersion);
+  for (const id of Object.keys(overrides.models ?? {})) checkAt(`models.${id}.host`, () => catalog.pairings([id], []));
+  for (const [id, { model, withModel }] of hosts.filter(([name]) => overrides.hosts?.[name])) {
+    withModel(models[0] as Model);
+    checkAt(`hosts.${id}.model`, () => catalog.model(model));
+  }
+  for (const { host, model } of overrides.profiles ?? [])
+    checkAt(`The profile of ${host} with ${model}`, () => catalog.pairings([model], [host]));
   return catalog;
 }

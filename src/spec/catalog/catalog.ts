@@ -4,10 +4,17 @@ import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
 import { type Host, hostFields } from './host.js';
 import { type Model, modelFields } from './model.js';
+import { profileSchema } from './profile.js';
 
 export interface Pairing {
   model: Model;
   host: Host;
+}
+
+/** A host behaves differently with each model. `model` is the id of its usual one. */
+interface HostEntry {
+  model: string;
+  withModel: (model: Model) => Host;
 }
 
 const base = z.string().optional().describe('The entry that this one is based on.');
@@ -18,7 +25,9 @@ export const catalogOverridesShape = {
   models: modelEntries.optional().describe('By id: changes to a shipped model, or a new one that `extends` another.'),
   hosts: hostEntries.optional().describe('By name: changes to a shipped host, or a new one that `extends` another.'),
 };
-export type CatalogOverrides = z.infer<z.ZodObject<typeof catalogOverridesShape>>;
+/** As a recording keeps them. A config names the files of its profiles, and this holds their content. */
+export const catalogOverrides = z.object({ ...catalogOverridesShape, profiles: z.array(profileSchema).optional() });
+export type CatalogOverrides = z.infer<typeof catalogOverrides>;
 
 const RELEASE_SUFFIX = /[-@](\d{8}|\d{4}-\d{2}-\d{2}|latest)$/;
 
@@ -30,7 +39,7 @@ export function providerId(id: string): string {
 export class Catalog {
   constructor(
     readonly models: Model[],
-    readonly hosts: Host[],
+    private readonly hostEntries: Map<string, HostEntry>,
     /** The hosts that a report covers when none is named, each with its own model. */
     readonly defaultHosts: string[],
     /** The version of `@pydantic/genai-prices`. */
@@ -38,11 +47,11 @@ export class Catalog {
   ) {}
 
   model(id: string): Model {
-    const model = this.lookUp(id);
+    const model = this.knownModel(id);
     if (model) return model;
     const ids = this.models.map((known) => known.id);
     throw new UserError(
-      `Unknown model "${id}".${didYouMean(id.replace(RELEASE_SUFFIX, ''), ids, 3)} ` +
+      `Unknown model "${id}".${didYouMean(providerId(id).replace(RELEASE_SUFFIX, ''), ids, 3)} ` +
         'You can add one under "models" in toolmeter.yaml.',
     );
   }
@@ -52,28 +61,42 @@ export class Catalog {
     return this.lookUp(id) ?? this.lookUp(providerId(id));
   }
 
-  host(name: string): Host {
-    const host = this.hosts.find(({ id }) => id === name);
-    if (host) return host;
-    const names = this.hosts.map(({ id }) => id);
-    throw new UserError(`Unknown host "${name}".${didYouMean(name, names)} The hosts are ${names.join(', ')}.`);
+  get hostNames(): string[] {
+    return [...this.hostEntries.keys()];
+  }
+
+  /** The id of the model that a host is paired with when none is named. */
+  usualModel(host: string): string {
+    return this.hostEntry(host).model;
+  }
+
+  pairing(host: string, model = this.model(this.usualModel(host))): Pairing {
+    return { model, host: this.hostEntry(host).withModel(model) };
   }
 
   /** Every model with every host. A side that is left empty is filled with the other side's usual partner. */
   pairings(modelIds: string[], hostNames: string[]): Pairing[] {
     const models = [...new Set(modelIds)].map((id) => this.model(id));
-    const names = models.length === 0 && hostNames.length === 0 ? this.defaultHosts : hostNames;
-    const hosts = [...new Set(names)].map((name) => this.host(name));
-    if (models.length === 0) return hosts.map((host) => ({ model: this.model(host.model), host }));
-    if (hosts.length === 0) return models.map((model) => ({ model, host: this.host(model.host) }));
-    return models.flatMap((model) => hosts.map((host) => ({ model, host })));
+    const names = [...new Set(models.length === 0 && hostNames.length === 0 ? this.defaultHosts : hostNames)];
+    if (models.length === 0) return names.map((name) => this.pairing(name));
+    return models.flatMap((model) =>
+      (names.length > 0 ? names : [model.host]).map((name) => this.pairing(name, model)),
+    );
+  }
+
+  private hostEntry(name: string): HostEntry {
+    const [entry, names] = [this.hostEntries.get(name), this.hostNames];
+    if (entry) return entry;
+    throw new UserError(`Unknown host "${name}".${didYouMean(name, names)} The hosts are ${names.join(', ')}.`);
   }
 
   /** A dated id finds its model, and keeps the name that it was asked by. */
   private lookUp(id: string): Model | undefined {
     const named = (name: string): Model | undefined =>
       this.models.find((model) => model.id === name) ?? this.models.find((model) => model.aliases?.includes(name));
-    const model = named(id) ?? named(id.replace(RELEASE_SUFFIX, ''));
+    const undated = id.replace(RELEASE_SUFFIX, '');
+    // Copilot and several gateways write claude-sonnet-4-6 as claude-sonnet-4.6.
+    const model = named(id) ?? named(undated) ?? named(undated.replace(/^(claude-.*\d)\.(?=\d)/, '$1-'));
     return !model || model.id === id ? model : { ...model, id, pricedAs: model.pricedAs ?? model.id };
   }
 }

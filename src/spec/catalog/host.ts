@@ -3,66 +3,160 @@ import * as z from 'zod';
 
 const size = z.int().positive();
 
+const shortening = {
+  action: z
+    .enum(['save', 'cut', 'truncate', 'tail', 'refuse'])
+    .describe('Save the reply to a file, cut its middle, keep its start, keep its end, or refuse it.'),
+  preview: size.optional().describe('Characters that are still shown from the start of a reply that is saved or cut.'),
+  noticeTokens: z.int().nonnegative().describe('The size of what the host says in place of the missing text.'),
+};
+
+export const raisedBy = z
+  .strictObject({ meta: z.string(), atMost: size })
+  .optional()
+  .describe("The key in a tool's _meta that gives the tool its own limit in characters, and the ceiling on that.");
+
 const limit = z.strictObject({
   characters: size.optional(),
   bytes: size.optional(),
   tokens: size.optional(),
-  action: z
-    .enum(['save', 'cut', 'truncate', 'refuse'])
-    .describe('Save the reply to a file, cut its middle or its end, or refuse it.'),
-  preview: size.optional().describe('Characters of a saved reply that the model is still shown.'),
-  raisedBy: z
-    .strictObject({ meta: z.string(), atMost: size })
+  lines: size.optional(),
+  ...shortening,
+  share: z.number().positive().max(1).optional().describe('The host keeps only this share of what would fit.'),
+  beyond: z
+    .strictObject({ characters: size, ...shortening })
     .optional()
-    .describe("The key in a tool's _meta that gives the tool its own limit in characters, and the ceiling on that."),
-  noticeTokens: z.int().nonnegative().describe('The size of what the host says in place of the missing text.'),
+    .describe('What happens instead to a reply that is also over this many characters.'),
+  raisedBy,
 });
 export type Limit = z.infer<typeof limit>;
 
-const ownTool = z.strictObject({
+export const ownTool = z.strictObject({
   name: z.string(),
   argument: z.string(),
+  otherArguments: z.record(z.string(), z.string()).optional().describe('Arguments that every call must also have.'),
   description: z.string().optional().describe('When given, the definition is billed on top of the system prompt.'),
   header: z.string().optional().describe('Text that the host puts before each result.'),
 });
 export type OwnTool = z.infer<typeof ownTool>;
 
-export const hostFields = z.strictObject({
-  description: z.string().describe('One line, for `toolmeter list`.'),
-  model: z.string().describe('The model that the host is paired with when none is named.'),
+export const readTool = ownTool.extend({
+  lineNumbers: z.boolean().optional(),
+  imagesOnly: z.boolean().optional().describe('Text files are read through the shell.'),
+  addOn: z.boolean().optional().describe('The tool is not part of the host, so a bill that needs it warns.'),
+});
+
+export const searchTool = ownTool.extend({
+  query: z.string().optional().describe("What the model asks for, from the host's {names} or the server's {tools}."),
+  separator: z.string().optional().describe('What stands between the names in a query.'),
+  countArgument: z.string().optional().describe('The argument that says how many tools are wanted.'),
+  exemptBy: z
+    .string()
+    .optional()
+    .describe("The key in a tool's _meta that keeps it from being deferred. alwaysLoad in a config then does too."),
+});
+
+/** A model in code mode may print just the tools that it needs, their names first, or all of a server's. */
+export type LookUp = 'needed' | 'namesFirst' | 'all';
+
+export const codeMode = z.strictObject({
+  name: z.string().describe('The tool that runs a script.'),
+  calls: z
+    .record(z.enum(['tool', 'toolWithImage', 'shell', 'read']), z.string())
+    .describe('The script for each kind of call, from {name} and {args}.'),
+  lookUps: z
+    .record(z.enum(['needed', 'names', 'all']), z.string())
+    .describe(
+      "The scripts that print the tools with these {names}, the names of a {server}'s tools, and all of its tools.",
+    ),
+});
+
+/** Each place at which a host may add text of its own. docs/hosts.md explains them. */
+export const ADDITIONS = [
+  'server',
+  'tool',
+  'deferredServer',
+  'deferredTool',
+  'instructions',
+  'search',
+  'loadedTool',
+  'skill',
+  'skillLoad',
+  'toolResult',
+  'toolError',
+  'toolImage',
+  'shellResult',
+  'shellError',
+  'readResult',
+  'readImage',
+  'resizedImage',
+] as const;
+export type Addition = (typeof ADDITIONS)[number];
+
+/** The fields that `calibrate` writes. */
+export const behaviourFields = z.strictObject({
   systemPromptTokens: z.int().nonnegative().describe("The host's own prompt and tools, sent again on every turn."),
-  calling: z.enum(['native', 'prompt']).describe("The provider's tool calls, or JSON actions written as text."),
+  calling: z
+    .enum(['native', 'prompt', 'code'])
+    .describe("The provider's tool calls, JSON actions written as text, or scripts that call the tools."),
+  code: codeMode.optional().describe('The scripts that a model writes when calling is "code".'),
   cache: z.enum(['5m', '1h', 'none']).describe('The cache lifetime that the host asks for, where it has to ask.'),
-  toolName: z.string().describe('How an MCP tool is named, from {server} and {tool}.'),
+  toolName: z
+    .string()
+    .nullable()
+    .describe('How an MCP tool is named, from {server} and {tool}; null: the host has no MCP.'),
+  replacesHyphens: z.boolean().optional().describe('A hyphen in such a name becomes an underscore.'),
   toolHeader: z.string().optional().describe('Text that the host puts before each MCP result.'),
-  descriptionLimit: size.nullable().optional().describe('Characters kept of a description or of server instructions.'),
+  descriptionLimit: size.nullable().optional().describe('Characters kept of a description.'),
+  instructionsLimit: z
+    .int()
+    .nonnegative()
+    .nullable()
+    .optional()
+    .describe("Characters of a server's instructions that are in the prompt. The default is descriptionLimit."),
+  droppedKeywords: z.array(z.string()).optional().describe('Keywords that the host removes from an input schema.'),
+  closesSchemas: z.boolean().optional().describe('The host adds additionalProperties: false to an input schema.'),
   prefersStructured: z.boolean().describe('The model is shown structuredContent in place of the text.'),
-  toolSearch: ownTool
+  addsStructured: z.boolean().optional().describe('The model is shown structuredContent after the text.'),
+  toolSearch: searchTool
     .extend({
-      listsNames: z.boolean().describe('The names of deferred tools are in the prompt.'),
-      exemptBy: z
-        .string()
-        .optional()
-        .describe("The key in a tool's _meta that keeps it from being deferred. alwaysLoad in a config then does too."),
+      listsNames: z
+        .union([z.boolean(), z.literal('bare')])
+        .describe("The names of deferred tools are in the prompt; bare: without the server's name."),
+      fromTools: size.optional().describe('A server with fewer tools than this is not deferred.'),
+      repeatsInstructions: z.boolean().optional().describe("A search also returns the server's whole instructions."),
     })
     .nullable()
     .optional()
     .describe('The tool that loads deferred definitions; null: all up front.'),
-  skills: z.enum(['upfront', 'tool', 'shell']).describe("A skill's body is in the prompt, or loaded by a call."),
+  skills: z
+    .enum(['upfront', 'tool', 'shell'])
+    .describe("A skill's body is in the prompt, loaded by a call, or read as a file."),
+  skillTool: ownTool.optional().describe('The tool that loads a skill.'),
+  hidesSkillDescription: z.boolean().optional().describe("Only a skill's name is in the prompt."),
   shell: ownTool.nullable().describe('The shell tool; null when the host has none.'),
-  read: ownTool
-    .extend({
-      lineNumbers: z.boolean().optional(),
-      imagesOnly: z.boolean().optional().describe('Text files are read through the shell.'),
-      addOn: z.boolean().optional().describe('The tool is not part of the host, so a bill that needs it warns.'),
-    })
-    .describe('The tool that reads a file.'),
+  read: readTool.describe('The tool that reads a file.'),
+  images: z
+    .strictObject({ dropped: z.boolean(), longEdge: size, detail: z.string() })
+    .partial()
+    .optional()
+    .describe("Whether the host drops images, the pixels to which it shrinks them, and OpenAI's detail."),
   limits: z
     .strictObject({ tool: limit.optional(), shell: limit.optional(), read: limit.optional() })
     .describe('What happens to a long reply.'),
+  added: z.partialRecord(z.enum(ADDITIONS), z.number()).optional().describe('Tokens that the host adds at each place.'),
+});
+
+export const hostFields = behaviourFields.extend({
+  description: z.string().describe('One line, for `toolmeter list`.'),
+  model: z.string().describe('The model that the host is paired with when none is named.'),
+  guess: z.boolean().optional().describe('The figures are not measured, and every bill says so.'),
   keepExchanges: size.nullable().optional().describe('Only this many of the latest calls stay in the history.'),
 });
 
+/** A host as it behaves with one model. */
 export interface Host extends z.infer<typeof hostFields> {
   id: string;
+  /** The profile that its figures come from. If that is another model's, `guess` is set. */
+  measured?: { version: string; model: string; date: string };
 }

@@ -1,6 +1,7 @@
 import { MANIFEST } from '../../system/paths.js';
 import { buildCatalog, type CatalogData, fittedFile, hostsFile, modelsFile } from './build.js';
 import type { Catalog, CatalogOverrides } from './catalog.js';
+import type { Profile } from './profile.js';
 import { readShipped } from './read.js';
 
 let shipped: CatalogData | undefined;
@@ -10,6 +11,8 @@ export function shippedCatalogData(): CatalogData {
   shipped ??= {
     models: modelsFile.parse(readShipped('models.yaml')),
     hosts: hostsFile.parse(readShipped('hosts.yaml')),
+    // A test checks these, which saves that time at every start.
+    profiles: readShipped('profiles') as Profile[],
     fitted: fittedFile.parse(readShipped('fitted.yaml')),
     pricesVersion: MANIFEST.devDependencies['@pydantic/genai-prices'] ?? '',
   };

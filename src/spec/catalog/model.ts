@@ -15,6 +15,8 @@ export const FRAMING_TERMS = [
   'toolsWithSystem',
   'tool',
   'strictTool',
+  'parameter',
+  'nestedObject',
   'forcedChoice',
   'namedChoice',
   'noChoice',
@@ -37,10 +39,21 @@ const count = z.int().nonnegative();
 const size = z.int().positive();
 const perMillion = z.number().nonnegative().optional();
 
+const patchLimits = z.strictObject({ longEdge: size.optional(), mostPatches: size.optional() });
+
 const imageRule = z.discriminatedUnion('rule', [
   z.strictObject({ rule: z.literal('fit'), patch: size, longEdge: size, mostTokens: size }),
-  z.strictObject({ rule: z.literal('patches'), mostPatches: size, multiplier: z.number().positive() }),
+  z.strictObject({
+    rule: z.literal('patches'),
+    longEdge: size.optional(),
+    mostPatches: size,
+    multiplier: z.number().positive(),
+    low: patchLimits.optional().describe('The limits at detail "low". The two above are those at "high".'),
+    original: patchLimits.optional().describe('The limits at detail "original".'),
+    auto: z.enum(['high', 'original']).optional().describe('What a request that gives no detail gets.'),
+  }),
   z.strictObject({ rule: z.literal('tiles'), base: count, tile: count }),
+  z.strictObject({ rule: z.literal('crops'), tile: count }),
   z.strictObject({ rule: z.literal('flat'), tokens: count }),
 ]);
 export type ImageRule = z.infer<typeof imageRule>;
@@ -60,9 +73,10 @@ export const modelFields = z.strictObject({
   provider: z.string().describe('The provider, as genai-prices names it.'),
   host: z.string().describe('The host that the model is paired with when none is named.'),
   api: z.enum(API_NAMES).describe('The API through which hosts call the model.'),
-  tokenizer: z.string().describe('o200k_base, claude-to-4.6 or claude-from-4.7.'),
+  needsResponses: z.boolean().optional().describe('Chat Completions refuses tools for this model.'),
+  tokenizer: z.string().describe('o200k_base, claude-to-4.6, claude-from-4.7 or gemini.'),
   framing: z.string().describe('The name of a table in catalog/fitted.yaml.'),
-  toolFormat: z.enum(['json', 'typescript']).describe('How the provider shows tool definitions to the model.'),
+  toolFormat: z.enum(['json', 'typescript', 'words']).describe('How the provider shows tool definitions to the model.'),
   toolPreamble: z
     .strictObject({ auto: count, forced: count })
     .optional()

@@ -1,8 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { shippedPath } from '../../system/paths.js';
 
-/** scripts/bundle.js replaces this file with the parsed data, because parsing it is a tenth of a short run. */
+/**
+ * A file's data, or a list of that of a folder's files. scripts/bundle.js replaces this module with the parsed data,
+ * because parsing it is a tenth of a short run.
+ */
 export function readShipped(name: string): unknown {
-  return parse(readFileSync(shippedPath('catalog', name), 'utf8'));
+  const path = shippedPath('catalog', name);
+  if (name.endsWith('.yaml')) return parse(readFileSync(path, 'utf8'));
+  return readdirSync(path)
+    .sort()
+    .map((file) => readShipped(`${name}/${file}`));
 }

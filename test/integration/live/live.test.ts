@@ -350,3 +350,21 @@ test('a live run keeps its messages, masked, and drivers take turns to go first'
   ]);
   expect(read('run/recording.jsonl')).not.toMatch(/a private word|"estimate"/);
 });
+
+describe('why a model stopped', () => {
+  const answering = (body: object): Move => ({ status: 200, body });
+  const claude = (stop_reason: string) => answering({ content: [], stop_reason, usage: { input_tokens: 9 } });
+  const chat = (finish_reason: string) =>
+    answering({ choices: [{ message: {}, finish_reason }], usage: { prompt_tokens: 9 } });
+
+  test.each([
+    [CLAUDE, claude('refusal'), 'not-measured', 'refused the task'],
+    [CLAUDE, claude('max_tokens'), 'not-measured', 'cut off at the limit'],
+    [CLAUDE, claude('model_context_window_exceeded'), 'failed', 'outgrew the model'],
+    [GPT, chat('length'), 'not-measured', 'cut off at the limit'],
+    [GPT, chat('content_filter'), 'not-measured', 'refused the task'],
+  ])('is not blamed on the tool unless the conversation is too long: %s, %#', async (model, move, status, words) => {
+    const [result] = (await play([move], ['--model', model])).results();
+    expect(result).toMatchObject({ status, reason: expect.stringContaining(words) });
+  });
+});

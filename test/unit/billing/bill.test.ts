@@ -38,7 +38,7 @@ const shipped = loadCatalog();
 
 function attempt(conversation: Conversation, model: string, host: string, overrides?: CatalogOverrides) {
   const catalog = overrides ? loadCatalog(overrides) : shipped;
-  return bill(conversation, { model: catalog.model(model), host: catalog.host(host) }, AT);
+  return bill(conversation, catalog.pairing(host, catalog.model(model)), AT);
 }
 
 function billed(...args: Parameters<typeof attempt>): Bill {
@@ -73,10 +73,11 @@ describe('history and caching', () => {
     expect(billed(conversation, 'claude-haiku-4-5', 'api')).toMatchObject({ cacheWrite: 0, cacheRead: 0 });
   });
 
-  test('OpenAI caches in steps of 128, and charges for writes from GPT-5.6', () => {
+  test('OpenAI caches in steps of 128, and from GPT-5.6 caches to the token and charges for writes', () => {
     const conversation = mcp([call('a')], [tool('look', words(2000))]);
     expect(billed(conversation, GPT, 'api')).toMatchObject({ cacheWrite: 0, cacheRead: 1920 });
-    expect(billed(conversation, 'gpt-5.6-sol', 'api')).toMatchObject({ cacheWrite: 2048, cacheRead: 1920 });
+    const { context, ...usage } = billed(conversation, 'gpt-5.6-sol', 'api');
+    expect(usage).toMatchObject({ input: 0, cacheWrite: context[1], cacheRead: context[0] });
   });
 
   test('a one-hour cache costs twice the input price to write', () => {
@@ -88,7 +89,7 @@ describe('history and caching', () => {
   test('the classes of input add up to the contexts, on any host', () => {
     const sizes = fc.array(fc.nat(3000), { maxLength: 14 });
     const model = fc.constantFrom(CLAUDE, GPT, 'gpt-5.6-sol', 'gemini-3.8-flash');
-    const host = fc.constantFrom(...shipped.hosts.map(({ id }) => id));
+    const host = fc.constantFrom(...shipped.hostNames.filter((name) => name !== 'pi'));
     fc.assert(
       fc.property(sizes, model, host, (replies, modelId, hostId) => {
         const result = billed(mcp(replies.map((size) => call(words(size)))), modelId, hostId);
@@ -169,7 +170,8 @@ describe('hosts', () => {
 
   test('claude-code cuts a long description', () => {
     const cost = (size: number) => billed(mcp([call('a')], [tool('look', words(size))]), CLAUDE, 'claude-code').usd;
-    expect(cost(5000)).toBe(cost(500));
+    expect(cost(9000)).toBe(cost(3300));
+    expect(cost(3300)).toBeGreaterThan(cost(3000));
   });
 
   test.each(['claude-code', 'codex'])("%s lists a skill's name, and loads its body on use", (host) => {
@@ -190,9 +192,9 @@ describe('hosts', () => {
   });
 
   test.each([
-    ['claude-code', 'saves to a file a reply over 50,000 characters', mcp([call(words(72_000))]), 0],
-    ['claude-code', 'saves to a file a reply over 30,000 characters', cli([shell(words(7000))]), 1],
-    ['claude-code', 'cuts the end of a reply over 25,000 tokens', cli([read(words(72_000))]), 25],
+    ['claude-code', 'saves to a file a reply over 50,000 characters', mcp([call(words(72_000))]), 1],
+    ['claude-code', 'saves to a file a reply over 30,000 bytes', cli([shell(words(7000))]), 1],
+    ['claude-code', 'cuts the end of a reply over 25,000 tokens', cli([read(words(72_000))]), 21],
     ['codex', 'cuts the middle of a reply over 40,000 bytes', cli([read(words(72_000))]), 8],
   ])('%s %s', (host, consequence, conversation, thousands) => {
     const { warnings, peakContext, systemPromptTokens } = billed(conversation, GPT, host);
@@ -219,5 +221,70 @@ describe('hosts', () => {
     expect(loop(30).peakContext).toBe(loop(10).peakContext);
     expect(loop(30).cacheRead).toBe(loop(10).cacheRead);
     expect(billed(mcp([call(words(5000)), call('a')]), CLAUDE, 'prompt-loop').cacheRead).toBe(0);
+  });
+});
+
+describe('measured hosts', () => {
+  const CODE = 'gpt-5.6-sol';
+  const tools = (count: number, size = 20) => [
+    tool('look'),
+    ...Array.from({ length: count - 1 }, (_, n) => tool(`other${n}`, words(size))),
+  ];
+  const picture = (width: number, height: number) =>
+    mcp([call('', { reply: [{ type: 'image', mimeType: 'image/png', width, height, data: '' }] })]);
+  const growth = ({ context }: Bill) => context.at(-1)! - context.at(-2)!;
+
+  test('code mode has a bill for each look-up, and the shortest is the bill', () => {
+    const { usd, usdByLookUp, turns } = billed(mcp([call('a')], tools(20, 200)), CODE, 'codex');
+    const [needed, namesFirst, all] = usdByLookUp!;
+    expect([turns, needed]).toEqual([3, usd]);
+    expect(namesFirst).toBeGreaterThan(needed!);
+    expect(all).toBeGreaterThan(namesFirst!);
+    expect(billed(cli([shell('a')]), CODE, 'codex').usdByLookUp).toBeUndefined();
+    expect(billed(mcp([call('a')], tools(20)), 'gpt-5.5', 'codex').usdByLookUp).toBeUndefined();
+  });
+
+  test("code mode repeats a server's instructions in every tool's entry", () => {
+    const second = (instructions: string) => {
+      const calls = [call('a'), call('a', { request: { type: 'tool', name: 'other0', args: {} } })];
+      return billed({ ...mcp(calls), upfront: { tools: tools(3), instructions } }, CODE, 'codex').context[1]!;
+    };
+    expect(second(words(1100)) - second(words(100))).toBe(2000);
+  });
+
+  test('copilot defers only a server with many tools', () => {
+    expect([13, 14].map((count) => billed(mcp([call('a')], tools(count)), CLAUDE, 'copilot').turns)).toEqual([2, 3]);
+  });
+
+  test('copilot shows structured content after the text', () => {
+    const more = (structured?: string) => growth(billed(mcp([call(words(100), { structured })]), GPT, 'copilot'));
+    expect(more(words(300)) - more()).toBe(301);
+  });
+
+  test('a keyword that a host drops is free, and a parameter of the same name is not', () => {
+    const size = (properties: object) =>
+      billed(mcp([call('a')], [{ ...tool('look'), input_schema: { type: 'object', properties } }]), 'gpt-5.5', 'codex')
+        .peakContext;
+    expect(size({ at: { type: 'string', title: words(50) } })).toBe(size({ at: { type: 'string' } }));
+    expect(size({ title: { type: 'string' } })).toBe(size({ at: { type: 'string' } }));
+  });
+
+  test('a host may shrink a picture, drop it, or pass on one that the provider refuses', () => {
+    const tall = picture(1280, 9000);
+    expect(growth(billed(tall, 'claude-opus-5', 'claude-code'))).toBeLessThan(1200);
+    expect(billed(tall, 'claude-opus-5', 'claude-code').warnings).toEqual([]);
+    expect(billed(tall, CLAUDE, 'api').warnings).toMatchObject([{ code: 'image-refused' }]);
+    expect(billed(tall, CLAUDE, 'copilot').warnings).toMatchObject([
+      { message: expect.stringContaining('drops images') },
+    ]);
+  });
+
+  test('pi has no MCP, and keeps the last 2,000 lines of long output', () => {
+    expect(attempt(mcp([call('a')]), CLAUDE, 'pi')).toMatchObject({ unavailable: expect.stringContaining('no MCP') });
+    const { warnings } = billed(cli([shell('a\n'.repeat(2001))]), CLAUDE, 'pi');
+    expect(warnings).toMatchObject([
+      { message: expect.stringContaining('cuts the start of a reply over 2,000 lines') },
+    ]);
+    expect(billed(cli([shell('a\n'.repeat(2000))]), CLAUDE, 'pi').warnings).toEqual([]);
   });
 });

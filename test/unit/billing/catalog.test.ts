@@ -1,14 +1,30 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { pricer } from '../../../src/analysis/billing/prices.js';
 import { UserError } from '../../../src/base/errors.js';
 import { type CatalogOverrides, catalogOverridesShape } from '../../../src/spec/catalog/catalog.js';
-import { loadCatalog } from '../../../src/spec/catalog/load.js';
+import { loadCatalog, shippedCatalogData } from '../../../src/spec/catalog/load.js';
+import { profileFileName, profileSchema } from '../../../src/spec/catalog/profile.js';
+import { shippedPath } from '../../../src/system/paths.js';
 import type { Usage } from '../../../src/wire/usage.js';
 
 const catalog = loadCatalog();
 const AT = new Date('2026-12-01');
 const NONE: Usage = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
+const UNLISTED = [
+  'claude-fable-5-2',
+  'claude-mythos-preview',
+  'claude-mythos-5',
+  'claude-mythos-5-1',
+  'claude-mythos-5-2',
+  'claude-opus-5-6',
+  'claude-sonnet-5-6',
+  'gpt-6.1-terra',
+  'gpt-6.2-sol',
+  'gpt-6.2-astra',
+  'gpt-6.3-astra',
+];
 const usd = (id: string, usage: Partial<Usage>, overrides?: CatalogOverrides, at = AT) =>
   pricer(loadCatalog(overrides).model(id), at)({ ...NONE, ...usage });
 
@@ -18,6 +34,7 @@ describe('names', () => {
     ['claude-sonnet-4-20250514', 'claude-sonnet-4-0'],
     ['gpt-5.4-mini-2026-03-17', 'gpt-5.4-mini'],
     ['gpt-5.6', 'gpt-5.6-sol'],
+    ['claude-sonnet-4.6', 'claude-sonnet-4-6'],
   ])('%s is %s', (id, model) => {
     expect(catalog.model(id)).toEqual({ ...catalog.model(model), id });
   });
@@ -25,7 +42,7 @@ describe('names', () => {
   test('an unknown name gets the nearest ones, never a default', () => {
     expect(() => catalog.model('claude-sonet-4-6')).toThrow(/Did you mean "claude-sonnet-4-6"/);
     expect(() => catalog.model('gpt-5.4-huge')).toThrow(UserError);
-    expect(() => catalog.host('claudecode')).toThrow(/Did you mean "claude-code"/);
+    expect(() => catalog.pairing('claudecode')).toThrow(/Did you mean "claude-code"/);
   });
 
   test.each([
@@ -50,9 +67,10 @@ describe('names', () => {
 });
 
 describe('prices', () => {
-  test('every shipped model has one', () => {
-    const free = catalog.models.filter((model) => !(pricer(model, AT)({ ...NONE, input: 1000 }) > 0));
-    expect(free).toEqual([]);
+  test('no shipped model is free: it has a listed price, or none', () => {
+    const prices = new Map(catalog.models.map((model) => [model.id, pricer(model, AT)({ ...NONE, input: 1000 })]));
+    expect([...prices].filter(([, price]) => !(price > 0)).map(([id]) => id)).toEqual(UNLISTED);
+    expect(UNLISTED.map((id) => prices.get(id))).toEqual(UNLISTED.map(() => Number.NaN));
     expect(catalog.pricesVersion).toMatch(/^\d+\.\d+\.\d+/);
   });
 
@@ -84,8 +102,8 @@ describe('overrides', () => {
 
   test('change one host, and not those that ship based on it', () => {
     const changed = loadCatalog({ hosts: { api: { systemPromptTokens: 700 } } });
-    expect(changed.host('api').systemPromptTokens).toBe(700);
-    expect(changed.host('prompt-loop').systemPromptTokens).toBe(0);
+    expect(changed.pairing('api').host.systemPromptTokens).toBe(700);
+    expect(changed.pairing('prompt-loop').host.systemPromptTokens).toBe(0);
   });
 
   test.each<[CatalogOverrides, RegExp]>([
@@ -101,14 +119,59 @@ describe('overrides', () => {
     expect(() => loadCatalog(overrides)).toThrow(message);
   });
 
-  test('a model with no price says how to give one', () => {
-    const ours = { extends: 'gpt-4o', pricedAs: 'unlisted' };
-    expect(() => usd('ours', { input: 1 }, { models: { ours } })).toThrow(/Set models\.ours\.price/);
+  test('keep a model that the user added before it was shipped', () => {
+    const overrides = { models: { 'claude-opus-5-6': { extends: 'claude-opus-5' } } };
+    expect(usd('claude-opus-5-6', { input: 1e5 }, overrides)).toBe(usd('claude-opus-5', { input: 1e5 }));
+    const { host } = loadCatalog({ hosts: { opencode: { extends: 'api' } } }).pairing('opencode');
+    expect(host).toEqual({ ...catalog.pairing('api').host, id: 'opencode' });
   });
 
   test('the schema is strict, and can be written as JSON Schema', () => {
     const schema = z.strictObject(catalogOverridesShape);
     expect(schema.safeParse({ models: { 'gpt-4o': { price: { imput: 1 } } } }).success).toBe(false);
     expect(Object.keys(z.toJSONSchema(schema).properties ?? {})).toEqual(['models', 'hosts']);
+  });
+});
+
+describe('profiles', () => {
+  const { profiles } = shippedCatalogData();
+  const hostFor = (name: string, model: string, from = catalog) => from.pairing(name, from.model(model)).host;
+
+  test('the shipped ones are valid, and every host has one for its usual model', () => {
+    expect(profiles.map((profile) => profileFileName(profileSchema.parse(profile)))).toEqual(
+      readdirSync(shippedPath('catalog/profiles')).sort(),
+    );
+    expect(catalog.hostNames.filter((name) => catalog.pairing(name).host.guess)).toEqual(['claude-desktop']);
+    expect(
+      catalog.pairings(
+        catalog.models.map(({ id }) => id),
+        [],
+      ),
+    ).toHaveLength(catalog.models.length);
+  });
+
+  test.each([
+    ['codex', 'gpt-5.5-2026-04-23', 'gpt-5.5', false],
+    ['codex', 'gpt-5.4', 'gpt-5.5', true],
+    ['codex', 'gpt-5.6-luna', 'gpt-5.6-sol', true],
+    ['claude-code', 'claude-3-opus', 'claude-sonnet-4-6', true],
+    ['claude-code', 'claude-opus-4-7', 'claude-opus-5', true],
+  ])('%s with %s takes that of %s', (name, model, from, guess) => {
+    expect(hostFor(name, model)).toMatchObject({ measured: { model: from }, guess });
+  });
+
+  test("the user's profile replaces the shipped one, and the user's fields lie over both", () => {
+    const own = profiles.find(({ model }) => model === 'gpt-5.5')!;
+    const changed = loadCatalog({
+      profiles: [{ ...own, version: '9.0.0', fields: { ...own.fields, systemPromptTokens: 123 } }],
+      hosts: { eager: { extends: 'codex', toolSearch: null } },
+    });
+    expect(hostFor('eager', 'gpt-5.5', changed)).toMatchObject({
+      systemPromptTokens: 123,
+      toolSearch: null,
+      calling: 'native',
+    });
+    expect(hostFor('eager', 'gpt-5.6-sol', changed).calling).toBe('code');
+    expect(() => loadCatalog({ profiles: [{ ...own, host: 'codx' }] })).toThrow(/Did you mean "codex"/);
   });
 });

@@ -85,7 +85,7 @@ test('a bad request fails only its own line', async () => {
     { id: 'a', tokens: 9 },
     { id: 2, error: expect.stringMatching(/^r\.jsonl:2: Unknown model "gpt-4p"\. Did you mean "gpt-4o"/) },
     { id: null, error: expect.stringContaining('r.jsonl:3: ') },
-    { id: 'e', error: 'r.jsonl:5: "api" must be one of messages, chat, responses.' },
+    { id: 'e', error: 'r.jsonl:5: "api" must be one of messages, chat, responses, gemini.' },
     { id: 'f', tokens: 9 },
   ]);
 });

@@ -5,7 +5,7 @@ import { workspace } from '../../support/workspace.js';
 
 const golden = (name: string) => shippedPath('test/golden', `${name}.txt`);
 
-const COMMANDS = 'bench report gate count inspect init doctor list contend lock import live'.split(' ');
+const COMMANDS = 'bench report gate count inspect init doctor list contend lock import calibrate live'.split(' ');
 const LOCK_COMMANDS = ['check', 'acquire', 'release', 'run'].map((name) => `lock ${name}`);
 
 it.each(['', ...COMMANDS, ...LOCK_COMMANDS])('toolmeter %s --help', async (command) => {
@@ -46,6 +46,10 @@ const ERRORS: Record<string, readonly [line: string, files?: Record<string, stri
   'not-a-run': ['report .'],
   'client-config-syntax': ['inspect mcp.json', { 'mcp.json': '{\n  "mcpServers": { "a": { "command" "x" } }\n}\n' }],
   'not-a-transcript': ['import log.jsonl', { 'log.jsonl': '{"a":1}\n' }],
+  'calibrate-unknown-host': ['calibrate codx'],
+  'calibrate-other-provider': ['calibrate codex --model claude-sonnet-4.6'],
+  'profile-missing': ['list', { 'toolmeter.yaml': 'profiles: [codex.yaml]\n' }],
+  'live-no-price': ['live login --model gpt-6.3-astra --base-url http://127.0.0.1:1'],
   'live-no-key': ['live login --model claude-sonnet-4-6'],
 };
 

@@ -83,8 +83,9 @@ describe('usage', () => {
   test('a model without a price keeps its tokens, until toolmeter.yaml gives one', async () => {
     const files = { 'log.jsonl': jsonl([says('a', text('Hi.'), usage(0, 0, 0, 1e5), {}, 'home-made')]) };
     const unpriced = await imported(files);
-    expect(unpriced.bill).toMatchObject({ model: 'home-made', input: 1e5, usd: 0 });
-    expect(unpriced.stdout).toContain('no price for "home-made"');
+    expect(unpriced.bill).toMatchObject({ model: 'home-made', input: 1e5, usd: null });
+    expect(unpriced.stdout).toContain('no listed price for "home-made"');
+    expect(unpriced.stdout).not.toMatch(/\$0|NaN/);
     const config = { models: { 'home-made': { extends: 'gpt-4o', price: { input: 2, output: 1 } } } };
     expect((await imported({ ...files, 'toolmeter.yaml': config })).bill.usd).toBe(0.2);
   });

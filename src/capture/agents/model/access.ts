@@ -3,14 +3,24 @@
 import { UserError } from '../../../base/errors.js';
 import type { Model } from '../../../spec/catalog/model.js';
 
-const PROVIDERS = {
+const OPENAI = {
+  provider: 'openai',
+  key: 'OPENAI_API_KEY',
+  url: 'OPENAI_BASE_URL',
+  usual: 'https://api.openai.com/v1',
+} as const;
+
+/** By the values of `--api`. */
+export const PROVIDERS = {
   anthropic: {
     api: 'messages',
+    provider: 'anthropic',
     key: 'ANTHROPIC_API_KEY',
     url: 'ANTHROPIC_BASE_URL',
     usual: 'https://api.anthropic.com',
   },
-  openai: { api: 'chat', key: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
+  openai: { api: 'chat', ...OPENAI },
+  responses: { api: 'responses', ...OPENAI },
 } as const;
 export type ApiName = keyof typeof PROVIDERS;
 
@@ -23,7 +33,7 @@ export interface ProviderChoice {
 }
 
 export interface ProviderAccess {
-  api: 'messages' | 'chat';
+  api: (typeof PROVIDERS)[ApiName]['api'];
   /** The model's id, as the endpoint knows it. */
   model: string;
   baseUrl: string;
@@ -36,14 +46,17 @@ export interface ProviderAccess {
 function usualApi({ model: id, baseUrl }: ProviderChoice, model: Model, env: NodeJS.ProcessEnv): ApiName {
   // An id such as anthropic/claude-x is a gateway's, and so is a lone OpenAI key beside an address.
   const isGateway = id.includes('/') || (!!baseUrl && !env[PROVIDERS.anthropic.key] && !!env[PROVIDERS.openai.key]);
-  return model.provider === 'anthropic' && !isGateway ? 'anthropic' : 'openai';
+  if (model.provider === 'anthropic' && !isGateway) return 'anthropic';
+  // Every gateway speaks Chat Completions, so that is used with one unless the model takes no tools there.
+  const isOpenAi = !baseUrl && !env[OPENAI.url];
+  return isOpenAi || (model.needsResponses && !id.includes('/')) ? 'responses' : 'openai';
 }
 
 export function accessFor(wanted: ProviderChoice, model: Model, env: NodeJS.ProcessEnv): ProviderAccess {
   const api = wanted.api ?? usualApi(wanted, model, env);
   const names = PROVIDERS[api];
   const given = wanted.baseUrl ?? (env[names.url] || undefined);
-  if (given === undefined && (model.provider !== api || wanted.model.includes('/')))
+  if (given === undefined && (model.provider !== names.provider || wanted.model.includes('/')))
     throw new UserError(`${new URL(names.usual).host} has no model "${wanted.model}". Name a gateway with --base-url.`);
   const url = URL.canParse(given ?? names.usual) ? new URL(given ?? names.usual) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {

@@ -9,11 +9,12 @@ import { within } from '../../../system/signals.js';
 import type { Answer } from '../../../wire/api.js';
 import { appendBlocks, type Message, type Prompt, type ToolCall, textContent, textOf } from '../../../wire/message.js';
 import { asLoopText, LOOP_CORRECTION, loopSystemPrompt, readLoopAction } from '../../../wire/prompt-loop.js';
+import { ToolNames } from '../../../wire/tool-names.js';
 import { contextOf } from '../../../wire/usage.js';
 import type { Agent } from '../../trial.js';
 import type { TrialContext } from '../../trial-context.js';
 import type { ProviderAccess } from './access.js';
-import { type Provider, ProviderError } from './provider.js';
+import { type Provider, ProviderError, stopError } from './provider.js';
 import { Toolbox } from './toolbox.js';
 
 export interface ModelSettings extends Pairing {
@@ -32,6 +33,7 @@ function textMessage(role: Message['role'], text: string): Message {
 
 export class ModelAgent implements Agent {
   private readonly turns: Turn[] = [];
+  private readonly names = new ToolNames();
   private toolbox: Toolbox | undefined;
   private answer: string | undefined;
   private corrections = 0;
@@ -82,19 +84,22 @@ export class ModelAgent implements Agent {
     while (this.answer === undefined) {
       if (turns.length >= limits.turns) throw new Error(`it reached the limit of ${counted(limits.turns, 'turn')}.`);
       const kept = turns.slice(-(host.keepExchanges ?? turns.length));
+      const tools = isNative ? toolbox.definitions : [];
+      const names = this.names.sent(tools.map(({ name }) => name));
       const prompt = {
         messages: [...opening, ...kept.flatMap(({ added = [] }) => added)],
-        tools: isNative ? toolbox.definitions : [],
+        tools: tools.map((tool, index) => ({ ...tool, name: names[index] ?? tool.name })),
       };
       const cut = kept.length < turns.length || undefined;
       this.checkCost(prompt, !!cut);
-      const { message, usage } = await this.ask(prompt, signal);
+      const { message, usage, stop } = await this.ask(prompt, signal);
       const first = turns.length === 0 ? opening : undefined;
       const turn = { model: 0, usage, cut, opening: first, added: [message], results: [] as number[] };
       turns.push(turn);
+      if (stop) throw stopError(stop);
       for (const call of this.callsIn(message, turn.added)) {
         const { reply, structured, isError } = await within(Infinity, signal, () =>
-          toolbox.use(call.name, call.args, turns.length - 1),
+          toolbox.use(this.names.own(call.name), call.args, turns.length - 1),
         );
         const content = reply.length > 0 ? reply : textContent(structured ?? '');
         const result = { type: 'result', id: call.id, name: call.name, content, isError } as const;
@@ -129,6 +134,7 @@ export class ModelAgent implements Agent {
       provider(prompt, host.cache !== 'none', AbortSignal.any([signal])),
     );
     if (contextOf(answer.usage) > 0) return answer;
+    if (answer.stop) throw stopError(answer.stop);
     throw new ProviderError("the endpoint's answer has no token usage, so nothing can be counted or limited.", true);
   }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../../base/errors.js';
 import { objectIn } from '../../../base/json.js';
+import { whole } from '../../../base/numbers.js';
 import { excerpt } from '../../../base/text.js';
 import type { Context } from '../../../system/context.js';
 import { locatePackage } from '../../../system/packages.js';
@@ -31,6 +32,17 @@ export class ProviderError extends NotMeasuredError {
   ) {
     super(message);
   }
+}
+
+/** Only a conversation that has grown too long can be the tool's doing. */
+export function stopError(stop: NonNullable<Answer['stop']>): Error {
+  if (stop === 'context-limit') return new Error('the conversation outgrew the model.');
+  const causes = {
+    refusal: 'the model refused the task, or a content filter stopped it.',
+    'output-limit': `the model's answer was cut off at the limit of ${whole(MAX_OUTPUT_TOKENS)} output tokens.`,
+    error: 'the provider did not finish its answer.',
+  };
+  return new ProviderError(causes[stop], false);
 }
 
 /** Both SDKs give an error the response's `status` and its body as `error`. */
@@ -74,10 +86,14 @@ export async function connectProvider(
     logLevel: 'off',
     fetch: fetchOnce,
   } as const;
-  const endpoint =
-    api === 'messages'
-      ? new (await loadSdk<typeof import('@anthropic-ai/sdk')>('@anthropic-ai/sdk', context)).default(options).messages
-      : new (await loadSdk<typeof import('openai')>('openai', context)).default(options).chat.completions;
+  const openAi = async (): Promise<import('openai').OpenAI> =>
+    new (await loadSdk<typeof import('openai')>('openai', context)).default(options);
+  const endpoint = await {
+    messages: async () =>
+      new (await loadSdk<typeof import('@anthropic-ai/sdk')>('@anthropic-ai/sdk', context)).default(options).messages,
+    chat: async () => (await openAi()).chat.completions,
+    responses: async () => (await openAi()).responses,
+  }[api]();
   const sender = endpoint as unknown as { create(body: object, options: { signal: AbortSignal }): Promise<unknown> };
   return async (prompt, cache, signal) => {
     const body = APIS[api].writeRequest(prompt, { model, maxOutputTokens: MAX_OUTPUT_TOKENS, cache });

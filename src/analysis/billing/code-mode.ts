@@ -1,0 +1,92 @@
+/** In code mode, a model finds tools by printing entries of a list. Each holds a TypeScript declaration. */
+import { isObject, objectIn } from '../../base/json.js';
+import { filled } from '../../base/text.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import type { Host, LookUp } from '../../spec/catalog/host.js';
+import { type ToolDefinition, textContent } from '../../wire/message.js';
+import { added, type Exchange, hostedName } from './hosted-call.js';
+import { shorten } from './limits.js';
+
+export interface ListedTool extends ToolDefinition {
+  outputSchema?: unknown;
+}
+
+export interface ToolList {
+  server: string;
+  tools: ListedTool[];
+  /** The tools that the task calls. */
+  needed: ListedTool[];
+  /** The server's instructions, if the host repeats them. */
+  instructions: string;
+}
+
+function objectType({ properties, required, additionalProperties: others }: Record<string, unknown>): string {
+  const entries = Object.entries(objectIn(properties)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const lines = entries.flatMap(([name, property]) => {
+    const { description } = objectIn(property);
+    const comments = typeof description === 'string' ? description.split('\n').filter((line) => line.trim()) : [];
+    const key = /^[a-z_$][\w$]*$/i.test(name) ? name : JSON.stringify(name);
+    const mark = Array.isArray(required) && required.includes(name) ? '' : '?';
+    return [...comments.map((line) => `// ${line.trim()}`), `${key}${mark}: ${typeOf(property)};`];
+  });
+  if (others || (others === undefined && entries.length === 0)) lines.push(`[key: string]: ${typeOf(others)};`);
+  if (lines.length === 0) return '{}';
+  return lines.some((line) => line.startsWith('//')) ? `{\n  ${lines.join('\n  ')}\n}` : `{ ${lines.join(' ')} }`;
+}
+
+function typeOf(schema: unknown): string {
+  if (!isObject(schema)) return 'unknown';
+  const { type, items, enum: values = 'const' in schema ? [schema.const] : undefined } = schema;
+  if (Array.isArray(values)) return values.map((value) => JSON.stringify(value)).join(' | ');
+  const variants = schema.anyOf ?? schema.oneOf ?? schema.allOf;
+  if (Array.isArray(variants)) return variants.map(typeOf).join(' | ');
+  if (Array.isArray(type)) return type.map((one: unknown) => typeOf({ ...schema, type: one })).join(' | ');
+  if (type === 'array') return `Array<${typeOf(items)}>`;
+  if (type === 'object' || schema.properties) return objectType(schema);
+  if (type === 'integer') return 'number';
+  return typeof type === 'string' ? type : 'unknown';
+}
+
+/** The words around a declaration are the host's own, and are in its profile as a number. */
+function entryOf({ name, description, input_schema, outputSchema }: ListedTool, instructions: string): object {
+  const declaration = `${name}(args: ${typeOf(input_schema)})${outputSchema ? `<${typeOf(outputSchema)}>` : ''}`;
+  return { name, description: [description, instructions, declaration].filter(Boolean).join('\n\n') };
+}
+
+export function lookUpExchanges(
+  lookUp: LookUp,
+  list: ToolList,
+  { model, host }: Pairing,
+  code: NonNullable<Host['code']>,
+): Exchange[] {
+  const { tools, needed, instructions } = list;
+  const values = {
+    server: JSON.stringify(hostedName(host, list.server)),
+    names: JSON.stringify(needed.map(({ name }) => name)),
+  };
+  const printing = (script: string, printed: unknown[], entries: number): Exchange => {
+    const text = JSON.stringify(printed);
+    const short = shorten(text, host.limits.tool, model);
+    const around = added(host, 'loadedTool', (entries * (short?.text ?? text).length) / text.length);
+    const unseen = { reply: added(host, 'search') + around + (short?.noticeTokens ?? 0) };
+    return { name: code.name, args: filled(script, values), reply: textContent(short?.text ?? text), unseen };
+  };
+  const entries = (script: string, chosen: ListedTool[]): Exchange =>
+    printing(
+      script,
+      chosen.map((tool) => entryOf(tool, instructions)),
+      chosen.length,
+    );
+  if (lookUp === 'all') return [entries(code.lookUps.all, tools)];
+  const names =
+    lookUp === 'namesFirst'
+      ? [
+          printing(
+            code.lookUps.names,
+            tools.map(({ name }) => name),
+            0,
+          ),
+        ]
+      : [];
+  return [...names, entries(code.lookUps.needed, needed)];
+}
