@@ -53,8 +53,8 @@ function isShown({ _meta }: ListedTool): boolean {
   return !Array.isArray(visibility) || visibility.includes('model');
 }
 
-/** Whether the server has said that its list changed: at any time, and since the list was last read. */
-export type ListChanges = Record<'seen' | 'pending', boolean>;
+/** Whether the server has said that its list changed, since the list was last read. */
+export type ListChanges = { pending: boolean };
 
 export class ToolList {
   readonly upfront: Upfront;
@@ -63,6 +63,8 @@ export class ToolList {
   /** A tool that is removed has still been paid for. Of one that changes, the longest version is kept. */
   private shown: { tool: ListedTool; afterCalls?: number }[] = [];
   private calls = 0;
+  /** A server may announce a change that leaves its list as it was. */
+  private hasChanged = false;
   private quietSince = performance.now();
 
   constructor(
@@ -80,7 +82,9 @@ export class ToolList {
   async read(): Promise<void> {
     this.changes.pending = false;
     const { tools, beforeEmptyCursor } = await this.client.listTools();
-    this.current = tools.map(readTool);
+    const listed = tools.map(readTool);
+    this.hasChanged ||= !!this.first && JSON.stringify(listed) !== JSON.stringify(this.current);
+    this.current = listed;
     this.first ??= this.current.slice(0, beforeEmptyCursor).map(definitionOf);
     this.quietSince = performance.now();
     const visible = this.current.filter(isShown);
@@ -102,9 +106,10 @@ export class ToolList {
 
   /** Follows the list until it has been still for a while, or until it has the tool that is wanted. */
   async settle(signal: AbortSignal, wanted?: string): Promise<void> {
+    if (this.changes.pending) await this.read();
     // A server may also change its list without having said that it would.
     const waitMs =
-      this.client.listMayChange || this.changes.seen ? WAIT_MS[this.calls === 0 ? 'afterStart' : 'afterCall'] : 0;
+      this.client.listMayChange || this.hasChanged ? WAIT_MS[this.calls === 0 ? 'afterStart' : 'afterCall'] : 0;
     const deadline = performance.now() + MOST_WAITS * waitMs;
     for (;;) {
       if (this.changes.pending) await this.read();

@@ -37,8 +37,8 @@ export async function connectMcp(
 ): Promise<Connection> {
   const [{ timeoutMs, signal }, { note, notes }] = [options, watch];
   const inTime = <T>(work: () => Promise<T>): Promise<T> => watch.guard(() => within(timeoutMs, signal, work));
-  const changes = { seen: false, pending: false };
-  const onListChanged = (): void => void Object.assign(changes, { seen: true, pending: true });
+  const changes = { pending: false };
+  const onListChanged = (): void => void (changes.pending = true);
   const client = await inTime(() => open({ answers: answersFor(target, options, note), onListChanged, note }));
   // An SDK gives a process seconds to exit, and the sandbox ends it sooner. So only a remote server is waited for.
   const close = async (): Promise<void> => {

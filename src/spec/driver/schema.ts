@@ -59,7 +59,7 @@ const settings = {
     .describe('The answer when an MCP server asks its user for input. The default is to decline.'),
   waitForTools: z
     .boolean()
-    .describe('false: do not wait for tools that an MCP server may add late, until it has announced a change.'),
+    .describe('false: do not wait for tools that an MCP server may add late, until its list has changed once.'),
   typed: z.string().describe('For a CLI: what an agent types in place of command and args.'),
   instructions: z.union([z.string(), words]).describe('For a CLI: its skill file or files, the up-front text.'),
   files: z.record(z.string(), z.unknown()).describe('Written under {{private}} before the tool starts.'),

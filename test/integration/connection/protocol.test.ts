@@ -71,7 +71,11 @@ describe('definitions', () => {
   });
 
   it.each([
-    ['not waited for', `call: (_, s) => (setTimeout(() => s.setTools([tool('read'), ${BIG}]), 450), 'ok')`, ['read']],
+    [
+      'not waited for',
+      `call: (_, s) => (s.setTools(s.tools), setTimeout(() => s.setTools([tool('read'), ${BIG}]), 450), 'ok')`,
+      ['read'],
+    ],
     ['still followed', `call: (_, s) => (s.setTools([tool('read'), ${BIG}]), 'ok')`, ['read', 'more']],
   ])('are %s with waitForTools: false', async (_, script, names) => {
     const driver = { 'notes.yaml': { ...NOTES_DRIVER, waitForTools: false } };
