@@ -1,5 +1,8 @@
 # How `toolmeter calibrate` starts each host, and how a model calls the host's own tools. docs/hosts.md explains the fields.
 format: 1
+# A host may look for these in every folder above the one that it works in.
+projectSettings:
+  [AGENTS.md, CLAUDE.md, GEMINI.md, opencode.json, .agents, .claude, .codex, .env, .gemini, .opencode, .pi]
 hosts:
   claude-code:
     package: "@anthropic-ai/claude-code"

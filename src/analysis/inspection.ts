@@ -1,9 +1,9 @@
 /** Measures every server of a config. Its result is what `inspect --json` prints. */
 
 import { sum } from '../base/lists.js';
-import type { ServerDefinitions, Upfront } from '../recording/call.js';
+import type { Upfront } from '../recording/call.js';
 import type { ListedServer, Unmeasured } from '../spec/client-config/server.js';
-import type { billerFor, UpfrontBill } from './billing/upfront.js';
+import type { billerFor, ServerPart, UpfrontBill } from './billing/upfront.js';
 import { INSTRUCTIONS, outputSchemaTokens, upfrontByTool, upfrontTokens } from './tokens/trial.js';
 
 export interface Priced {
@@ -30,8 +30,8 @@ export interface Inspection extends Priced {
 }
 
 function measure({ name, notes, masks, upfront }: ListedServer, billers: ReturnType<typeof billerFor>[]): Measured {
-  const definitions = (part: Partial<Upfront>): ServerDefinitions[] => [
-    { server: name, upfront: { ...upfront, tools: [], instructions: '', ...part } },
+  const definitions = (part: Partial<Upfront>): ServerPart[] => [
+    { server: name, toolCount: upfront.tools?.length, upfront: { ...upfront, tools: [], instructions: '', ...part } },
   ];
   const [shares, schemas] = [upfrontByTool(upfront), outputSchemaTokens(upfront)];
   const share = (key: string, part: Partial<Upfront>): Priced => ({

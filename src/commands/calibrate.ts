@@ -82,7 +82,7 @@ async function calibrate(
   const launch = launchOf(name);
   const { overrides } = loadConfig(context.cwd, flags.config);
   const catalog = loadCatalog(overrides);
-  const model = catalog.model(flags.model ?? catalog.usualModel(name));
+  const model = catalog.model(catalog.model(flags.model ?? catalog.usualModel(name)).catalogId);
   const providers = Object.keys(launch.providers);
   if (!providers.includes(model.provider))
     throw new UserError(

@@ -37,6 +37,11 @@ function tellReaper(mark: string, folder: string | undefined): void {
   watcher.write(`${JSON.stringify(folderByMark)}\n`);
 }
 
+export function sandboxParent(): string {
+  const temp = realpathSync(tmpdir());
+  return temp.length <= LONGEST_TEMP_ROOT ? temp : realpathSync('/tmp');
+}
+
 export class Sandbox {
   private readonly mark = randomBytes(12).toString('hex');
   private starting = 0;
@@ -49,9 +54,8 @@ export class Sandbox {
   readonly browser: string;
 
   constructor(access?: BrowserAccess) {
-    const temp = realpathSync(tmpdir());
     // Digits only: a path that a tool echoes then costs the same tokens every time.
-    this.root = join(temp.length <= LONGEST_TEMP_ROOT ? temp : realpathSync('/tmp'), `tm-${randomInt(1e11, 1e12)}`);
+    this.root = join(sandboxParent(), `tm-${randomInt(1e11, 1e12)}`);
     this.workDir = join(this.root, 'w');
     this.privateDir = join(this.root, 'p');
     this.browser = join(this.root, 'chrome');

@@ -69,7 +69,13 @@ export function lookUpExchanges(
     const short = shorten(text, host.limits.tool, model);
     const around = added(host, 'loadedTool', (entries * (short?.text ?? text).length) / text.length);
     const unseen = { reply: added(host, 'search') + around + (short?.noticeTokens ?? 0) };
-    return { name: code.name, args: filled(script, values), reply: textContent(short?.text ?? text), unseen };
+    return {
+      name: code.name,
+      args: filled(script, values),
+      reply: textContent(short?.text ?? text),
+      unseen,
+      shortened: short?.consequence,
+    };
   };
   const entries = (script: string, chosen: ListedTool[]): Exchange =>
     printing(

@@ -31,8 +31,14 @@ export interface UpfrontBill {
   deferred: Cost | null;
 }
 
-function tokensOf({ server, upfront }: ServerDefinitions, pairing: Pairing): number {
-  const { model, host } = pairing;
+/** A server, or a part of one. Whether a host defers a part depends on the `toolCount` of the whole. */
+export type ServerPart = ServerDefinitions & { toolCount?: number };
+
+function tokensOf({ server, upfront, toolCount = upfront.tools?.length }: ServerPart, given: Pairing): number {
+  const { model, host } = given;
+  const toolSearch =
+    host.toolSearch && defersTools(given, toolCount) ? { ...host.toolSearch, fromTools: undefined } : null;
+  const pairing = { model, host: { ...host, toolSearch } };
   const { tools, instructions, framing } = openingOf({ task: '', server, upfront, calls: [] }, pairing);
   const text = (value: string): number => expectedTokens(value, model);
   return Math.round(
@@ -43,10 +49,7 @@ function tokensOf({ server, upfront }: ServerDefinitions, pairing: Pairing): num
 }
 
 /** A function that bills servers, minus what those in `without` would cost. `at` picks the prices in force. */
-export function billerFor(
-  pairing: Pairing,
-  at: Date,
-): (servers: ServerDefinitions[], without?: ServerDefinitions[]) => UpfrontBill {
+export function billerFor(pairing: Pairing, at: Date): (servers: ServerPart[], without?: ServerPart[]) => UpfrontBill {
   const { model, host } = pairing;
   if (host.toolName === null)
     throw new UserError(`${host.id} has no MCP, so a server costs nothing there and cannot be used.`);
@@ -57,7 +60,7 @@ export function billerFor(
     rounded(price(usageOf({ context, shared, output: 0 }, inPrompt)));
   return (servers, without = []) => {
     const cost = (through: Pairing): Cost => {
-      const total = (all: ServerDefinitions[]): number => sum(all.map((definitions) => tokensOf(definitions, through)));
+      const total = (all: ServerPart[]): number => sum(all.map((definitions) => tokensOf(definitions, through)));
       const tokens = Math.max(0, total(servers) - total(without));
       const windowShare = rounded(tokens / model.window);
       return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };

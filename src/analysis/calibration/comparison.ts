@@ -56,9 +56,11 @@ export function playable(request: Request, upfront: Upfront): Request {
 }
 
 /** The host is not sent the secrets that were masked, so the bill does not add them back either. */
-function asStored({ upfront, calls, ...rest }: Conversation): Conversation {
+export function asSent({ task, server, upfront, calls }: Conversation): Conversation {
   return {
-    ...rest,
+    // A host would take a task for an option if it began with a dash, and would attach a file that follows an @.
+    task: `Task: ${task.replaceAll('@', ' at ')}`,
+    server: server.replace(/[^\w-]/g, '_'),
     upfront: { ...upfront, masked: undefined },
     calls: calls.map((call) => ({ ...call, masked: undefined })),
   };
@@ -68,7 +70,7 @@ function asStored({ upfront, calls, ...rest }: Conversation): Conversation {
 export async function playCell(cell: Cell, pairing: Pairing, run: RunHost, at: Date): Promise<Played[] | string> {
   if (!cell.ranked) return cell.driver.reference ? 'it has no tokens' : 'it did not pass';
   if (cell.agent && !cell.agent.run.live) return 'an imported run has no tool definitions';
-  const conversation = asStored(conversationOf(cell));
+  const conversation = asSent(conversationOf(cell));
   const calls = conversation.calls.map(
     (call): Call => ({ ...call, request: playable(call.request, conversation.upfront) }),
   );

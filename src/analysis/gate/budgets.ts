@@ -7,7 +7,7 @@ import { noPriceMessage } from '../billing/prices.js';
 import { type Cell, conversationOf, isBill, type Round } from '../cell.js';
 import type { MeasuredRun } from '../measure.js';
 import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '../tokens/trial.js';
-import { cannot, type Remark, regression } from './verdict.js';
+import { cannot, type GateWarning, type Remark, regression } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */
 const BILLS_TOO_LITTLE = ['reply-shortened', 'image-refused', 'over-window'];
@@ -112,4 +112,14 @@ export function checkBudgets(cell: Cell, budgets: Budgets, run: MeasuredRun): Re
     const doubt = spent.find((each) => each.doubt)?.doubt;
     return doubt ? [cannot(`The budget "${name}" cannot be checked, because ${doubt}`)] : [];
   });
+}
+
+export function guessWarnings(cell: Cell, budgets: Budgets): GateWarning[] {
+  const guessed = budgets.usd === undefined ? [] : cell.bills.filter(isBill).filter(({ guess }) => guess);
+  return guessed.map((each) => ({
+    scenario: cell.scenario.name,
+    driver: cell.driver.label,
+    code: 'guessed-profile',
+    message: `The budget "usd" was held against the bill for ${billName(each)}.`,
+  }));
 }

@@ -5,7 +5,7 @@ import { byDriver } from '../compare.js';
 import type { MeasuredRun } from '../measure.js';
 import { exceeds, limitsFor } from '../tolerance.js';
 import type { Baseline, BaselineCell } from './baseline.js';
-import { budgetsIn, checkBudgets, spentOn } from './budgets.js';
+import { budgetsIn, checkBudgets, guessWarnings, spentOn } from './budgets.js';
 import type { RulesVersion } from './counting-rules.js';
 import { medianCounts, totalOf } from './counts.js';
 import { checkCoverage, checkWholeness, doubtfulRules } from './coverage.js';
@@ -124,6 +124,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
       ...doubtfulRules(run, baseline, rules, scope),
       ...leftOutWarning(leftOut),
       ...run.cells.flatMap(cellWarnings),
+      ...run.cells.flatMap((cell) => guessWarnings(cell, limitsFor(rules, cell.scenario.name).budgets)),
     ],
     cells: [...rows, ...vanished.map((where) => ({ ...where, status: 'vanished' }))],
   };

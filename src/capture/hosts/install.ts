@@ -1,6 +1,6 @@
 /** A fresh copy of a host, from npm into the cache. A host that is already on the machine is never used. */
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { filled } from '../../base/text.js';
 import type { Launch } from '../../spec/catalog/launch.js';
@@ -8,6 +8,7 @@ import type { Context } from '../../system/context.js';
 import { loopbackOnly } from '../../system/isolation.js';
 import { locatePackage, resolveVersion } from '../../system/packages.js';
 import { allowToRun } from '../../system/programs.js';
+import { sandboxParent } from '../../system/sandbox.js';
 
 export interface InstalledHost extends Launch {
   /** The words that start it, in a network of its own where the system allows that. */
@@ -17,7 +18,19 @@ export interface InstalledHost extends Launch {
   cache: string;
 }
 
+function withParents(dir: string): string[] {
+  return dirname(dir) === dir ? [dir] : [dir, ...withParents(dirname(dir))];
+}
+
 export async function installHost(launch: Launch, wanted: string, context: Context): Promise<InstalledHost> {
+  const inherited = withParents(sandboxParent()).flatMap((dir) =>
+    launch.projectSettings.map((name) => join(dir, name)),
+  );
+  const found = inherited.find(existsSync);
+  if (found)
+    throw new UserError(
+      `${launch.host} may read ${found}, since its scratch folder is below that. Set TMPDIR to a folder elsewhere.`,
+    );
   const settings = launch.machineSettings.find(existsSync);
   if (settings) {
     throw new UserError(

@@ -6,7 +6,7 @@ import { billName, usdRange } from '../../analysis/billing/bill.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
 import { withoutVolatile } from '../../analysis/volatile.js';
 import { sum } from '../../base/lists.js';
-import { counted, dollars, percent, signed, whole } from '../../base/numbers.js';
+import { counted, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { requestText } from '../../recording/call.js';
 import type { Block, Inline } from '../document.js';
@@ -57,7 +57,7 @@ export function billTable(cells: AgentCell[]): Block {
         index === 0 ? nameOf(cell) : 'the same calls, estimated',
         index === 0 ? bill.model : billName(bill),
         ...usageCells(bill),
-        usdRange(bill)?.map(cost).join(' to ') ?? cost(bill.usd),
+        [...new Set((usdRange(bill) ?? [bill.usd]).map(cost))].join(' to '),
       ]),
   );
   return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
@@ -118,7 +118,9 @@ export function runSentences({ spending: { turns }, run, subagents, calls }: Age
   const sentences = [
     `It made ${counted(calls, 'call')}.`,
     growth > 0 && `${grown}: we estimate ${whole(estimate)} from the text, ${verdict} (${percent(gap / growth)}).`,
-    subagents.count > 0 && `${counted(subagents.count, 'subagent')} cost ${cost(subagents.usd)}.`,
+    subagents.count > 0 &&
+      isPriced(subagents.usd) &&
+      `${counted(subagents.count, 'subagent')} cost ${cost(subagents.usd)}.`,
     run.reportedUsd !== undefined &&
       `The host put the cost at ${cost(run.reportedUsd)}, by its own prices and with any side calls.`,
   ];

@@ -13,7 +13,7 @@ function perThousand({ usdByLookUp }: Spend): string {
 function sentenceOn(where: string, { first, second, flips, breakEvenTurns, scenarios }: Lead): Inline {
   if (!isPriced(breakEvenTurns)) {
     const inputs = [first, second].map(({ label, inputTokens }) => `${whole(inputTokens)} tokens for ${label}`);
-    return `${where}, there is no listed price, so bills are not ranked. The input of all turns is ${listed(inputs)}.`;
+    return `${where}, there is no listed price, so bills are not ranked. On the shortest path, the input of all turns is ${listed(inputs)}.`;
   }
   const prices = `${perThousand(first)} per 1,000 runs, against ${perThousand(second)} for ${second.label}`;
   if (flips) {

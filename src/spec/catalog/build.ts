@@ -9,7 +9,7 @@ import { API_NAMES } from '../../wire/api.js';
 import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './catalog.js';
 import { type Host, hostFields } from './host.js';
 import { FRAMING_TERMS, type Model, modelFields } from './model.js';
-import { isProfileOf, nearestProfile, type Profile } from './profile.js';
+import { nearestProfile, type Profile } from './profile.js';
 
 const NAMING_FIELDS = ['aliases', 'description'];
 const format = z.literal(1);
@@ -85,7 +85,7 @@ function complete<Fields>(
   id: string,
   entries: CatalogEntries,
   schema: z.ZodType<Fields>,
-  entry = entries.get(id),
+  entry: CatalogEntry,
 ): Fields {
   const parsed = schema.safeParse(entry);
   if (parsed.success) return parsed.data;
@@ -102,8 +102,11 @@ function lookUp<Value>(table: Record<string, Value>, name: string, place: string
   throw new UserError(`${place}: there is no "${name}".${didYouMean(name, Object.keys(table), 3)}`);
 }
 
-function buildModel(id: string, entries: CatalogEntries, fitted: Fitted): Model {
-  const fields = complete('models', id, entries, modelFields);
+function buildModel(id: string, entries: CatalogEntries, fitted: Fitted, isChanged: boolean): Model {
+  const { basedOn, ...entry } = entries.get(id) ?? {};
+  const fields = isChanged
+    ? complete('models', id, entries, modelFields, entry)
+    : (entry as z.infer<typeof modelFields>);
   const { tokenizers, framings, medianErrors } = fitted;
   const error = fields.checkedAs ? medianErrors[fields.checkedAs] : undefined;
   const accuracy = error === undefined ? 'unchecked' : `estimate, median error ${error.toFixed(1)}%`;
@@ -111,6 +114,8 @@ function buildModel(id: string, entries: CatalogEntries, fitted: Fitted): Model 
   return {
     ...fields,
     id,
+    catalogId: id,
+    basedOn: basedOn as string | undefined,
     description: fields.description ?? `${fields.provider}, ${whole(fields.window)}-token window; ${accuracy}`,
     tokenizer: { id: fields.tokenizer, weights: weights ?? undefined },
     framing: { id: fields.framing, byApi: lookUp(framings, fields.framing, `models.${id}.framing`) },
@@ -126,8 +131,10 @@ function buildHost(id: string, entries: CatalogEntries, profiles: Profile[], mod
     model,
     models,
   );
-  const guess = profile && !isProfileOf(profile, model);
-  const fields = complete('hosts', id, entries, hostFields, { ...profile?.fields, guess, ...entry });
+  const guess = profile && profile.model !== model.catalogId;
+  // A profile of a provider that caches unasked does not show that the host would never ask another.
+  const cache = guess && profile.cacheMarks === 0 ? '5m' : profile?.fields.cache;
+  const fields = complete('hosts', id, entries, hostFields, { ...profile?.fields, cache, guess, ...entry });
   if (fields.calling === 'code' && !fields.code)
     throw new UserError(`hosts.${id}: "calling: code" needs the scripts under "code".`);
   return { ...fields, id, measured: profile && { version: profile.version, model: profile.model, date: profile.date } };
@@ -144,7 +151,7 @@ function checkAt(place: string, check: () => unknown): void {
 export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}): Catalog {
   const shippedModels = flattenedAll('models', new Map(Object.entries(data.models.models)), NAMING_FIELDS);
   // A shipped model is priced under its own id, and one that the user bases on it inherits that price.
-  for (const [id, entry] of shippedModels) entry.pricedAs ??= id;
+  for (const [id, entry] of shippedModels) Object.assign(entry, { pricedAs: entry.pricedAs ?? id, basedOn: id });
   const shippedHosts = flattenedAll('hosts', new Map(Object.entries(data.hosts.hosts)));
   // A host that the user bases on a measured one inherits its profiles.
   for (const [id, entry] of shippedHosts) entry.profileOf = id;
@@ -153,7 +160,7 @@ export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}
     'checkedAs',
   ]);
   const hostsById = flattenedAll('hosts', overridden(shippedHosts, overrides.hosts));
-  const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted));
+  const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted, !!overrides.models?.[id]));
   const profiles = [...data.profiles, ...(overrides.profiles ?? [])];
   const hosts = [...hostsById].map(([id, entry]) => {
     const withModel = (model: Model): Host => buildHost(id, hostsById, profiles, model, models);

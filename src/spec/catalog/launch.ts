@@ -33,12 +33,16 @@ const launchSchema = z.strictObject({
 
 export interface Launch extends z.infer<typeof launchSchema> {
   host: string;
+  /** What a host may look for in every folder above the one that it works in. */
+  projectSettings: string[];
 }
 
 export function launchOf(host: string): Launch {
-  const { hosts } = z.object({ hosts: z.record(z.string(), launchSchema) }).parse(readShipped('launch.yaml'));
+  const { hosts, projectSettings } = z
+    .object({ projectSettings: z.array(z.string()), hosts: z.record(z.string(), launchSchema) })
+    .parse(readShipped('launch.yaml'));
   const launch = Object.hasOwn(hosts, host) ? hosts[host] : undefined;
-  if (launch) return { ...launch, host };
+  if (launch) return { ...launch, host, projectSettings };
   const names = Object.keys(hosts);
   throw new UserError(
     `"${host}" cannot be calibrated.${didYouMean(host, names)} These hosts can: ${names.join(', ')}.`,

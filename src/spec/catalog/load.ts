@@ -1,21 +1,20 @@
 import { MANIFEST } from '../../system/paths.js';
-import { buildCatalog, type CatalogData, fittedFile, hostsFile, modelsFile } from './build.js';
+import { buildCatalog, type CatalogData } from './build.js';
 import type { Catalog, CatalogOverrides } from './catalog.js';
-import type { Profile } from './profile.js';
 import { readShipped } from './read.js';
 
 let shipped: CatalogData | undefined;
 let unchanged: Catalog | undefined;
 
 export function shippedCatalogData(): CatalogData {
+  // A test checks this data against its schemas, which saves that time at every start.
   shipped ??= {
-    models: modelsFile.parse(readShipped('models.yaml')),
-    hosts: hostsFile.parse(readShipped('hosts.yaml')),
-    // A test checks these, which saves that time at every start.
-    profiles: readShipped('profiles') as Profile[],
-    fitted: fittedFile.parse(readShipped('fitted.yaml')),
+    models: readShipped('models.yaml'),
+    hosts: readShipped('hosts.yaml'),
+    profiles: readShipped('profiles'),
+    fitted: readShipped('fitted.yaml'),
     pricesVersion: MANIFEST.devDependencies['@pydantic/genai-prices'] ?? '',
-  };
+  } as CatalogData;
   return shipped;
 }
 

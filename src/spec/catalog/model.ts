@@ -98,7 +98,11 @@ export const modelFields = z.strictObject({
 });
 
 export interface Model extends Omit<z.infer<typeof modelFields>, 'tokenizer' | 'framing'> {
+  /** The id as it was asked for, which may be dated or an alias. */
   id: string;
+  catalogId: string;
+  /** The shipped model that it is, or that it extends. */
+  basedOn: string | undefined;
   description: string;
   /** Without weights, the tokenizer is the reference itself. */
   tokenizer: { id: string; weights?: Record<string, number> };

@@ -22,18 +22,14 @@ export function profileFileName({ host, version, model }: Profile): string {
   return `${[host, version, model].map(encodeURIComponent).join('_')}.yaml`;
 }
 
-export function isProfileOf({ model: id }: Profile, model: Model): boolean {
-  return id === model.id || id === model.pricedAs;
-}
-
 /**
  * The model's own profile, or else that of the model most like it. `models` is in the order of the catalog, where
  * neighbours are of one generation. Of equals, the last one wins.
  */
 export function nearestProfile(profiles: Profile[], model: Model, models: Model[]): Profile | undefined {
-  const place = models.findIndex(({ id }) => id === (model.pricedAs ?? model.id));
+  const place = models.findIndex(({ id }) => id === model.basedOn);
   const distance = (profile: Profile): number => {
-    if (isProfileOf(profile, model)) return profile.model === model.id ? -2 : -1;
+    if (profile.model === model.catalogId) return -1;
     const index = models.findIndex(({ id }) => id === profile.model);
     return Math.abs(index - place) + (models[index]?.tokenizer.id === model.tokenizer.id ? 0 : models.length);
   };

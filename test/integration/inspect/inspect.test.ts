@@ -7,6 +7,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { loadCatalog } from '../../../src/spec/catalog/load.js';
 import type { Inspection, Measured } from '../../../src/analysis/inspection.js';
 import { countTokens } from '../../../src/analysis/tokens/count.js';
 import type { Unmeasured } from '../../../src/spec/client-config/server.js';
@@ -52,8 +53,10 @@ describe('figures', () => {
     expect(inspection.tokens).toBe(tokens + server('mail').tokens);
 
     const { loaded, deferred } = bills[0]!;
-    expect(deferred!.tokens).toBeGreaterThan(0);
-    expect(deferred!.tokens).toBeLessThan(loaded.tokens / 2);
+    // The host wraps a server's instructions in the same words, whether or not it defers the tools.
+    const wrapping = loadCatalog().pairing('claude-code').host.added!.instructions!;
+    expect(deferred!.tokens).toBeGreaterThan(wrapping);
+    expect(deferred!.tokens - wrapping).toBeLessThan((loaded.tokens - wrapping) / 2);
     expect(loaded.windowShare).toBeCloseTo(loaded.tokens / 1000, 9);
     expect(loaded.firstTurnUsd).toBeCloseTo((loaded.tokens * 4) / 1e6, 9);
     expect(loaded.laterTurnUsd).toBeCloseTo(loaded.tokens / 1e6, 9);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { type Bill, bill } from '../../../src/analysis/billing/bill.js';
 import { countRequest } from '../../../src/analysis/billing/request.js';
+import { billerFor } from '../../../src/analysis/billing/upfront.js';
 import { countTokens } from '../../../src/analysis/tokens/count.js';
 import type { Call, Conversation } from '../../../src/recording/call.js';
 import type { CatalogOverrides } from '../../../src/spec/catalog/catalog.js';
@@ -250,6 +251,18 @@ describe('measured hosts', () => {
       return billed({ ...mcp(calls), upfront: { tools: tools(3), instructions } }, CODE, 'codex').context[1]!;
     };
     expect(second(words(1100)) - second(words(100))).toBe(2000);
+  });
+
+  test('a look-up that the host cuts is warned of', () => {
+    const { warnings } = billed(mcp([call('a')], [tool('look', words(9000))]), CODE, 'codex');
+    expect(warnings).toMatchObject([{ code: 'reply-shortened' }]);
+  });
+
+  test('one tool of a large server is deferred with the rest', () => {
+    const biller = billerFor(shipped.pairing('copilot'), AT);
+    const tokens = (toolCount: number) =>
+      biller([{ ...mcp([], [tool('look', words(3000))]), toolCount }]).deferred!.tokens;
+    expect([tokens(1) > 3000, tokens(40) > 3000]).toEqual([true, false]);
   });
 
   test('copilot defers only a server with many tools', () => {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { pricer } from '../../../src/analysis/billing/prices.js';
 import { UserError } from '../../../src/base/errors.js';
 import { type CatalogOverrides, catalogOverridesShape } from '../../../src/spec/catalog/catalog.js';
+import { fittedFile, hostsFile, modelsFile } from '../../../src/spec/catalog/build.js';
 import { loadCatalog, shippedCatalogData } from '../../../src/spec/catalog/load.js';
 import { profileFileName, profileSchema } from '../../../src/spec/catalog/profile.js';
 import { shippedPath } from '../../../src/system/paths.js';
@@ -27,6 +28,15 @@ const UNLISTED = [
 ];
 const usd = (id: string, usage: Partial<Usage>, overrides?: CatalogOverrides, at = AT) =>
   pricer(loadCatalog(overrides).model(id), at)({ ...NONE, ...usage });
+
+test('the shipped data fits its schemas, and every entry is complete', () => {
+  const { models, hosts, fitted } = shippedCatalogData();
+  expect([modelsFile.parse(models), hostsFile.parse(hosts), fittedFile.parse(fitted)]).toEqual([models, hosts, fitted]);
+  // Only an entry that a user changes is checked when it is loaded.
+  expect(loadCatalog({ models: Object.fromEntries(catalog.models.map(({ id }) => [id, {}])) }).models).toEqual(
+    catalog.models,
+  );
+});
 
 describe('names', () => {
   test.each([
@@ -158,6 +168,16 @@ describe('profiles', () => {
     ['claude-code', 'claude-opus-4-7', 'claude-opus-5', true],
   ])('%s with %s takes that of %s', (name, model, from, guess) => {
     expect(hostFor(name, model)).toMatchObject({ measured: { model: from }, guess });
+  });
+
+  test("a price taken from another model does not bring that model's profile", () => {
+    const changed = loadCatalog({ models: { 'gpt-6.2-astra': { pricedAs: 'gpt-5.5' }, ours: { extends: 'gpt-5.5' } } });
+    expect(hostFor('codex', 'gpt-6.2-astra', changed)).toMatchObject({ calling: 'code', guess: true });
+    expect(hostFor('codex', 'ours', changed)).toMatchObject({ calling: 'native', guess: true });
+  });
+
+  test('a host that was measured with automatic caching is taken to ask Anthropic for it', () => {
+    expect(hostFor('codex', 'claude-sonnet-4-6').cache).toBe('5m');
   });
 
   test("the user's profile replaces the shipped one, and the user's fields lie over both", () => {

@@ -1,7 +1,7 @@
 /** A recording may come from anyone, and a host really runs what it is told to. */
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { playable } from '../../../src/analysis/calibration/comparison.js';
+import { asSent, playable } from '../../../src/analysis/calibration/comparison.js';
 import { writeSkill } from '../../../src/capture/hosts/files.js';
 import { installHost } from '../../../src/capture/hosts/install.js';
 import { launchOf } from '../../../src/spec/catalog/launch.js';
@@ -44,4 +44,15 @@ it("leaves out a skill's hooks and inline commands", () => {
 it("refuses a host that would read this machine's settings", async () => {
   const launch = { ...launchOf('codex'), machineSettings: [workspace().dir] };
   await expect(installHost(launch, launch.version, {} as Context)).rejects.toThrow("would use this machine's settings");
+});
+
+it('refuses a host that would find settings above its scratch folder', async () => {
+  const launch = { ...launchOf('codex'), projectSettings: ['etc'] };
+  await expect(installHost(launch, launch.version, {} as Context)).rejects.toThrow('may read /etc,');
+});
+
+it('does not let a task be taken for an option or a file', () => {
+  expect(asSent({ task: '--help @a.txt', server: 'notes', upfront: NONE, calls: [] }).task).toBe(
+    'Task: --help  at a.txt',
+  );
 });

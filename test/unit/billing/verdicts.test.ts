@@ -65,7 +65,7 @@ it('gives tokens and no dollars for a model with no listed price', async () => {
 
 it('says wherever it is used that a profile is a guess', async () => {
   const { stdout, report, bills, budget } = await priced('claude-haiku-4-5', 'claude-code');
-  for (const text of [stdout, report, (await budget(0.001)).stdout])
+  for (const text of [stdout, report, (await budget(0.001)).stdout, (await budget(100)).stdout])
     expect(text).toContain('in claude-code (a guessed profile)');
   expect(report).toMatch(/is a guess, taken from claude-code [\d.]+ with claude-sonnet-4-6/);
   expect(bills[0]?.guess).toBe(true);
