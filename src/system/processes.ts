@@ -22,10 +22,10 @@ interface ProcessEntry {
   marked: boolean;
 }
 
-/** Empty when the process has ended, or this system has no such file. */
+/** Empty when the process has ended, or this system has no such file. Node reads UTF-8 several times faster. */
 export function readProc(pid: number | string, name: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
     return '';
   }
