@@ -83,7 +83,6 @@ function columnOf({ scenario }: Played): string {
 }
 
 const profiles = values.calibrate ? await measureAgain(resolve(values.calibrate)) : shipped;
-for (const profile of profiles) await calibrate(profile, '--out', shippedPath('catalog/profiles'));
 const dirs = values.run?.map((dir) => resolve(dir)) ?? (await newRuns());
 const columns = ['core', ...OTHER_SCENARIOS, 'filesystem'];
 const rows: string[][] = [];
