@@ -28,6 +28,8 @@ export interface HostRun {
   sideRequests(): number;
   /** Answers the latest request with a call, and resolves with the request that follows. */
   make(move: HostMove): Promise<HostRequest>;
+  /** Answers with last words, and resolves with the host's home folder once the host has ended. */
+  finish(): Promise<string>;
 }
 
 export type Subject = Omit<Conversation, 'calls'>;

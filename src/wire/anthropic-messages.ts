@@ -150,7 +150,7 @@ export function readAnswer(response: JsonObject): Answer {
   return { message: { role: 'assistant', blocks, native }, usage: readUsage(response.usage), stop };
 }
 
-export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
+export function writeAnswer(move: Move, { model }: JsonObject, given: Usage): WrittenAnswer {
   const [block, empty, delta] =
     typeof move === 'string'
       ? [{ type: 'text', text: move }, { text: '' }, { type: 'text_delta', text: move }]
@@ -160,13 +160,18 @@ export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
           { type: 'input_json_delta', partial_json: JSON.stringify(move.args) },
         ];
   const ending = { stop_reason: typeof move === 'string' ? 'end_turn' : 'tool_use', stop_sequence: null };
-  const usage = { input_tokens: 1, output_tokens: 1 };
+  const usage = {
+    input_tokens: given.input,
+    cache_creation_input_tokens: given.cacheWrite,
+    cache_read_input_tokens: given.cacheRead,
+    output_tokens: given.output,
+  };
   const id = `msg_${typeof move === 'string' ? 'last' : move.id}`;
   const message = { id, type: 'message', role: 'assistant', model, content: [], stop_reason: null, usage };
   return {
     whole: { ...message, content: [block], ...ending },
     events: [
-      { type: 'message_start', message },
+      { type: 'message_start', message: { ...message, usage: { ...usage, output_tokens: 1 } } },
       { type: 'content_block_start', index: 0, content_block: { ...block, ...empty } },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },

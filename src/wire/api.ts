@@ -22,8 +22,7 @@ interface Syntax {
   /** Matches the path of a request for an answer. */
   PATH: RegExp;
   readRequest(body: JsonObject, reader: Reader): Prompt;
-  /** The usage is one token each way, so that no host compacts its history. */
-  writeAnswer(move: Move, request: JsonObject): WrittenAnswer;
+  writeAnswer(move: Move, request: JsonObject, usage: Usage): WrittenAnswer;
 }
 
 export const APIS = { messages, chat, responses, gemini } satisfies Record<string, Syntax>;

@@ -10,6 +10,7 @@ import {
   textContent,
 } from './message.js';
 import { optionalText, type Reader } from './reader.js';
+import { contextOf, type Usage } from './usage.js';
 
 export const PATH = /:(streamG|g)enerateContent$/;
 
@@ -76,11 +77,16 @@ export function readRequest(body: JsonObject, reader: Reader): Prompt {
   };
 }
 
-export function writeAnswer(move: Move): WrittenAnswer {
+export function writeAnswer(move: Move, _request: JsonObject, usage: Usage): WrittenAnswer {
   const part = typeof move === 'string' ? { text: move } : { functionCall: { name: move.name, args: move.args } };
   const whole = {
     candidates: [{ index: 0, content: { role: 'model', parts: [part] }, finishReason: 'STOP' }],
-    usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+    usageMetadata: {
+      promptTokenCount: contextOf(usage),
+      cachedContentTokenCount: usage.cacheRead,
+      candidatesTokenCount: usage.output,
+      totalTokenCount: contextOf(usage) + usage.output,
+    },
   };
   return { whole, events: [whole] };
 }

@@ -13,6 +13,7 @@ import {
   resultMessage,
 } from './openai-parts.js';
 import { LenientReader, optionalText, type Reader } from './reader.js';
+import { contextOf, type Usage } from './usage.js';
 
 export const PATH = /\/chat\/completions$/;
 
@@ -48,7 +49,7 @@ export function readAnswer(response: JsonObject): Answer {
   return { message: { role: 'assistant', blocks: [...content, ...calls], native }, usage, stop };
 }
 
-export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
+export function writeAnswer(move: Move, { model }: JsonObject, given: Usage): WrittenAnswer {
   const calls = [move].flatMap((call) =>
     typeof call === 'string'
       ? []
@@ -64,7 +65,12 @@ export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
     ...(calls.length > 0 ? { content: null, tool_calls: calls } : { content: move }),
   };
   const finish_reason = calls.length > 0 ? 'tool_calls' : 'stop';
-  const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
+  const usage = {
+    prompt_tokens: contextOf(given),
+    prompt_tokens_details: { cached_tokens: given.cacheRead, cache_write_tokens: given.cacheWrite },
+    completion_tokens: given.output,
+    total_tokens: contextOf(given) + given.output,
+  };
   const chunk = { id: 'chatcmpl-1', object: 'chat.completion.chunk', created: 1, model };
   return {
     whole: { ...chunk, object: 'chat.completion', choices: [{ index: 0, message, finish_reason }], usage },

@@ -14,6 +14,7 @@ import {
   resultMessage,
 } from './openai-parts.js';
 import { LenientReader, type Reader } from './reader.js';
+import { contextOf, type Usage } from './usage.js';
 
 export const PATH = /\/responses$/;
 
@@ -95,7 +96,7 @@ function writeItem(move: Move): JsonObject {
     : { type: 'function_call', ...ids, name, namespace, arguments: JSON.stringify(move.args) };
 }
 
-export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
+export function writeAnswer(move: Move, { model }: JsonObject, given: Usage): WrittenAnswer {
   const item = { ...writeItem(move), status: 'completed' };
   const started = {
     id: `resp_${textIn(writeItem(move).id)}`,
@@ -105,7 +106,12 @@ export function writeAnswer(move: Move, { model }: JsonObject): WrittenAnswer {
     status: 'in_progress',
     output: [],
   };
-  const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+  const usage = {
+    input_tokens: contextOf(given),
+    input_tokens_details: { cached_tokens: given.cacheRead, cache_write_tokens: given.cacheWrite },
+    output_tokens: given.output,
+    total_tokens: contextOf(given) + given.output,
+  };
   const whole = { ...started, status: 'completed', output: [item], usage };
   return {
     whole,

@@ -4,9 +4,10 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { buffer } from 'node:stream/consumers';
 import { type JsonObject, jsonIn, objectIn } from '../../base/json.js';
 import { API_NAMES, APIS, type Api, type Move, type WrittenAnswer } from '../../wire/api.js';
+import type { Usage } from '../../wire/usage.js';
 
 export interface Script {
-  answer(api: Api, body: JsonObject): Promise<Move>;
+  answer(api: Api, body: JsonObject): Promise<{ move: Move; usage: Usage }>;
   /** Some hosts ask the provider for the size of a long reply. */
   count(api: Api, body: JsonObject): number;
   probe(kind: string, body: JsonObject): unknown;
@@ -43,7 +44,8 @@ async function respond(request: IncomingMessage, response: ServerResponse, scrip
   const api = API_NAMES.find((name) => request.method === 'POST' && APIS[name].PATH.test(path));
   if (!api) return sendJson(response, { error: { message: 'Not found' } }, 404);
   if (!parsed) throw new Error(`it sent a request that is not plain JSON to ${path}.`);
-  const answer = APIS[api].writeAnswer(await script.answer(api, body), body);
+  const { move, usage } = await script.answer(api, body);
+  const answer = APIS[api].writeAnswer(move, body, usage);
   if (body.stream === true || query.includes('alt=sse')) sendEvents(response, answer);
   else sendJson(response, answer.whole);
 }

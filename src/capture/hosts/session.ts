@@ -1,6 +1,7 @@
 /** One run of a real host, in which we are both its model and its tool. */
 import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
+import pTimeout from 'p-timeout';
 import { messageOf, UserError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
@@ -11,6 +12,7 @@ import { OutputTail } from '../../system/servers.js';
 import { APIS, type Api, type Move } from '../../wire/api.js';
 import { type Prompt, textOf } from '../../wire/message.js';
 import { Reader } from '../../wire/reader.js';
+import { NO_USAGE, type Usage } from '../../wire/usage.js';
 import { serveScript } from './endpoint.js';
 import { withImageData, writeFileToRead, writeProbeProgram, writeSkill } from './files.js';
 import type { InstalledHost } from './install.js';
@@ -24,7 +26,13 @@ export interface HostSettings {
   timeoutMs: number;
   signal: AbortSignal;
   count(api: Api, prompt: Prompt): number;
+  /** What the provider reports for a request of the main conversation. */
+  usageOf?(request: HostRequest): Usage;
 }
+
+/** With so few tokens, no host compacts its history. */
+const LEAST_USAGE: Usage = { ...NO_USAGE, input: 1, output: 1 };
+const LAST_WORDS = 'Done.';
 
 class HostSession {
   sideRequests = 0;
@@ -35,6 +43,7 @@ class HostSession {
   private readonly output = new OutputTail();
   private readonly events = new EventEmitter();
   private readonly failure = new AbortController();
+  private ended: Promise<string> | undefined;
   private stopEndpoint: (() => void) | undefined;
 
   constructor(
@@ -58,6 +67,7 @@ class HostSession {
     if (!upfront.tools && upfront.instructions.trim()) writeSkill(this.sandbox, host.skillFolder, this.subject);
     const start = { model, task, server: upfront.tools && server, socket };
     const { ended } = await startHost(host, start, this.sandbox, this.output);
+    this.ended = ended;
     void ended.then((how) => this.failure.abort(new Error(`it ended early (${how}).`)));
     return this.nextRequest();
   }
@@ -74,6 +84,14 @@ class HostSession {
         [],
     );
     throw await this.error(`it did not make the call to ${name}, and told the model: ${excerpt(said, 300)}`);
+  }
+
+  async finish(): Promise<string> {
+    const { signal, timeoutMs } = this.settings;
+    this.events.emit('move', LAST_WORDS);
+    const message = `${this.settings.host.host} did not end in ${timeoutMs / 1000} s.`;
+    await pTimeout(this.ended as Promise<string>, { milliseconds: timeoutMs, signal, message });
+    return this.sandbox.privateDir;
   }
 
   async dispose(): Promise<void> {
@@ -104,12 +122,12 @@ class HostSession {
     }
   }
 
-  private async answer(api: Api, body: JsonObject): Promise<Move> {
+  private async answer(api: Api, body: JsonObject): Promise<{ move: Move; usage: Usage }> {
     const notes: string[] = [];
     const prompt = APIS[api].readRequest(body, new Reader((note) => notes.push(note)));
     if (prompt.tools.length === 0) {
       this.sideRequests++;
-      return 'Done.';
+      return { move: LAST_WORDS, usage: LEAST_USAGE };
     }
     const results = prompt.messages.flatMap(({ blocks }) => blocks).filter(({ type }) => type === 'result').length;
     if (results !== this.turns)
@@ -118,8 +136,9 @@ class HostSession {
       );
     this.turns++;
     const move = once(this.events, 'move');
-    this.events.emit('request', { api, prompt, notes });
-    return (await move)[0] as Move;
+    const request = { api, prompt, notes };
+    this.events.emit('request', request);
+    return { move: (await move)[0] as Move, usage: this.settings.usageOf?.(request) ?? LEAST_USAGE };
   }
 }
 
@@ -128,7 +147,12 @@ export function hostRunner(settings: HostSettings): RunHost {
     const session = new HostSession(settings, subject);
     try {
       const first = await session.start();
-      return await use({ first, sideRequests: () => session.sideRequests, make: (move) => session.make(move) });
+      return await use({
+        first,
+        sideRequests: () => session.sideRequests,
+        make: (move) => session.make(move),
+        finish: () => session.finish(),
+      });
     } finally {
       await session.dispose();
     }
