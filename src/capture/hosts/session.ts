@@ -1,7 +1,6 @@
 /** One run of a real host, in which we are both its model and its tool. */
 import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
-import pTimeout from 'p-timeout';
 import { messageOf, UserError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
@@ -9,6 +8,7 @@ import type { HostMove, HostRequest, RunHost, Subject } from '../../recording/ho
 import type { Model } from '../../spec/catalog/model.js';
 import { Sandbox } from '../../system/sandbox.js';
 import { OutputTail } from '../../system/servers.js';
+import { within } from '../../system/signals.js';
 import { APIS, type Api, type Move } from '../../wire/api.js';
 import { type Prompt, textOf } from '../../wire/message.js';
 import { Reader } from '../../wire/reader.js';
@@ -89,8 +89,7 @@ class HostSession {
   async finish(): Promise<string> {
     const { signal, timeoutMs } = this.settings;
     this.events.emit('move', LAST_WORDS);
-    const message = `${this.settings.host.host} did not end in ${timeoutMs / 1000} s.`;
-    await pTimeout(this.ended as Promise<string>, { milliseconds: timeoutMs, signal, message });
+    await within(timeoutMs, signal, async () => this.ended);
     return this.sandbox.privateDir;
   }
 

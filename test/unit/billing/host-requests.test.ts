@@ -78,11 +78,13 @@ describe('Gemini', () => {
 test.each(['messages', 'chat', 'responses'] as const)('a scripted answer in %s reads back as its move', (api) => {
   const { writeAnswer, readAnswer } = APIS[api];
   const call = { type: 'call', name: 'look', args: { at: 'page' } } as const;
-  expect(readAnswer(writeAnswer({ ...call, id: '1' }, {}).whole)).toMatchObject({
+  const usage = { input: 5, cacheRead: 700, cacheWrite: 60, output: 9 };
+  expect(readAnswer(writeAnswer({ ...call, id: '1' }, {}, usage).whole)).toMatchObject({
     message: { blocks: [call] },
+    usage,
     stop: undefined,
   });
-  expect(readAnswer(writeAnswer('Done.', {}).whole).message.blocks).toEqual([{ type: 'text', text: 'Done.' }]);
+  expect(readAnswer(writeAnswer('Done.', {}, usage).whole).message.blocks).toEqual([{ type: 'text', text: 'Done.' }]);
 });
 
 test('tool names become ones that an API accepts, without a clash', () => {
