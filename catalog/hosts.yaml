@@ -39,3 +39,8 @@ hosts:
     calling: prompt
     cache: none
     keepExchanges: 10
+
+# What people's own sessions start with: medians of 90 public logs of Claude Code and 52 of Codex. See docs/forecast.md.
+setups:
+  claude-code: { firstRequest: 35600, warmShare: 0.56, cache: 1h }
+  codex: { firstRequest: 11900, warmShare: 0.4 }

@@ -1,8 +1,7 @@
 /** Drivers side by side, over only the scenarios that all of them passed. */
 import { groupBy, recordOf, sum } from '../base/lists.js';
 import { CALL_COLUMNS } from '../recording/call.js';
-import { type Bill, LOOK_UPS } from './billing/bill.js';
-import { type Cell, isBill } from './cell.js';
+import type { Cell } from './cell.js';
 import { type Difference, pairedDifference } from './latency.js';
 import type { Tokens } from './tokens/trial.js';
 
@@ -58,59 +57,4 @@ export function latencyDifference(first: DriverTotals, second: DriverTotals): Di
   return together && first.latencies.length > 0 && second.latencies.length > 0
     ? pairedDifference(first.latencies, second.latencies)
     : undefined;
-}
-
-/** One driver's bills, summed over the scenarios. */
-export interface Spend {
-  label: string;
-  /** For each of `LOOK_UPS`. They differ only in code mode. */
-  usdByLookUp: number[];
-  extraTurnUsd: number;
-  inputTokens: number;
-}
-
-export interface Lead {
-  /** The cheapest driver, and the next one. Where the look-up decides, the next is the one that may overtake it. */
-  first: Spend;
-  second: Spend;
-  /** The ranking depends on how the model looks tools up. */
-  flips: boolean;
-  /** The fewest extra turns in each scenario that cancel the lead. It is NaN for a model with no listed price. */
-  breakEvenTurns: number;
-  /** The number of scenarios in the sums. One in which a bill has a warning is left out. */
-  scenarios: number;
-}
-
-function spendOf(label: string, bills: Bill[]): Spend {
-  return {
-    label,
-    usdByLookUp: LOOK_UPS.map((_, index) => sum(bills.map(({ usd, usdByLookUp }) => usdByLookUp?.[index] ?? usd))),
-    extraTurnUsd: sum(bills.map(({ extraTurnUsd }) => extraTurnUsd)),
-    inputTokens: sum(bills.flatMap(({ context }) => context)),
-  };
-}
-
-/** Who is cheapest under the pairing with this index, and how safely. With no listed price, the order is by input. */
-export function leadOf(contenders: DriverTotals[], pairing: number): Lead | undefined {
-  // A reply that the host cut makes a bill look cheap, though the agent has not seen what it needs.
-  const isWhole = (bill: Cell['bills'][number] | undefined): boolean => !isBill(bill) || bill.warnings.length === 0;
-  const counted = (index: number): boolean => contenders.every(({ cells }) => isWhole(cells[index]?.bills[pairing]));
-  const scenarios = contenders[0]?.cells.filter((_, index) => counted(index)).length ?? 0;
-  const spends = contenders.flatMap(({ label, cells }) => {
-    const bills = cells.filter((_, index) => counted(index)).map((cell) => cell.bills[pairing]);
-    return bills.every(isBill) ? [spendOf(label, bills)] : [];
-  });
-  const gaps = (a: Spend, b: Spend): number[] => a.usdByLookUp.map((usd, index) => usd - (b.usdByLookUp[index] ?? 0));
-  const [first, ...others] = spends.sort((a, b) => gaps(a, b)[0] || a.inputTokens - b.inputTokens);
-  if (!first || first.extraTurnUsd === 0) return undefined;
-  const margin = (other: Spend): number => Math.min(...gaps(other, first));
-  const [second] = others.sort((a, b) => margin(a) - margin(b));
-  if (!second) return undefined;
-  return {
-    first,
-    second,
-    flips: margin(second) < 0,
-    breakEvenTurns: Math.ceil(margin(second) / first.extraTurnUsd),
-    scenarios,
-  };
 }

@@ -19,7 +19,17 @@ export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | n
 /** With no listed price, every amount of dollars is NaN, which summary.json has as null. */
 export type BillSummary = Pick<
   Bill,
-  'model' | 'host' | 'turns' | 'peakContext' | 'input' | 'cacheWrite' | 'cacheRead' | 'output' | 'usd' | 'guess'
+  | 'model'
+  | 'host'
+  | 'turns'
+  | 'peakContext'
+  | 'input'
+  | 'cacheWrite'
+  | 'cacheRead'
+  | 'output'
+  | 'usd'
+  | 'forecast'
+  | 'guess'
 > & {
   /** In code mode, the least and the most over the ways to look tools up. */
   usdRange?: [number, number];
@@ -71,7 +81,7 @@ function timeOf(samples: number[]): TimeSummary {
 }
 
 function billSummary(bill: Bill): BillSummary {
-  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, guess } = bill;
+  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, forecast, guess } = bill;
   return {
     model,
     host,
@@ -83,6 +93,7 @@ function billSummary(bill: Bill): BillSummary {
     output,
     usd,
     usdRange: usdRange(bill),
+    forecast,
     guess,
   };
 }

@@ -10,6 +10,7 @@ import { type Action, folder, type PricingFlags, withPricing } from './flags.js'
 import { noteOtherRecording } from './run/folder.js';
 import { recordingFile } from './run/read.js';
 import { printDigest, publishReport } from './run/record.js';
+import { overridesOf } from './run/setup.js';
 import { measureRecordings } from './run/stored.js';
 
 /** A run that has nothing to show does not replace the report of one that has. */
@@ -27,7 +28,7 @@ async function report(
   flags: PricingFlags & { out?: string },
 ): Promise<number> {
   const paths = runs.map((path) => resolve(context.cwd, path));
-  const { overrides } = loadConfig(context.cwd, flags.config);
+  const overrides = await overridesOf(loadConfig(context.cwd, flags.config), context.signal);
   const run = await measureRecordings(paths, { models: flags.model, hosts: flags.host, overrides }, context.signal);
   const own = paths.length === 1 ? paths.find((path) => statSync(path).isDirectory()) : undefined;
   const dir = resolve(context.cwd, flags.out ?? own ?? 'reports/merged');

@@ -6,6 +6,7 @@ import { UserError } from '../base/errors.js';
 import { nonEmpty } from '../base/schema-fields.js';
 import { POLICIES } from '../recording/format.js';
 import { type CatalogOverrides, catalogOverridesShape } from './catalog/catalog.js';
+import { configuredSetup } from './catalog/forecast.js';
 import { loadCatalog } from './catalog/load.js';
 import { profileSchema } from './catalog/profile.js';
 import { formatField } from './environment.js';
@@ -23,6 +24,7 @@ export const configSchema = z
     rounds: z.int().positive(),
     observe: z.enum(POLICIES),
     bill: z.strictObject({ models: names, hosts: names }).partial().describe('What runs are priced for.'),
+    setup: configuredSetup.describe('How your sessions start. Forecasts use it in place of a typical set-up.'),
     gate: z
       .strictObject({ baseline: nonEmpty.describe("A baseline file, or another run's folder."), ...rulesShape })
       .partial(),
@@ -31,10 +33,12 @@ export const configSchema = z
   })
   .partial();
 
-export type Config = Omit<z.infer<typeof configSchema>, 'models' | 'hosts' | 'profiles'> & {
+export type Config = Omit<z.infer<typeof configSchema>, 'models' | 'hosts' | 'profiles' | 'setup'> & {
   /** What its paths are relative to. */
   dir: string;
   overrides?: CatalogOverrides;
+  /** The transcript that `setup.from` names. Only a command that forecasts reads it. */
+  setupFrom?: string;
 };
 
 /** The file that is named, else the one in the working directory, else the defaults. */
@@ -42,9 +46,11 @@ export function loadConfig(cwd: string, named?: string): Config {
   const file = named ? resolve(cwd, named) : NAMES.map((name) => join(cwd, name)).find(existsSync);
   if (!file) return { dir: cwd };
   const { data, source } = loadYaml(file, configSchema);
-  const { models, hosts, profiles: files, ...rest } = data;
+  const { models, hosts, profiles: files, setup, ...rest } = data;
+  const { from: setupFrom, ...values } = setup ?? {};
   const profiles = files?.map((each) => loadYaml(resolve(dirname(file), each), profileSchema).data);
-  const overrides = models || hosts || profiles ? { models, hosts, profiles } : undefined;
+  const overrides =
+    models || hosts || profiles || setup ? { models, hosts, profiles, setup: setup && values } : undefined;
   try {
     if (overrides) loadCatalog(overrides);
   } catch (error) {
@@ -52,5 +58,5 @@ export function loadConfig(cwd: string, named?: string): Config {
       ? source.errorAt([models ? 'models' : hosts ? 'hosts' : 'profiles'], error.message)
       : error;
   }
-  return { ...rest, dir: dirname(file), overrides };
+  return { ...rest, dir: dirname(file), overrides, setupFrom };
 }

@@ -40,8 +40,6 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
     usd: usdOf(billed, prices),
     context,
     extraTurnUsd: 0,
-    systemPromptTokens: 0,
-    accuracy: "the provider's own",
     warnings: [],
   };
   return {

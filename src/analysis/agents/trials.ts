@@ -29,7 +29,7 @@ export interface TrialsSummary {
   usdPerSuccess?: number;
   /** The replay of the same scenario and driver, billed for the same model and way of calling. */
   floor?: { turns: number; tokens: number; usd: number };
-  /** The total of all trials for each success, divided by the floor. */
+  /** The total of all trials for each success, divided by the shortest path. */
   ratioToFloor?: { turns: number; tokens: number; usd: number };
 }
 
@@ -54,7 +54,10 @@ function billedTokens({ input, cacheWrite, cacheRead, output }: Bill): number {
   return input + cacheWrite + cacheRead + output;
 }
 
-function floorOf({ scenario, driver, run, agent }: Cell, { cells, catalog, header }: MeasuredRun): Bill | undefined {
+function shortestPathOf(
+  { scenario, driver, run, agent }: Cell,
+  { cells, catalog, header }: MeasuredRun,
+): Bill | undefined {
   const replays = cells.filter((cell) => !cell.agent && cell.run === run && cell.scenario === scenario);
   const replay = replays.find((cell) => cell.driver.name === driver.name && cell.driver.version === driver.version);
   // A merge keeps only the first run's own models.
@@ -73,7 +76,7 @@ export function trialsOf(cell: Cell, run: MeasuredRun): TrialsSummary | undefine
   const passed = billsOf('passed');
   const all = [...passed, ...billsOf('failed')];
   const perSuccess = (of: (bill: Bill) => number): number => sum(all.map(of)) / passed.length;
-  const floor = floorOf(cell, run);
+  const floor = shortestPathOf(cell, run);
   const ratio = (of: (bill: Bill) => number): number =>
     floor && of(floor) > 0 ? rounded(perSuccess(of) / of(floor)) : 0;
   return {

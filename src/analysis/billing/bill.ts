@@ -1,36 +1,38 @@
-/**
- * What a provider would charge for a conversation held through a host. A replay is the shortest path, with no
- * reasoning text and no wrong turns, so a bill is a floor.
- */
+/** What a provider would charge for a conversation held through a host: on the shortest path, and by forecast. */
 
-import { groupBy, sum } from '../../base/lists.js';
-import { rounded, whole } from '../../base/numbers.js';
+import { sum } from '../../base/lists.js';
+import { rounded } from '../../base/numbers.js';
 import type { Call, Conversation } from '../../recording/call.js';
-import { type Warning, warnIf } from '../../recording/warning.js';
+import type { Warning } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { LookUp } from '../../spec/catalog/host.js';
 import { contextOf, totalUsage, type Usage } from '../../wire/usage.js';
+import { type Approach, eitherOf, type Forecast, forecast, type Path, type PathCall } from '../forecast.js';
 import { usageOf } from './cache.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
-import { refusedImage } from './images.js';
-import { openingOf } from './opening.js';
+import { defersTools, openingOf } from './opening.js';
 import { pricer } from './prices.js';
+import { expectedTokens } from './text.js';
 import { exchangeSize, prefixTokens, type Size, turnsOf } from './turns.js';
+import { billWarnings } from './warnings.js';
 
 export interface Bill extends Omit<Usage, 'cacheWrite1h'> {
   model: string;
   host: string;
   turns: number;
   peakContext: number;
+  /** The shortest path, from a cold cache and the host's own prompt. */
   usd: number;
   /** In code mode: the dollars for each of `LOOK_UPS`, of which `usd` is the first. */
   usdByLookUp?: number[];
+  /** A real agent's own bill has none. */
+  forecast?: Forecast;
+  /** What a verdict must hold for: each of `LOOK_UPS`, and with an unknown set-up each again from a cold cache. */
+  forecastCases?: number[];
   /** The size of the input, turn by turn. */
   context: number[];
   /** What one more call with no arguments and a one-word reply would add at the end. */
   extraTurnUsd: number;
-  systemPromptTokens: number;
-  accuracy: string;
   /** The host's figures are not measured for this model. */
   guess?: true;
   warnings: Warning[];
@@ -53,40 +55,6 @@ const MINIMAL_CALL: Call = {
   reply: [{ type: 'text', text: 'ok' }],
 };
 
-function warningsOf({ calls }: Conversation, exchanges: Exchange[], peak: number, { model, host }: Pairing): Warning[] {
-  const consequences = groupBy(
-    exchanges.flatMap(({ shortened }) => shortened ?? []),
-    String,
-  );
-  const refused = refusedImage(
-    exchanges.flatMap(({ reply }) => reply.filter((item) => item.type === 'image')),
-    model,
-  );
-  return [
-    ...[...consequences].map(([consequence, { length }]) => ({
-      code: 'reply-shortened',
-      message:
-        `${host.id} ${consequence}, which affects ${length} ${length === 1 ? 'reply' : 'replies'} here. The bill counts ` +
-        'only what the model is shown; a real agent would need more turns to see the rest.',
-    })),
-    ...warnIf(
-      host.read.addOn && calls.some(({ request }) => request.type === 'read'),
-      'no-read-tool',
-      `${host.id} cannot read the files that this tool links to. The bill assumes an added tool that can.`,
-    ),
-    ...warnIf(
-      refused,
-      'image-refused',
-      `${model.id} refuses ${refused}, so a real run in ${host.id} would fail there.`,
-    ),
-    ...warnIf(
-      peak > model.window,
-      'over-window',
-      `The context reaches ${whole(peak)} tokens, past ${model.id}'s window of ${whole(model.window)}. A real run would fail, or have to drop part of its history.`,
-    ),
-  ];
-}
-
 /** The size of the first request without its history, and what each call that added tools adds to that. */
 function prefixOf(
   conversation: Conversation,
@@ -102,6 +70,29 @@ function prefixOf(
   const counts = [...new Set(arrivals.values())].filter((count) => count > 0 && count <= toolCalls.length);
   const growth = new Map(counts.map((count) => [toolCalls[count - 1], sizeAfter(count) - sizeAfter(count - 1)]));
   return { prefix: sizeAfter(0) + (upfront.masked ?? 0), growth };
+}
+
+function approachIn({ upfront: { tools } }: Conversation, pairing: Pairing): Approach {
+  if (pairing.host.calling === 'code') return 'scripts';
+  return tools && !defersTools(pairing, tools.length) ? 'definitions' : 'discovery';
+}
+
+/** The user's set-up takes the place of the host's own prompt. */
+function startOf(conversation: Conversation, pairing: Pairing, prefix: number): Omit<Path, 'calls'> {
+  const { systemPromptTokens, skills, forecast: basis } = pairing.host;
+  const { tools, instructions } = openingOf(conversation, pairing);
+  // Definitions come first in a request, so a warm cache holds them too. So it does a skill in the system prompt.
+  const leading = { tools, instructions: skills === 'upfront' ? instructions : '', framing: 0, loading: [] };
+  const firstRequest = basis.setup.firstRequest + prefix - systemPromptTokens;
+  const taskTokens = expectedTokens(conversation.task, pairing.model);
+  const warmTokens =
+    basis.setup.warmTokens && basis.setup.warmTokens + prefixTokens(leading, '', pairing) - systemPromptTokens;
+  return {
+    approach: approachIn(conversation, pairing),
+    firstRequest,
+    warmTokens: Math.min(warmTokens, firstRequest - taskTokens),
+    taskTokens,
+  };
 }
 
 /** Why a host cannot hold this conversation, if it cannot. */
@@ -127,22 +118,29 @@ export function bill(conversation: Conversation, pairing: Pairing, at: Date, loo
 
   const exchanges = conversation.calls.map((call) => hostedCall(call, conversation, pairing));
   const { prefix, growth } = prefixOf(conversation, pairing);
-  const sizes = exchanges.map((exchange) => ({
+  const sizeOf = (exchange: Exchange): PathCall => ({
     ...exchangeSize(exchange, pairing),
     definitions: growth.get(exchange.call),
-  }));
+    shortened: exchange.shortened !== undefined,
+  });
+  const sizes = exchanges.map(sizeOf);
   const loadingBy = (chosen?: LookUp): Exchange[] => openingOf(conversation, pairing, chosen).loading;
-  const usagesWith = (loading: Exchange[], ...more: Size[]): Usage[] => {
-    const all = [...loading.map((exchange) => exchangeSize(exchange, pairing)), ...sizes, ...more];
-    return turnsOf(prefix, all, pairing).map((turn) => usageOf(turn, pairing));
-  };
+  const pathAfter = (loading: Exchange[]): PathCall[] => [...loading.map(sizeOf), ...sizes];
+  const usagesOn = (calls: Size[]): Usage[] => turnsOf(prefix, calls, pairing).map((turn) => usageOf(turn, pairing));
   const loading = loadingBy(lookUp);
-  const usages = usagesWith(loading);
-  const longer = usagesWith(loading, exchangeSize(hostedCall(MINIMAL_CALL, conversation, pairing), pairing));
+  const path = pathAfter(loading);
+  const usages = usagesOn(path);
+  const longer = usagesOn([...path, sizeOf(hostedCall(MINIMAL_CALL, conversation, pairing))]);
 
   const price = pricer(model, at);
   const usdOf = (all: Usage[]): number => rounded(sum(all.map(price)));
   const lookUps = lookUpsFor(conversation, pairing);
+  const paths = lookUps.length > 1 ? lookUps.map((each) => pathAfter(loadingBy(each))) : [path];
+  const start = startOf(conversation, pairing, prefix);
+  const from = (warmTokens: number): Forecast[] =>
+    paths.map((calls) => forecast({ ...start, warmTokens, calls }, pairing, price));
+  const forecasts = from(start.warmTokens);
+  const starts = host.forecast.setup.isKnown ? [forecasts] : [forecasts, from(0)];
   const context = usages.map(contextOf);
   const peakContext = context.reduce((peak, size) => Math.max(peak, size));
   return {
@@ -151,13 +149,13 @@ export function bill(conversation: Conversation, pairing: Pairing, at: Date, loo
     peakContext,
     ...totalUsage(usages),
     usd: usdOf(usages),
-    usdByLookUp: lookUps.length > 1 ? lookUps.map((each) => usdOf(usagesWith(loadingBy(each)))) : undefined,
+    usdByLookUp: paths.length > 1 ? paths.map((calls) => usdOf(usagesOn(calls))) : undefined,
+    forecast: eitherOf(forecasts),
+    forecastCases: starts.flatMap((each) => LOOK_UPS.map((_, index) => (each[index % each.length] as Forecast).usd)),
     context,
     extraTurnUsd: rounded(usdOf(longer.slice(-2)) - usdOf(usages.slice(-1))),
-    systemPromptTokens: host.systemPromptTokens,
-    accuracy: model.accuracy,
     guess: host.guess || undefined,
-    warnings: warningsOf(conversation, [...loading, ...exchanges], peakContext, pairing),
+    warnings: billWarnings(conversation, [...loading, ...exchanges], peakContext, pairing),
   };
 }
 

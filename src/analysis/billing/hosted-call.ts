@@ -17,6 +17,7 @@ export interface Exchange extends HostMove {
   unseen?: { request?: number; reply?: number };
   /** What the host did to the reply, when it did not pass it whole. */
   shortened?: string | undefined;
+  lostImages?: boolean;
 }
 
 type Image = Extract<Content, { type: 'image' }>;
@@ -135,6 +136,7 @@ export function hostedCall(call: Call, server: ServerDefinitions, { model, host 
     ],
     isError: call.isError,
     unseen: { request: call.masked?.request ?? 0, reply: framing + (short?.noticeTokens ?? masked) },
-    shortened: short?.consequence ?? (images.length < given.length ? 'drops images' : undefined),
+    shortened: short?.consequence,
+    lostImages: images.length < given.length,
   };
 }

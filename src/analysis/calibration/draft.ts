@@ -69,7 +69,8 @@ export class Draft {
   }
 
   get pairing(): Pairing {
-    const host: Host = { ...this.fields, id: this.launch.host, description: '', model: this.model.id };
+    // A draft is only counted with, so it needs no basis for a forecast.
+    const host = { ...this.fields, id: this.launch.host, description: '', model: this.model.id } as Host;
     // What the host really does counts here, and not what the catalog expects of the model.
     return { model: { ...this.model, defersTools: true }, host };
   }

@@ -10,7 +10,7 @@ import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '.
 import { cannot, type GateWarning, type Remark, regression } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */
-const BILLS_TOO_LITTLE = ['reply-shortened', 'image-refused', 'over-window'];
+const BILLS_TOO_LITTLE = ['reply-shortened', 'images-dropped', 'image-refused', 'over-window'];
 
 export interface Budget {
   /** As it is written, such as `total` or `tools.read`. */

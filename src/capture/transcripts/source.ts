@@ -4,6 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { isObject, type JsonObject, jsonIn, objectIn } from '../../base/json.js';
+import type { AgentRun } from '../../recording/agent-run.js';
 import { type DriverInfo, emptyTrial, type Header, type ScenarioInfo, type Trial } from '../../recording/format.js';
 import { type Line, readLines } from '../../system/json-lines.js';
 import { shownPath } from '../../system/text-files.js';
@@ -11,6 +12,7 @@ import { contextOf } from '../../wire/usage.js';
 import { bareScenario, type Source } from '../source.js';
 import { ClaudeCodeReader, isClaudeCode } from './claude-code.js';
 import { CodexReader, isCodex } from './codex.js';
+import { KEEP_LIMITS } from './kept-calls.js';
 import { Recogniser } from './tools/recogniser.js';
 import { type ImportSettings, Transcript } from './transcript.js';
 
@@ -90,6 +92,15 @@ async function importOne(path: string, name: string, settings: ImportSettings): 
     driver: { name: tools || agent.host, label, transport, tree: [], syntax: recogniser.syntax },
     trial: { ...trial, calls: kept.calls, agent },
   };
+}
+
+/** For the usage alone, so no tool is recognised. */
+export async function readAgentRun(
+  path: string,
+  settings: Omit<ImportSettings, 'dialects' | 'limits'>,
+): Promise<AgentRun> {
+  const { trial } = await importOne(path, '', { ...settings, dialects: [], limits: KEEP_LIMITS });
+  return trial.agent as AgentRun;
 }
 
 /** One run for each transcript, named after its file. */

@@ -14,6 +14,7 @@ import type { Scenario } from '../../spec/scenario/scenario.js';
 import type { Context } from '../../system/context.js';
 import { choosePricing, pairingsFor } from './pricing.js';
 import { type Finished, recordRun } from './record.js';
+import { overridesOf } from './setup.js';
 
 const DEFAULT_ROUNDS = 3;
 
@@ -56,7 +57,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     throw new UserError('rounds and jobs must be whole numbers, 1 or more.');
   if (!POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
   const all = scenariosFor(options, config, context);
-  const pricing = choosePricing(config.overrides, options, config.bill);
+  const pricing = choosePricing(await overridesOf(config, context.signal), options, config.bill);
   pairingsFor(pricing);
   const [specifiers, dir] = chosen(options.drivers, cwd, config.drivers, config.dir);
   const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);

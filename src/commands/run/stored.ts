@@ -25,6 +25,7 @@ export async function measureRecordings(
     models: { ...earlier?.models, ...choice.overrides?.models },
     hosts: { ...earlier?.hosts, ...choice.overrides?.hosts },
     profiles: [...(earlier?.profiles ?? []), ...(choice.overrides?.profiles ?? [])],
+    setup: choice.overrides?.setup ?? earlier?.setup,
   };
   const pricing = (recording.header.pricing = choosePricing(overrides, choice, recorded));
   return measure(recording, loadCatalog(overrides), pricing, () => stopIfAsked(signal));

@@ -1,11 +1,11 @@
-/** Live trials: how often the model succeeded, at what cost, and how far above the replay. */
+/** Live trials: how often the model succeeded, at what cost, and how that compares with the replay. */
 import { type Mean, trialsOf } from '../../analysis/agents/trials.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { listed, whole } from '../../base/numbers.js';
 import { type Block, type Inline, list, table } from '../document.js';
 import { type AgentCell, cost, nameOf } from './agent-run.js';
 
-const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', "Replay's floor", 'Ratio'];
+const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', 'Shortest path', 'Ratio'];
 
 function withInterval(value: Mean | undefined, show: (value: number) => string): string {
   if (!value) return '–';

@@ -1,15 +1,26 @@
 import { type Bill, billName } from '../../analysis/billing/bill.js';
 import { defersTools } from '../../analysis/billing/opening.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
-import { byScenario, leadOf, rankDrivers } from '../../analysis/compare.js';
+import { byScenario, rankDrivers } from '../../analysis/compare.js';
+import type { Forecast } from '../../analysis/forecast.js';
+import { forecastLeadOf, leadOf } from '../../analysis/lead.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { largest } from '../../base/lists.js';
-import { counted, dollarRange, whole } from '../../base/numbers.js';
+import { counted, dollarRange, dollars, isPriced, whole } from '../../base/numbers.js';
 import { type Block, type Inline, table } from '../document.js';
 import { lineChart, type Panel } from '../render/line-chart.js';
 
 export const USAGE_HEAD = ['Turns', 'Peak context', 'Uncached', 'Cache write', 'Cache read', 'Output'];
-const HEAD = ['Scenario', 'Driver', ...USAGE_HEAD, '$ per 1,000 runs', 'Break-even'];
+const FORECAST_HEAD = ['Scenario', 'Driver', 'Forecast for 1,000 runs', '80% range', 'In an open session'];
+const PATH_HEAD = ['Scenario', 'Driver', ...USAGE_HEAD, 'Shortest path for 1,000 runs', 'Break-even'];
+
+const ORIGINS = {
+  config: 'the set-up in toolmeter.yaml',
+  transcript: 'the set-up in your transcript',
+  typical: "a set-up that is typical of people's sessions in this host",
+  bare: 'the host with nothing added to it',
+};
+const LIFETIMES = { '5m': ', and five-minute cache writes', '1h': ', and one-hour cache writes', none: '' };
 
 export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, output }: Bill): string[] {
   return [turns, peakContext, input, cacheWrite, cacheRead, output].map(whole);
@@ -21,12 +32,37 @@ export function pairingName({ model, host }: Pairing): string {
   return billName({ model: model.id, host: host.id, guess: host.guess || undefined });
 }
 
-function basisOf({ host: { id, guess, measured } }: Pairing, { accuracy, systemPromptTokens }: Bill): string {
+/** For 1,000 runs. Cents would claim a precision that a large forecast lacks. */
+function roughly(usd: number): string {
+  return usd >= 0.01 ? `$${whole(usd * 1000)}` : dollars(usd * 1000);
+}
+
+function rangeText({ low, high }: Pick<Forecast, 'low' | 'high'>): string {
+  return `${roughly(low)} to ${roughly(high)}`;
+}
+
+export function forecastText(forecast: Omit<Forecast, 'marginalUsd'>): string {
+  return `${roughly(forecast.usd)} (${rangeText(forecast)})`;
+}
+
+function forecastBasisOf({ model, host }: Pairing): string {
+  const { setup, error } = host.forecast;
+  const lifetime = model.cache.automatic ? '' : LIFETIMES[setup.cache];
+  return [
+    `The forecast uses ${ORIGINS[setup.origin]}: a first request of ${whole(setup.firstRequest)} tokens before the tool, with ${whole(setup.warmTokens)} of them already in the cache${lifetime}.`,
+    ...(setup.isKnown ? [] : ['Give your own under "setup" in toolmeter.yaml, for a narrower range.']),
+    error
+      ? `Against real agents on short tasks, with the set-up ${setup.isKnown ? 'given' : 'unknown'}, such a forecast was ${whole(error.median)}% off at the median and ${whole(error.p90)}% at p90, and its range held ${whole(error.inRange)}% of the real costs.`
+      : "No real runs of this model in this host were compared, so the forecast's error is not known: its habits and its range come from another.",
+  ].join(' ');
+}
+
+function basisOf({ host: { id, guess, measured, systemPromptTokens } }: Pairing): string {
   const profile = measured && `${id} ${measured.version} with ${measured.model} on ${measured.date}`;
   const origin = guess
     ? `The host's profile is a guess${profile ? `, taken from ${profile}. "toolmeter calibrate" can measure it` : ''}. `
     : (profile ?? '') && `The host's profile was measured on ${profile}. `;
-  return `Token counts: ${accuracy}. ${origin}The host's own prompt and tools take ${whole(systemPromptTokens)} tokens.`;
+  return `${origin}The shortest path starts from the host's own prompt and tools, which take ${whole(systemPromptTokens)} tokens.`;
 }
 
 function deferralOf(pairing: Pairing): string | undefined {
@@ -38,15 +74,29 @@ function deferralOf(pairing: Pairing): string | undefined {
   return `It defers tool definitions${which}: a search turn loads just those that are used.`;
 }
 
-function rowsOf(cells: Cell[], pairing: number): Inline[][] {
+function forecastRows(cells: Cell[], pairing: number): Inline[][] {
+  const lead = forecastLeadOf(rankDrivers(cells), pairing);
+  return cells.flatMap(({ scenario, driver, bills }) => {
+    const bill = bills[pairing];
+    if (!isBill(bill) || !bill.forecast || !isPriced(bill.usd)) return [];
+    const [usd, range, marginal] = [
+      roughly(bill.forecast.usd),
+      rangeText(bill.forecast),
+      roughly(bill.forecast.marginalUsd),
+    ];
+    const leads = lead?.isClear && lead.first.label === driver.label;
+    return [[scenario.name, driver.label, leads ? { strong: usd } : usd, range, marginal]];
+  });
+}
+
+function pathRows(cells: Cell[], pairing: number): Inline[][] {
   const lead = leadOf(rankDrivers(cells), pairing);
   return cells.map(({ scenario, driver, bills }) => {
     const bill = bills[pairing];
-    if (!isBill(bill)) return [scenario.name, driver.label, 'unavailable', ...HEAD.slice(3).map(() => '')];
+    if (!isBill(bill)) return [scenario.name, driver.label, 'unavailable', ...PATH_HEAD.slice(3).map(() => '')];
     const leads = lead?.first.label === driver.label && lead.breakEvenTurns > 0;
     const price = dollarRange((bill.usdByLookUp ?? [bill.usd]).map((usd) => usd * 1000));
-    const verdict = leads ? [{ strong: price }, counted(lead.breakEvenTurns, 'turn')] : [price, ''];
-    return [scenario.name, driver.label, ...usageCells(bill), ...verdict];
+    return [scenario.name, driver.label, ...usageCells(bill), price, leads ? counted(lead.breakEvenTurns, 'turn') : ''];
   });
 }
 
@@ -54,15 +104,23 @@ function pairingBlocks(cells: Cell[], pairing: Pairing, index: number): Block[] 
   const bills = cells.flatMap((cell) => cell.bills[index] ?? []);
   const priced = bills.find(isBill);
   const reasons = new Set(bills.flatMap((bill) => (isBill(bill) ? [] : [`Unavailable: ${bill.unavailable}.`])));
-  const rows = [...byScenario(cells).values()].flatMap((row) => rowsOf(row, index));
+  const scenarios = [...byScenario(cells).values()];
+  const forecasts = table(
+    FORECAST_HEAD,
+    scenarios.flatMap((row) => forecastRows(row, index)),
+    2,
+  );
   return [
     { heading: pairingName(pairing), level: 3 },
+    ...(forecasts.length > 0 ? [{ paragraph: forecastBasisOf(pairing) }, ...forecasts] : []),
     {
-      paragraph: [priced && basisOf(pairing, priced), priced && deferralOf(pairing), ...reasons]
-        .filter(Boolean)
-        .join(' '),
+      paragraph: [priced && basisOf(pairing), priced && deferralOf(pairing), ...reasons].filter(Boolean).join(' '),
     },
-    ...table(HEAD, rows, 2),
+    ...table(
+      PATH_HEAD,
+      scenarios.flatMap((row) => pathRows(row, index)),
+      2,
+    ),
   ];
 }
 
@@ -86,9 +144,10 @@ export function billBlocks(all: Cell[], run: MeasuredRun): Block[] {
   return [
     {
       paragraph: [
-        { strong: 'These bills are a floor.' },
-        ' A replay is the shortest path, with no reasoning text and no wrong turns. Every turn sends the whole history again, ' +
-          "and each run starts with a cold cache. Break-even is how many extra turns, each a small call, would cancel the cheapest driver's lead.",
+        { strong: 'The forecast' },
+        ' is what a real agent is expected to pay, with its prose, its extra turns and its reads of long replies. It is bold where it clearly leads. In an open session, the start of the prompt is already paid for. ',
+        { strong: 'The shortest path' },
+        " is the replay alone, from a cold cache, and a real bill may be above or below it. Break-even is how many extra turns, each a small call, would cancel the cheapest path's lead.",
       ],
     },
     ...run.pairings.flatMap((pairing, index) => pairingBlocks(cells, pairing, index)),

@@ -51,7 +51,7 @@ export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): B
   const all = measured.length === servers.length ? 'Total' : `Total (${measured.length} of ${servers.length})`;
   const totals = pairings.flatMap((pairing, index) => {
     const { window, accuracy } = pairing.model;
-    const heading = `${pairingName(pairing)}, with a window of ${whole(window)} (${accuracy})`;
+    const heading = `${pairingName(pairing)}, with a window of ${whole(window)} (token counts: ${accuracy})`;
     return section(heading, [costTable('Server', [...measured, { ...inspection, name: all }], index)]);
   });
   const key =

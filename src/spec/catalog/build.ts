@@ -7,6 +7,7 @@ import { whole } from '../../base/numbers.js';
 import { REFERENCE_TOKENIZER } from '../../recording/format.js';
 import { API_NAMES } from '../../wire/api.js';
 import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './catalog.js';
+import { chooseSetup, type ForecastBasis, type ForecastData, type StoredSetup, typicalSetup } from './forecast.js';
 import { type Host, hostFields } from './host.js';
 import { FRAMING_TERMS, type Model, modelFields } from './model.js';
 import { nearestProfile, type Profile } from './profile.js';
@@ -15,7 +16,12 @@ const NAMING_FIELDS = ['aliases', 'description'];
 const format = z.literal(1);
 
 export const modelsFile = z.strictObject({ format, models: modelEntries });
-export const hostsFile = z.strictObject({ format, defaults: z.array(z.string()), hosts: hostEntries });
+export const hostsFile = z.strictObject({
+  format,
+  defaults: z.array(z.string()),
+  hosts: hostEntries,
+  setups: z.record(z.string(), typicalSetup),
+});
 export const fittedFile = z.strictObject({
   format,
   tokenizers: z.record(z.string(), z.record(z.string(), z.number())),
@@ -33,6 +39,7 @@ export interface CatalogData {
   hosts: z.infer<typeof hostsFile>;
   profiles: Profile[];
   fitted: Fitted;
+  forecast: ForecastData;
   pricesVersion: string;
 }
 
@@ -123,8 +130,33 @@ function buildModel(id: string, entries: CatalogEntries, fitted: Fitted, isChang
   };
 }
 
+function forecastBasis(
+  { profileOf, ...entry }: CatalogEntry,
+  { id, systemPromptTokens, cache }: Omit<Host, 'forecast'>,
+  model: Model,
+  { hosts, forecast: { habits, checked } }: CatalogData,
+  stored: StoredSetup | undefined,
+): ForecastBasis {
+  const base = typeof profileOf === 'string' ? profileOf : id;
+  // What the user says of a host is truer than what is typical of it.
+  const typical = {
+    ...hosts.setups[base],
+    ...('systemPromptTokens' in entry && { firstRequest: undefined }),
+    ...('cache' in entry && { cache: undefined }),
+  };
+  const setup = chooseSetup({ id: base, firstRequest: systemPromptTokens, cache }, typical, stored);
+  const isChecked = id === checked.host && model.catalogId === checked.model;
+  return { habits, setup, error: isChecked ? checked[setup.isKnown ? 'withSetup' : 'withoutSetup'] : undefined };
+}
+
 /** A host's entry lies over the profile that suits the model, so the user's changes hold for every model. */
-function buildHost(id: string, entries: CatalogEntries, profiles: Profile[], model: Model, models: Model[]): Host {
+function buildHost(
+  id: string,
+  entries: CatalogEntries,
+  profiles: Profile[],
+  model: Model,
+  models: Model[],
+): Omit<Host, 'forecast'> {
   const { profileOf, ...entry } = entries.get(id) ?? {};
   const profile = nearestProfile(
     profiles.filter(({ host }) => host === profileOf),
@@ -163,7 +195,10 @@ export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}
   const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted, !!overrides.models?.[id]));
   const profiles = [...data.profiles, ...(overrides.profiles ?? [])];
   const hosts = [...hostsById].map(([id, entry]) => {
-    const withModel = (model: Model): Host => buildHost(id, hostsById, profiles, model, models);
+    const withModel = (model: Model): Host => {
+      const host = buildHost(id, hostsById, profiles, model, models);
+      return { ...host, forecast: forecastBasis(entry, host, model, data, overrides.setup) };
+    };
     return [id, { model: String(entry.model), withModel }] as const;
   });
   const catalog = new Catalog(models, new Map(hosts), data.hosts.defaults, data.pricesVersion);

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { UserError } from '../../base/errors.js';
 import { didYouMean } from '../../base/nearest.js';
+import { storedSetup } from './forecast.js';
 import { type Host, hostFields } from './host.js';
 import { type Model, modelFields } from './model.js';
 import { profileSchema } from './profile.js';
@@ -25,8 +26,12 @@ export const catalogOverridesShape = {
   models: modelEntries.optional().describe('By id: changes to a shipped model, or a new one that `extends` another.'),
   hosts: hostEntries.optional().describe('By name: changes to a shipped host, or a new one that `extends` another.'),
 };
-/** As a recording keeps them. A config names the files of its profiles, and this holds their content. */
-export const catalogOverrides = z.object({ ...catalogOverridesShape, profiles: z.array(profileSchema).optional() });
+/** As a recording keeps them. A config names the files of its profiles and of its set-up, and this holds their content. */
+export const catalogOverrides = z.object({
+  ...catalogOverridesShape,
+  profiles: z.array(profileSchema).optional(),
+  setup: storedSetup.optional(),
+});
 export type CatalogOverrides = z.infer<typeof catalogOverrides>;
 
 const RELEASE_SUFFIX = /[-@](\d{8}|\d{4}-\d{2}-\d{2}|latest)$/;

@@ -1,5 +1,6 @@
 /** What toolmeter knows of a host, the program between a model and its tools. All of it is data. */
 import * as z from 'zod';
+import { cacheLifetime, type ForecastBasis } from './forecast.js';
 
 const size = z.int().positive();
 
@@ -100,7 +101,7 @@ export const behaviourFields = z.strictObject({
     .enum(['native', 'prompt', 'code'])
     .describe("The provider's tool calls, JSON actions written as text, or scripts that call the tools."),
   code: codeMode.optional().describe('The scripts that a model writes when calling is "code".'),
-  cache: z.enum(['5m', '1h', 'none']).describe('The cache lifetime that the host asks for, where it has to ask.'),
+  cache: cacheLifetime,
   toolName: z
     .string()
     .nullable()
@@ -159,4 +160,5 @@ export interface Host extends z.infer<typeof hostFields> {
   id: string;
   /** The profile that its figures come from. If that is another model's, `guess` is set. */
   measured?: { version: string; model: string; date: string };
+  forecast: ForecastBasis;
 }

@@ -13,6 +13,7 @@ export function shippedCatalogData(): CatalogData {
     hosts: readShipped('hosts.yaml'),
     profiles: readShipped('profiles'),
     fitted: readShipped('fitted.yaml'),
+    forecast: readShipped('forecast.yaml'),
     pricesVersion: MANIFEST.devDependencies['@pydantic/genai-prices'] ?? '',
   } as CatalogData;
   return shipped;

@@ -136,7 +136,7 @@ it('does not rank tools that met very different pages', async () => {
   const { results } = await user.bench(['s.yaml', '--driver', 'playwright-mcp', '--driver', 'agent-browser']);
   expect(results.map(({ warningCodes }) => warningCodes)).toEqual([['different-pages'], ['different-pages']]);
   expect(user.read('run/report.md')).toContain('In s, the trials met very different pages, so nothing is ranked.');
-  expect(user.read('run/report.md')).not.toMatch(/fewest|lowest bill/);
+  expect(user.read('run/report.md')).not.toMatch(/fewest|lowest forecast/);
 });
 
 it('does not wait in a gate whose baseline is of format 1, which was made without waiting', async () => {

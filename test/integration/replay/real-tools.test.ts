@@ -58,12 +58,12 @@ describe('the default set', () => {
     expect(cell('route-mock', 'cli').latencyMs.median).toBeCloseTo(calls[2]!.ms + calls[3]!.ms, 0);
   });
 
-  it('says that bills are estimates and a floor', () => {
+  it('gives a forecast with its error, and the shortest path', () => {
     expect(cell('login', 'mcp').bills.map(({ model }) => model)).toEqual([
       expect.stringMatching(/^claude/),
       expect.stringMatching(/^gpt/),
     ]);
-    expect(ran.report).toMatch(/These bills are a floor[^]*Token counts: estimate, median error/);
+    expect(ran.report).toMatch(/The forecast[^]*The shortest path[^]*off at the median/);
   });
 
   it('is rebuilt from the recording byte for byte, with no browser', async () => {

@@ -48,6 +48,8 @@ function billed(...args: Parameters<typeof attempt>): Bill {
   return result;
 }
 
+const ownPrompt = (host: string, model: string) => shipped.pairing(host, shipped.model(model)).host.systemPromptTokens;
+
 describe('history and caching', () => {
   test('the last turn is counted as the real request body would be', () => {
     const body = {
@@ -176,8 +178,8 @@ describe('hosts', () => {
   });
 
   test.each(['claude-code', 'codex'])("%s lists a skill's name, and loads its body on use", (host) => {
-    const { context, systemPromptTokens } = billed(cli([shell('a')], SKILL), GPT, host);
-    expect(context.map((tokens) => Math.round((tokens - systemPromptTokens) / 1000))).toEqual([0, 4, 4]);
+    const { context } = billed(cli([shell('a')], SKILL), GPT, host);
+    expect(context.map((tokens) => Math.round((tokens - ownPrompt(host, GPT)) / 1000))).toEqual([0, 4, 4]);
     expect(billed(cli([shell('a')]), GPT, host).turns).toBe(2);
   });
 
@@ -198,9 +200,9 @@ describe('hosts', () => {
     ['claude-code', 'cuts the end of a reply over 25,000 tokens', cli([read(words(72_000))]), 21],
     ['codex', 'cuts the middle of a reply over 40,000 bytes', cli([read(words(72_000))]), 8],
   ])('%s %s', (host, consequence, conversation, thousands) => {
-    const { warnings, peakContext, systemPromptTokens } = billed(conversation, GPT, host);
+    const { warnings, peakContext } = billed(conversation, GPT, host);
     expect(warnings).toEqual([{ code: 'reply-shortened', message: expect.stringContaining(`${host} ${consequence}`) }]);
-    expect(Math.round((peakContext - systemPromptTokens) / 1000)).toBe(thousands);
+    expect(Math.round((peakContext - ownPrompt(host, GPT)) / 1000)).toBe(thousands);
     expect(billed(conversation, GPT, 'api').warnings).toEqual([]);
   });
 
@@ -288,7 +290,7 @@ describe('measured hosts', () => {
     expect(billed(tall, 'claude-opus-5', 'claude-code').warnings).toEqual([]);
     expect(billed(tall, CLAUDE, 'api').warnings).toMatchObject([{ code: 'image-refused' }]);
     expect(billed(tall, CLAUDE, 'copilot').warnings).toMatchObject([
-      { message: expect.stringContaining('drops images') },
+      { code: 'images-dropped', message: expect.stringContaining('drops images') },
     ]);
   });
 
@@ -299,5 +301,71 @@ describe('measured hosts', () => {
       { message: expect.stringContaining('cuts the start of a reply over 2,000 lines') },
     ]);
     expect(billed(cli([shell('a\n'.repeat(2000))]), CLAUDE, 'pi').warnings).toEqual([]);
+  });
+});
+
+describe('the forecast', () => {
+  const SETUP = { firstRequest: 30_000, warmTokens: 10_000, cache: '1h' } as const;
+  const looks = cli([shell(words(300)), shell(words(300))]);
+  const expected = (conversation: Conversation, setup: CatalogOverrides['setup'] = SETUP, host = 'claude-code') =>
+    billed(conversation, CLAUDE, host, { setup }).forecast!;
+  const perMillion = (usd: number) => usd * 1e6;
+
+  test('moves with each part of the set-up, and the shortest path does not', () => {
+    const { usd } = expected(looks);
+    // 1,000 tokens are written at $6 a million, or read at $0.30.
+    expect(perMillion(usd - expected(looks, { ...SETUP, warmTokens: 11_000 }).usd)).toBeCloseTo(5700, 0);
+    expect(perMillion(expected(looks, { ...SETUP, firstRequest: 31_000 }).usd - usd)).toBeGreaterThan(6000 + 2 * 300);
+    expect(perMillion(usd - expected(looks, { ...SETUP, cache: '5m' }).usd)).toBeGreaterThan(20_000 * 2.25);
+    expect(billed(looks, CLAUDE, 'claude-code', { setup: SETUP }).usd).toBe(billed(looks, CLAUDE, 'claude-code').usd);
+  });
+
+  test('in an open session, pays for the first request as a cache read, apart from the task', () => {
+    const { usd, marginalUsd } = expected(looks);
+    expect(perMillion(usd - marginalUsd) / 5.7).toBeCloseTo(20_000, -2);
+    expect(expected(looks, { ...SETUP, warmTokens: 0 }).marginalUsd).toBe(marginalUsd);
+  });
+
+  test('takes definitions that are sent up front to be warm, unless the start is cold', () => {
+    const saving = (warmTokens: number) => {
+      const { usd, marginalUsd } = expected(
+        mcp([call('a')], [tool('look', words(5000))]),
+        { ...SETUP, warmTokens },
+        'api',
+      );
+      return perMillion(usd - marginalUsd) / 5.7;
+    };
+    expect(saving(10_000)).toBeCloseTo(20_000, -2);
+    expect(saving(0)).toBeGreaterThan(35_000);
+  });
+
+  test('adds the reads of a reply that the host saved, so that it is not cheaper than a short one', () => {
+    const [huge, short] = [cli([shell(words(20_000))]), cli([shell(words(1500))])];
+    expect(billed(huge, CLAUDE, 'claude-code').usd).toBeLessThan(billed(short, CLAUDE, 'claude-code').usd);
+    expect(expected(huge).usd).toBeGreaterThan(expected(short).usd);
+  });
+
+  test('has a wider range when the set-up is not known', () => {
+    const width = ({ low, high }: { low: number; high: number }) => high / low;
+    const { usd, low, high } = expected(looks);
+    expect([low < usd, usd < high, width({ low, high }) <= 1.8]).toEqual([true, true, true]);
+    expect(width(expected(looks, { firstRequest: 30_000 }))).toBeGreaterThan(2);
+  });
+
+  test("is typical of the host, unless the user changed the host's figures", () => {
+    const setupOf = (overrides: CatalogOverrides, host = 'claude-code') =>
+      loadCatalog(overrides).pairing(host).host.forecast.setup;
+    expect(setupOf({})).toMatchObject({ origin: 'typical', firstRequest: 35_600, cache: '1h' });
+    expect(setupOf({ hosts: { 'claude-code': { systemPromptTokens: 9000, cache: '5m' } } })).toMatchObject({
+      firstRequest: 9000,
+      cache: '5m',
+    });
+    const transcript = { ...SETUP, host: 'codex' };
+    expect(setupOf({ setup: { transcript } }).origin).toBe('typical');
+    expect(setupOf({ setup: { transcript, warmTokens: 5 } }, 'codex')).toMatchObject({
+      origin: 'transcript',
+      firstRequest: 30_000,
+      warmTokens: 5,
+    });
   });
 });

@@ -5,6 +5,7 @@ import { pricer } from '../../../src/analysis/billing/prices.js';
 import { UserError } from '../../../src/base/errors.js';
 import { type CatalogOverrides, catalogOverridesShape } from '../../../src/spec/catalog/catalog.js';
 import { fittedFile, hostsFile, modelsFile } from '../../../src/spec/catalog/build.js';
+import { forecastFile } from '../../../src/spec/catalog/forecast.js';
 import { loadCatalog, shippedCatalogData } from '../../../src/spec/catalog/load.js';
 import { profileFileName, profileSchema } from '../../../src/spec/catalog/profile.js';
 import { shippedPath } from '../../../src/system/paths.js';
@@ -30,7 +31,8 @@ const usd = (id: string, usage: Partial<Usage>, overrides?: CatalogOverrides, at
   pricer(loadCatalog(overrides).model(id), at)({ ...NONE, ...usage });
 
 test('the shipped data fits its schemas, and every entry is complete', () => {
-  const { models, hosts, fitted } = shippedCatalogData();
+  const { models, hosts, fitted, forecast } = shippedCatalogData();
+  expect(forecastFile.parse(forecast)).toEqual(forecast);
   expect([modelsFile.parse(models), hostsFile.parse(hosts), fittedFile.parse(fitted)]).toEqual([models, hosts, fitted]);
   // Only an entry that a user changes is checked when it is loaded.
   expect(loadCatalog({ models: Object.fromEntries(catalog.models.map(({ id }) => [id, {}])) }).models).toEqual(

@@ -1,6 +1,7 @@
 /** What the report and the gate say when a bill is a range, has no price, or rests on a guess. */
 import { expect, it } from 'vitest';
 import type { Summary } from '../../../src/analysis/summary.js';
+import { shippedCatalogData } from '../../../src/spec/catalog/load.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 
@@ -18,8 +19,10 @@ async function priced(model: string, host: string, files = {}) {
 
 it('calls a ranking that flips between the look-ups too close to call', async () => {
   const { stdout, bills } = await priced('gpt-5.6-sol', 'codex');
-  expect(stdout).toMatch(/too close to call: playwright-mcp costs \$[\d.]+ to \$[\d.]+ per 1,000 runs/);
-  expect(stdout).not.toContain('lowest bill');
+  expect(stdout).toMatch(
+    /too close to call: .*playwright-mcp costs \$[\d.]+ to \$[\d.]+, .*depends on how the model looks/,
+  );
+  expect(stdout).not.toContain('lowest forecast');
   expect(bills.map(({ usd, usdRange }) => usdRange?.[0] === usd)).toEqual([
     true,
     false,
@@ -36,7 +39,7 @@ it('names a winner when it leads under every look-up', async () => {
   const { stdout } = await priced('gpt-5.6-sol', 'codex', {
     'toolmeter.yaml': { hosts: { codex: { added: { skillLoad: 9000 } } } },
   });
-  expect(stdout).toMatch(/playwright-mcp has the lowest bill: \$[\d.]+ to \$/);
+  expect(stdout).toMatch(/playwright-mcp has the lowest forecast: .*costs \$[\d.]+ to \$/);
 });
 
 it('cannot compare a budget that lies inside the range', async () => {
@@ -56,7 +59,7 @@ it('gives tokens and no dollars for a model with no listed price', async () => {
   const { stdout, report, bills, budget } = await priced('gpt-6.3-astra', 'codex');
   expect(bills[0]).toMatchObject({ usd: null, turns: 4 });
   expect(stdout).toContain('there is no listed price, so bills are not ranked');
-  expect(report).not.toMatch(/\$0|NaN|lowest bill/);
+  expect(report).not.toMatch(/\$0|NaN|lowest forecast/);
   expect(await budget(100)).toMatchObject({
     code: 3,
     stdout: expect.stringContaining('Set models.gpt-6.3-astra.price'),
@@ -70,4 +73,59 @@ it('says wherever it is used that a profile is a guess', async () => {
   expect(report).toMatch(/is a guess, taken from claude-code [\d.]+ with claude-sonnet-4-6/);
   expect(bills[0]?.guess).toBe(true);
   expect((await priced('claude-sonnet-4-6', 'claude-code')).report).not.toContain('guess');
+});
+
+it('names no winner whose lead rests on a warm cache that nobody confirmed', async () => {
+  const unknown = await priced('gemini-3.1-pro-preview', 'gemini-cli');
+  expect(unknown.stdout).toMatch(/too close to call: .*from a cold cache too/);
+  const known = await priced('gemini-3.1-pro-preview', 'gemini-cli', {
+    'toolmeter.yaml': { setup: { firstRequest: 11_000, warmTokens: 5500 } },
+  });
+  expect(known.stdout).toContain('playwright-mcp has the lowest forecast');
+  expect(known.report).toContain('the set-up in toolmeter.yaml: a first request of 11,000 tokens');
+});
+
+it('quotes the error of the forecast beside it, and only where that was measured', async () => {
+  const { withSetup, withoutSetup } = shippedCatalogData().forecast.checked;
+  const errorsIn = async (...args: Parameters<typeof priced>) =>
+    (await priced(...args)).report.match(/[\d.]+% off|median error|error is not known/g);
+  const files = { 'toolmeter.yaml': { setup: { firstRequest: 30_000, warmTokens: 0 } } };
+  expect(await errorsIn('claude-sonnet-4-6', 'claude-code')).toEqual([`${Math.round(withoutSetup.median)}% off`]);
+  expect(await errorsIn('claude-sonnet-4-6', 'claude-code', files)).toEqual([`${Math.round(withSetup.median)}% off`]);
+  expect(await errorsIn('claude-opus-5', 'claude-code')).toEqual(['error is not known']);
+  expect(await errorsIn('claude-sonnet-4-6', 'opencode')).toEqual(['error is not known']);
+});
+
+it("reads the set-up from a transcript's first turn", async () => {
+  const usage = {
+    input_tokens: 5,
+    cache_read_input_tokens: 9000,
+    cache_creation_input_tokens: 20_000,
+    cache_creation: { ephemeral_1h_input_tokens: 20_000 },
+  };
+  const turn = (id: string, more = {}) =>
+    JSON.stringify({
+      type: 'assistant',
+      message: { id, model: 'claude-sonnet-4-6', content: 'Hi', usage: { ...usage, ...more } },
+    });
+  const files = {
+    'toolmeter.yaml': { setup: { from: 'log.jsonl' } },
+    'log.jsonl': `${turn('a')}\n${turn('b', { input_tokens: 900 })}\n`,
+  };
+  const { report, bills } = await priced('claude-sonnet-4-6', 'claude-code', files);
+  expect(report).toMatch(/your transcript: a first request of 29,005 tokens before the tool, with 9,000 .* one-hour/);
+  expect(Object.keys(bills[0]?.forecast ?? {})).toEqual(['usd', 'low', 'high', 'marginalUsd']);
+});
+
+it.each([
+  [{ from: 'gone.jsonl' }, /^setup.from: .*gone.jsonl: there is no such file/],
+  [{ firstRequest: 10, warmTokens: 11 }, /is a part of firstRequest/],
+])('refuses the set-up %j', async (setup, cause) => {
+  const ran = await workspace({ 'toolmeter.yaml': { setup } }).toolmeter([
+    'report',
+    shippedPath('reports/core'),
+    '--out',
+    'run',
+  ]);
+  expect(ran).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
 });

@@ -15,4 +15,6 @@ it('has a committed report that is what its recording gives, and a README that q
     folder.read('report.md'),
   )!;
   expect(committed('README.md')).toContain(`${percent} fewer tokens: ${cheaper} against ${costlier}`);
+  const forecasts = [...folder.read('report.md').matchAll(/ at (\\\$[\d,]+) \(/g)].map(([, usd]) => usd);
+  expect(forecasts.map((usd) => committed('README.md').includes(`${usd} `))).toEqual([true, true, true, true]);
 });

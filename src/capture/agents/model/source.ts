@@ -1,4 +1,4 @@
-/** A live run: for each driver, one replay as the floor, and the model's trials in interleaved rounds. */
+/** A live run: for each driver, one replay as the shortest path, and the model's trials in interleaved rounds. */
 
 import { UserError } from '../../../base/errors.js';
 import { counted } from '../../../base/numbers.js';
@@ -17,15 +17,15 @@ export interface LiveSource extends Source {
   problem?: string;
 }
 
-function floorLabel({ label }: Driver): string {
+function replayLabel({ label }: Driver): string {
   return `${label} replay`;
 }
 
 /** The replay is billed for the same list of tools as the model gets. */
-async function floorOf(setup: CellSetup, allowed: string[]): Promise<TrialResult> {
+async function replayOf(setup: CellSetup, allowed: string[]): Promise<TrialResult> {
   const { trial, secrets } = await replay(setup, 'needed', new Map());
   const tools = trial.upfront.tools?.filter(({ name }) => allowed.includes(name) || !isSwitch(setup.driver, name));
-  return { trial: { ...trial, label: floorLabel(setup.driver), upfront: { ...trial.upfront, tools } }, secrets };
+  return { trial: { ...trial, label: replayLabel(setup.driver), upfront: { ...trial.upfront, tools } }, secrets };
 }
 
 export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource {
@@ -35,14 +35,14 @@ export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource 
   const store = (run: Capture): void => unstored.splice(0).forEach(({ trial, secrets }) => run.add(trial, secrets));
 
   const newRunner = (run: Capture): CellRunner => {
-    let floor: TrialResult | undefined;
+    let replay: TrialResult | undefined;
     return async (setup, round) => {
       if (source.problem) return;
-      if (!floor) {
-        unstored.push((floor = await floorOf(setup, settings.allowed)));
-        run.say(`${setup.scenario.name}, ${floor.trial.label}: ${floor.trial.status}`);
+      if (!replay) {
+        unstored.push((replay = await replayOf(setup, settings.allowed)));
+        run.say(`${setup.scenario.name}, ${replay.trial.label}: ${replay.trial.status}`);
       }
-      const { status, flags = [] } = floor.trial;
+      const { status, flags = [] } = replay.trial;
       if (status === 'unsupported' || status === 'not-measured') return;
       // A scenario keeps its task as written, so that no secret is recorded. The model needs the values.
       const task = fillVariables(setup.scenario.task, (name) => run.env[name]);
@@ -65,7 +65,7 @@ export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource 
   };
 
   const rounds = matrixSource('live', { ...matrix, observe: 'needed' }, newRunner);
-  const drivers = matrix.drivers.flatMap((driver) => [driver, { ...driver, label: floorLabel(driver) }]);
+  const drivers = matrix.drivers.flatMap((driver) => [driver, { ...driver, label: replayLabel(driver) }]);
   const source: LiveSource = {
     ...rounds,
     header: { ...rounds.header, drivers: drivers.map(driverInfo) },

@@ -1,0 +1,110 @@
+/** What a forecast rests on: the user's set-up, and the habits of real agents. docs/forecast.md explains both. */
+import * as z from 'zod';
+
+const tokens = z.int().nonnegative();
+
+export const cacheLifetime = z
+  .enum(['5m', '1h', 'none'])
+  .describe('The cache lifetime that the host asks for, where it has to ask.');
+
+const setupValues = z.strictObject({
+  firstRequest: tokens.describe('The tokens in the first request of a session, without the tool that is measured.'),
+  warmTokens: tokens.describe('How many of them are read from the cache. 0 is a cold start.'),
+  cache: cacheLifetime,
+});
+type SetupValues = z.infer<typeof setupValues>;
+
+export const configuredSetup = setupValues
+  .extend({ from: z.string().min(1).describe('One of your transcripts, to read the three values from.') })
+  .partial()
+  .refine(({ firstRequest = Infinity, warmTokens = 0 }) => warmTokens <= firstRequest, {
+    path: ['warmTokens'],
+    message: 'is a part of firstRequest, and cannot be larger.',
+  });
+
+/** A recording keeps what a transcript said, and not where it was. */
+export const storedSetup = setupValues
+  .extend({ transcript: setupValues.partial({ cache: true }).extend({ host: z.string() }) })
+  .partial();
+export type StoredSetup = z.infer<typeof storedSetup>;
+
+export const typicalSetup = setupValues.omit({ warmTokens: true }).extend({ warmShare: z.number() }).partial();
+type TypicalSetup = z.infer<typeof typicalSetup>;
+
+export interface Setup extends SetupValues {
+  /** Where `firstRequest` comes from. `bare` is the host with nothing added to it. */
+  origin: 'config' | 'transcript' | 'typical' | 'bare';
+  /** The user gave both sizes. */
+  isKnown: boolean;
+}
+
+const habits = z.strictObject({
+  /** Calls beyond the shortest path for each call on it: failures, help, and second looks. */
+  extraCalls: z.number(),
+  /** The same, when the model has every tool's definition from the start. */
+  extraCallsWithDefinitions: z.number(),
+  /** The extra calls in one run of an agent that writes scripts. */
+  extraScripts: z.number(),
+  /** The reads of a reply that the host did not show whole: the run's last reply, and an earlier one. */
+  readsOfLastReply: z.number(),
+  readsOfEarlierReply: z.number(),
+  /** The tokens of one extra call or read: what the model writes, and what joins the history. */
+  extraCallOutput: z.number(),
+  extraCallHistory: z.number(),
+  /** Below 1, because some turns make calls in parallel. */
+  turnsPerCall: z.number(),
+  /** The tokens of prose and thinking in each turn, and of the final answer. */
+  prosePerTurn: z.number(),
+  answer: z.number(),
+  /** The 80% range runs from a forecast divided by this to the forecast times this. */
+  spread: z.number(),
+  spreadWithoutSetup: z.number(),
+});
+export type Habits = z.infer<typeof habits>;
+
+/** In percent, on tasks that were left out of the fit. */
+const forecastError = z.strictObject({ median: z.number(), p90: z.number(), inRange: z.number() });
+export type ForecastError = z.infer<typeof forecastError>;
+
+export const forecastFile = z.strictObject({
+  format: z.literal(1),
+  habits,
+  checked: z.strictObject({
+    host: z.string(),
+    model: z.string(),
+    withSetup: forecastError,
+    withoutSetup: forecastError,
+  }),
+});
+export type ForecastData = z.infer<typeof forecastFile>;
+
+export interface ForecastBasis {
+  habits: Habits;
+  setup: Setup;
+  /** Only for the host and the model whose real runs were compared. */
+  error?: ForecastError;
+}
+
+/** Where no sessions of a host were counted, it is taken to be like those that were. */
+const ASSUMED_WARM_SHARE = 0.5;
+
+/** `own` is the host's profile, and `typical` is what people's sessions in it show. */
+export function chooseSetup(
+  own: { id: string; firstRequest: number; cache: Setup['cache'] },
+  typical: TypicalSetup = {},
+  { transcript, ...configured }: StoredSetup = {},
+): Setup {
+  // A transcript says nothing about the first request of another host.
+  const read = transcript?.host === own.id ? transcript : undefined;
+  const given = { ...read, ...configured };
+  const firstRequest = given.firstRequest ?? Math.max(own.firstRequest, typical.firstRequest ?? 0);
+  const warmTokens = given.warmTokens ?? Math.round(firstRequest * (typical.warmShare ?? ASSUMED_WARM_SHARE));
+  const fallback = read ? 'transcript' : typical.firstRequest ? 'typical' : 'bare';
+  return {
+    firstRequest,
+    warmTokens: Math.min(warmTokens, firstRequest),
+    cache: given.cache ?? typical.cache ?? own.cache,
+    origin: configured.firstRequest === undefined ? fallback : 'config',
+    isKnown: given.firstRequest !== undefined && given.warmTokens !== undefined,
+  };
+}
