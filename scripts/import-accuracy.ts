@@ -10,6 +10,7 @@ import { markdownTable } from 'markdown-table';
 import { median } from 'simple-statistics';
 import { z } from 'zod';
 import type { Cell } from '../src/analysis/cell.js';
+import { sum } from '../src/base/lists.js';
 import { percent } from '../src/base/numbers.js';
 import { main } from '../src/commands/main.js';
 import { measureStored } from '../src/commands/run/stored.js';
@@ -23,10 +24,26 @@ const CLASSES = ['input', 'cacheWrite', 'cacheRead', 'output'] as const;
 
 const expectedRun = z.object({
   apiTurns: z.number(),
-  toolCalls: z.number(),
-  usage: z.record(z.enum(CLASSES), z.number()),
+  toolCalls: z.number().optional(),
+  failedCalls: z.number().optional(),
+  status: z.string().optional(),
+  listUsd: z.number().optional(),
+  usage: z.record(z.enum(CLASSES), z.number().nullable()),
 });
-const expectedFile = z.object({ files: z.record(z.string(), expectedRun) });
+/** Its `usage` is that of the main conversation, and a bill also has the side calls in `modelUsage`. */
+const expectedStream = expectedRun
+  .extend({ resultRecord: z.object({ modelUsage: z.record(z.string(), z.record(z.string(), z.number())) }) })
+  .transform(({ resultRecord: { modelUsage }, ...run }) => {
+    const total = (key: string): number => sum(Object.values(modelUsage).map((counts) => counts[key] ?? 0));
+    const usage = {
+      input: total('inputTokens'),
+      cacheWrite: total('cacheCreationInputTokens'),
+      cacheRead: total('cacheReadInputTokens'),
+      output: total('outputTokens'),
+    };
+    return { ...run, usage };
+  });
+const expectedFile = z.object({ files: z.record(z.string(), expectedStream) });
 
 async function imported(file: string): Promise<Cell> {
   const out = mkdtempSync(join(tmpdir(), 'toolmeter-import-'));
@@ -40,14 +57,18 @@ async function imported(file: string): Promise<Cell> {
   }
 }
 
-function usageMisses({ agent }: Cell, { usage, apiTurns, toolCalls }: z.infer<typeof expectedRun>): string[] {
+function usageMisses({ agent, trial }: Cell, expected: z.infer<typeof expectedRun>): string[] {
+  const { usage, apiTurns, toolCalls, failedCalls, status, listUsd } = expected;
   const pairs = [
     ...CLASSES.map((name) => [name, agent?.bill[name], usage[name]] as const),
     ['turns', agent?.bill.turns, apiTurns],
     ['calls', agent?.calls, toolCalls],
+    ['failed calls', trial.calls.filter(({ isError }) => isError).length, failedCalls],
+    ['passed', trial.status === 'passed', status && status === 'passed'],
+    ['dollars', agent?.bill.usd.toFixed(5), listUsd?.toFixed(5)],
   ];
   return pairs
-    .filter(([, got, wanted]) => got !== wanted)
+    .filter(([, got, wanted]) => got !== (wanted ?? got))
     .map(([name, got, wanted]) => `${name} is ${got}, not ${wanted}`);
 }
 
@@ -56,7 +77,10 @@ function growthErrors({ agent, trial }: Cell): { error: number; isLong: boolean 
   return (agent?.spending.turns ?? []).flatMap(({ growth, estimate = 0 }, index) => {
     const lengths = agent?.run.turns[index - 1]?.calls.map(({ call }) => textOf(trial.calls[call]?.reply ?? []).length);
     const isLong = (lengths ?? []).some((length) => length > LONG_RESULT);
-    return growth ? [{ error: Math.abs(estimate - growth) / growth, isLong }] : [];
+    // The definitions that a search loaded are taken from the growth, so that turn has no estimate to check.
+    return growth && trial.agent?.turns[index - 1]?.search === undefined
+      ? [{ error: Math.abs(estimate - growth) / growth, isLong }]
+      : [];
   });
 }
 
@@ -77,7 +101,19 @@ for (const [name, expected] of Object.entries(files)) {
   misses.push(...usageMisses(cell, expected).map((miss) => `${name}: ${miss}.`));
   turns.push(...growthErrors(cell).map((turn) => ({ ...turn, hidden: name === WITH_HIDDEN_TEXT })));
 }
-if (misses.length === 0) console.log(`The usage of all ${Object.keys(files).length} runs equals the provider's.\n`);
+const hard = resolve(process.argv[2] ?? '', 'agent-runs', 'transcripts');
+const hardFiles = z
+  .record(z.string(), expectedRun)
+  .parse(JSON.parse(readFileSync(join(hard, 'expected.json'), 'utf8')));
+const thinking: number[] = [];
+for (const [name, expected] of Object.entries(hardFiles)) {
+  const cell = await imported(join(hard, name));
+  misses.push(...usageMisses(cell, expected).map((miss) => `${name}: ${miss}.`));
+  if (cell.trial.agent?.turns.some(({ hiddenThinking }) => hiddenThinking))
+    thinking.push(...growthErrors(cell).map(({ error }) => error));
+}
+if (misses.length === 0)
+  console.log(`The usage of all ${Object.keys({ ...files, ...hardFiles }).length} runs equals the provider's.\n`);
 
 const errors = (hidden: boolean, longOnly: boolean): number[] =>
   turns.filter((turn) => turn.hidden === hidden && (turn.isLong || !longOnly)).map(({ error }) => error);
@@ -86,6 +122,7 @@ const rows = [
   row('Runs without hidden text, every turn', errors(false, false)),
   row('The run with hidden text, results over 2,000 characters', errors(true, true)),
   row('The run with hidden text, every turn', errors(true, false)),
+  row('A log with hidden thinking, every turn', thinking),
 ];
 const head = ['Growth of the context', 'Turns', 'Median error', 'Worst'];
 console.log(markdownTable([head, ...rows], { align: ['l', 'r', 'r', 'r'], alignDelimiters: false }));

@@ -5,6 +5,7 @@ import type { SnapshotSizes } from '../recording/agent-run.js';
 import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
 import { sumParts } from '../recording/meter.js';
+import { type Sessions, sessionsOf } from './agents/sessions.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
 import { type Bill, usdRange } from './billing/bill.js';
 import { type Cell, isBill } from './cell.js';
@@ -74,6 +75,8 @@ export interface Summary {
   tokenizer: string;
   notes: string[];
   results: Result[];
+  /** The imported runs, taken together. */
+  sessions?: Sessions;
 }
 
 function timeOf(samples: number[]): TimeSummary {
@@ -141,5 +144,6 @@ export function summaryOf(run: MeasuredRun): Summary {
     tokenizer: REFERENCE_TOKENIZER,
     notes: ineffectiveSettings(cells),
     results: cells.map((cell) => resultOf(cell, run)),
+    sessions: sessionsOf(cells),
   };
 }

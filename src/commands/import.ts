@@ -10,6 +10,7 @@ import { readTrace } from '../capture/traces/archive.js';
 import { itemsOf } from '../capture/traces/steps.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
 import { draftYaml } from '../capture/transcripts/draft/yaml.js';
+import { isFolder } from '../capture/transcripts/files.js';
 import { KEEP_LIMITS } from '../capture/transcripts/kept-calls.js';
 import { type Imported, importSource, importTranscripts } from '../capture/transcripts/source.js';
 import { loadDialects } from '../capture/transcripts/tools/dialect.js';
@@ -70,7 +71,7 @@ function secretsIn(content: unknown, env: NodeJS.ProcessEnv): Secret[] {
 }
 
 function keptContent({ trial: { calls, agent } }: Imported): unknown {
-  return [calls, agent?.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added])];
+  return [calls, agent.firstRequest, agent.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added])];
 }
 
 /** A trace has no tokens, so it gives a draft and no run. */
@@ -94,21 +95,23 @@ function importTrace(path: string, draftPath: string | undefined, context: Comma
 
 async function importCommand(context: CommandContext, transcripts: string[], flags: ImportFlags): Promise<number> {
   const draftPath = flags.scenario === undefined ? undefined : resolve(context.cwd, flags.scenario);
-  if (draftPath && transcripts.length > 1) throw new UserError('--scenario writes one draft, so give one transcript.');
+  const paths = transcripts.map((path) => resolve(context.cwd, path));
+  const [first = ''] = paths;
+  if (draftPath && (paths.length > 1 || isFolder(first)))
+    throw new UserError('--scenario writes one draft, so give one transcript.');
   if (draftPath && existsSync(draftPath))
     throw new UserError(`${shownPath(draftPath)} exists, and will not be replaced. Give --scenario another name.`);
-  const paths = transcripts.map((path) => resolve(context.cwd, path));
-  const trace = paths.find((path) => readStart(path, ZIP_START.length) === ZIP_START);
-  if (trace) return importTrace(trace, draftPath, context);
+  if (paths.length === 1 && readStart(first, ZIP_START.length) === ZIP_START)
+    return importTrace(first, draftPath, context);
   const { overrides } = loadConfig(context.cwd, flags.config);
   const catalog = loadCatalog(overrides);
   const draft = draftPath ? new Draft() : undefined;
   const dialects = loadDialects(flags.driver ?? [], context);
   const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal: context.signal };
-  const runs = await importTranscripts(paths, settings);
+  const { runs, faults } = await importTranscripts(paths, settings);
   context.secrets.push(...secretsIn(runs.map(keptContent), context.env));
-  const { scenario } = runs[0] as Imported;
-  const { host = '', models = [] } = runs[0]?.trial.agent ?? {};
+  const { scenario, trial } = runs[0] as Imported;
+  const { host, models } = trial.agent;
   // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
   const model = models.slice(0, 1).find(({ id }) => catalog.knownModel(id))?.id ?? catalog.usualModel(host);
   const source = importSource(runs, { models: [model], hosts: [host], overrides });
@@ -118,11 +121,14 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
     const yaml = draft.toYaml(scenario.name, scenario.task, maskerFor(context.secrets));
     context.show(writeDraft(yaml, draft.remarks(), draftPath, 'transcript'));
   }
-  return EXIT.ok;
+  for (const fault of faults) context.say(fault);
+  return faults.length > 0 ? EXIT.badInput : EXIT.ok;
 }
 
 export const EXAMPLES = [
   'import session.jsonl',
+  'import ~/.claude/projects ~/.codex/sessions',
+  'import ~/.gemini/tmp ~/.copilot/session-state ~/.pi/agent/sessions',
   'import run.jsonl.gz --scenario checkout.yaml',
   'import trace.zip --scenario checkout.yaml',
 ];
@@ -131,7 +137,7 @@ export function define(command: Command, action: Action): void {
   withConfig(command)
     .argument(
       '<transcript...>',
-      'Claude Code logs or stream-json output, or Codex rollouts, gzipped or not; or one Playwright trace',
+      'logs of Claude Code, Codex, Gemini CLI, Copilot CLI or pi, or folders of them; or one Playwright trace',
     )
     .option('--out <dir>', "the run's folder (default: reports/import)", folder)
     .option('--scenario <file>', 'also write the browser calls as a draft scenario')

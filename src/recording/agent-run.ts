@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { API_NAMES } from '../wire/api.js';
-import { messageSchema } from '../wire/message.js';
+import { messageSchema, toolDefinitionSchema } from '../wire/message.js';
 import { usageSchema } from '../wire/usage.js';
 import { warningSchema } from './warning.js';
 
@@ -46,12 +46,28 @@ const turnSchema = z.object({
   results: z.array(index).optional(),
   /** The provider's count of reasoning that it returns only encrypted. */
   reasoningTokens: tokens.optional(),
+  /** The model thought, and the transcript has neither the text nor a count of it. */
+  hiddenThinking: z.boolean().optional(),
+  /** The index of a call that loaded tool definitions, which the transcript does not hold. */
+  search: index.optional(),
   /** Reference tokens of the messages that a long transcript has no room to keep. */
   counted: turnSizes.optional(),
   /** Format 1 kept no messages. It kept this estimate, in the model's tokens. */
   estimate: turnSizes.optional(),
 });
 export type Turn = z.infer<typeof turnSchema>;
+
+/** What the user's own set-up put into the first request. */
+const openingPartSchema = z.object({
+  kind: z.enum(['server', 'skills', 'instructions', 'task']),
+  /** The name of the server, or the path of the instruction file. */
+  name: z.string().optional(),
+  text: z.string().optional(),
+  tools: z.array(toolDefinitionSchema).optional(),
+  /** Reference tokens, in place of a text and tools that there was no room to keep. */
+  counted: tokens.optional(),
+});
+export type OpeningPart = z.infer<typeof openingPartSchema>;
 
 export const agentRunSchema = z.object({
   /** As the catalog names it. */
@@ -62,6 +78,12 @@ export const agentRunSchema = z.object({
   turns: z.array(turnSchema),
   /** For each of the trial's calls, the tool that its cost is assigned to. */
   tools: z.array(z.string()),
+  /** The MCP server, program or skill behind each tool that is not the host's own. */
+  owners: z.array(z.object({ tool: z.string(), owner: z.string() })).optional(),
+  /** Usage that is in the host's totals and in no turn. */
+  unlisted: z.array(z.object({ model: index, usage: usageSchema })).optional(),
+  /** Present when the transcript holds the first request. */
+  firstRequest: z.array(openingPartSchema).optional(),
   /**
    * A long transcript's later calls are kept as one sum for each tool. `from` is the index of the first sum in the
    * trial's calls.

@@ -4,7 +4,7 @@ import type { Cell } from '../analysis/cell.js';
 import type { MeasuredRun } from '../analysis/measure.js';
 import { ineffectiveSettings, warningsOf } from '../analysis/warnings.js';
 import { groupBy } from '../base/lists.js';
-import { listed } from '../base/numbers.js';
+import { listed, whole } from '../base/numbers.js';
 import { contentionDigest } from './contention.js';
 import { type Block, type Inline, list, section } from './document.js';
 import { agentBlocks, agentDigest } from './sections/agent-report.js';
@@ -22,6 +22,9 @@ import {
   statusText,
   sweepBlocks,
 } from './sections/results.js';
+
+/** A folder of sessions can have hundreds. */
+const MOST_IMPORT_REMARKS = 20;
 
 /** A real agent's cells are in none of these: they are not ranked against a replay's. */
 function split(all: Cell[]): Record<'main' | 'capabilities' | 'sweep', Cell[]> {
@@ -103,10 +106,12 @@ export function digestBlocks(run: MeasuredRun): Block[] {
   if (run.contention) return contentionDigest(run.contention);
   const { main, capabilities, sweep } = split(run.cells);
   const agents = agentDigest(run.cells.filter(isAgentCell), run);
-  const remarked = list([
+  const all = [
     ...remarks(run.cells, (cell) => [...reasonOf(cell), ...warningTexts(cell)]),
     ...ineffectiveSettings(run.cells),
-  ]);
+  ];
+  const more = run.header.kind === 'import' ? all.splice(MOST_IMPORT_REMARKS).length : 0;
+  const remarked = list(more > 0 ? [...all, `The report has ${whole(more)} more of these.`] : all);
   // A live run's table already has what matters of its replays.
   if (run.header.kind === 'live' && agents.length > 0) return [...agents, ...partialNotice(run), ...remarked];
   return [

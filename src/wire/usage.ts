@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { sum } from '../base/lists.js';
+import { recordOf, sum } from '../base/lists.js';
 
 const tokens = z.number().nonnegative();
 
@@ -26,4 +26,18 @@ export function contextOf({ input, cacheWrite, cacheRead }: Usage): number {
 export function totalUsage(usages: Usage[]): Omit<Usage, 'cacheWrite1h'> {
   const of = (key: keyof Usage): number => sum(usages.map((usage) => usage[key]));
   return { input: of('input'), cacheWrite: of('cacheWrite'), cacheRead: of('cacheRead'), output: of('output') };
+}
+
+/** Combines two usages class by class. */
+export function combined(a: Usage, b: Usage, by: (a: number, b: number) => number): Usage {
+  return recordOf(usageSchema.keyof().options, (key) => by(a[key], b[key]));
+}
+
+export function summed(usages: Usage[]): Usage {
+  return usages.reduce((total, usage) => combined(total, usage, (a, b) => a + b), NO_USAGE);
+}
+
+/** What `a` has beyond `b`, in each class. */
+export function excess(a: Usage, b: Usage): Usage {
+  return combined(a, b, (own, other) => Math.max(0, own - other));
 }

@@ -14,7 +14,7 @@ export type Rates = Usage;
 const TIER_STEP = 1000;
 
 export interface AgentPrices {
-  ratesOf(turn: SizedTurn): Rates;
+  ratesOf(turn: Pick<SizedTurn, 'model' | 'usage'>): Rates;
   /** The models that have no listed price. */
   unpriced: string[];
 }

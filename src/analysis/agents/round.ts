@@ -11,6 +11,9 @@ import { type AgentPrices, agentPrices, turnUsd } from './prices.js';
 import { type Spending, spendingOf } from './spending.js';
 import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
+/** The codes of the warnings that say that a real run's dollars are too low. */
+export const UNDERSTATING = ['no-result-line', 'subagent-output', 'output-undercounted', 'unpriced-usage'];
+
 export interface AgentRound {
   run: SizedRun;
   /** The provider's own figures, subagents included. */
@@ -36,11 +39,11 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
     host: run.host,
     turns: billed.length,
     peakContext: context.reduce((peak, size) => Math.max(peak, size), 0),
-    ...totalUsage(billed.map(({ usage }) => usage)),
-    usd: usdOf(billed, prices),
+    ...totalUsage([...billed, ...(run.unlisted ?? [])].map(({ usage }) => usage)),
+    usd: rounded(usdOf(billed, prices) + spending.others.unlisted.usd),
     context,
     extraTurnUsd: 0,
-    warnings: [],
+    warnings: run.notes.filter(({ code }) => UNDERSTATING.includes(code)),
   };
   return {
     run,
@@ -69,7 +72,7 @@ export function agentWarnings({ run, subagents, unpriced }: AgentRound): Warning
       `Subagents took ${whole(subagents.turns)} of the turns. They are in every total, and not in the context turn by turn.`,
     ),
     ...warnIf(
-      withoutUsage,
+      withoutUsage && !run.unlisted,
       'no-usage',
       `The transcript has no usage for ${whole(withoutUsage)} of its turns, which are not in the bill.`,
     ),

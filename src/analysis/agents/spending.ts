@@ -7,9 +7,10 @@ import { getOrAdd, recordOf } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import { PARTS, type Part } from '../../recording/call.js';
 import type { CallCost } from '../../recording/meter.js';
-import { contextOf } from '../../wire/usage.js';
+import { contextOf, NO_USAGE } from '../../wire/usage.js';
 import { replyTokens } from '../tokens/trial.js';
-import { type AgentPrices, freshUsd } from './prices.js';
+import type { OpeningSize } from './first-request.js';
+import { type AgentPrices, freshUsd, turnUsd } from './prices.js';
 import { addedTokens, type SizedRun, type SizedTurn } from './turn-sizes.js';
 
 const MOST_REPLIES = 10;
@@ -21,7 +22,7 @@ export interface Share {
   usd: number;
 }
 
-export const COST_SOURCES = ['opening', 'carried', 'messages', 'unexplained', 'output'] as const;
+export const COST_SOURCES = ['opening', 'carried', 'messages', 'unexplained', 'output', 'unlisted'] as const;
 export type CostSource = (typeof COST_SOURCES)[number];
 
 export interface Growth {
@@ -37,6 +38,8 @@ export interface Spending {
   /** The tools' shares again, divided another way. */
   parts: Record<Part | 'request', Share>;
   others: Record<CostSource, Share>;
+  /** The main conversation's part of `others.opening`, where the transcript holds the first request. */
+  firstRequest?: (Share & OpeningSize)[];
   /** `turn` counts from 1 in its own conversation. `call` is an index into the trial's calls. */
   costliest: (Share & { turn: number; subagent?: number; call: number })[];
   /** The main conversation. */
@@ -61,6 +64,8 @@ class Account {
   readonly parts = recordOf(CALL_PARTS, () => ({ tokens: 0, usd: 0 }));
   readonly others = recordOf(COST_SOURCES, () => ({ tokens: 0, usd: 0 }));
   costliest: Spending['costliest'] = [];
+  /** What a token of the first request costs over the whole run. */
+  openingUsdEach = 0;
 
   constructor(
     private readonly run: SizedRun,
@@ -85,6 +90,7 @@ class Account {
       const inputUsd = freshCost + usage.cacheRead * rates.cacheRead;
       if (growth === undefined) {
         charge(this.others[index === 0 ? 'opening' : 'carried'], context, inputUsd / context + kept);
+        if (index === 0 && !turn.subagent) this.openingUsdEach = inputUsd / context + kept;
         [kept, added] = [0, 0];
         continue;
       }
@@ -133,7 +139,13 @@ export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices
     else account.calls(turn, turns.length + 1, 0);
   }
   const growths = new Map([...conversations].map(([subagent, turns]) => [subagent, account.conversation(turns)]));
+  for (const { model, usage } of run.unlisted ?? []) {
+    // A sum of many requests must not reach the rates of one long request.
+    account.others.unlisted.usd += turnUsd(usage, prices.ratesOf({ model, usage: NO_USAGE }));
+    account.others.unlisted.tokens += contextOf(usage) - usage.cacheRead + usage.output;
+  }
   return {
+    firstRequest: run.firstRequest?.map((part) => tidied({ ...part, usd: part.tokens * account.openingUsdEach })),
     tools: costliestFirst([...account.tools.values()]).map(tidied),
     parts: recordOf(CALL_PARTS, (part) => tidied(account.parts[part])),
     others: recordOf(COST_SOURCES, (source) => tidied(account.others[source])),

@@ -6,7 +6,7 @@ import type { AgentRound } from './round.js';
 import type { Share, Spending } from './spending.js';
 import { type TrialsSummary, trialsOf } from './trials.js';
 
-export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others'> {
+export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others' | 'firstRequest'> {
   /** The most expensive replies. */
   dearest: (Share & { turn: number; subagent?: number; tool: string })[];
   /** For each turn of the main conversation: the provider's count of its input. */
@@ -22,11 +22,12 @@ export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others
 export function agentSummary(cell: Cell, measured: MeasuredRun): AgentSummary | undefined {
   if (!cell.agent) return undefined;
   const { run, spending, subagents, bill } = cell.agent;
-  const { tools, parts, others, costliest, turns } = spending;
+  const { tools, parts, others, firstRequest, costliest, turns } = spending;
   return {
     tools,
     parts,
     others,
+    firstRequest,
     dearest: costliest.map(({ call, ...reply }) => ({ tool: run.tools[call] ?? '', ...reply })),
     context: bill.context,
     estimatedGrowth: turns.map(({ estimate }) => estimate ?? null),

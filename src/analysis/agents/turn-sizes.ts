@@ -6,13 +6,16 @@ import type { Call } from '../../recording/call.js';
 import { warnIf } from '../../recording/warning.js';
 import type { Catalog } from '../../spec/catalog/catalog.js';
 import { isContent, type MessageBlock, textOf } from '../../wire/message.js';
+import { contextOf } from '../../wire/usage.js';
 import { blockTokens, type Endpoint, messageTokens } from '../billing/prompt.js';
 import { expectedTokens } from '../billing/text.js';
+import { writtenTokens } from '../billing/turns.js';
 import { countTokens } from '../tokens/count.js';
+import { type OpeningSize, openingSizes } from './first-request.js';
 
 export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'cut'> & TurnSizes;
 
-export type SizedRun = Omit<AgentRun, 'turns'> & { turns: SizedTurn[] };
+export type SizedRun = Omit<AgentRun, 'turns' | 'firstRequest'> & { turns: SizedTurn[]; firstRequest?: OpeningSize[] };
 
 const BLANK_CALL: MessageBlock = { type: 'call', name: '', args: {} };
 
@@ -64,8 +67,15 @@ export function sizesOf(turn: Turn, endpoint: Endpoint, calls: Call[] = [], rati
   }));
   const inExchanges = new Set(exchanges.flatMap(({ request, reply }) => [...request, ...reply]));
   const prose = tokens(blocksOf(turn).filter((block) => !inExchanges.has(block))) + (turn.counted?.text ?? 0) * ratio;
+  // The output count holds the thinking that the transcript hides. Text that was only counted cannot be taken from it.
+  const visible = (): number => sum(blocksOf(turn, 'assistant').map((block) => writtenTokens(block, endpoint)));
+  const hidden = turn.hiddenThinking && !turn.counted ? whole(turn.usage.output - visible()) : 0;
   return {
-    text: whole(2 * messageTokens({ role: 'user', blocks: [] }, endpoint)) + whole(prose) + (turn.reasoningTokens ?? 0),
+    text:
+      hidden +
+      whole(2 * messageTokens({ role: 'user', blocks: [] }, endpoint)) +
+      whole(prose) +
+      (turn.reasoningTokens ?? 0),
     calls: [...kept, ...counted].map(({ call, request, reply }, index) => ({
       call,
       request: whole(request) + whole(parallelTokens(index, endpoint)),
@@ -76,6 +86,18 @@ export function sizesOf(turn: Turn, endpoint: Endpoint, calls: Call[] = [], rati
 
 export function addedTokens({ text, calls }: TurnSizes): number {
   return text + sum(calls.map(({ request, reply }) => request + reply));
+}
+
+/** The definitions that a search loaded are the growth that nothing else explains. */
+function addLoadedDefinitions(turns: SizedTurn[], recorded: Turn[]): void {
+  const next = new Map<number | undefined, SizedTurn>();
+  for (let index = turns.length - 1; index >= 0; index--) {
+    const turn = turns[index] as SizedTurn;
+    const [after, search] = [next.get(turn.subagent), turn.calls.find(({ call }) => call === recorded[index]?.search)];
+    if (search && after && !after.cut && contextOf(turn.usage) > 0)
+      search.reply += Math.max(0, contextOf(after.usage) - contextOf(turn.usage) - addedTokens(turn));
+    next.set(turn.subagent, turn);
+  }
 }
 
 /** A model that is not in the catalog is estimated as its host's usual model. */
@@ -92,5 +114,11 @@ export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedR
     const { model, subagent, usage, cut } = turn;
     return { model, subagent, usage, cut, ...sizesOf(turn, endpoints[model] as Endpoint, calls, ratios[model]) };
   });
-  return { ...run, turns, notes };
+  addLoadedDefinitions(turns, run.turns);
+  const first = turns.find(({ subagent, usage }) => !subagent && contextOf(usage) > 0);
+  const firstRequest =
+    first &&
+    run.firstRequest &&
+    openingSizes(run.firstRequest, contextOf(first.usage), endpoints[first.model] as Endpoint);
+  return { ...run, turns, firstRequest, notes };
 }

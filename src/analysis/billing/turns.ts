@@ -7,7 +7,7 @@ import { asLoopText, loopFinish, loopSystemPrompt } from '../../wire/prompt-loop
 import type { TurnSize } from './cache.js';
 import type { Exchange } from './hosted-call.js';
 import { defersTools, type Opening } from './opening.js';
-import { blockTokens, callTokens, messageTokens, promptTokens, toolListTokens } from './prompt.js';
+import { blockTokens, callTokens, type Endpoint, messageTokens, promptTokens, toolListTokens } from './prompt.js';
 import { expectedTokens } from './text.js';
 
 /** What an exchange costs as output, and what it then adds to the history. */
@@ -40,20 +40,25 @@ export function prefixTokens(opening: Opening, task: string, { model, host }: Pa
   return host.systemPromptTokens + Math.round(tokens + opening.framing);
 }
 
+/** What a block costs as output. */
+export function writtenTokens(block: MessageBlock, endpoint: Endpoint): number {
+  const wrapped = blockTokens(block, endpoint);
+  const bare = block.type === 'call' ? callTokens(block, endpoint) : wrapped;
+  return bare + (wrapped - bare) * WRITTEN_SHARE;
+}
+
 export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, { model, host }: Pairing): Size {
   const endpoint = { model, api: model.api };
   const call = { type: 'call', name, args } as const;
   const result = { type: 'result', name, content: reply, isError } as const;
   const native = host.calling !== 'prompt';
   const written: MessageBlock[] = native ? [call] : asLoopText(call);
-  const wrapped = sum(written.map((block) => blockTokens(block, endpoint)));
-  const bare = native ? callTokens(call, endpoint) : wrapped;
   const history =
     messageTokens({ role: 'assistant', blocks: written }, endpoint) +
     messageTokens({ role: 'user', blocks: native ? [result] : asLoopText(result) }, endpoint);
   const { request: unseenRequest = 0, reply: unseenReply = 0 } = unseen ?? {};
   return {
-    output: Math.round(bare + (wrapped - bare) * WRITTEN_SHARE + unseenRequest),
+    output: Math.round(sum(written.map((block) => writtenTokens(block, endpoint))) + unseenRequest),
     history: Math.round(history + unseenRequest + unseenReply),
   };
 }

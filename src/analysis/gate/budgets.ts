@@ -2,6 +2,7 @@
 import { largest, sum } from '../../base/lists.js';
 import { counted, dollarRange, dollars, isPriced } from '../../base/numbers.js';
 import type { Budgets } from '../../spec/gate-rules.js';
+import { UNDERSTATING } from '../agents/round.js';
 import { type Bill, bill, billName, usdRange } from '../billing/bill.js';
 import { noPriceMessage } from '../billing/prices.js';
 import { type Cell, conversationOf, isBill, type Round } from '../cell.js';
@@ -10,7 +11,7 @@ import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '.
 import { cannot, type GateWarning, type Remark, regression } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */
-const BILLS_TOO_LITTLE = ['reply-shortened', 'images-dropped', 'image-refused', 'over-window'];
+const BILLS_TOO_LITTLE = ['reply-shortened', 'images-dropped', 'image-refused', 'over-window', ...UNDERSTATING];
 
 export interface Budget {
   /** As it is written, such as `total` or `tools.read`. */

@@ -17,6 +17,8 @@ const SENTENCES = {
   'line-cut': (_: number, which: string) => `The last line is cut off, and was left out (${which}).`,
   'line-damaged': (count: number, which: string) =>
     `Left out: ${counted(count, 'line')} with no JSON record (${which}).`,
+  'line-repaired': (count: number, which: string) =>
+    `Only the usage and the calls' names could be read from ${counted(count, 'damaged line')} (${which}).`,
   'line-too-long': (count: number, which: string) => `Left out: ${counted(count, 'line')} of over 64 MiB (${which}).`,
   'no-reply': (count: number) => `The transcript has no reply for ${counted(count, 'call')}.`,
   forked: (count: number) =>
@@ -24,7 +26,13 @@ const SENTENCES = {
   'no-result-line': () =>
     'The stream ends with no "result" line, which alone has the whole output count: output and dollars are too low.',
   'subagent-output': () => "A stream holds only the start of a subagent's output counts, so those are too low.",
-  'usage-mismatch': () => 'A "result" line gives other input than its messages add up to. The messages are counted.',
+  'usage-mismatch': () => 'A "result" line gives less input than its messages add up to. The messages are counted.',
+  'output-undercounted': (_: number, which: string) =>
+    `This release of the host (${which}) logs only the start of each output count: output and dollars are too low.`,
+  'unpriced-usage': (_: number, which: string) =>
+    `The dollars are at standard prices for tokens, and leave out what also changes the price: ${which}.`,
+  'unlisted-usage': () => "The host's totals hold more than the transcript's turns, and the bill follows the totals.",
+  copied: (count: number) => `Left out: ${counted(count, 'line')} copied from another session of this import.`,
   'messages-counted': (count: number) =>
     `The recording has no room for the text of ${counted(count, 'message')}, so it keeps only the token counts.`,
 };
@@ -38,6 +46,10 @@ export class Notes {
     const short = excerpt(example, 80) || 'unnamed';
     if (entry.examples.size < MOST_EXAMPLES) entry.examples.add(short);
     entry.more ||= !entry.examples.has(short);
+  }
+
+  forget(kind: keyof typeof SENTENCES): void {
+    this.counts.delete(kind);
   }
 
   warnings(): Warning[] {

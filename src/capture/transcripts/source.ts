@@ -1,96 +1,42 @@
 /** From transcripts to an ordinary recording. */
 
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
-import { isObject, type JsonObject, jsonIn, objectIn } from '../../base/json.js';
+import { counted, listed } from '../../base/numbers.js';
 import type { AgentRun } from '../../recording/agent-run.js';
 import { type DriverInfo, emptyTrial, type Header, type ScenarioInfo, type Trial } from '../../recording/format.js';
-import { type Line, readLines } from '../../system/json-lines.js';
+import { warnIf } from '../../recording/warning.js';
 import { shownPath } from '../../system/text-files.js';
 import { contextOf } from '../../wire/usage.js';
 import { bareScenario, type Source } from '../source.js';
-import { ClaudeCodeReader, isClaudeCode } from './claude-code.js';
-import { CodexReader, isCodex } from './codex.js';
+import { transcriptFiles } from './files.js';
 import { KEEP_LIMITS } from './kept-calls.js';
+import { NoTranscript, readTranscript } from './read.js';
 import { Recogniser } from './tools/recogniser.js';
-import { type ImportSettings, Transcript } from './transcript.js';
+import type { ImportSettings } from './transcript.js';
 
-const ENDINGS = /(\.(jsonl|ndjson|json|txt|log))?(\.gz)?$/i;
-/** A transcript shows its format long before this many lines. */
-const MOST_LINES_UNRECOGNISED = 2000;
-/** Twice what a provider takes in one request, so a longer line holds nothing that a model saw. */
-const LONGEST_LINE = 64 * 2 ** 20;
-
-const FORMATS = [
-  { host: 'claude-code', recognises: isClaudeCode, Reader: ClaudeCodeReader },
-  { host: 'codex', recognises: isCodex, Reader: CodexReader },
-];
+const MOST_NAMED = 3;
 
 export interface Imported {
   scenario: ScenarioInfo;
   driver: DriverInfo;
-  trial: Trial;
-}
-
-/** Claude Code keeps each subagent's turns in a file of its own, in a folder named after the session. */
-function subagentFiles(path: string): string[] {
-  const folder = join(path.replace(ENDINGS, ''), 'subagents');
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  return names
-    .filter((name) => /^agent-.*\.jsonl(\.gz)?$/.test(basename(name)))
-    .sort()
-    .map((name) => join(folder, name));
-}
-
-async function read(path: string, recogniser: Recogniser, settings: ImportSettings): Promise<Transcript> {
-  let open: { transcript: Transcript; reader: { read(record: JsonObject): void; end(): void } } | undefined;
-  // Lines wait here until one of them shows the format.
-  const waiting: [line: Line, record: unknown][] = [];
-  for (const file of [path, ...subagentFiles(path)]) {
-    for await (const next of readLines(file, LONGEST_LINE)) {
-      settings.signal.throwIfAborted();
-      const parsed = jsonIn(next.text ?? '');
-      waiting.push([next, parsed]);
-      const format = open ? undefined : FORMATS.find(({ recognises }) => recognises(objectIn(parsed)));
-      if (format) {
-        const transcript = new Transcript(format.host, recogniser, settings);
-        open = { transcript, reader: new format.Reader(transcript) };
-      }
-      if (!open && waiting.length > MOST_LINES_UNRECOGNISED) break;
-      for (const [{ number, text, ended }, record] of open ? waiting.splice(0) : []) {
-        const fault = text === undefined ? 'line-too-long' : ended ? 'line-damaged' : 'line-cut';
-        if (isObject(record)) open?.reader.read(record);
-        else open?.transcript.notes.count(fault, `${basename(file)}:${number}`);
-      }
-    }
-    if (!open) break;
-  }
-  if (!open) {
-    throw new UserError(
-      `${shownPath(path)}: ${waiting.length > 0 ? 'no line is a message of Claude Code or Codex' : 'the file is empty'}. ` +
-        'toolmeter reads the logs in ~/.claude/projects, "claude --output-format stream-json --verbose", and the rollouts in ~/.codex/sessions.',
-    );
-  }
-  open.reader.end();
-  return open.transcript;
+  trial: Trial & { agent: AgentRun };
 }
 
 async function importOne(path: string, name: string, settings: ImportSettings): Promise<Imported> {
   const recogniser = new Recogniser(settings.dialects);
-  const transcript = await read(path, recogniser, settings);
+  const transcript = await readTranscript(path, recogniser, settings);
   const agent = transcript.finish();
-  if (agent.turns.every(({ usage }) => contextOf(usage) === 0))
-    throw new UserError(`${shownPath(path)}: no turn in it has the provider's usage, so there is nothing to count.`);
+  const { task, failure, unfinished, calls } = transcript;
+  if (!failure && !agent.unlisted && agent.turns.every(({ usage }) => contextOf(usage) === 0))
+    throw new NoTranscript(`${shownPath(path)}: no turn in it has the provider's usage, so there is nothing to count.`);
   const tools = recogniser.used.map((dialect) => dialect.name).join('+');
   const label = tools ? `${tools} in ${agent.host}` : agent.host;
-  const { task, failure, kept } = transcript;
   const transport = recogniser.used[0]?.transport ?? 'cli';
-  const trial = emptyTrial(name, label, failure ? 'failed' : 'passed', failure);
+  const reason = failure ?? (unfinished && `the run did not finish: ${unfinished}.`);
   return {
     scenario: bareScenario(name, task),
     driver: { name: tools || agent.host, label, transport, tree: [], syntax: recogniser.syntax },
-    trial: { ...trial, calls: kept.calls, agent },
+    trial: { ...emptyTrial(name, label, reason ? 'failed' : 'passed', reason), calls: calls.kept.calls, agent },
   };
 }
 
@@ -99,24 +45,46 @@ export async function readAgentRun(
   path: string,
   settings: Omit<ImportSettings, 'dialects' | 'limits'>,
 ): Promise<AgentRun> {
-  const { trial } = await importOne(path, '', { ...settings, dialects: [], limits: KEEP_LIMITS });
-  return trial.agent as AgentRun;
+  const { agent } = (await importOne(path, '', { ...settings, dialects: [], limits: KEEP_LIMITS })).trial;
+  if (agent.turns.some(({ usage }) => contextOf(usage) > 0)) return agent;
+  throw new UserError(`${shownPath(path)}: it does not give the size of a first request.`);
 }
 
-/** One run for each transcript, named after its file. */
-export async function importTranscripts(given: string[], options: ImportSettings): Promise<Imported[]> {
-  const included = new Set(given.flatMap(subagentFiles));
-  const paths = [...new Set(given)].filter((path) => !included.has(path));
+/** One run for each transcript, named after its file. A file that cannot be read spares the rest, and is in `faults`. */
+export async function importTranscripts(
+  given: string[],
+  options: ImportSettings,
+): Promise<{ runs: Imported[]; faults: string[] }> {
+  const files = transcriptFiles(given);
   const { characters, calls } = options.limits;
-  const limits = { characters: characters / paths.length, calls: calls / paths.length };
-  const runs: Imported[] = [];
-  for (const path of paths) {
-    const stem = basename(path).replace(ENDINGS, '') || 'transcript';
+  const limits = { characters: characters / files.length, calls: calls / files.length };
+  const [runs, faults, others]: [Imported[], string[], string[]] = [[], [], []];
+  const [names, firstSeenIn] = [new Set<string>(), new Map<string, symbol>()];
+  for (const { path, name: stem, isFound } of files) {
     let name = stem;
-    for (let copy = 2; runs.some(({ scenario }) => scenario.name === name); copy++) name = `${stem}#${copy}`;
-    runs.push(await importOne(path, name, { ...options, limits }));
+    for (let copy = 2; names.has(name); copy++) name = `${stem}#${copy}`;
+    try {
+      runs.push(await importOne(path, name, { ...options, limits, firstSeenIn: isFound ? firstSeenIn : undefined }));
+      names.add(name);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (isFound && error instanceof NoTranscript) others.push(shownPath(path));
+      else faults.push(error.message);
+    }
   }
-  return runs;
+  if (!runs[0])
+    throw new UserError(faults.join('\n') || `There is no transcript with usage in ${listed(given.map(shownPath))}.`);
+  const examples = listed([...others.slice(0, MOST_NAMED), ...(others.length > MOST_NAMED ? ['others'] : [])]);
+  // A recording has notes only on its trials, so those on the whole import go with the first.
+  runs[0].trial.agent.notes.push(
+    ...faults.map((fault) => ({ code: 'file-left-out', message: `This import leaves out ${fault}` })),
+    ...warnIf(
+      others.length,
+      'not-a-transcript',
+      `This import leaves out ${counted(others.length, 'file')} with no transcript or no usage (${examples}).`,
+    ),
+  );
+  return { runs, faults };
 }
 
 /** The trials are handed over one by one, so that their memory can be freed. */
@@ -129,7 +97,7 @@ export function importSource(runs: Imported[], pricing: Header['pricing']): Sour
     header: { kind: 'import', observe: 'needed', rounds: 1, timed: true, pricing, scenarios, drivers },
     needsBrowser: false,
     async capture(run) {
-      for (const { trial } of runs.splice(0)) run.add({ ...trial, agent: trial.agent && { ...trial.agent, unasked } });
+      for (const { trial } of runs.splice(0)) run.add({ ...trial, agent: { ...trial.agent, unasked } });
     },
   };
 }

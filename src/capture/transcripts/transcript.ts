@@ -4,26 +4,25 @@ import { getOrAdd } from '../../base/lists.js';
 import { excerpt } from '../../base/text.js';
 import {
   type AgentRun,
+  type OpeningPart,
   type RecordedModel,
   recordedModel,
   type Turn,
-  type TurnSizes,
 } from '../../recording/agent-run.js';
-import type { Call, Request } from '../../recording/call.js';
 import type { Meter } from '../../recording/meter.js';
 import { type Catalog, providerId } from '../../spec/catalog/catalog.js';
-import { appendBlocks, type Content, type Message, type ToolCall, type ToolResult } from '../../wire/message.js';
+import { appendBlocks, type Content, type Message, type ToolCall } from '../../wire/message.js';
 import { LenientReader } from '../../wire/reader.js';
-import { NO_USAGE } from '../../wire/usage.js';
+import { NO_USAGE, type Usage } from '../../wire/usage.js';
 import type { Draft } from './draft/draft.js';
-import { type KeepLimits, KeptCalls } from './kept-calls.js';
+import type { KeepLimits } from './kept-calls.js';
 import { Notes } from './notes.js';
+import { countsOf, OpenCalls, withoutPixels } from './open-calls.js';
 import type { Dialect } from './tools/dialect.js';
 import type { Recogniser, Route } from './tools/recogniser.js';
+import { beyondTurns } from './totals.js';
 
 const LONGEST_TASK = 500;
-/** This is far more than any host runs at once. Past it, the oldest call is treated as having no reply. */
-const MOST_WAITING = 500;
 
 /** One conversation: the main one, or a subagent's. */
 export interface Thread {
@@ -42,40 +41,38 @@ export interface ImportSettings {
   dialects: Dialect[];
   signal: AbortSignal;
   draft?: Draft;
-}
-
-/** The trial's calls keep the pixels of a picture. Its price needs only its size. */
-function withoutPixels(content: Content[]): Content[] {
-  return content.map((item) => (item.type === 'image' ? { ...item, data: '' } : item));
-}
-
-function countsOf(turn: Turn): TurnSizes {
-  return (turn.counted ??= { text: 0, calls: [] });
+  /** For the files of a folder: the transcript that first had each request. */
+  firstSeenIn?: Map<string, symbol>;
 }
 
 export class Transcript {
   readonly notes = new Notes();
   readonly reader = new LenientReader((type) => this.notes.count('unknown-block', type));
-  readonly kept: KeptCalls;
+  readonly calls: OpenCalls;
   readonly main: Thread = { turns: 0 };
   task = '';
   startedAt: string | undefined;
   reportedUsd: number | undefined;
   /** Why the host says that the run failed. */
   failure: string | undefined;
+  /** How the transcript shows that the run was still going. */
+  unfinished: string | undefined;
+  holdsFirstRequest = false;
+  private readonly id = Symbol();
+  private readonly openingParts: OpeningPart[] = [];
+  private readonly totals = new Map<string, [model: string, usage: Usage][]>();
   private readonly turns: Turn[] = [];
   private readonly models: RecordedModel[] = [];
   private readonly modelIndexes = new Map<string, number>();
   private readonly subagents = new Map<string, Thread>();
-  private readonly waiting = new Map<string | undefined, Route & { call: ToolCall; turn: Turn; step: number }>();
   private messageCharacters = 0;
 
   constructor(
     readonly host: string,
-    private readonly recogniser: Recogniser,
+    recogniser: Recogniser,
     private readonly settings: ImportSettings,
   ) {
-    this.kept = new KeptCalls(settings.limits, settings.meter);
+    this.calls = new OpenCalls(recogniser, this.notes, settings);
   }
 
   subagent(key: string): Thread {
@@ -87,14 +84,20 @@ export class Transcript {
     this.startedAt = new Date(timestamp).toISOString();
   }
 
-  noteTask(text: string): void {
+  /** What the user asked of the model. The first prompt is the task. */
+  notePrompt(text: string): void {
+    if (text === '') return;
     this.task ||= excerpt(text, LONGEST_TASK);
+    this.unfinished = 'the model did not answer the last prompt';
+    this.addOpeningPart({ kind: 'task', text });
   }
 
   openTurn(thread: Thread, modelId: string): Turn {
     const { subagent, cut, opening } = thread;
-    const model = getOrAdd(this.modelIndexes, modelId, () => this.addModel(modelId));
-    const turn = { model, subagent, usage: NO_USAGE, cut, opening };
+    // A run that goes on has got over what came before.
+    if (thread === this.main) this.failure = this.unfinished = undefined;
+    this.calls.closeSkills();
+    const turn = { model: this.modelIndex(modelId), subagent, usage: NO_USAGE, cut, opening };
     Object.assign(thread, { turn, turns: thread.turns + 1, cut: undefined, opening: undefined });
     this.turns.push(turn);
     return turn;
@@ -109,58 +112,71 @@ export class Transcript {
   addContent(thread: Thread, role: Message['role'], given: Content[]): void {
     if (given.length === 0) return;
     const [content, turn] = [withoutPixels(given), thread.cut ? undefined : thread.turn];
-    this.messageCharacters += JSON.stringify(content).length;
-    if (this.messageCharacters <= this.settings.limits.characters / 2)
+    if (this.hasRoomFor(JSON.stringify(content)))
       return appendBlocks(turn ? (turn.added ??= []) : (thread.opening ??= []), role, content);
     this.notes.count('messages-counted');
     if (turn) countsOf(turn).text += this.settings.meter.content(content);
   }
 
-  addCall({ turn }: Thread, call: ToolCall, route: Route): void {
-    if (!turn) return;
-    if (this.waiting.has(call.id)) this.giveUp(call.id);
-    else if (this.waiting.size >= MOST_WAITING) this.giveUp(this.waiting.keys().next().value);
-    this.waiting.set(call.id, { ...route, call, turn, step: Math.max(0, this.main.turns - 1) });
+  /** The first request's parts that are the user's own. The rest of it is the host's. */
+  addOpeningPart(part: OpeningPart): void {
+    if (this.main.turns > 0) return;
+    const { kind, name, text = '', tools = [] } = part;
+    const whole = text + (tools.length > 0 ? JSON.stringify(tools) : '');
+    this.openingParts.push(this.hasRoomFor(whole) ? part : { kind, name, counted: this.settings.meter.text(whole) });
   }
 
-  /** `ownReply` recovers the tool's reply from what the host showed to the model. */
-  addResult(
-    { id, content, isError }: Pick<ToolResult, 'id' | 'content' | 'isError'>,
-    ownReply: (shown: Content[], request: Request) => Content[] = (shown) => shown,
-  ): void {
-    const asked = this.waiting.get(id);
-    if (!asked) return;
-    this.waiting.delete(id);
-    const { call: written, request, server, turn, step } = asked;
-    const [{ name, args }, { meter, draft }] = [written, this.settings];
-    const reply = ownReply(content, request);
-    const known = this.recogniser.recognise({ name, request, server }, reply);
-    const call: Call = { step, verb: known.verb, request, reply, isError: isError || known.failed || undefined, ms: 0 };
-    const index = this.kept.add(call, known.tool, this.recogniser.syntax);
-    draft?.follow(call, known);
-    if (this.kept.folded) {
-      const size = meter.text(name + (typeof args === 'string' ? args : JSON.stringify(args)));
-      countsOf(turn).calls.push({ call: index, request: size, reply: meter.content(content) });
-      return;
-    }
-    // A call joins its message only now, so that calls and results are in the same order.
-    const added = (turn.added ??= []);
-    if (added[0]?.role !== 'assistant') added.unshift({ role: 'assistant', blocks: [] });
-    added[0]?.blocks.push(written);
-    appendBlocks(added, 'user', [{ type: 'result', id, name, content: withoutPixels(content), isError }]);
-    (turn.results ??= []).push(index);
+  addCall({ turn }: Thread, call: ToolCall, route: Route): void {
+    if (!turn) return;
+    if (turn === this.main.turn) this.unfinished = "it ends with a call, and not with the model's answer";
+    this.calls.ask({ ...route, call, turn, step: Math.max(0, this.main.turns - 1) });
+  }
+
+  /** The host's totals by model. Those under one key replace each other, and those under different keys add up. */
+  noteTotals(key: string, totals: [model: string, usage: Usage][]): void {
+    if (totals.length > 0) this.totals.set(key, totals);
+  }
+
+  /** Whether an earlier file of the same folder had this request. */
+  isCopy(request: string): boolean {
+    const { firstSeenIn } = this.settings;
+    const isCopy = !!firstSeenIn && request !== '' && getOrAdd(firstSeenIn, request, () => this.id) !== this.id;
+    if (isCopy) this.notes.count('copied');
+    return isCopy;
   }
 
   finish(): AgentRun {
-    for (const id of this.waiting.keys()) this.giveUp(id);
-    const { host, startedAt, reportedUsd, models, turns } = this;
-    const { tools, folded } = this.kept;
-    return { host, startedAt, models, turns, tools, folded, reportedUsd, notes: this.notes.warnings() };
+    this.calls.finish();
+    const { host, startedAt, reportedUsd, models, turns, notes } = this;
+    const totals = [...this.totals.values()].flat().map(([id, usage]) => ({ model: this.modelIndex(id), usage }));
+    const unlisted = beyondTurns(totals, turns);
+    if (unlisted.length > 0) notes.count('unlisted-usage');
+    if (totals.length > 0) notes.forget('subagent-output');
+    // A run that failed before its first answer names no model.
+    if (models.length === 0) this.modelIndex(this.settings.catalog.usualModel(host));
+    const { tools, folded } = this.calls.kept;
+    return {
+      host,
+      startedAt,
+      models,
+      turns,
+      tools,
+      owners: [...this.calls.owners].map(([tool, owner]) => ({ tool, owner })),
+      unlisted: unlisted.length > 0 ? unlisted : undefined,
+      firstRequest: this.holdsFirstRequest ? this.openingParts : undefined,
+      folded,
+      reportedUsd,
+      notes: notes.warnings(),
+    };
   }
 
-  private giveUp(id: string | undefined): void {
-    this.notes.count('no-reply');
-    this.addResult({ id, content: [], isError: true });
+  private hasRoomFor(text: string): boolean {
+    this.messageCharacters += text.length;
+    return this.messageCharacters <= this.settings.limits.characters / 2;
+  }
+
+  private modelIndex(id: string): number {
+    return getOrAdd(this.modelIndexes, id, () => this.addModel(id));
   }
 
   /** Returns the model's index. Several ids may name one model. */

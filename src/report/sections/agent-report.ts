@@ -2,13 +2,24 @@
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { type Block, section } from '../document.js';
 import { type Line, lineChart, type Panel } from '../render/line-chart.js';
-import { type AgentCell, billTable, nameOf, runBlocks, runSentences, sourceTable } from './agent-run.js';
+import {
+  type AgentCell,
+  billTable,
+  firstRequestTable,
+  nameOf,
+  runBlocks,
+  runSentences,
+  sourceTable,
+} from './agent-run.js';
 import { eachTrial, trialBlocks } from './agent-trials.js';
+import { sessionBlocks } from './sessions.js';
 
 const MOST_PANELS = 6;
 const MOST_POINTS = 400;
 const MOST_OPEN_RUNS = 4;
+const MOST_TOTALS = 50;
 const DIGEST_TOOLS = 8;
+const DIGEST_RUNS = 10;
 
 const LEGEND =
   "Tokens in these tables are the model's own. What enters the context is paid for when it is new, and again on every " +
@@ -34,9 +45,16 @@ function heading(cell: AgentCell): string {
   return rounds.length > 1 ? `${nameOf(cell)}: trial ${trial.round + 1} of ${rounds.length}` : nameOf(cell);
 }
 
+function hasUsage({ agent }: AgentCell): boolean {
+  return agent.bill.turns > 0 || !!agent.run.unlisted;
+}
+
 export function agentBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
-  const billed = cells.filter(({ agent }) => agent.bill.turns > 0);
-  const panels = billed.slice(0, MOST_PANELS).map(panelOf);
+  const billed = cells.filter(hasUsage);
+  const panels = billed
+    .filter(({ agent }) => agent.bill.context.length > 0)
+    .slice(0, MOST_PANELS)
+    .map(panelOf);
   const bills: Block[] = [
     billTable(billed),
     ...lineChart('agents.svg', 'Tokens in context, turn by turn', panels),
@@ -49,16 +67,28 @@ export function agentBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
   ];
   return [
     ...section('Live trials', [...trialBlocks(cells, run), ...eachTrial(cells)]),
+    ...section('All sessions', sessionBlocks(cells, MOST_TOTALS)),
     ...section('Where the tokens and dollars went', billed.length > 0 ? bills : []),
   ];
 }
 
 export function agentDigest(cells: AgentCell[], run: MeasuredRun): Block[] {
-  const imported = cells.filter(({ agent }) => !agent.run.live);
+  const imported = cells.filter((cell) => !cell.agent.run.live && hasUsage(cell));
+  const costliest = imported
+    .toSorted((a, b) => (b.agent.bill.usd || 0) - (a.agent.bill.usd || 0))
+    .slice(0, DIGEST_RUNS);
   const [only] = imported.length === 1 ? imported : [];
   return [
     ...trialBlocks(cells, run),
-    ...(imported.length > 0 ? [billTable(imported)] : []),
-    ...(only ? [sourceTable(only.agent, DIGEST_TOOLS), { paragraph: runSentences(only.agent) }] : []),
+    ...sessionBlocks(cells, DIGEST_TOOLS),
+    ...(imported.length > DIGEST_RUNS ? [{ paragraph: `The ${DIGEST_RUNS} most expensive sessions:` }] : []),
+    ...(imported.length > 0 ? [billTable(imported.length > DIGEST_RUNS ? costliest : imported)] : []),
+    ...(only
+      ? [
+          sourceTable(only.agent, DIGEST_TOOLS),
+          ...firstRequestTable(only.agent),
+          { paragraph: runSentences(only.agent) },
+        ]
+      : []),
   ];
 }

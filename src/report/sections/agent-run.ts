@@ -9,7 +9,7 @@ import { sum } from '../../base/lists.js';
 import { counted, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { requestText } from '../../recording/call.js';
-import type { Block, Inline } from '../document.js';
+import { type Block, type Inline, table } from '../document.js';
 import { USAGE_HEAD, usageCells } from './bills.js';
 
 const MOST_TOOLS = 25;
@@ -22,6 +22,14 @@ const SOURCE_NAMES: Record<CostSource, string> = {
   messages: 'Messages and reasoning in the history',
   unexplained: 'Unexplained',
   output: 'Output',
+  unlisted: "Requests that only the host's totals show",
+};
+const OPENING_NAMES = {
+  host: "The host's own prompt and tools",
+  server: 'Server',
+  skills: 'The list of skills',
+  instructions: 'Instructions in',
+  task: 'The task',
 };
 
 export type AgentCell = Cell & { agent: AgentRound };
@@ -39,7 +47,7 @@ export function cost(usd: number): string {
   return usd < 1 ? `$${usd.toFixed(4)}` : dollars(usd);
 }
 
-function figures({ tokens, usd }: Share, total: number): string[] {
+export function figures({ tokens, usd }: Share, total: number): string[] {
   const minus = (value: number): string => (value < 0 ? '−' : '');
   return [
     minus(tokens) + whole(Math.abs(tokens)),
@@ -69,7 +77,7 @@ export function sourceTable({ spending: { tools, others }, bill }: AgentRound, m
   const sources = COST_SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] }));
   const entries: (Share & { name: Inline; calls?: number })[] = [
     ...tools.slice(0, mostTools).map((tool) => ({ ...tool, name: { code: excerpt(tool.tool, 60) } })),
-    ...sources.filter(({ tokens }) => tokens !== 0),
+    ...sources.filter(({ tokens, usd }) => tokens !== 0 || usd > 0),
   ];
   const name = counted(rest.length, 'other tool');
   if (rest.length > 0) entries.push({ name, calls: total('calls'), tokens: total('tokens'), usd: total('usd') });
@@ -77,6 +85,14 @@ export function sourceTable({ spending: { tools, others }, bill }: AgentRound, m
     .sort((a, b) => b.usd - a.usd || b.tokens - a.tokens)
     .map((entry) => [entry.name, entry.calls ? whole(entry.calls) : '', ...figures(entry, bill.usd)]);
   return { table: { head: ['Source', 'Calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
+}
+
+export function firstRequestTable({ spending, bill }: AgentRound): Block[] {
+  const rows = (spending.firstRequest ?? []).map((part) => [
+    part.name ? [`${OPENING_NAMES[part.kind]} `, { code: excerpt(part.name, 90) }] : OPENING_NAMES[part.kind],
+    ...figures(part, bill.usd),
+  ]);
+  return table(['Part of the first request', 'Tokens', 'Cost', 'Share'], rows, 1);
 }
 
 function partTable({ spending, bill }: AgentRound): Block {
@@ -138,6 +154,7 @@ export function runBlocks(cell: AgentCell): Block[] {
     ...(answer ? [{ paragraph: [{ strong: 'Answer:' }, ` ${excerpt(answer, 500)}`] }] : []),
     { paragraph: runSentences(agent) },
     sourceTable(agent),
+    ...firstRequestTable(agent),
     ...(agent.calls > 0 ? [partTable(agent), costliestTable(cell)] : []),
     { folded: `The context, turn by turn${which}`, blocks: [turnTable(turns)] },
   ];

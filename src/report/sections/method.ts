@@ -11,7 +11,7 @@ const POLICY_TEXT: Record<Policy, string> = {
 };
 
 const IMPORTED =
-  "An imported run has the provider's usage, once for each message, at list prices. Nothing checked that it did its task, and it has no times. Its transcript holds no tool definitions, so they are in no count of reference tokens.";
+  "An imported run has the provider's usage, once for each message, at list prices. Nothing checked that it did its task, and it has no times. Tool definitions are in no count of reference tokens.";
 const LIVE =
   "In a live trial the model chose the calls, and the scenario's checks decided success outside the tool. The shortest path is one replay of the scenario's steps, billed with a cold cache; a later trial may find the provider's cache warm.";
 

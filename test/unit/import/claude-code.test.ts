@@ -28,7 +28,7 @@ describe('usage', () => {
     const own = says('x', text('API Error'), usage(0, 0, 0), {}, '<synthetic>');
     const once = await imported({ 'log.jsonl': jsonl(LOG) });
     const twice = await imported({ 'log.jsonl': jsonl([...LOG, own, ...LOG.slice(3)]) });
-    expect(twice.first).toEqual(once.first);
+    expect(twice.first).toEqual({ ...once.first, status: 'failed', reason: 'it ended in an error: API Error' });
   });
 
   test('one-hour writes and long contexts have their own rates', async () => {

@@ -65,7 +65,7 @@ test.each([
   expect(bill.usd).toBeCloseTo((5316 * 1.25 + 9984 * 0.125 + 75 * 10) / 1e6, 9);
   expect(agent.dearest.map(({ tool, turn }) => `${turn} ${tool}`).sort()).toEqual([
     '1 mcp__web__browser_navigate',
-    '2 shell',
+    '2 shell: ls',
   ]);
   expect(first).toMatchObject({ driver: 'playwright-mcp', snapshots: { count: 1, nodes: 1 }, warnings: [] });
 });
@@ -91,4 +91,71 @@ test('compaction, an unknown item and a last call with no usage are mentioned', 
   expect([bill.turns, first.calls, agent.estimatedGrowth[3]]).toEqual([4, 3, null]);
   for (const words of ['compacted 1 time', '(telepathy)', 'no usage for 1', 'no reply for 1 call'])
     expect(warnings).toContain(words);
+});
+
+const event = (payload: object) => line('event_msg', payload);
+const rollout = (lines: (object | undefined)[]) =>
+  imported({ 'rollout.jsonl': jsonl([...start(), ...lines.filter((each) => each !== undefined)]) });
+
+test('in code mode, the calls are those that the script made', async () => {
+  const made = (fields: object) => event({ type: 'item_completed', item: fields });
+  const { agent, first } = await rollout([
+    item({ type: 'custom_tool_call', call_id: 'a', name: 'exec', input: 'await both()' }),
+    made({
+      type: 'McpToolCall',
+      server: 'web',
+      tool: 'browser_snapshot',
+      result: { content: [{ type: 'text', text: PAGE }] },
+    }),
+    made({ type: 'CommandExecution', command: ['bash', '-lc', 'gh x'], aggregated_output: 'a' }),
+    item({ type: 'custom_tool_call_output', call_id: 'a', output: `Script completed\nOutput:\n${PAGE}` }),
+    COUNTS[0],
+    CALLS[2],
+    COUNTS[1],
+  ]);
+  expect(agent.tools.map(({ tool }) => tool)).toEqual(['mcp__web__browser_snapshot', 'exec_command: gh']);
+  expect(first).toMatchObject({ driver: 'playwright-mcp', snapshots: { count: 1 } });
+});
+
+test('an exit code is found after a "Command:" line', async () => {
+  const output =
+    'Command: bash -lc "ls\n-a"\nChunk ID: 1\nWall time: 0 seconds\nProcess exited with code 2\nOutput:\nno';
+  const { read } = await rollout([CALLS[1], COUNTS[0], item({ type: 'function_call_output', call_id: 'b', output })]);
+  expect(read('run/recording.jsonl')).toContain('"reply":[{"type":"text","text":"no"}],"isError":true');
+});
+
+test('the running total makes up for a count that is lost', async () => {
+  expect((await rollout(USUAL.filter((entry) => entry !== COUNTS[1]))).bill).toMatchObject({ ...BILL, turns: 2 });
+});
+
+test.each([{ type: 'task_started' }, { type: 'turn_aborted' }, { type: 'error', message: 'Quota' }])(
+  'a rollout that ends with %j has failed',
+  async (last) => {
+    expect([(await rollout(USUAL)).first.status, (await rollout([...USUAL, event(last)])).first.status]).toEqual([
+      'passed',
+      'failed',
+    ]);
+  },
+);
+
+test('a service tier is named, and the first request is divided', async () => {
+  const told = (text: string) => item({ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] });
+  const { agent, warnings } = await rollout([
+    item({
+      type: 'additional_tools',
+      tools: [{ type: 'namespace', name: 'mcp__web', tools: [{ name: 'go', description: ' word'.repeat(200) }] }],
+    }),
+    told(`<skills_instructions>${' word'.repeat(100)}`),
+    told(`# AGENTS.md instructions${' word'.repeat(50)}`),
+    line('turn_context', { service_tier: 'priority' }),
+    ...USUAL,
+  ]);
+  expect(agent.firstRequest?.map(({ kind, name }) => name ?? kind)).toEqual([
+    'host',
+    'web',
+    'skills',
+    'AGENTS.md',
+    'task',
+  ]);
+  expect(warnings).toContain('service_tier "priority"');
 });

@@ -30,7 +30,7 @@ describe('where the money went', () => {
     expect(first.parts.other).toBeGreaterThan(200);
     expect(agent.tools.map(({ tool, calls }) => [tool, calls])).toEqual([
       ['mcp__web__browser_navigate', 3],
-      ['Bash', 1],
+      ['Bash: cat', 1],
     ]);
   });
 
@@ -78,7 +78,9 @@ describe('a long transcript', () => {
       meter: REFERENCE_METER,
       signal: new AbortController().signal,
     };
-    const [run] = await importTranscripts([path('log.jsonl')], {
+    const {
+      runs: [run],
+    } = await importTranscripts([path('log.jsonl')], {
       ...importing,
       limits: { characters: 2000, calls: 99 },
     });
@@ -163,9 +165,9 @@ describe('an ordinary recording', () => {
 
 test.each([
   ['missing.jsonl', 'missing.jsonl: there is no such file.'],
-  ['folder', 'this is a folder'],
+  ['folder', 'There is no transcript with usage in'],
   ['empty.jsonl', 'the file is empty'],
-  ['other.jsonl', 'no line is a message of Claude Code or Codex'],
+  ['other.jsonl', 'no line is a message of Claude Code, Codex, Gemini CLI, Copilot CLI or pi'],
   ['prompt.jsonl', "no turn in it has the provider's usage"],
   ['broken.gz', 'the gzip data is damaged'],
 ])('%s is refused, and nothing is written', async (name, message) => {

@@ -8,13 +8,12 @@ import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import type { Values } from '../../../spec/driver/template.js';
 import { type Content, textOf } from '../../../wire/message.js';
 import type { Dialect, Form } from './dialect.js';
+import { programIn, withoutDriver } from './unknown-tools.js';
 import { type Invocation, Match } from './unrender.js';
 
 /** Verbs for calls that stand for none of a driver's own. */
 const [HOST, UNKNOWN, SNAPSHOT_FILE] = ['host', 'unknown', 'snapshotFile'];
 const LOOKS = ['snapshot', 'find', 'diff'];
-/** What may come before a program's name. */
-const LAUNCHER = /^(\w+=|-|(npx|bunx|pnpm|yarn|dlx|exec|node|env|timeout|\d+s?)$)/;
 const LONGEST_COMMAND = 20_000;
 const REMEMBERED_CALLS = 6;
 const REMEMBERED_LINKS = 50;
@@ -23,6 +22,8 @@ const REMEMBERED_LINKS = 50;
 export interface Route {
   request: Request;
   server?: string;
+  /** The call loads the skill of this name. */
+  skill?: string;
 }
 
 export interface Action {
@@ -34,6 +35,8 @@ export interface Action {
 export interface Recognised {
   /** The name that the cost is assigned to. */
   tool: string;
+  /** The MCP server, program or skill behind it. */
+  owner?: string;
   verb: string;
   dialect?: Dialect;
   /** A command line may hold several. */
@@ -53,8 +56,7 @@ function recordedVerb(verb: string): string {
 function invocationsIn(command: string, { programs, forms }: Dialect): Invocation[] {
   if (command.length > LONGEST_COMMAND || !programs.some((program) => command.includes(program))) return [];
   return (commandsIn(command) ?? []).flatMap(({ words, operator }) => {
-    const at = words.findIndex((word) => !LAUNCHER.test(word));
-    const program = words[at]?.replace(/(?<=.)@[^@/]+$/, '') ?? '';
+    const { at, program } = programIn(words);
     if (!programs.includes(program) && !programs.includes(basename(program))) return [];
     // The 2 of `2>&1` is no argument.
     const own = words.slice(at + 1, operator?.startsWith('>') && words.at(-1) === '2' ? -1 : undefined);
@@ -73,17 +75,18 @@ export class Recogniser {
   readonly syntax: ReplySyntax = { parts: [{ part: 'snapshot', verbs: [SNAPSHOT_FILE] }] };
   private readonly dialectByServer = new Map<string, Dialect>();
   private recent: Invocation[] = [];
-  private links: { file: string; dialect: Dialect }[] = [];
+  private links: { file: string; dialect: Dialect; owner: string }[] = [];
 
   constructor(private readonly dialects: Dialect[]) {}
 
   recognise(asked: Route & { name: string }, reply: Content[]): Recognised {
-    const { name, request } = asked;
+    const { name, request, server } = asked;
     const [dialect, invocations] = this.invocationsOf(asked);
     if (!dialect) {
       const named = request.type === 'read' ? request.path : request.type === 'shell' ? request.command : '';
       const link = this.links.find(({ file }) => named.includes(file));
-      return { tool: name, verb: link ? SNAPSHOT_FILE : HOST, dialect: link?.dialect, actions: [] };
+      if (link) return { tool: name, owner: link.owner, verb: SNAPSHOT_FILE, dialect: link.dialect, actions: [] };
+      return { ...withoutDriver(asked, textOf(reply)), verb: HOST, actions: [] };
     }
     this.adopt(dialect);
     const actions = invocations.map((made) => {
@@ -98,10 +101,12 @@ export class Recogniser {
     const text = textOf(reply);
     const { error, snapshotFile } = dialect.replies;
     const link = matchIn(text, snapshotFile)?.[1];
-    if (link) this.links = [...this.links.slice(1 - REMEMBERED_LINKS), { file: basename(link), dialect }];
+    const owner = server ?? dialect.name;
+    if (link) this.links = [...this.links.slice(1 - REMEMBERED_LINKS), { file: basename(link), dialect, owner }];
     const command = /^[a-z][a-z-]{0,24}$/.exec(keyOf(main ?? {}))?.[0] ?? '';
     return {
       tool: request.type === 'shell' ? `${name}: ${dialect.name} ${command}`.trim() : name,
+      owner,
       verb: this.prefixOf(dialect) + verb,
       dialect,
       actions,

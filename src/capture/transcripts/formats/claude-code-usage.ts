@@ -1,0 +1,65 @@
+/** What Claude Code writes about usage, beyond the five token classes of one message. */
+
+import { countIn, isObject, type JsonObject, jsonIn, objectIn, objectsIn, textIn } from '../../../base/json.js';
+import type { Usage } from '../../../wire/usage.js';
+
+/** The last release whose logs hold only the start of each output count. */
+const LAST_UNDERCOUNTING = '2.1.50';
+/** These are priced, or are a part of what is priced. */
+const PRICED = /^(input_tokens|output_tokens(_details)?|cache_(creation|read)_input_tokens|cache_creation|iterations)$/;
+const FREE = ['web_fetch_requests'];
+const STANDARD = ['', 'standard', 'not_available', 'global'];
+
+/** Every field that is set and that standard token prices do not cover, those of later releases too. */
+export function unpricedIn(usage: JsonObject): string[] {
+  const others = objectsIn(usage.iterations).flatMap(({ type }) =>
+    type && type !== 'message' ? `${textIn(type)} requests` : [],
+  );
+  const fields = Object.entries(usage).flatMap(([name, value]): string[] => {
+    if (PRICED.test(name) || FREE.includes(name) || !value) return [];
+    if (isObject(value)) return unpricedIn(value);
+    if (typeof value === 'string') return STANDARD.includes(value) ? [] : [`${name} "${value}"`];
+    return Array.isArray(value) && value.length === 0 ? [] : [name];
+  });
+  return [...fields, ...others];
+}
+
+export function undercountsOutput(version: string): boolean {
+  return version !== '' && version.localeCompare(LAST_UNDERCOUNTING, 'en', { numeric: true }) <= 0;
+}
+
+/** The `modelUsage` of a `result` or `cost-state` record. */
+export function totalsIn(modelUsage: unknown): [model: string, usage: Usage][] {
+  return Object.entries(objectIn(modelUsage)).map(([model, value]) => {
+    const of = (key: string): number => countIn(objectIn(value)[key]);
+    const usage = {
+      input: of('inputTokens'),
+      cacheWrite: of('cacheCreationInputTokens'),
+      cacheWrite1h: of('cacheCreationEphemeral1hInputTokens'),
+      cacheRead: of('cacheReadInputTokens'),
+      output: of('outputTokens'),
+    };
+    return [model, usage];
+  });
+}
+
+/** A line breaks in the text that a model or a tool wrote, and the fields around that text are still whole. */
+export function repairedMessage(line: string): JsonObject | undefined {
+  if (!line.includes('"type":"assistant"')) return undefined;
+  const field = (name: string): string | undefined => new RegExp(`"${name}":"([^"]+)"`).exec(line)?.[1];
+  const id = /"id":"(msg_\w+)"/.exec(line)?.[1];
+  const usage = jsonIn(
+    /"usage":(\{(?:[^{}]|\{[^{}]*\})*\})/.exec(line.slice(line.lastIndexOf('"usage":{')))?.[1] ?? '',
+  );
+  if (!id || !usage) return undefined;
+  const calls = line.matchAll(/"type":"tool_use","id":"(\w+)","name":"([\w-]+)"/g);
+  const content = [...calls].map(([, call, name]) => ({ type: 'tool_use', id: call, name, input: {} }));
+  return {
+    message: { id, model: field('model'), content, usage },
+    session_id: field('session_id'),
+    parent_tool_use_id: field('parent_tool_use_id'),
+    isSidechain: line.includes('"isSidechain":true'),
+    agentId: field('agentId'),
+    requestId: field('requestId'),
+  };
+}
