@@ -52,7 +52,7 @@ function forecastBasisOf({ model, host }: Pairing): string {
     `The forecast uses ${ORIGINS[setup.origin]}: a first request of ${whole(setup.firstRequest)} tokens before the tool, with ${whole(setup.warmTokens)} of them already in the cache${lifetime}.`,
     ...(setup.isKnown ? [] : ['Give your own under "setup" in toolmeter.yaml, for a narrower range.']),
     error
-      ? `Against real agents on short tasks, with the set-up ${setup.isKnown ? 'given' : 'unknown'}, such a forecast was ${whole(error.median)}% off at the median and ${whole(error.p90)}% at p90, and its range held ${whole(error.inRange)}% of the real costs.`
+      ? `Against real agents on short tasks, ${setup.isKnown ? 'with' : 'without'} their set-up, such a forecast was ${whole(error.median)}% off at the median and ${whole(error.p90)}% at p90, and its range held ${whole(error.inRange)}% of the real costs.`
       : "No real runs of this model in this host were compared, so the forecast's error is not known: its habits and its range come from another.",
   ].join(' ');
 }
