@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { recordOf, sum } from '../base/lists.js';
+import { recordOf } from '../base/lists.js';
 
 const tokens = z.number().nonnegative();
 
@@ -15,6 +15,8 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
+const CLASSES = usageSchema.keyof().options;
+
 export const NO_USAGE: Usage = { input: 0, cacheWrite: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
 
 /** The size of the whole input, in tokens. */
@@ -24,13 +26,13 @@ export function contextOf({ input, cacheWrite, cacheRead }: Usage): number {
 
 /** The classes that a bill shows, each summed over the requests. */
 export function totalUsage(usages: Usage[]): Omit<Usage, 'cacheWrite1h'> {
-  const of = (key: keyof Usage): number => sum(usages.map((usage) => usage[key]));
-  return { input: of('input'), cacheWrite: of('cacheWrite'), cacheRead: of('cacheRead'), output: of('output') };
+  const { input, cacheWrite, cacheRead, output } = summed(usages);
+  return { input, cacheWrite, cacheRead, output };
 }
 
 /** Combines two usages class by class. */
 export function combined(a: Usage, b: Usage, by: (a: number, b: number) => number): Usage {
-  return recordOf(usageSchema.keyof().options, (key) => by(a[key], b[key]));
+  return recordOf(CLASSES, (key) => by(a[key], b[key]));
 }
 
 export function summed(usages: Usage[]): Usage {

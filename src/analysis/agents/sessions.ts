@@ -25,17 +25,20 @@ export interface Sessions {
 
 type Entry = Share & { name: string; calls: number; session: AgentRound };
 
+/** The sum of the amounts that have a price. */
+function pricedUsd(amounts: number[]): number {
+  const priced = amounts.filter(isPriced);
+  return priced.length > 0 ? rounded(sum(priced)) : NO_PRICE;
+}
+
 function totalsOf(entries: Entry[], keyOf: (name: string) => string): Total[] {
-  const totals = [...groupBy(entries, ({ name }) => keyOf(name)).values()].map((group) => {
-    const priced = group.map(({ usd }) => usd).filter(isPriced);
-    return {
-      name: group[0]?.name ?? '',
-      sessions: new Set(group.map(({ session }) => session)).size,
-      calls: sum(group.map(({ calls }) => calls)),
-      tokens: sum(group.map(({ tokens }) => tokens)),
-      usd: priced.length > 0 ? rounded(sum(priced)) : NO_PRICE,
-    };
-  });
+  const totals = [...groupBy(entries, ({ name }) => keyOf(name)).values()].map((group) => ({
+    name: group[0]?.name ?? '',
+    sessions: new Set(group.map(({ session }) => session)).size,
+    calls: sum(group.map(({ calls }) => calls)),
+    tokens: sum(group.map(({ tokens }) => tokens)),
+    usd: pricedUsd(group.map(({ usd }) => usd)),
+  }));
   return totals.sort((a, b) => (b.usd || 0) - (a.usd || 0) || b.tokens - a.tokens);
 }
 
@@ -53,14 +56,14 @@ function ownedIn(session: AgentRound): Entry[] {
 export function sessionsOf(cells: Cell[]): Sessions | undefined {
   const sessions = cells.flatMap(({ agent }) => (agent && !agent.run.live ? agent : []));
   if (sessions.length === 0) return undefined;
-  const priced = sessions.map(({ bill }) => bill.usd).filter(isPriced);
+  const amounts = sessions.map(({ bill }) => bill.usd);
   const tools = sessions.flatMap((session) =>
     session.spending.tools.map((share) => ({ ...share, name: share.tool, session })),
   );
   return {
     count: sessions.length,
-    usd: priced.length > 0 ? rounded(sum(priced)) : NO_PRICE,
-    unpriced: sessions.length - priced.length,
+    usd: pricedUsd(amounts),
+    unpriced: amounts.filter((usd) => !isPriced(usd)).length,
     tools: totalsOf(tools, String),
     servers: totalsOf(sessions.flatMap(ownedIn), ownerKey),
   };

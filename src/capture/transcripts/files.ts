@@ -1,9 +1,9 @@
 /** Which files an import reads. */
 
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
-import { readFailure, shownPath } from '../../system/text-files.js';
+import { isFolder, readFailure, shownPath } from '../../system/text-files.js';
 
 const ENDINGS = /(\.(jsonl|ndjson|json|txt|log))?(\.gz)?$/i;
 const FOUND_IN_FOLDERS = /\.(jsonl|ndjson|json)(\.gz)?$/i;
@@ -33,10 +33,6 @@ function filesUnder(folder: string, pattern: RegExp): string[] {
 export function subagentFiles(path: string): string[] {
   const folder = join(path.replace(ENDINGS, ''), 'subagents');
   return existsSync(folder) ? filesUnder(folder, /^agent-.*\.jsonl(\.gz)?$/) : [];
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** The files that are named, and those in the folders that are. A subagent's file is read with its session. */

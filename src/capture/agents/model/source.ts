@@ -35,14 +35,14 @@ export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource 
   const store = (run: Capture): void => unstored.splice(0).forEach(({ trial, secrets }) => run.add(trial, secrets));
 
   const newRunner = (run: Capture): CellRunner => {
-    let replay: TrialResult | undefined;
+    let replayed: TrialResult | undefined;
     return async (setup, round) => {
       if (source.problem) return;
-      if (!replay) {
-        unstored.push((replay = await replayOf(setup, settings.allowed)));
-        run.say(`${setup.scenario.name}, ${replay.trial.label}: ${replay.trial.status}`);
+      if (!replayed) {
+        unstored.push((replayed = await replayOf(setup, settings.allowed)));
+        run.say(`${setup.scenario.name}, ${replayed.trial.label}: ${replayed.trial.status}`);
       }
-      const { status, flags = [] } = replay.trial;
+      const { status, flags = [] } = replayed.trial;
       if (status === 'unsupported' || status === 'not-measured') return;
       // A scenario keeps its task as written, so that no secret is recorded. The model needs the values.
       const task = fillVariables(setup.scenario.task, (name) => run.env[name]);
