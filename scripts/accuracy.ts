@@ -8,7 +8,7 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { stringify } from 'yaml';
 import { UserError } from '../src/base/errors.js';
-import { EXIT } from '../src/commands/context.js';
+import { EXIT } from '../src/commands/exit-codes.js';
 import { shippedCatalogData } from '../src/spec/catalog/load.js';
 import { shippedPath } from '../src/system/paths.js';
 import { readReferenceData } from './accuracy/data.js';

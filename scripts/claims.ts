@@ -7,7 +7,7 @@ import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
 import { codeOf, messageOf, UserError } from '../src/base/errors.js';
 import { oneLine } from '../src/base/text.js';
-import { EXIT } from '../src/commands/context.js';
+import { EXIT } from '../src/commands/exit-codes.js';
 import { publish, refuseForeignFiles } from '../src/commands/run/folder.js';
 import { toMarkdown } from '../src/report/render/markdown.js';
 import { toTerminal } from '../src/report/render/terminal.js';

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../src/base/errors.js';
 import { jsonIn } from '../src/base/json.js';
-import { EXIT } from '../src/commands/context.js';
+import { EXIT } from '../src/commands/exit-codes.js';
 import { readLines } from '../src/system/json-lines.js';
 import { cellSchema, forecastCell } from './forecast/cells.js';
 import { runScript } from './run-script.js';

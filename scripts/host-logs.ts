@@ -15,7 +15,7 @@ import { installHost } from '../src/capture/hosts/install.js';
 import { hostRunner } from '../src/capture/hosts/session.js';
 import { KEEP_LIMITS } from '../src/capture/transcripts/kept-calls.js';
 import { importTranscripts } from '../src/capture/transcripts/source.js';
-import { EXIT } from '../src/commands/context.js';
+import { EXIT } from '../src/commands/exit-codes.js';
 import type { Conversation } from '../src/recording/call.js';
 import type { Pairing } from '../src/spec/catalog/catalog.js';
 import { launchOf } from '../src/spec/catalog/launch.js';

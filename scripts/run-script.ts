@@ -1,5 +1,5 @@
 import { codeOf, messageOf, UserError } from '../src/base/errors.js';
-import { EXIT } from '../src/commands/context.js';
+import { EXIT } from '../src/commands/exit-codes.js';
 
 /** `main` gives the exit code. Bad input ends in a message, and not in a stack trace. */
 export async function runScript(main: () => number | Promise<number>): Promise<void> {

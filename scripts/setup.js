@@ -46,10 +46,8 @@ function packagesAreCurrent() {
 
 function hashOfSources() {
   const hash = createHash('sha256');
-  const sources = ['src', 'catalog', 'scripts/bundle'].flatMap((dir) =>
-    readdirSync(at(dir), { recursive: true }).map((file) => join(dir, file)),
-  );
-  for (const file of [...sources.sort(), 'package.json', 'scripts/bundle.js', 'tsconfig.json', 'tsconfig.build.json']) {
+  const sources = readdirSync(at('src'), { recursive: true }).map((file) => join('src', file));
+  for (const file of [...sources.sort(), 'package.json', 'scripts/setup.js', 'tsconfig.json', 'tsconfig.build.json']) {
     if (statSync(at(file)).isFile()) hash.update(file).update(readFileSync(at(file)));
   }
   return hash.digest('hex');
@@ -69,6 +67,11 @@ function undoLinkToClone() {
   mkdirSync(home);
 }
 
+if (process.platform === 'win32') {
+  console.error('toolmeter does not run on Windows itself. Use WSL: https://learn.microsoft.com/windows/wsl/install');
+  process.exit(2);
+}
+
 undoLinkToClone();
 
 if (!packagesAreCurrent()) {
@@ -80,7 +83,9 @@ const stamp = at('dist', '.sources');
 const sources = hashOfSources();
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   rmSync(at('dist'), { recursive: true, force: true });
-  run('writing the types', at('node_modules', '.bin', 'tsc'), ['-p', 'tsconfig.build.json']);
-  run('bundling', process.execPath, ['scripts/bundle.js']);
+  run('compiling', at('node_modules', '.bin', 'tsc'), ['-p', 'tsconfig.build.json']);
+  // The manual and the action name this path.
+  mkdirSync(at('dist', 'cli'));
+  writeFileSync(at('dist', 'cli', 'bin.js'), "#!/usr/bin/env node\nimport '../commands/bin.js';\n", { mode: 0o755 });
   writeFileSync(stamp, sources);
 }

@@ -14,6 +14,7 @@ import type { WrittenDriver } from './spec/driver/schema.js';
 import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';
 import type { WrittenScenario } from './spec/scenario/schema.js';
 import type { Specifier } from './spec/specifier.js';
+import { refuseWindows } from './system/platform.js';
 
 export type { Result } from './analysis/summary.js';
 export type { GateResult, Rules, Summary };
@@ -63,6 +64,7 @@ function specifiers(kind: string, given: (string | object)[] | undefined): Speci
 
 /** Replays scenarios through drivers, as `toolmeter bench` does. A cell that fails is in the summary; bad input throws. */
 export async function run(options: RunOptions = {}): Promise<Run> {
+  refuseWindows();
   const { error } = optionsSchema.safeParse(options);
   if (error) throw new UserError(`run() cannot take these options:\n${z.prettifyError(error)}`);
   const { signal = new AbortController().signal, onProgress } = options;

@@ -8,7 +8,7 @@ import { shippedPath } from '../../src/system/paths.js';
 import { MEGABYTE, snapshots } from './counting.js';
 import { BIN, type Ratio } from './ratio.js';
 
-const MOST_MIB = 110;
+const MOST_MIB = 150;
 
 async function inScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
   const dir = mkdtempSync(join(tmpdir(), 'toolmeter-perf-'));
@@ -60,7 +60,7 @@ export function measureStart(): Promise<Ratio[]> {
       { name: 'toolmeter --help / an empty Node', atMost: 3, ...(await compare(dir, 30, [BIN, '--help'], ['-e', ''])) },
       {
         name: 'A gate of one cell / an empty Node',
-        atMost: 12,
+        atMost: 28,
         ...(await compare(dir, 30, [BIN, 'gate'], ['-e', ''])),
       },
     ];

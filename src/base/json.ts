@@ -30,9 +30,19 @@ export function countIn(value: unknown): number {
   return typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : 0;
 }
 
+/** Real data has a tenth of this, and code that walks a value by recursion runs out of stack at several times it. */
+export const MOST_LEVELS = 200;
+
+export function isTooDeep(value: unknown, levelsLeft = MOST_LEVELS): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((item) => isTooDeep(item, levelsLeft - 1));
+}
+
+/** Undefined for a text that is not JSON, or is nested too deeply. */
 export function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return isTooDeep(value) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -45,7 +55,7 @@ export function valueAt(data: unknown, path: Path): unknown {
 }
 
 /** A copy of `value` with every string in it passed through `change`. */
-export function mapStrings<T>(value: T, change: (text: string, path: Path) => string | number, path: Path = []): T {
+export function mapStrings<T>(value: T, change: (text: string, path: Path) => unknown, path: Path = []): T {
   if (typeof value === 'string') return change(value, path) as T;
   if (Array.isArray(value)) return value.map((item: unknown, index) => mapStrings(item, change, [...path, index])) as T;
   if (typeof value !== 'object' || value === null) return value;

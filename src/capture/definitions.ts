@@ -1,6 +1,6 @@
 /** Starts or reaches each server of a client's config, asks for its definitions, and ends it. No tool is called. */
 
-import { messageOf } from '../base/errors.js';
+import { ForeseenError, messageOf } from '../base/errors.js';
 import type { ListedServer, Server, Unmeasured } from '../spec/client-config/server.js';
 import type { McpTarget } from '../spec/target.js';
 import { Sandbox } from '../system/sandbox.js';
@@ -44,6 +44,7 @@ async function ask(
       notes: [...notes, ...said],
     };
   } catch (error) {
+    if (!(error instanceof ForeseenError)) throw error;
     return { name, config, status: 'failed', reason: masks.message(messageOf(error)).slice(0, REASON_LENGTH), notes };
   }
 }
@@ -59,7 +60,10 @@ export async function listDefinitions(
     for (const [index, server] of queue)
       answers[index] = 'status' in server ? server : await ask(server, timeoutSeconds, signal);
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  const lanes = Array.from({ length: AT_ONCE }, work);
+  // Every server is ended before an error is passed on.
+  await Promise.allSettled(lanes);
   signal.throwIfAborted();
+  await Promise.all(lanes);
   return answers;
 }

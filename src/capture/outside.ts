@@ -1,7 +1,7 @@
 /** Requests and commands that the harness makes itself: to reset a site before a trial, or to check it afterwards. */
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, UserError } from '../base/errors.js';
+import { Failure, messageOf, UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
 import { tidy } from '../recording/reply/search.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
@@ -21,21 +21,22 @@ export async function sendRequest(written: HttpRequest, scenario: Scenario, cont
     typeof written === 'string' ? { request: written } : written;
   const method = request.slice(0, request.indexOf(' '));
   const isJson = typeof body === 'object';
+  const noAnswer = (error: unknown): never => {
+    throw new Failure(`${request} got no answer: ${messageOf((error as Error).cause ?? error)}`);
+  };
   const response = await fetch(new URL(request.slice(method.length + 1), context.setup.site?.base), {
     method,
     headers: { ...(isJson && { 'content-type': 'application/json' }), ...lowerCased(headers) },
     body: isJson ? JSON.stringify(body) : body,
     redirect: status === undefined ? 'follow' : 'manual',
     signal: AbortSignal.any([context.signal, AbortSignal.timeout(limitMsOf(scenario))]),
-  }).catch((error: unknown) => {
-    throw new Error(`${request} got no answer: ${messageOf((error as Error).cause ?? error)}`);
-  });
-  const text = await response.text();
+  }).catch(noAnswer);
+  const text = await response.text().catch(noAnswer);
   const had = `It had: ${excerpt(text, 300) || 'nothing'}`;
   if (status === undefined ? response.status >= 400 : response.status !== status)
-    throw new Error(`${request} answered ${response.status}. ${had}`);
+    throw new Failure(`${request} answered ${response.status}. ${had}`);
   if (shows !== undefined && !tidy(text).includes(tidy(shows)))
-    throw new Error(`the answer to ${request} did not hold ${JSON.stringify(shows)}. ${had}`);
+    throw new Failure(`the answer to ${request} did not hold ${JSON.stringify(shows)}. ${had}`);
 }
 
 function lowerCased(headers: Record<string, string> = {}): Record<string, string> {
@@ -69,7 +70,7 @@ export async function runCommand(command: string, scenario: Scenario, context: T
   const ending = timedOut ? `did not end in ${timeout / 1000} s` : `ended with ${killer ?? `exit code ${exitCode}`}`;
   const output = new OutputTail();
   output.follow(createReadStream(log).on('error', () => {}));
-  throw new Error(`${excerpt(command, 120)} ${ending}.${await output.sentence('Its output')}`);
+  throw new Failure(`${excerpt(command, 120)} ${ending}.${await output.sentence('Its output')}`);
 }
 
 /** A failure here is no tool's, and would spoil every later trial, so it stops the run. */

@@ -1,7 +1,8 @@
 /** One agent's connection to a tool. Every call goes through here, and so every call is recorded and timed. */
 
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import { Failure } from '../base/errors.js';
 import { matchesIn, matchIn, uncoloured } from '../base/pattern.js';
 import { decodeText, excerpt, NOT_TEXT } from '../base/text.js';
 import type { Call } from '../recording/call.js';
@@ -24,7 +25,7 @@ export function findInReplies(calls: Call[], pattern: string): string | undefine
 }
 
 export function expectSuccess({ isError, reply }: Call, hint = ''): void {
-  if (isError) throw new Error(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}${hint}`);
+  if (isError) throw new Failure(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}${hint}`);
 }
 
 export class Session {
@@ -72,11 +73,12 @@ export class Session {
   /** A file that the tool wrote. A page's text can imitate a link, so nothing outside the sandbox is opened. */
   open(path: string): Buffer {
     const { root, workDir } = this.options.sandbox;
-    const stats = statSync(resolve(workDir, path), { throwIfNoEntry: false });
-    if (!stats?.isFile()) throw new Error(`the tool reported success, and there is no file ${path}.`);
+    const stats = existsSync(resolve(workDir, path)) ? statSync(resolve(workDir, path)) : undefined;
+    if (!stats?.isFile()) throw new Failure(`the tool reported success, and there is no file ${path}.`);
     const file = realpathSync(resolve(workDir, path));
-    if (!file.startsWith(root + sep)) throw new Error(`${path} is outside the trial's folder.`);
-    if (stats.size > MAX_REPLY_BYTES) throw new Error(`${path} is over the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB.`);
+    if (!file.startsWith(root + sep)) throw new Failure(`${path} is outside the trial's folder.`);
+    if (stats.size > MAX_REPLY_BYTES)
+      throw new Failure(`${path} is over the limit of ${MAX_REPLY_BYTES / 2 ** 20} MiB.`);
     return readFileSync(file);
   }
 
@@ -85,7 +87,7 @@ export class Session {
     const contentOf = (bytes: Buffer): Content[] => {
       if (as === 'image') return [contentOfBytes(bytes)];
       const text = decodeText(bytes);
-      if (text === undefined) throw new Error(`${path}: ${NOT_TEXT}`);
+      if (text === undefined) throw new Failure(`${path}: ${NOT_TEXT}`);
       return textContent(text);
     };
     return this.send({ type: 'read', path }, purpose, () => ({ reply: contentOf(this.open(path)) }));

@@ -2,6 +2,7 @@
 
 import { copyFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Failure } from '../base/errors.js';
 import type { Warning } from '../recording/warning.js';
 import { CompiledDriver } from '../spec/driver/compile.js';
 import { allVariants, type Driver } from '../spec/driver/driver.js';
@@ -39,7 +40,7 @@ export interface TrialSetup {
 
 function place(dir: string, name: string): string {
   const path = join(dir, name);
-  if (!path.startsWith(`${dir}/`)) throw new Error(`the driver's file "${name}" is outside {{private}}.`);
+  if (!path.startsWith(`${dir}/`)) throw new Failure(`the driver's file "${name}" is outside {{private}}.`);
   mkdirSync(dirname(path), { recursive: true });
   return path;
 }

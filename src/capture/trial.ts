@@ -2,7 +2,7 @@
 
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../base/errors.js';
+import { explanationOf, ForeseenError, messageOf, NotMeasuredError } from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
 import type { Secret } from '../base/secrets.js';
 import { emptyTrial, type Status, type Trial } from '../recording/format.js';
@@ -20,9 +20,6 @@ export interface Agent {
   /** The agent's own fields of the recorded trial. It is called even when `act` has thrown. */
   evidence?(trial: Trial, context: TrialContext): Partial<Trial>;
 }
-
-/** The trial ended for a reason that says nothing about the tool or the agent. */
-export class NotMeasuredError extends Error {}
 
 export interface TrialResult {
   trial: Trial;
@@ -67,6 +64,7 @@ function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext):
   if (error === undefined) return ['passed'];
   if (signal.aborted) return ['not-measured', 'not measured: the run was stopped.'];
   if (error instanceof NotMeasuredError) return ['not-measured', `not measured: ${cause}`];
+  if (!(error instanceof ForeseenError)) return ['not-measured', `not measured: ${explanationOf(error)}`];
   if (sessions.length > 0) return ['failed', cause];
   const hint = cause.includes(`${sandbox.workDir}/`)
     ? ' (it runs in the trial\'s own folder, so name your files through {{driverDir}}, or set "cwd")'
@@ -91,6 +89,11 @@ function signInProblem({ watch, sessions }: TrialContext): NotMeasuredError | un
     : 'the driver does not start {{browser}}.';
   const problem = watch.signIn.problem ?? missed;
   return problem ? new NotMeasuredError(`the state could not be loaded: ${problem}`) : undefined;
+}
+
+/** A run does not go on after an error of toolmeter's own, since its report would compare what is left. */
+export function throwOwnFault({ error }: TrialResult): void {
+  if (error !== undefined && !(error instanceof ForeseenError)) throw error;
 }
 
 async function attempt(agent: Agent, context: TrialContext): Promise<void> {

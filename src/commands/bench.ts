@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { UserError } from '../base/errors.js';
 import { loadConfig } from '../spec/config.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, benchOptions, type MatrixFlags, repeatable, shard, withMatrix } from './flags.js';
 import { stateKeeper } from './run/keep-state.js';
 import { type BenchOptions, planBench, runBench } from './run/options.js';

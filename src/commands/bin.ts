@@ -1,10 +1,9 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import { codeOf } from '../base/errors.js';
-import { runSignalHandlers } from '../system/signals.js';
-import { EXIT } from './context.js';
-import { main } from './main.js';
+import { codeOf, explanationOf } from '../base/errors.js';
+import { EXIT } from './exit-codes.js';
 
 /** npm passes on the Ctrl-C that the terminal has already sent, so a quick repeat is the same keypress. */
 const SAME_KEYPRESS_MS = 1000;
@@ -53,18 +52,32 @@ async function ask(question: string): Promise<string> {
 
 async function exitWith(code: number): Promise<void> {
   await new Promise((written) => process.stdout.write('', written));
-  await runSignalHandlers();
+  // The handler of a signal that came during synchronous work runs within two turns.
+  await nextTurn();
+  await nextTurn();
   const complaint = lostOutput ? `Cannot write to the standard output: ${lostOutput.message}.\n` : '';
   // A tool's stray timer or socket must not keep the process alive once its output is written.
   process.stderr.write(complaint, () => process.exit(stopped?.code ?? (lostOutput ? EXIT.badInput : code)));
 }
 
-void main(process.argv.slice(2), {
-  stdout: writeOut,
-  stderr: (text) => process.stderr.write(text),
-  cwd: workingDirectory(),
-  env: process.env,
-  signal: stop.signal,
-  columns: isatty(2) && process.env.TERM !== 'dumb' ? () => process.stderr.columns || 80 : undefined,
-  ask: isatty(0) && isatty(2) ? ask : undefined,
-}).then(exitWith);
+async function run(): Promise<number> {
+  // It is loaded here, so that a damaged installation is reported in a sentence too.
+  const { main } = await import('./main.js');
+  return main(process.argv.slice(2), {
+    stdout: writeOut,
+    stderr: (text) => process.stderr.write(text),
+    cwd: workingDirectory(),
+    env: process.env,
+    signal: stop.signal,
+    columns: isatty(2) && process.env.TERM !== 'dumb' ? () => process.stderr.columns || 80 : undefined,
+    ask: isatty(0) && isatty(2) ? ask : undefined,
+    crash: new Promise((_, reject) => process.on('uncaughtException', reject)),
+  });
+}
+
+await exitWith(
+  await run().catch((error: unknown) => {
+    process.stderr.write(`${explanationOf(error)}\n`);
+    return EXIT.badInput;
+  }),
+);

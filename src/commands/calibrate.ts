@@ -19,7 +19,8 @@ import { type Profile, profileFileName, profileSchema } from '../spec/catalog/pr
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
 import { shownPath } from '../system/text-files.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, folder, positiveNumber, withConfig } from './flags.js';
 import { measureStored } from './run/stored.js';
 

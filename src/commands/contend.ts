@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type ContentionOptions, crowdSource } from '../capture/agents/crowd/source.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, DRIVER_FLAG, folder, positiveInteger, positiveNumber, repeatable } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 

@@ -23,11 +23,11 @@ export interface Io {
   columns?: () => number;
   /** The streams themselves, for the proxy, which must change no byte. */
   stdio?: () => Stdio;
+  /** Rejects with an error that nothing caught. */
+  crash?: Promise<never>;
   /** Puts a question to the person at the terminal. It is absent when there is none. */
   ask?: (question: string) => Promise<string>;
 }
-
-export const EXIT = { ok: 0, failed: 1, badInput: 2, cannotCompare: 3 } as const;
 
 export interface CommandContext extends Context, Pick<Io, 'ask'> {
   stdio: () => Stdio;

@@ -21,7 +21,8 @@ import { loadConfig } from '../spec/config.js';
 import { readLines } from '../system/json-lines.js';
 import { readFailure } from '../system/text-files.js';
 import { API_NAMES } from '../wire/api.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, withConfig } from './flags.js';
 
 interface CountFlags {

@@ -19,7 +19,8 @@ import { secretVariables } from '../spec/client-config/secrets.js';
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
 import { isFolder, readStart, shownPath } from '../system/text-files.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, folder, repeatable, withConfig } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 

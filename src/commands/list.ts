@@ -8,7 +8,8 @@ import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
 import { readDriver, shippedDriverFiles } from '../spec/driver/load.js';
 import { loadScenario, shippedScenarioFiles } from '../spec/scenario/load.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, withConfig } from './flags.js';
 
 const TOPICS = ['scenarios', 'drivers', 'models', 'hosts'] as const;

@@ -5,7 +5,8 @@ import { runCommand } from '../system/lock/command.js';
 import { holding } from '../system/lock/holding.js';
 import { type Attempt, hasExpired, type Lease, Lock } from '../system/lock/lock.js';
 import { defaultOwner, OWNER_VARIABLE } from '../system/lock/owner.js';
-import { type CommandContext, EXIT } from './context.js';
+import type { CommandContext } from './context.js';
+import { EXIT } from './exit-codes.js';
 import { type Action, positiveNumber } from './flags.js';
 
 interface AcquireFlags {

@@ -4,10 +4,12 @@
  */
 
 import { Command, CommanderError } from 'commander';
-import { codeOf, messageOf, UserError } from '../base/errors.js';
+import { explanationOf } from '../base/errors.js';
 import { printable, withoutCiCommands } from '../base/text.js';
 import { MANIFEST } from '../system/paths.js';
-import { type CommandContext, contextFor, EXIT, type Io, maskingErrors } from './context.js';
+import { refuseWindows } from '../system/platform.js';
+import { type CommandContext, contextFor, type Io, maskingErrors } from './context.js';
+import { EXIT } from './exit-codes.js';
 import type { Action } from './flags.js';
 
 interface CommandModule {
@@ -62,8 +64,7 @@ function examples(lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  toolmeter ${line}`).join('\n')}`;
 }
 
-/** Runs one command line, and returns its exit code. */
-export async function main(argv: string[], io: Io): Promise<number> {
+async function runCommand(argv: string[], io: Io, context: CommandContext): Promise<number> {
   const program = new Command('toolmeter')
     .description('Measures what a tool costs an AI agent: tokens, dollars, latency and snapshot size.')
     .version(MANIFEST.version)
@@ -72,11 +73,12 @@ export async function main(argv: string[], io: Io): Promise<number> {
     .configureOutput({ writeOut: io.stdout, writeErr: io.stderr })
     .addHelpText('after', `${examples(EXAMPLES)}\n${EXIT_CODES}`);
   let code: number = EXIT.ok;
-  const context = contextFor(io);
   const action: Action =
     (work) =>
-    async (...args) =>
-      void (code = await maskingErrors(context, async () => work(context, ...args)));
+    async (...args) => {
+      refuseWindows();
+      code = await maskingErrors(context, async () => work(context, ...args));
+    };
   const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
   let module: CommandModule | undefined;
   const all = Object.entries(COMMANDS).flatMap(([group, own]) =>
@@ -94,20 +96,23 @@ export async function main(argv: string[], io: Io): Promise<number> {
     .commandsGroup('Less often:')
     .helpCommand(true)
     .configureHelp({ subcommandTerm: (command) => command.name() });
+  await program.parseAsync(argv, { from: 'user' }).catch((error: unknown) => {
+    if (error instanceof CommanderError && error.exitCode !== 0) module?.onBadUsage?.(context, argv);
+    throw error;
+  });
+  return code;
+}
+
+/** Runs one command line, and returns its exit code. */
+export async function main(argv: string[], io: Io): Promise<number> {
+  const context = contextFor(io);
   try {
-    await program.parseAsync(argv, { from: 'user' }).catch((error: unknown) => {
-      if (error instanceof CommanderError && error.exitCode !== 0) module?.onBadUsage?.(context, argv);
-      throw error;
-    });
-    return code;
+    return await Promise.race([runCommand(argv, io, context), ...(io.crash ? [io.crash] : [])]);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-    // Only a defect of our own is worth a stack trace.
-    const isDefect = error instanceof Error && !(error instanceof UserError) && !/^E[A-Z]+$/.test(codeOf(error) ?? '');
-    const message = withoutCiCommands(printable((isDefect && error.stack) || messageOf(error)));
     // This ends the progress line of a run that did not finish.
     context.print('');
-    io.stderr(io.signal.aborted ? 'Stopped.\n' : `${message}\n`);
+    io.stderr(io.signal.aborted ? 'Stopped.\n' : `${withoutCiCommands(printable(explanationOf(error)))}\n`);
     return EXIT.badInput;
   }
 }

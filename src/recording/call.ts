@@ -1,6 +1,7 @@
 /** What passes between an agent and a tool. Every meter and bill is computed from these alone. */
 
 import * as z from 'zod';
+import { exactJson } from '../base/exact-json.js';
 import { contentSchema, textOf, toolDefinitionSchema } from '../wire/message.js';
 
 /** The parts into which a driver's rules split a reply's content. */
@@ -108,6 +109,6 @@ export function replyText({ reply }: Call): string {
 
 /** The request as the model would write it. */
 export function requestText(request: Request): string {
-  if (request.type === 'tool') return `${request.name} ${JSON.stringify(request.args)}`;
+  if (request.type === 'tool') return `${request.name} ${exactJson(request.args)}`;
   return request.type === 'shell' ? request.command : `read ${request.path}`;
 }

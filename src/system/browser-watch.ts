@@ -1,3 +1,4 @@
+import { Failure } from '../base/errors.js';
 import { isAlive } from './processes.js';
 import type { Sandbox } from './sandbox.js';
 
@@ -19,6 +20,6 @@ export class BrowserWatch {
   }
 
   expectAlive(): void {
-    if (!this.pids.every(isAlive)) throw new Error("the tool's browser died.");
+    if (!this.pids.every(isAlive)) throw new Failure("the tool's browser died.");
   }
 }

@@ -40,5 +40,6 @@ export function findUpwards(dir: string, name: string): string | undefined {
 export const MANIFEST = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as {
   version: string;
   engines: { node: string };
+  dependencies: Record<string, string>;
   devDependencies: Record<string, string>;
 };

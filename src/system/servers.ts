@@ -5,6 +5,7 @@ import type { Stream } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import getPort from 'get-port';
+import { Failure } from '../base/errors.js';
 
 const TAIL_LENGTH = 1500;
 
@@ -73,7 +74,7 @@ export async function startServer(
   const deadline = Date.now() + timeoutMs;
   while (!(await isListening(address))) {
     if (Date.now() > deadline) ending = `did not listen within ${timeoutMs / 1000} s`;
-    if (ending) throw new Error(`the command ${ending} on ${address.host}.${await output.sentence('Its output')}`);
+    if (ending) throw new Failure(`the command ${ending} on ${address.host}.${await output.sentence('Its output')}`);
     await sleep(25, undefined, { signal });
   }
   return { exited };

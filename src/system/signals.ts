@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
+import { Failure } from '../base/errors.js';
 
 /** Lets the handlers run for a signal that came during synchronous work. That takes two turns of the event loop. */
-export async function runSignalHandlers(): Promise<void> {
+async function runSignalHandlers(): Promise<void> {
   await nextTurn();
   await nextTurn();
 }
@@ -16,5 +17,5 @@ export async function stopIfAsked(signal: AbortSignal | undefined): Promise<void
 export async function within<T>(limitMs: number, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   signal.throwIfAborted();
   const message = `the tool did not answer in ${limitMs < 1000 ? limitMs / 1000 : Math.floor(limitMs / 1000)} s.`;
-  return pTimeout(work(), { milliseconds: limitMs, signal, message });
+  return pTimeout(work(), { milliseconds: limitMs, signal, message: new Failure(message) });
 }

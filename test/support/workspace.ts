@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { stringify } from 'yaml';
 import type { Summary } from '../../src/analysis/summary.js';
-import { main } from '../../src/commands/main.js';
+import { main } from '../../dist/commands/main.js';
 import { readRecording } from '../../src/commands/run/read.js';
 
 const made: string[] = [];

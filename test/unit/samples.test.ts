@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { summarise } from '../../src/index.js';
+import { summarise } from '../../dist/index.js';
 import { loadDrivers } from '../../src/spec/driver/load.js';
 import { loadScenario } from '../../src/spec/scenario/load.js';
 import { shippedPath } from '../../src/system/paths.js';

@@ -1,5 +1,6 @@
 /** One recorded call, as a model would make it through a host, and as the host would show the reply. */
 
+import { exactJson } from '../../base/exact-json.js';
 import { sum } from '../../base/lists.js';
 import { filled } from '../../base/text.js';
 import { type Call, detailsOf, type ServerDefinitions, type ToolDetails } from '../../recording/call.js';
@@ -77,7 +78,9 @@ function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host)
       hostedToolName(host, server, request.name),
       toolLimit(host, detailsOf(upfront, request.name)),
     ];
-    return { kind: 'tool', name, args: request.args, header: host.toolHeader, limit };
+    // A large integer is counted as a number, and its rounding costs no token.
+    const args = JSON.parse(exactJson(request.args)) as object;
+    return { kind: 'tool', name, args, header: host.toolHeader, limit };
   }
   const tool = ownToolFor(call, host) ?? host.read;
   const kind = tool === host.shell ? 'shell' : 'read';

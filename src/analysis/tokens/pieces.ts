@@ -2,7 +2,7 @@
  * `o200k_base` splits text into pieces (roughly words) by a pattern, and no token crosses a piece's edge. Snapshots
  * repeat their pieces, so a sum over pieces is mostly look-ups in a cache.
  */
-import { encoding } from './encoders.js';
+import { vocabulary } from './vocabulary.js';
 
 const MOST_ENTRIES = 250_000;
 const LONGEST_KEY = 96;
@@ -27,7 +27,7 @@ function remembered(measure: Measure): Measure {
 let pattern: RegExp | undefined;
 
 export function piecesOf(text: string): string[] {
-  pattern ??= new RegExp(encoding().pat_str, 'gu');
+  pattern ??= new RegExp(vocabulary().pattern, 'gu');
   return text.match(pattern) ?? [];
 }
 

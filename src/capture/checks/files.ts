@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../base/errors.js';
+import { Failure, messageOf } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
 import { decodeText, excerpt } from '../../base/text.js';
 import { isFile } from '../../system/text-files.js';
@@ -13,17 +13,17 @@ async function pngSize(bytes: Buffer): Promise<{ width: number; height: number }
   try {
     return PNG.sync.read(bytes);
   } catch (error) {
-    throw new Error(`the screenshot is not a real PNG (${messageOf(error)}).`);
+    throw new Failure(`the screenshot is not a real PNG (${messageOf(error)}).`);
   }
 }
 
 export async function expectScreenshot(wanted: { width?: number; height?: number }, taken: Buffer[]): Promise<void> {
   const last = taken.at(-1);
-  if (!last) throw new Error('no screenshot was taken.');
+  if (!last) throw new Failure('no screenshot was taken.');
   const { width, height } = await pngSize(last);
   const expected = { width, height, ...wanted };
   if (width !== expected.width || height !== expected.height) {
-    throw new Error(`the screenshot is ${width}×${height}, not ${expected.width}×${expected.height}.`);
+    throw new Failure(`the screenshot is ${width}×${height}, not ${expected.width}×${expected.height}.`);
   }
 }
 
@@ -31,7 +31,7 @@ export async function expectWidths(wanted: number[], taken: Buffer[]): Promise<v
   const widths = (await Promise.all(taken.map(pngSize))).map(({ width }) => width);
   const missing = wanted.filter((width) => !widths.includes(width));
   if (missing.length > 0)
-    throw new Error(`no screenshot is ${missing.join(' or ')} wide. Their widths: ${widths.join(', ') || 'none'}.`);
+    throw new Failure(`no screenshot is ${missing.join(' or ')} wide. Their widths: ${widths.join(', ') || 'none'}.`);
 }
 
 export function expectFile({ path, contains }: { path: string; contains?: string }, dir: string): void {
@@ -41,9 +41,11 @@ export function expectFile({ path, contains }: { path: string; contains?: string
     .filter((name) => pattern.test(name.normalize('NFC')))
     .map((name) => readFileSync(join(dir, name)));
   if (contents.length === 0)
-    throw new Error(`there is no file ${path}. The trial's folder has: ${excerpt(all.join(', '), 300) || 'nothing'}.`);
+    throw new Failure(
+      `there is no file ${path}. The trial's folder has: ${excerpt(all.join(', '), 300) || 'nothing'}.`,
+    );
   const holds = (bytes: Buffer, text: string): boolean =>
     decodeText(bytes)?.normalize('NFC').includes(text.normalize('NFC')) ?? bytes.includes(text);
   if (contains !== undefined && !contents.some((bytes) => holds(bytes, contains)))
-    throw new Error(`${path} does not contain ${JSON.stringify(contains)}.`);
+    throw new Failure(`${path} does not contain ${JSON.stringify(contains)}.`);
 }

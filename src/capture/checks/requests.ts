@@ -1,6 +1,7 @@
 /** Checks against the server's own log. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
 import { type JsonObject, jsonIn } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
@@ -49,10 +50,10 @@ export async function expectRequest(pattern: RequestPattern, log: SiteRequest[],
     const last = log
       .slice(-SHOWN_REQUESTS)
       .map(({ method, url }) => excerpt(`${method} ${url.pathname}${url.search}`, 120));
-    throw new Error(`the server never saw ${described(pattern)}. It last saw: ${last.join(', ') || 'nothing'}.`);
+    throw new Failure(`the server never saw ${described(pattern)}. It last saw: ${last.join(', ') || 'nothing'}.`);
   }
 }
 
 export function expectNoRequest(pattern: RequestPattern, log: SiteRequest[]): void {
-  if (log.some(matcher(pattern))) throw new Error(`the server saw ${described(pattern)}, which it should not have.`);
+  if (log.some(matcher(pattern))) throw new Failure(`the server saw ${described(pattern)}, which it should not have.`);
 }

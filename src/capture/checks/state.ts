@@ -2,7 +2,7 @@
 
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../base/errors.js';
+import { Failure, isProgrammingError, messageOf, NotMeasuredError } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import { plainStep } from '../../spec/scenario/build.js';
 import { stopIfAsked, within } from '../../system/signals.js';
@@ -33,19 +33,23 @@ async function opensInPlaywright(
     timeout: timeoutMs,
   };
   // Playwright makes its profile under TMPDIR, where only the sandbox's own would be cleared after a kill.
-  const browser = await chromium.launchPersistentContext(mkdtempSync(join(sandbox.root, 'check-')), {
-    ...options,
-    ...signals,
-    headless: true,
-    artifactsDir: join(sandbox.root, 't'),
-  });
+  const browser = await chromium
+    .launchPersistentContext(mkdtempSync(join(sandbox.root, 'check-')), {
+      ...options,
+      ...signals,
+      headless: true,
+      artifactsDir: join(sandbox.root, 't'),
+    })
+    .catch((error: unknown) => {
+      throw new NotMeasuredError(`toolmeter's own browser did not start: ${excerpt(messageOf(error), 400)}`);
+    });
   await browser.setStorageState(join(sandbox.workDir, file));
   const page = browser.pages()[0] ?? (await browser.newPage());
   await page.goto(new URL(path, site.base).href, { timeout: timeoutMs });
   try {
     await page.getByText(shows).filter({ visible: true }).first().waitFor({ timeout: waitMs });
   } catch {
-    throw new Error(
+    throw new Failure(
       `it led to ${new URL(page.url()).pathname}, which shows: ${excerpt(await page.innerText('body'), 160)}`,
     );
   }
@@ -62,7 +66,7 @@ async function opensInTheTool({ file, path, shows, site, waitMs }: StateCheck, c
   await takeSteps(steps, context, waitMs);
   const wanted = new URL(path, site.base).pathname;
   if (site.log && !site.log.slice(before).some(({ url }) => url.pathname === wanted))
-    throw new Error(`the server saw no request for ${path}.`);
+    throw new Failure(`the server saw no request for ${path}.`);
 }
 
 export async function expectStateOpens(check: StateCheck, context: TrialContext): Promise<void> {
@@ -74,7 +78,8 @@ export async function expectStateOpens(check: StateCheck, context: TrialContext)
   try {
     await within(3 * timeoutMs + check.waitMs, signal, () => sandbox.start(() => opens(check, context)));
   } catch (error) {
-    throw new Error(
+    if (isProgrammingError(error) || error instanceof NotMeasuredError) throw error;
+    throw new Failure(
       `${check.file} does not open ${check.path} with ${JSON.stringify(check.shows)}: ${excerpt(messageOf(error), 400)}`,
     );
   }

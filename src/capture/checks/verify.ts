@@ -1,6 +1,6 @@
 /** Success is decided here, outside the tool: tools do report success when they have failed. */
 
-import { messageOf } from '../../base/errors.js';
+import { withPlace } from '../../base/errors.js';
 import type { Check, Scenario } from '../../spec/scenario/scenario.js';
 import { runCommand, sendRequest } from '../outside.js';
 import type { TrialContext } from '../trial-context.js';
@@ -32,7 +32,7 @@ export async function verify(scenario: Scenario, context: TrialContext): Promise
       if (check.command) await runCommand(check.command, scenario, context);
       if (check.stateOpens && site) await expectStateOpens({ ...check.stateOpens, site, waitMs }, context);
     } catch (error) {
-      throw new Error(`${check.place}: check failed: ${messageOf(error)}`, { cause: error });
+      throw withPlace(`${check.place}: check failed`, error);
     }
   }
 }

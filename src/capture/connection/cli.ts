@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { execa } from 'execa';
+import { Failure } from '../../base/errors.js';
 import type { CliTarget, Outgoing } from '../../spec/target.js';
 import { readText } from '../../system/text-files.js';
 import { textContent } from '../../wire/message.js';
@@ -22,9 +23,9 @@ async function run(
     // Its own process group, so that Ctrl-C reaches the harness alone and is not taken for the tool's failure.
     detached: true,
   });
-  if (result.isMaxBuffer) throw new Error(REPLY_TOO_LONG);
-  if (result.signal) throw new Error(`the tool was killed by ${result.signal}. ${result.stderr.slice(-500)}`);
-  if (result.exitCode === undefined) throw new Error(`${basename(command)} could not be started (${result.code}).`);
+  if (result.isMaxBuffer) throw new Failure(REPLY_TOO_LONG);
+  if (result.signal) throw new Failure(`the tool was killed by ${result.signal}. ${result.stderr.slice(-500)}`);
+  if (result.exitCode === undefined) throw new Failure(`${basename(command)} could not be started (${result.code}).`);
   // A shell tool shows the agent both streams.
   const text = result.stdout + result.stderr;
   if (exitCodes.includes(result.exitCode)) return { reply: textContent(text) };

@@ -1,3 +1,4 @@
+import { Failure } from '../../base/errors.js';
 import { MAX_REPLY_BYTES, REPLY_TOO_LONG } from './connection.js';
 
 const LINE_END = 0x0a;
@@ -10,7 +11,7 @@ export class LineBuffer {
   /** The lines that this chunk completes. */
   add(chunk: Buffer): string[] {
     const end = chunk.lastIndexOf(LINE_END) + 1;
-    if (this.bytes + (end || chunk.length) > MAX_REPLY_BYTES) throw new Error(REPLY_TOO_LONG);
+    if (this.bytes + (end || chunk.length) > MAX_REPLY_BYTES) throw new Failure(REPLY_TOO_LONG);
     const whole = end > 0 ? Buffer.concat([...this.chunks, chunk.subarray(0, end)]).toString() : undefined;
     if (end > 0) this.clear();
     this.chunks.push(chunk.subarray(end));

@@ -1,10 +1,11 @@
 /** What is the same in every revision of MCP. Each revision's client is in a file of its own. */
 import { isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../base/errors.js';
+import { Failure, isProgrammingError, messageOf } from '../../base/errors.js';
+import { withExactNumbers } from '../../base/exact-json.js';
 import { type JsonObject, objectIn } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
-import type { McpTarget } from '../../spec/target.js';
+import type { McpTarget, Remote } from '../../spec/target.js';
 import { isFolder } from '../../system/text-files.js';
 import type { ConnectOptions } from './connection.js';
 
@@ -99,7 +100,17 @@ export function answersFor(
   };
 }
 
+/** For the SDKs' transports over HTTP, which write each message with JSON.stringify. */
+export function httpSettings({ headers }: Remote): { requestInit: RequestInit; fetch: typeof fetch } {
+  return {
+    requestInit: { headers },
+    fetch: (address, init) =>
+      fetch(address, typeof init?.body === 'string' ? { ...init, body: withExactNumbers(init.body) } : init),
+  };
+}
+
 /** For a server that took neither the earlier revisions nor the latest. */
-export function bothRefused(legacy: unknown, modern: unknown): Error {
-  return new Error(`${messageOf(legacy)} Revision 2026-07-28 failed too: ${excerpt(messageOf(modern), 300)}`);
+export function bothRefused(legacy: unknown, modern: unknown): unknown {
+  if (isProgrammingError(modern)) return modern;
+  return new Failure(`${messageOf(legacy)} Revision 2026-07-28 failed too: ${excerpt(messageOf(modern), 300)}`);
 }

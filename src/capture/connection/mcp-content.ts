@@ -1,12 +1,15 @@
 /** From the result of an MCP call to a reply. */
 import { CallToolResultSchema, type ContentBlock } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { Failure } from '../../base/errors.js';
+import { exactJson } from '../../base/exact-json.js';
 import { declaredImage } from '../../base/image.js';
 import { objectIn, objectsIn } from '../../base/json.js';
 import { decodeText } from '../../base/text.js';
 import { FETCHES } from '../../recording/call.js';
 import { type Content, contentOfBytes } from '../../wire/message.js';
 import type { Reply } from './connection.js';
+import { refuseDeepNesting } from './messages.js';
 
 /** From revision 2026-07-28, structured content may be any JSON value. */
 const resultSchema = CallToolResultSchema.extend({ structuredContent: z.unknown().optional() });
@@ -18,7 +21,7 @@ function contentOf(block: ContentBlock): Content {
     case 'image': {
       const content = contentOfBytes(Buffer.from(block.data, 'base64'));
       if (content.type !== 'binary') return content;
-      throw new Error(
+      throw new Failure(
         `the server sent an image (${block.mimeType}) whose bytes are not a picture, so it has no price.`,
       );
     }
@@ -57,12 +60,13 @@ function asToolResult(result: unknown, tool: string): unknown {
 }
 
 export function replyOf(result: unknown, tool: string): Reply {
+  refuseDeepNesting(result);
   const { content, structuredContent = null, isError } = resultSchema.parse(asToolResult(result, tool));
   const reply = content.map(contentOf);
   const former = content.map((block, index) => formerContentOf(block, reply[index] as Content));
   return {
     reply,
-    structured: structuredContent === null ? undefined : JSON.stringify(structuredContent),
+    structured: structuredContent === null ? undefined : exactJson(structuredContent),
     formerReply: former.some((item, index) => item !== reply[index])
       ? former.map((item) => (item.type === 'image' ? { ...item, data: '' } : item))
       : undefined,

@@ -3,12 +3,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { messageOf } from '../../base/errors.js';
+import { Failure, messageOf } from '../../base/errors.js';
 import type { McpTarget, Program, Remote } from '../../spec/target.js';
 import { isListening, startServer } from '../../system/servers.js';
 import type { Connection, ConnectOptions } from './connection.js';
 import { connectMcp } from './mcp.js';
-import { bothRefused, type HostSide, type McpClient } from './mcp-client.js';
+import { bothRefused, type HostSide, httpSettings, type McpClient } from './mcp-client.js';
 import { isServerError, openLegacy } from './mcp-legacy.js';
 import { ServerWatch } from './mcp-watch.js';
 
@@ -25,10 +25,10 @@ async function start(
 ): Promise<void> {
   const { sandbox, timeoutMs, signal } = options;
   if (await isListening(address))
-    throw new Error(`something already listens on ${address.host}. Stop it, or use {{port}} for a free port.`);
+    throw new Failure(`something already listens on ${address.host}. Stop it, or use {{port}} for a free port.`);
   const place = { cwd: cwd ?? sandbox.workDir, env: sandbox.environment(env) };
   const { exited } = await startServer(words, { ...place, address, timeoutMs, signal, output: watch.stderr });
-  void exited.then(() => watch.fail(new Error('the server exited.')));
+  void exited.then(() => watch.fail(new Failure('the server exited.')));
 }
 
 /** A server that we did not start keeps a session until it is told to end it. */
@@ -41,7 +41,8 @@ function endingSession(client: McpClient, transport: StreamableHTTPClientTranspo
 }
 
 async function open(remote: Remote, side: HostSide): Promise<McpClient> {
-  const [address, settings] = [new URL(remote.url), { requestInit: { headers: remote.headers } }];
+  const address = new URL(remote.url);
+  const settings = httpSettings(remote);
   const overSse = (): Promise<McpClient> => openLegacy(new SSEClientTransport(address, settings), side);
   if (remote.sse) return overSse();
   const transport = new StreamableHTTPClientTransport(address, settings);
@@ -52,7 +53,7 @@ async function open(remote: Remote, side: HostSide): Promise<McpClient> {
     const advice = NOT_SIGNED_IN.includes(status)
       ? ' Give it a token in a header: toolmeter does not sign in by OAuth.'
       : '';
-    const refusal = status > 0 ? new Error(`it answered ${status}.${advice} ${messageOf(error)}`) : error;
+    const refusal = status > 0 ? new Failure(`it answered ${status}.${advice} ${messageOf(error)}`) : error;
     if (!SPEAKS_OTHERWISE.includes(status) && !isServerError(error)) throw refusal;
     const { modernHttp, openModern } = await import('./mcp-modern.js');
     return openModern(modernHttp(remote), side).catch((modern: unknown) =>

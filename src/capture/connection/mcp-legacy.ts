@@ -8,6 +8,7 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+import { Failure } from '../../base/errors.js';
 import {
   CLIENT_INFO,
   capabilitiesOf,
@@ -46,7 +47,7 @@ async function listTools(client: Client): ReturnType<McpClient['listTools']> {
     if (cursors.has(cursor)) break;
     cursors.add(cursor);
   }
-  throw new Error("the server's list of tools never ends.");
+  throw new Failure("the server's list of tools never ends.");
 }
 
 export async function openLegacy(transport: Transport, side: HostSide): Promise<McpClient> {

@@ -2,9 +2,10 @@
 import { Client, ProtocolError, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import type { Remote } from '../../spec/target.js';
 import {
-  CLIENT_INFO,
   capabilitiesOf,
+  CLIENT_INFO,
   type HostSide,
+  httpSettings,
   MAX_TOOL_PAGES,
   type McpClient,
   NO_SDK_TIMEOUT,
@@ -13,8 +14,8 @@ import { NO_VALIDATOR } from './mcp-output.js';
 
 const REVISION = '2026-07-28';
 
-export function modernHttp({ url, headers }: Remote): Transport {
-  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+export function modernHttp(remote: Remote): Transport {
+  return new StreamableHTTPClientTransport(new URL(remote.url), httpSettings(remote));
 }
 
 export async function openModern(transport: Transport, side: HostSide): Promise<McpClient> {

@@ -21,6 +21,8 @@ export async function outputCheck(tool: string, outputSchema: unknown, note: Not
   const ajv = new Validator({ strict: false, validateSchema: false, validateFormats: false, logger: false });
   try {
     const fits = ajv.compile(schema);
+    // A schema that is only a reference to itself compiles, and then overflows the stack.
+    fits({});
     return (structured) => {
       if (structured === undefined) return `${tool} has an output schema, and its reply has no structured content.`;
       if (limitMatching([`a pattern in the output schema of ${tool}`], structured, () => fits(JSON.parse(structured))))

@@ -1,9 +1,11 @@
 /** The tools that a server shows to the model, over the whole of a connection. */
 import * as z from 'zod';
+import { Failure } from '../../base/errors.js';
 import { isObject, objectIn } from '../../base/json.js';
 import type { ToolDetails, Upfront } from '../../recording/call.js';
 import type { ToolDefinition } from '../../wire/message.js';
 import type { Note } from './mcp-client.js';
+import { refuseDeepNesting } from './messages.js';
 
 const toolSchema = z.object({
   name: z.string(),
@@ -22,7 +24,7 @@ function readTool(listed: unknown, index: number): ListedTool {
   const { data, error } = toolSchema.safeParse(listed);
   if (data) return data;
   const which = JSON.stringify(objectIn(listed).name) ?? `number ${index + 1}`;
-  throw new Error(
+  throw new Failure(
     `the server broke the protocol: the tool ${which} has no valid "${error.issues[0]?.path.join('.') || 'name'}".`,
   );
 }
@@ -66,6 +68,7 @@ export class ShownTools {
 
   /** Takes the server's whole list, as it is now. */
   update(tools: unknown[], beforeEmptyCursor?: number): void {
+    refuseDeepNesting(tools);
     const listed = tools.map(readTool);
     this.hasChanged ||= !!this.first && JSON.stringify(listed) !== JSON.stringify(this.current);
     this.current = listed;

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { codeOf, messageOf } from '../../base/errors.js';
+import { codeOf, Failure, isProgrammingError, messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import type { Warning } from '../../recording/warning.js';
 import { OutputTail } from '../../system/servers.js';
@@ -47,9 +47,11 @@ export class ServerWatch {
     try {
       return await within(Infinity, this.broken.signal, work);
     } catch (error) {
+      const ownFault: unknown = [this.broken.signal.reason, error].find(isProgrammingError);
+      if (ownFault) throw ownFault;
       const stray = this.stray ? ` It wrote text that is not a message to stdout: ${this.stray}.` : '';
       const cause = causeOf(this.broken.signal.reason ?? error);
-      throw new Error(cause + stray + (await this.stderr.sentence('Its stderr')), { cause: error });
+      throw new Failure(cause + stray + (await this.stderr.sentence('Its stderr')), { cause: error });
     }
   }
 }

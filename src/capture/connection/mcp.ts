@@ -1,6 +1,6 @@
 /** A connection to an MCP server, over any transport and in any revision. */
 
-import { messageOf } from '../../base/errors.js';
+import { Failure, messageOf } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { getOrAdd } from '../../base/lists.js';
 import { type Call, FETCHES, isFetch } from '../../recording/call.js';
@@ -22,13 +22,13 @@ function resultOf(client: McpClient, name: string, args: JsonObject, signal: Abo
 }
 
 async function callTool(client: McpClient, request: Outgoing, timeoutMs: number): Promise<Reply> {
-  if (request.type !== 'tool') throw new Error('an MCP server takes only tool calls.');
+  if (request.type !== 'tool') throw new Failure('an MCP server takes only tool calls.');
   const late = new AbortController();
   const timer = setTimeout(() => late.abort(), timeoutMs);
   try {
     return replyOf(await resultOf(client, request.name, request.args, late.signal), request.name);
   } catch (error) {
-    if (late.signal.aborted) throw new Error(`the server did not answer in ${timeoutMs / 1000} s.`);
+    if (late.signal.aborted) throw new Failure(`the server did not answer in ${timeoutMs / 1000} s.`);
     if (!client.isServerError(error)) throw error;
     return { reply: textContent(messageOf(error)), isError: true };
   } finally {

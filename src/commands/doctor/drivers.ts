@@ -9,7 +9,7 @@ import { takeSteps } from '../../capture/agents/scripted/agent.js';
 import { expectRequest } from '../../capture/checks/requests.js';
 import { serve } from '../../capture/sites/server.js';
 import { shop } from '../../capture/sites/shop/routes.js';
-import { type Agent, runTrial } from '../../capture/trial.js';
+import { type Agent, runTrial, throwOwnFault } from '../../capture/trial.js';
 import { allVariants, callsOf, type Driver, variantsOf } from '../../spec/driver/driver.js';
 import { type DriverSource, prepareDriver, readDriver, settingsAt } from '../../spec/driver/load.js';
 import { plainStep } from '../../spec/scenario/build.js';
@@ -72,8 +72,10 @@ async function tryDriver(driver: Driver, browser: string | undefined, context: C
   if (browses && !browser) return { state: 'note', detail: 'It was not tried, because there is no working browser.' };
   const site = browses ? await serve(shop) : undefined;
   try {
-    const { trial } = await runTrial({ driver, site, browser, signal: context.signal }, TRY_TOOL);
+    const result = await runTrial({ driver, site, browser, signal: context.signal }, TRY_TOOL);
     context.signal.throwIfAborted();
+    throwOwnFault(result);
+    const { trial } = result;
     if (trial.status !== 'passed') {
       const remedy = remedyFor(driver);
       return { state: 'broken', detail: excerpt(maskerFor(context.secrets)(trial.reason ?? ''), 600), remedy };

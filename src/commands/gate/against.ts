@@ -15,7 +15,8 @@ import { isUnder, shippedPath } from '../../system/paths.js';
 import { MARK_VARIABLE } from '../../system/processes.js';
 import { Sandbox } from '../../system/sandbox.js';
 import { OutputTail } from '../../system/servers.js';
-import { type CommandContext, EXIT } from '../context.js';
+import type { CommandContext } from '../context.js';
+import { EXIT } from '../exit-codes.js';
 import type { Bench } from '../run/options.js';
 import { measureStored } from '../run/stored.js';
 

@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { GateResult } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
-import { messageOf, UserError } from '../../base/errors.js';
+import { explanationOf, UserError } from '../../base/errors.js';
 import { maskerFor } from '../../base/secrets.js';
 import { withoutCiCommands } from '../../base/text.js';
 import { errorComment, toBadge, toBenchmarkJson, toComment } from '../../report/sections/gate.js';
@@ -80,7 +80,7 @@ export async function writeError(
   flags: OutputFlags & CommentFlags,
   context: CommandContext,
 ): Promise<void> {
-  const message = context.signal.aborted ? 'It was stopped.' : maskerFor(context.secrets)(messageOf(error));
+  const message = context.signal.aborted ? 'It was stopped.' : maskerFor(context.secrets)(explanationOf(error));
   const texts = {
     markdown: withoutCiCommands(errorComment(message)),
     junit: flags.junit ? withoutCiCommands((await import('../../report/render/junit.js')).errorJUnit(message)) : '',

@@ -4,7 +4,8 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { writing } from '../../system/files.js';
 import { findUpwards, readAsset, shippedPath } from '../../system/paths.js';
-import { type CommandContext, EXIT } from '../context.js';
+import type { CommandContext } from '../context.js';
+import { EXIT } from '../exit-codes.js';
 import { type Action, positiveNumber } from '../flags.js';
 import type { ServerFiles } from './server.js';
 

@@ -1,7 +1,7 @@
 /** `init --mcp`: the files for one MCP server. */
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { messageOf, UserError } from '../../base/errors.js';
+import { ForeseenError, messageOf, UserError } from '../../base/errors.js';
 import { objectIn, textIn } from '../../base/json.js';
 import { counted, listed } from '../../base/numbers.js';
 import { maskerFor } from '../../base/secrets.js';
@@ -81,6 +81,7 @@ export async function serverFiles(
   findSecrets(program, names);
   context.secrets.push(...names.secrets);
   const connection = await visit({ transport: 'mcp', program }, timeout, context.signal).catch((error: unknown) => {
+    if (!(error instanceof ForeseenError)) throw error;
     throw new UserError(
       `Nothing was written, since the server did not start: ${messageOf(error)}\n` +
         'It gets only basic variables such as PATH and HOME. Put any other before the command: --mcp "NAME=$NAME node server.js".',

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { MeasuredRun } from '../../analysis/measure.js';
-import { UserError } from '../../base/errors.js';
+import { explanationOf, UserError } from '../../base/errors.js';
 import type { Capture, Source } from '../../capture/source.js';
 import { type Header, RECORDING_FILE } from '../../recording/format.js';
 import { reportFileNames, reportFiles } from '../../report/files.js';
@@ -73,9 +73,10 @@ export async function recordRun(source: Source, out: string, context: Context): 
     folder.finish();
     return { dir: folder.dir, run };
   } catch (error) {
-    if (!(error instanceof UserError) || finishedTrials === 0) throw error;
+    if (finishedTrials === 0) throw error;
     throw new UserError(
-      `${error.message} The finished trials are in ${shownPath(folder.unfinished)}, which "toolmeter report" reads.`,
+      `${explanationOf(error)} The finished trials are in ${shownPath(folder.unfinished)}, which "toolmeter report" reads.`,
+      { cause: error },
     );
   } finally {
     folder.release({ keep: finishedTrials > 0 });

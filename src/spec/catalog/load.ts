@@ -14,7 +14,7 @@ export function shippedCatalogData(): CatalogData {
     profiles: readShipped('profiles'),
     fitted: readShipped('fitted.yaml'),
     forecast: readShipped('forecast.yaml'),
-    pricesVersion: MANIFEST.devDependencies['@pydantic/genai-prices'] ?? '',
+    pricesVersion: MANIFEST.dependencies['@pydantic/genai-prices'] ?? '',
   } as CatalogData;
   return shipped;
 }

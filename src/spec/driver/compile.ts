@@ -1,5 +1,6 @@
 /** Fills in a driver's templates for one start of its tool. */
 import { basename, isAbsolute } from 'node:path';
+import { Failure } from '../../base/errors.js';
 import { limitMatching } from '../../base/pattern.js';
 import { shellWord } from '../../base/shell-words.js';
 import type { Outgoing, Target } from '../target.js';
@@ -18,9 +19,9 @@ function wordsOf(call: CallTemplate, values: Values, settings: Settings): string
   for (const template of call.argv ?? []) {
     const isValue = template.startsWith('{{') && placeholdersIn(template).length > 0;
     for (const word of renderWords([template], values)) {
-      if (word.includes('\0')) throw new Error('a command line cannot carry the character NUL.');
+      if (word.includes('\0')) throw new Failure('a command line cannot carry the character NUL.');
       if (isValue && isRefused(word, settings.refuses)) {
-        throw new Error(`the tool would take the value ${JSON.stringify(word)} for an option of its own.`);
+        throw new Failure(`the tool would take the value ${JSON.stringify(word)} for an option of its own.`);
       }
       if (isValue && word.startsWith('-') && settings.endOfOptions && !optionsEnded) words.push(settings.endOfOptions);
       words.push(word);

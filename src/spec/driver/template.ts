@@ -1,5 +1,6 @@
 /** `{{name}}` placeholders. Values are put in once and never read again, so a value may hold anything. */
 
+import { Failure } from '../../base/errors.js';
 import { stringsIn } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
 
@@ -47,7 +48,7 @@ function renderText(template: string, values: Values): unknown {
     const value = Object.hasOwn(values, name) ? values[name] : undefined;
     if (value !== undefined) return filter ? FILTERS[filter]?.(value) : value;
     if (optional) return undefined;
-    throw new Error(`the driver asks for {{${name}}}, and the step gives no "${name}".`);
+    throw new Failure(`the driver asks for {{${name}}}, and the step gives no "${name}".`);
   });
   if (filled.includes(undefined)) return undefined;
   // A placeholder with no text around it keeps its type.

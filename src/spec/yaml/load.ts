@@ -3,7 +3,8 @@
 import { isScalar, stringify } from 'yaml';
 import type * as z from 'zod';
 import { UserError } from '../../base/errors.js';
-import { type Path, valueAt } from '../../base/json.js';
+import { exactNumber } from '../../base/exact-json.js';
+import { type JsonObject, type Path, valueAt } from '../../base/json.js';
 import { groupBy } from '../../base/lists.js';
 import { counted } from '../../base/numbers.js';
 import type { Unsaved } from '../specifier.js';
@@ -29,6 +30,17 @@ function takeAsWritten(problem: Problem, data: unknown, source: YamlDocument): b
   if (typeof node.value === 'string' || typeof parent[key] === 'string') return false;
   parent[key] = node.source;
   return true;
+}
+
+/** The arguments of a call are JSON, where a bare integer is a number, however long. */
+function keepLargeIntegers(data: unknown, path: Path, source: YamlDocument): void {
+  for (const [key, item] of Object.entries(typeof data === 'object' ? (data ?? {}) : {})) {
+    const place = [...path, key];
+    const isArgument = place[2] === 'call' && place[3] === 'args';
+    const { node } = isArgument && typeof item === 'number' && Math.abs(item) >= 2 ** 53 ? source.find(place) : {};
+    if (isScalar(node) && /^-?\d+$/.test(node.source ?? '')) (data as JsonObject)[key] = exactNumber(node.source ?? '');
+    else keepLargeIntegers(item, place, source);
+  }
 }
 
 function refuseAmbiguousNumbers(value: unknown, path: Path, source: YamlDocument): void {
@@ -57,6 +69,7 @@ export function loadYaml<T>(file: string | Unsaved, schema: z.ZodType<T>): YamlF
       `this file has format ${format}, and this toolmeter reads up to ${FORMAT}. Upgrade toolmeter.`,
     );
   }
+  keepLargeIntegers(data, [], source);
   for (;;) {
     const result = schema.safeParse(data, { error: errorMap });
     if (result.success) {

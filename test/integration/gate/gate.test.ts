@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { gate, run, summarise } from '../../../src/index.js';
+import { gate, run, summarise } from '../../../dist/index.js';
 import { call, fakeDriver } from '../../support/fakes.js';
 import { reference } from '../../support/reference.js';
 import { workspace } from '../../support/workspace.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { countTokens } from '../../../src/analysis/tokens/count.js';
-import { main } from '../../../src/commands/main.js';
+import { main } from '../../../dist/commands/main.js';
 import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
 import { workspace } from '../../support/workspace.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { run } from '../../../src/index.js';
+import { run } from '../../../dist/index.js';
 import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
 
 const SERVER = `

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
-import { main } from '../../../src/commands/main.js';
+import { main } from '../../../dist/commands/main.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'toolmeter-count-'));
 afterAll(() => rmSync(cwd, { recursive: true }));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { namedSecret } from '../../../src/base/secrets.js';
 import { contextFor, maskingErrors } from '../../../src/commands/context.js';
-import { run } from '../../../src/index.js';
+import { run } from '../../../dist/index.js';
 import { workspace } from '../../support/workspace.js';
 
 const SECRET = 'a "quoted" secret';

@@ -3,13 +3,15 @@ import { Tiktoken } from 'js-tiktoken/lite';
 import o200k from 'js-tiktoken/ranks/o200k_base';
 import { describe, expect, test, vi } from 'vitest';
 import { countTokens } from '../../../src/analysis/tokens/count.js';
-import { bulkEncoder, encoding, rankOf, referenceEncoder } from '../../../src/analysis/tokens/encoders.js';
+import { mergeByReference } from '../../../src/analysis/tokens/encoders.js';
+import { mergeBytes } from '../../../src/analysis/tokens/merge.js';
 import { piecesOf, sumOverPieces } from '../../../src/analysis/tokens/pieces.js';
+import { vocabulary } from '../../../src/analysis/tokens/vocabulary.js';
 
 const reference = new Tiktoken(o200k);
 const encode = (text: string) => reference.encode(text, [], []);
 
-// Each sits at an edge of the splitting pattern, or where the two libraries disagree.
+// Each sits at an edge of the splitting pattern, or where tokenizers are known to disagree.
 const FRAGMENTS = [
   [' ', '  ', '\n', '\r\n', '\t', '\u00a0', '\u0085', '\ufeff', '\u2028', '\u3000', '\u1680'],
   ['a', 'the', 'Button', 'URL', "'s", "'LL", "'ſ", 'é', '\u0301', '로그인', '日本語', '😀', '\ud83d', '\udc00'],
@@ -33,13 +35,12 @@ describe('countTokens', () => {
   });
 
   test.each([
-    ['js-tiktoken with a lazy vocabulary', referenceEncoder],
-    ["gpt-tokenizer's merger", bulkEncoder],
-  ])('%s gives the same tokens as js-tiktoken', (_name, create) => {
-    const encodePiece = create();
+    ["js-tiktoken with one piece's vocabulary", mergeByReference],
+    ['the merging for long pieces', mergeBytes],
+  ])('%s gives the same tokens as js-tiktoken', (_name, merge) => {
     fc.assert(
       fc.property(text, (value) => {
-        expect(piecesOf(value).flatMap((piece) => encodePiece(piece))).toEqual(encode(value));
+        expect(piecesOf(value).flatMap((piece) => merge(Buffer.from(piece)))).toEqual(encode(value));
       }),
       SEEDED,
     );
@@ -55,10 +56,10 @@ describe('countTokens', () => {
 });
 
 test('the index finds every token of the vocabulary, and no other', () => {
-  const vocabulary = encoding();
+  const { rankOf } = vocabulary();
   const tokens = o200k.bpe_ranks.split(' ').slice(2);
-  expect(tokens.filter((token, rank) => rankOf(token, vocabulary) !== rank)).toEqual([]);
-  expect(rankOf(btoa('no such token'), vocabulary)).toBeUndefined();
+  expect(tokens.filter((token, rank) => rankOf(token) !== rank)).toEqual([]);
+  expect(rankOf(btoa('no such token'))).toBeUndefined();
 });
 
 test('a repeated piece is measured once', () => {

@@ -1,6 +1,6 @@
 /** Several agents that use one tool at the same time, in one set-up. */
 
-import { messageOf } from '../../../base/errors.js';
+import { Failure, withPlace } from '../../../base/errors.js';
 import type { Crowd } from '../../../recording/crowd.js';
 import type { Trial } from '../../../recording/format.js';
 import type { CrowdSetup } from '../../../spec/driver/contention.js';
@@ -93,7 +93,7 @@ export class CrowdAgent implements Agent {
     const [{ setup, site }, index] = [this, this.crowd.length];
     const name = `agent-${index + 1}`;
     const tool = await this.connectTool(name, context).catch((error: unknown) => {
-      throw index === 0 ? error : new Error(`the tool did not start for ${name}: ${messageOf(error)}`);
+      throw index === 0 ? error : withPlace(`the tool did not start for ${name}`, error);
     });
     const lock = setup.lock
       ? await connect({ transport: 'cli', env: { [OWNER_VARIABLE]: name }, skills: [] }, context)
@@ -105,7 +105,7 @@ export class CrowdAgent implements Agent {
     if (setup.keepsBrowser) browsers.follow();
     // The first agent is alone, so its failure is not contention. A later agent's failure shows again in its tasks.
     if (index === 0 && (error || cookiesSent(site.log, name, SIGN_IN).length === 0))
-      throw new Error(`one agent alone could not open its page: ${error ?? 'the server received no request.'}`);
+      throw new Failure(`one agent alone could not open its page: ${error ?? 'the server received no request.'}`);
     this.crowd.push(agent);
   }
 }

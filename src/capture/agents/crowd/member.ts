@@ -1,6 +1,6 @@
 /** One of the agents. It goes on after an error, as an agent would, and keeps what it was told. */
 
-import { messageOf } from '../../../base/errors.js';
+import { ForeseenError } from '../../../base/errors.js';
 import type { Call } from '../../../recording/call.js';
 import { LOCK_VERB } from '../../../recording/crowd.js';
 import { variantFor } from '../../../spec/driver/plan.js';
@@ -97,7 +97,7 @@ export class CrowdMember {
     await ask('release');
   }
 
-  /** False when the work failed. Throws only when the run is stopped. */
+  /** False when the work failed. Throws only when the run is stopped, or toolmeter itself fails. */
   private async attempt(work: () => Promise<unknown>): Promise<boolean> {
     const { tool: session } = this;
     const [earlier, began] = [session.calls.length, performance.now()];
@@ -106,7 +106,8 @@ export class CrowdMember {
       return true;
     } catch (error) {
       session.options.signal.throwIfAborted();
-      this.task.errors.push(messageOf(error));
+      if (!(error instanceof ForeseenError)) throw error;
+      this.task.errors.push(error.message);
       return false;
     } finally {
       this.task.waitedMs += performance.now() - began;

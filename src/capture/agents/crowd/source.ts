@@ -8,7 +8,7 @@ import { DEFAULT_TIMEOUT_SECONDS } from '../../connection/connection.js';
 import { agentsSite } from '../../sites/crowd.js';
 import { serve } from '../../sites/server.js';
 import { bareScenario, type Capture, driverInfo, type Source } from '../../source.js';
-import { runTrial } from '../../trial.js';
+import { runTrial, throwOwnFault } from '../../trial.js';
 import { CrowdAgent, emptyCrowd } from './agent.js';
 
 const DEFAULT_AGENTS = [1, 2, 4, 8];
@@ -39,9 +39,10 @@ async function runCrowd(setup: CrowdSetup, agents: number, options: ContentionOp
   const site = await serve(agentsSite);
   try {
     const agent = new CrowdAgent(setup, site, agents, rounds);
-    const { trial, error } = await runTrial({ driver, site, browser: run.browser, timeoutSeconds, signal }, agent);
-    if (error) signal.throwIfAborted();
-    return { crowd: emptyCrowd(setup, agents), ...trial, scenario: counted(agents, 'agent'), label };
+    const result = await runTrial({ driver, site, browser: run.browser, timeoutSeconds, signal }, agent);
+    if (result.error) signal.throwIfAborted();
+    throwOwnFault(result);
+    return { crowd: emptyCrowd(setup, agents), ...result.trial, scenario: counted(agents, 'agent'), label };
   } finally {
     await site.stop();
   }

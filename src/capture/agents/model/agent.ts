@@ -1,5 +1,6 @@
 /** A real model, which uses one tool until it says that it is done or reaches a limit. */
 
+import { Failure } from '../../../base/errors.js';
 import { counted, dollars } from '../../../base/numbers.js';
 import { recordedModel, type Turn } from '../../../recording/agent-run.js';
 import type { Trial } from '../../../recording/format.js';
@@ -53,7 +54,7 @@ export class ModelAgent implements Agent {
     this.toolbox = new Toolbox(await context.startTool(this.flags, isWatched), allowed, context.screenshots);
     const deadline = new AbortController();
     const timer = setTimeout(
-      () => deadline.abort(new Error(`it reached the limit of ${limits.seconds} s.`)),
+      () => deadline.abort(new Failure(`it reached the limit of ${limits.seconds} s.`)),
       limits.seconds * 1000,
     );
     try {
@@ -82,7 +83,7 @@ export class ModelAgent implements Agent {
     const system = isNative ? instructions : loopSystemPrompt(toolbox.definitions, instructions);
     const opening = [...(system ? [textMessage('system', system)] : []), textMessage('user', task)];
     while (this.answer === undefined) {
-      if (turns.length >= limits.turns) throw new Error(`it reached the limit of ${counted(limits.turns, 'turn')}.`);
+      if (turns.length >= limits.turns) throw new Failure(`it reached the limit of ${counted(limits.turns, 'turn')}.`);
       const kept = turns.slice(-(host.keepExchanges ?? turns.length));
       const tools = isNative ? toolbox.definitions : [];
       const names = this.names.sent(tools.map(({ name }) => name));
@@ -143,7 +144,7 @@ export class ModelAgent implements Agent {
     const { usd } = this.settings.limits;
     const { spentUsd, nextUsd } = this.settings.costs(this.turns, prompt, cut);
     if (spentUsd + nextUsd <= usd) return;
-    throw new Error(
+    throw new Failure(
       `it reached the limit of ${dollars(usd)}: it had spent ${dollars(spentUsd)}, and the next request would cost about ${dollars(nextUsd)}.`,
     );
   }

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../../base/errors.js';
+import { Failure, messageOf, NotMeasuredError } from '../../../base/errors.js';
 import { objectIn } from '../../../base/json.js';
 import { whole } from '../../../base/numbers.js';
 import { excerpt } from '../../../base/text.js';
@@ -11,7 +11,6 @@ import { locatePackage } from '../../../system/packages.js';
 import { MANIFEST } from '../../../system/paths.js';
 import { type Answer, APIS } from '../../../wire/api.js';
 import type { Prompt } from '../../../wire/message.js';
-import { NotMeasuredError } from '../../trial.js';
 import type { ProviderAccess } from './access.js';
 
 /** With the SDKs' back-off, this is about 15 seconds of retries, or as long as the server's retry-after says. */
@@ -36,7 +35,7 @@ export class ProviderError extends NotMeasuredError {
 
 /** Only a conversation that has grown too long can be the tool's doing. */
 export function stopError(stop: NonNullable<Answer['stop']>): Error {
-  if (stop === 'context-limit') return new Error('the conversation outgrew the model.');
+  if (stop === 'context-limit') return new Failure('the conversation outgrew the model.');
   const causes = {
     refusal: 'the model refused the task, or a content filter stopped it.',
     'output-limit': `the model's answer was cut off at the limit of ${whole(MAX_OUTPUT_TOKENS)} output tokens.`,
@@ -54,7 +53,7 @@ function providerError(error: unknown): Error {
   const words = `${message} ${JSON.stringify(body)}`;
   if (typeof status !== 'number') return new ProviderError(`the endpoint gave no answer: ${message}`, false);
   if (status === 413 || (status === 400 && TOO_LONG.test(words)))
-    return new Error(`the conversation outgrew the model: ${message}`);
+    return new Failure(`the conversation outgrew the model: ${message}`);
   const isTemporary = status >= 500 || [408, 409].includes(status) || (status === 429 && !OUT_OF_MONEY.test(words));
   return new ProviderError(`the endpoint answered ${message}`, !isTemporary);
 }

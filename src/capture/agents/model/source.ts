@@ -6,7 +6,7 @@ import type { Driver } from '../../../spec/driver/driver.js';
 import { fillVariables } from '../../../spec/environment.js';
 import { type CellRunner, type CellSetup, type Matrix, matrixSource } from '../../rounds.js';
 import { type Capture, driverInfo, type Source } from '../../source.js';
-import { runTrial, type TrialResult } from '../../trial.js';
+import { runTrial, throwOwnFault, type TrialResult } from '../../trial.js';
 import { replay } from '../scripted/source.js';
 import { ModelAgent, type ModelSettings } from './agent.js';
 import { isSwitch } from './guard.js';
@@ -46,12 +46,14 @@ export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource 
       if (status === 'unsupported' || status === 'not-measured') return;
       // A scenario keeps its task as written, so that no secret is recorded. The model needs the values.
       const task = fillVariables(setup.scenario.task, (name) => run.env[name]);
-      const { trial, secrets, error } = await runTrial(setup, new ModelAgent(settings, task, flags));
+      const result = await runTrial(setup, new ModelAgent(settings, task, flags));
+      const { trial, secrets, error } = result;
       const turns = trial.agent?.turns.length ?? 0;
       const fault = error instanceof ProviderError ? error : undefined;
       const problem = fault && `${settings.access.host}: ${fault.message}`;
       answered ||= turns > 0;
       if (!answered) run.signal.throwIfAborted();
+      if (!answered) throwOwnFault(result);
       if (!answered && problem) throw new UserError(problem);
       // Money was spent, so even a trial that was stopped is stored.
       unstored.push({ trial: { ...trial, round }, secrets });
@@ -60,6 +62,7 @@ export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource 
         `Trial ${round + 1} of ${matrix.rounds}: ${trial.scenario}, ${trial.label}: ${trial.status} (${counted(turns, 'turn')})`,
       );
       run.signal.throwIfAborted();
+      throwOwnFault(result);
       if (fault?.isPermanent) source.problem = problem;
     };
   };

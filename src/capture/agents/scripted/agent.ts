@@ -1,6 +1,6 @@
 /** The scripted agent: the same for every driver. */
 
-import { messageOf } from '../../../base/errors.js';
+import { Failure, withPlace } from '../../../base/errors.js';
 import { mapStrings } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
@@ -43,8 +43,7 @@ class StepFollower {
         if (steps[index + 1]?.verb !== 'dialog') this.refuseOpenDialog(calls);
         if (index === steps.length - 1) await this.observer.lookIfOwed(index);
       } catch (error) {
-        if (error instanceof Rehearsal) throw error;
-        throw new Error(`${step.place}: ${step.verb}: ${messageOf(error)}`, { cause: error });
+        throw withPlace(`${step.place}: ${step.verb}`, error);
       }
     }
   }
@@ -114,11 +113,16 @@ class StepFollower {
     if (step.batch) return { items: step.batch.map((each) => render(variant.each?.[each.verb], ownValues(each))) };
     const values = ownValues(step);
     if (step.custom) return values;
-    if (step.verb === 'goto' || step.verb === 'newTab') values.url = new URL(String(values.url), this.site?.base).href;
+    if (step.verb === 'goto' || step.verb === 'newTab') values.url = this.addressOf(String(values.url));
     if (asked.includes('upstream')) values.upstream = await this.upstreamFor(values);
     if (step.verb === 'selectTab' || step.verb === 'closeTab') values.serial = this.serialOf(Number(values.index));
     if (step.verb === 'closeTab') this.closedTabs.add(Number(values.serial));
     return values;
+  }
+
+  private addressOf(url: string): string {
+    if (URL.canParse(url, this.site?.base)) return new URL(url, this.site?.base).href;
+    throw new Failure(`${JSON.stringify(excerpt(url, 120))} is not an address.`);
   }
 
   /** For a tool that numbers tabs from 1 as they open, and never uses a number again. */
@@ -142,12 +146,13 @@ class StepFollower {
 
     const links = calls.flatMap((call) => this.session.imageLinks(call));
     const paths = links.length > 0 ? links : [step.args.file].filter((file) => typeof file === 'string');
-    if (paths.length === 0) throw new Error('the tool reported success, and gave neither a picture nor a link to one.');
+    if (paths.length === 0)
+      throw new Failure('the tool reported success, and gave neither a picture nor a link to one.');
     for (const path of new Set(paths)) {
       this.screenshots.push(this.session.open(path));
       if (!step.view) continue;
       const { reply } = await this.session.read(path, 'image', { step: index, verb: step.verb });
-      if (reply[0]?.type !== 'image') throw new Error(`${path} is not a picture.`);
+      if (reply[0]?.type !== 'image') throw new Failure(`${path} is not a picture.`);
     }
   }
 
@@ -156,11 +161,12 @@ class StepFollower {
     const text = calls.map((call) => this.session.withoutEcho(call)).join('\n');
     const had = `It had: ${excerpt(text, 300) || 'nothing'}`;
     if (shows !== undefined && !tidy(text).includes(tidy(this.withKept(shows)))) {
-      throw new Error(`the reply did not hold ${JSON.stringify(shows)}. ${had}`);
+      throw new Failure(`the reply did not hold ${JSON.stringify(shows)}. ${had}`);
     }
     for (const [name, pattern] of Object.entries(keep)) {
       const found = findInReplies(calls, pattern);
-      if (found === undefined) throw new Error(`nothing in the reply matches /${pattern}/, to keep as ${name}. ${had}`);
+      if (found === undefined)
+        throw new Failure(`nothing in the reply matches /${pattern}/, to keep as ${name}. ${had}`);
       this.kept.set(name, found);
     }
   }
@@ -169,7 +175,7 @@ class StepFollower {
   private refuseOpenDialog(calls: Call[]): void {
     const pattern = this.session.driver.settings.replies?.dialog;
     const dialog = pattern && findInReplies(calls.slice(-1), pattern);
-    if (dialog) throw new Error(`a dialog is open (${excerpt(dialog, 160)}). Answer it with a "dialog" step.`);
+    if (dialog) throw new Failure(`a dialog is open (${excerpt(dialog, 160)}). Answer it with a "dialog" step.`);
   }
 }
 
@@ -196,7 +202,7 @@ export function scriptedAgent(steps: Step[], plan: Plan, policy: Policy, pauses:
 export async function takeSteps(steps: Step[], context: TrialContext, waitMs = 0): Promise<void> {
   const { driver, site } = context.setup;
   const plan = planCell({ steps, site }, driver);
-  if ('unsupported' in plan) throw new Error(plan.unsupported);
+  if ('unsupported' in plan) throw new Failure(plan.unsupported);
   try {
     await scriptedAgent(steps, plan, 'needed', new Map(), waitMs).act(context);
   } catch (error) {

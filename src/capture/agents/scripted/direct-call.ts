@@ -1,4 +1,6 @@
 /** The `call` step: one request to an MCP server, with no verb between. */
+import { Failure } from '../../../base/errors.js';
+import { exactNumber } from '../../../base/exact-json.js';
 import { type JsonObject, mapStrings, type Path, valueAt } from '../../../base/json.js';
 import { didYouMean } from '../../../base/nearest.js';
 import { excerpt } from '../../../base/text.js';
@@ -23,28 +25,28 @@ function refuseUnknownArgument({ name, args, fails }: Asked, schema: unknown): v
   const [unknown] = fails ? [] : unknownArguments(args, schema);
   if (!unknown) return;
   const { path, known } = unknown;
-  throw new Error(`${name} has no argument "${path.join('.')}".${didYouMean(String(path.at(-1)), known)}`);
+  throw new Failure(`${name} has no argument "${path.join('.')}".${didYouMean(String(path.at(-1)), known)}`);
 }
 
 async function toolArguments(asked: Asked, { connection }: Session): Promise<JsonObject> {
-  const { name, args, written } = asked;
+  const { name, args, written, fails } = asked;
   await connection.beforeCall?.({ type: 'tool', name, args });
   const tools = connection.offers?.tools() ?? [];
   const schema = tools.find((tool) => tool.name === name)?.inputSchema;
   const names = tools.map((tool) => tool.name);
-  if (!schema) throw new Error(`the server has no tool "${name}".${didYouMean(name, names)}`);
+  if (!schema) throw new Failure(`the server has no tool "${name}".${didYouMean(name, names)}`);
   refuseUnknownArgument(asked, schema);
-  // A kept value is text, whatever it was in the reply.
-  const isKeptNumber = (text: string, path: Path): boolean =>
-    valueAt(written, path) !== text && /^-?\d+(\.\d+)?$/.test(text) && takesOnlyNumbers(schema, path);
-  return mapStrings(args, (text, path) => (isKeptNumber(text, path) ? Number(text) : text));
+  // A value that was kept, or read from the environment, is text, whatever it stands for.
+  const isNumber = (text: string, path: Path): boolean =>
+    (!fails || valueAt(written, path) !== text) && /^-?\d+(\.\d+)?$/.test(text) && takesOnlyNumbers(schema, path);
+  return mapStrings(args, (text, path) => (isNumber(text, path) ? exactNumber(text) : text));
 }
 
 async function promptArguments(asked: Asked, offers: Offers | undefined): Promise<JsonObject> {
   const { name, args } = asked;
   const { prompts = [], nextCursor } = (await offers?.prompts().catch(() => undefined)) ?? {};
   const [prompt, names] = [prompts.find((each) => each.name === name), prompts.map((each) => each.name)];
-  if (!prompt && !nextCursor) throw new Error(`the server has no prompt "${name}".${didYouMean(name, names)}`);
+  if (!prompt && !nextCursor) throw new Failure(`the server has no prompt "${name}".${didYouMean(name, names)}`);
   refuseUnknownArgument(asked, {
     properties: Object.fromEntries(prompt?.arguments?.map((each) => [each.name, {}]) ?? []),
   });
@@ -68,7 +70,7 @@ export async function callDirectly(asked: Asked, session: Session, purpose: Purp
   const call = await session.send({ type: 'tool', name: kind === 'tool' ? name : FETCHES[kind], args }, purpose);
   if (fails && !call.isError) {
     const answer = excerpt(textOf(call.reply) || (call.structured ?? ''), 300) || 'nothing';
-    throw new Error(`it should fail, and the server answered: ${answer}`);
+    throw new Failure(`it should fail, and the server answered: ${answer}`);
   }
   if (!fails) expectSuccess(call, call.isError && kind === 'resource' ? await nearestResource(name, offers) : '');
   return call;

@@ -1,5 +1,6 @@
 /** What a step needs of the page, and whether a view of it is enough. */
 
+import { Failure } from '../../../base/errors.js';
 import { matchIn } from '../../../base/pattern.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
@@ -77,7 +78,7 @@ export function elementOf(target: ElementTarget, view: View): PageNode {
   const found = matchesOf(target, view);
   if (target.nth === undefined && found.length > 1) {
     const offered = spellingsOf(view.tree, found, target).join(' or ') || 'an nth, from 0';
-    throw new Error(`the page has ${found.length} of ${describeTarget(target)}. To pick one, write ${offered}.`);
+    throw new Failure(`the page has ${found.length} of ${describeTarget(target)}. To pick one, write ${offered}.`);
   }
   return nodeOf(target, view) as PageNode;
 }

@@ -1,5 +1,6 @@
 /** What the agent knows of the page, and when it pays to look. It knows only what it has been charged for. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, ForeseenError } from '../../../base/errors.js';
 import type { Call } from '../../../recording/call.js';
 import type { Policy } from '../../../recording/format.js';
 import { PageTree } from '../../../recording/reply/tree.js';
@@ -24,7 +25,7 @@ const PAUSE_MARGIN_MS = 300;
 export type Pauses = Map<number, { pauseMs: number; wholePage?: boolean; isBrief?: boolean }>;
 
 /** The trial only showed when to look, and is not counted. */
-export class Rehearsal extends Error {}
+export class Rehearsal extends ForeseenError {}
 
 /** Makes a call that shows the page, and reads the file if the reply only links to one. */
 export async function readPage(
@@ -167,7 +168,7 @@ export class Observer {
       await this.look(step, undefined, polls === 0 ? 0 : POLL_MS);
       const unmet = await this.unmet(needs);
       if (!unmet) break;
-      if (performance.now() > deadline) throw new Error(problemWith(unmet, this.view as View, this.waitMs));
+      if (performance.now() > deadline) throw new Failure(problemWith(unmet, this.view as View, this.waitMs));
     }
     const waited = performance.now() - missed.endedAt;
     // The earlier look can wait instead, unless the content that it found has gone by now.

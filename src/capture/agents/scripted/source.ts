@@ -8,7 +8,7 @@ import { reportProgress } from '../../../system/context.js';
 import { findProgram } from '../../../system/programs.js';
 import { type CellSetup, type Matrix, matrixSource } from '../../rounds.js';
 import type { Capture, Source } from '../../source.js';
-import { resultWith, runTrial, type TrialResult } from '../../trial.js';
+import { resultWith, runTrial, throwOwnFault, type TrialResult } from '../../trial.js';
 import { scriptedAgent } from './agent.js';
 import { type Pauses, Rehearsal } from './observer.js';
 
@@ -24,7 +24,7 @@ function withRehearsalHint(result: TrialResult, { site, before }: Scenario): Tri
   return { ...result, trial: { ...result.trial, reason } };
 }
 
-/** One counted trial of a cell, after as many rehearsals as its late content takes. It throws only when stopped. */
+/** One counted trial of a cell, after as many rehearsals as its late content takes. A failure of the tool is a result. */
 export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): Promise<TrialResult> {
   const { scenario, driver, signal } = setup;
   if (driver.absent) return resultWith(setup, 'not-measured', driver.absent);
@@ -38,6 +38,7 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
     const agent = scriptedAgent(scenario.steps, plan, policy, pauses, scenario.waitSeconds * 1000);
     const result = await runTrial(setup, agent);
     if (result.error) signal.throwIfAborted();
+    throwOwnFault(result);
     if (result.wasLate && lateStarts < MAX_LATE_STARTS) lateStarts++;
     else if (!(result.error instanceof Rehearsal)) return rehearsals > 0 ? withRehearsalHint(result, scenario) : result;
   }

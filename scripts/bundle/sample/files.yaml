@@ -1,6 +1,0 @@
-name: files
-transport: mcp
-command: "{{node}}"
-args: ["{{driverDir}}/../../perf/server.js"]
-verbs:
-  read: { tool: read, args: { path: "{{driverDir}}/{{name}}" } }

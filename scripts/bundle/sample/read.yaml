@@ -1,2 +1,0 @@
-steps:
-  - do: { verb: read, with: { name: read.yaml }, shows: steps }
