@@ -6,6 +6,7 @@
 import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
 import { codeOf, messageOf, UserError } from '../src/base/errors.js';
+import { Secrets } from '../src/base/secrets/secrets.js';
 import { oneLine } from '../src/base/text.js';
 import { EXIT } from '../src/commands/exit-codes.js';
 import { publish, refuseForeignFiles } from '../src/commands/run/folder.js';
@@ -40,7 +41,7 @@ async function main(signal: AbortSignal): Promise<number> {
   refuseForeignFiles(shippedPath('reports'), [REPORT]);
   for (const [index, name] of names.entries()) {
     say(`Run ${index + 1} of ${names.length}: ${name}`);
-    await makeRun(name, RUNS_DIR, { cwd: CLAIMS_DIR, env: process.env, signal, say, secrets: [] });
+    await makeRun(name, RUNS_DIR, { cwd: CLAIMS_DIR, env: process.env, signal, say, secrets: new Secrets() });
   }
   const evidence = await readEvidence(RUNS_DIR);
   const judged = CLAIMS.map((claim) => judge(claim, evidence));

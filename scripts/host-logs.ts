@@ -11,6 +11,7 @@ import { promptTokens } from '../src/analysis/billing/prompt.js';
 import { longText, probeCall, SHORT_TEXT, SKILL, serverWith } from '../src/analysis/calibration/samples.js';
 import { REFERENCE_METER } from '../src/analysis/tokens/trial.js';
 import { UserError } from '../src/base/errors.js';
+import { Secrets } from '../src/base/secrets/secrets.js';
 import { installHost } from '../src/capture/hosts/install.js';
 import { hostRunner } from '../src/capture/hosts/session.js';
 import { KEEP_LIMITS } from '../src/capture/transcripts/kept-calls.js';
@@ -45,8 +46,15 @@ const CONVERSATIONS: Record<string, Conversation> = {
 };
 
 const { signal } = new AbortController();
-const context = { cwd: process.cwd(), env: process.env, signal, say: console.error, secrets: [] };
-const importing = { catalog: loadCatalog(), dialects: [], meter: REFERENCE_METER, limits: KEEP_LIMITS, signal };
+const context = { cwd: process.cwd(), env: process.env, signal, say: console.error, secrets: new Secrets() };
+const importing = {
+  catalog: loadCatalog(),
+  dialects: [],
+  meter: REFERENCE_METER,
+  limits: KEEP_LIMITS,
+  signal,
+  secrets: context.secrets,
+};
 
 /** What was played, and what the host's log says of it. */
 async function play(pairing: Pairing, conversation: Conversation): Promise<Record<'played' | 'logged', object>> {

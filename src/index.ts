@@ -6,6 +6,7 @@ import { judge } from './analysis/gate/judge.js';
 import type { GateResult } from './analysis/gate/verdict.js';
 import { type Summary, summaryOf } from './analysis/summary.js';
 import { UserError } from './base/errors.js';
+import { Secrets } from './base/secrets/secrets.js';
 import { contextFor, maskingErrors } from './commands/context.js';
 import { readBaseline } from './commands/gate/baseline-file.js';
 import { type BenchOptions, planBench, runBench } from './commands/run/options.js';
@@ -70,7 +71,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   const { signal = new AbortController().signal, onProgress } = options;
   const stderr = (line: string): void => onProgress?.(line.trimEnd());
   const context = contextFor({ cwd: process.cwd(), env: process.env, signal, stdout: stderr, stderr });
-  return maskingErrors(context, async () => {
+  return maskingErrors(context.secrets, async () => {
     const [scenarios, drivers] = [specifiers('scenario', options.scenarios), specifiers('driver', options.drivers)];
     const finished = await runBench(
       await planBench({ ...options, scenarios, drivers }, { dir: context.cwd }, context),
@@ -82,7 +83,8 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 
 /** The summary of a stored run, priced again if models or hosts are given. It writes nothing. */
 export async function summarise(runs: Runs, pricing: { models?: string[]; hosts?: string[] } = {}): Promise<Summary> {
-  return summaryOf(await measureStored(folders(runs), pricing));
+  const secrets = new Secrets(process.env);
+  return maskingErrors(secrets, async () => summaryOf(await measureStored(folders(runs), pricing, { secrets })));
 }
 
 /** Judges a run by a baseline, by fixed limits, or by both. The rules are those of `gate` in toolmeter.yaml. */
@@ -94,5 +96,9 @@ export async function gate(
   if (error) throw new UserError(z.prettifyError(error));
   if (!baseline && !needsNoBaseline(rules)) throw new UserError('gate() needs a baseline, a budget or a latency rule.');
   const [path] = baseline ? folders(baseline) : [];
-  return judge(await measureStored(folders(runs)), path ? await readBaseline(path) : undefined, rules);
+  const secrets = new Secrets(process.env);
+  return maskingErrors(secrets, async () => {
+    const measured = await measureStored(folders(runs), {}, { secrets });
+    return judge(measured, path ? await readBaseline(path, secrets) : undefined, rules);
+  });
 }

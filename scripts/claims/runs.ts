@@ -1,5 +1,6 @@
 /** The releases that the claims are about, and the runs that measure them. Claims share runs. */
 
+import { Secrets } from '../../src/base/secrets/secrets.js';
 import type { BenchOptions } from '../../src/commands/run/options.js';
 import { readDriver } from '../../src/spec/driver/load.js';
 import type { Specifier } from '../../src/spec/specifier.js';
@@ -17,7 +18,7 @@ export interface Release {
 }
 
 function today(driver: string): Release {
-  return { driver, version: readDriver(driver, CLAIMS_DIR, { env: process.env, secrets: [] }).version };
+  return { driver, version: readDriver(driver, CLAIMS_DIR, { env: process.env, secrets: new Secrets() }).version };
 }
 
 const mcp = (version: string): Release => ({ driver: 'playwright-mcp', version });

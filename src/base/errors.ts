@@ -34,7 +34,7 @@ function firstFrameOf({ stack = '' }: Error): string | undefined {
 
 /** For an error from a library that talks to a tool, where any other kind of error may be the tool's doing. */
 export function isProgrammingError(error: unknown): boolean {
-  if (/MODULE_NOT_FOUND$/.test(codeOf(error) ?? '')) return true;
+  if (codeOf(error)?.endsWith('MODULE_NOT_FOUND')) return true;
   if (!(error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError)) return false;
   // Node uses TypeError for a lost connection, and for an address or a header that it refuses.
   return !error.cause && !firstFrameOf(error)?.includes('node:');

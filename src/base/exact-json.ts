@@ -3,7 +3,7 @@
  * Such an integer is held as `{ "$integer": "DIGITS" }`, which any code can copy and store as it does other JSON.
  */
 import { parse } from 'lossless-json';
-import { isObject } from './json.js';
+import { isObject, jsonIn } from './json.js';
 
 const HELD = /\{"\$integer":"(-?\d+)"\}/g;
 
@@ -27,6 +27,12 @@ export function mayHoldLargeInteger(json: string): boolean {
 /** It throws as JSON.parse does. */
 export function parseExactly(json: string): unknown {
   return parse(json, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue });
+}
+
+/** As `jsonIn`. */
+export function exactJsonIn(text: string): unknown {
+  const value = jsonIn(text);
+  return value !== undefined && mayHoldLargeInteger(text) ? parseExactly(text) : value;
 }
 
 /** Writes those integers as numbers again, in a text that JSON.stringify made. */

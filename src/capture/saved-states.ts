@@ -1,6 +1,6 @@
 /** The signed-in states that a trial used, whose values are secrets. */
 import { join } from 'node:path';
-import { isDistinctive, namedSecret, type Secret } from '../base/secrets.js';
+import { isDistinctive, namedSecret, type Secret } from '../base/secrets/mask.js';
 import type { Step } from '../spec/scenario/scenario.js';
 import { type SavedState, stateIn } from '../spec/scenario/state.js';
 import { readText } from '../system/text-files.js';

@@ -4,7 +4,7 @@
  * recording, and its time on the clock.
  */
 
-import type { Secret } from '../base/secrets.js';
+import type { Secret } from '../base/secrets/mask.js';
 import type { DriverInfo, Header, RunOrigin, ScenarioInfo, Trial } from '../recording/format.js';
 import type { Driver } from '../spec/driver/driver.js';
 import type { Scenario, Step } from '../spec/scenario/scenario.js';

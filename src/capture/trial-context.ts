@@ -1,6 +1,6 @@
 /** What one trial has around it. It is made for the trial, and removed afterwards. */
 
-import { copyFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Failure } from '../base/errors.js';
 import type { Warning } from '../recording/warning.js';
@@ -13,6 +13,7 @@ import type { Target } from '../spec/target.js';
 import { VIEWPORT } from '../system/browser.js';
 import { BrowserWatch } from '../system/browser-watch.js';
 import { writing } from '../system/files.js';
+import { copyWithoutLinks } from '../system/folders.js';
 import { allowToRun, findProgram } from '../system/programs.js';
 import { Sandbox } from '../system/sandbox.js';
 import { freePort } from '../system/servers.js';
@@ -75,7 +76,7 @@ export class TrialContext implements ConnectOptions {
   copyInputs(): void {
     const { workDir } = this.sandbox;
     const { fixtures, inputs = {} } = this.setup.scenario ?? {};
-    if (fixtures) cpSync(fixtures, workDir, { recursive: true, dereference: true });
+    if (fixtures) copyWithoutLinks(fixtures, workDir);
     for (const [name, from] of Object.entries(inputs)) copyFileSync(from, place(workDir, name));
   }
 

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { explanationOf, ForeseenError, messageOf, NotMeasuredError } from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
-import type { Secret } from '../base/secrets.js';
+import type { Secret } from '../base/secrets/mask.js';
 import { emptyTrial, type Status, type Trial } from '../recording/format.js';
 import { type Warning, warnIf } from '../recording/warning.js';
 import type { Driver } from '../spec/driver/driver.js';

@@ -90,11 +90,7 @@ async function calibrate(
       `${name} is set up here for models of ${listed(providers)}, and ${model.id} is one of ${model.provider}.`,
     );
   const stored = runDir
-    ? await measureStored(
-        [resolve(context.cwd, runDir)],
-        { models: [model.id], hosts: ['api'], overrides },
-        context.signal,
-      )
+    ? await measureStored([resolve(context.cwd, runDir)], { models: [model.id], hosts: ['api'], overrides }, context)
     : undefined;
 
   const host = await installHost(launch, version ?? launch.version, context);

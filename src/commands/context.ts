@@ -1,6 +1,6 @@
 /** The one exit for a command's output. Commands get this and never the streams, so no output can skip masking. */
 
-import { isDistinctive, type Masker, maskerFor, type Secret } from '../base/secrets.js';
+import { Secrets } from '../base/secrets/secrets.js';
 import { oneLine, withoutCiCommands } from '../base/text.js';
 import type { Stdio } from '../capture/proxy/relay.js';
 import { maskFields } from '../recording/mask-fields.js';
@@ -31,6 +31,8 @@ export interface Io {
 
 export interface CommandContext extends Context, Pick<Io, 'ask'> {
   stdio: () => Stdio;
+  /** A text or some data without its secrets, for a file that is neither a recording nor a draft. */
+  masked: <T>(value: T) => T;
   print: (text: string) => void;
   /** Prints blocks, after an empty line. */
   show: (blocks: Block[]) => void;
@@ -46,12 +48,15 @@ export function contextFor(io: Io): CommandContext {
     write(text);
   };
   const [stdout, stderr] = [after(io.stdout), after(io.stderr)];
-  const secrets: Secret[] = [];
-  // Short secrets are masked in the recording and in errors. Here they would also match our own words and numbers.
-  const masker = (): Masker => maskerFor(secrets.filter(isDistinctive));
-  const safe = (text: string): string => withoutCiCommands(masker()(text));
-  const line = (message: string): string => withoutCiCommands(oneLine(masker()(message)));
+  const secrets = new Secrets(env);
+  const masked = <T>(value: T): T => {
+    secrets.findIn(value);
+    return maskFields(value, secrets.maskOwnText);
+  };
+  const safe = (text: string): string => withoutCiCommands(masked(text));
+  const line = (message: string): string => withoutCiCommands(oneLine(masked(message)));
   return {
+    masked,
     cwd,
     env,
     signal,
@@ -61,21 +66,26 @@ export function contextFor(io: Io): CommandContext {
     say: (message) => stderr(`${line(message)}\n`),
     progress: (done, total, message) => progress.update(done, total, line(message)),
     print: (text) => stdout(safe(text)),
-    show: (blocks) => stdout(safe(`\n${toTerminal(blocks)}`)),
+    show: (blocks) => stdout(safe(`\n${toTerminal(masked(blocks))}`)),
     // An escape keeps the value as it is, and no CI runner takes it for a command.
-    printJson: (value) =>
-      stdout(`${JSON.stringify(maskFields(value, masker())).replace(/##(?=\w*\[)/g, '#\\u0023')}\n`),
+    printJson: (value) => stdout(`${JSON.stringify(masked(value)).replace(/##(?=\w*\[)/g, '#\\u0023')}\n`),
   };
 }
 
-/** Runs some work, and masks any error that it throws. */
-export async function maskingErrors<T>({ secrets }: Context, work: () => Promise<T>): Promise<T> {
+/** A tool's output may be in an error's message, so even a short secret is masked there. */
+export function maskedError(text: string, secrets: Secrets): string {
+  secrets.findIn(text);
+  return secrets.mask(text);
+}
+
+/** For the library: runs some work, and masks any error that it throws. */
+export async function maskingErrors<T>(secrets: Secrets, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof Error) || secrets.length === 0) throw error;
-    const mask = maskerFor(secrets);
-    const masked = { message: mask(error.message), stack: mask(error.stack ?? ''), cause: undefined };
+    if (!(error instanceof Error)) throw error;
+    const message = maskedError(error.message, secrets);
+    const masked = { message, stack: secrets.mask(error.stack ?? ''), ...(secrets.count > 0 && { cause: undefined }) };
     for (const [name, value] of Object.entries(masked)) Object.defineProperty(error, name, { value });
     throw error;
   }

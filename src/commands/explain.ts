@@ -33,9 +33,9 @@ function chosen(cells: Cell[], flag: string, names: string[] | undefined, nameOf
   return cells.filter((cell) => names?.includes(nameOf(cell)) ?? true);
 }
 
-async function explainRun(path: string, flags: ExplainFlags, { cwd, signal }: CommandContext): Promise<Outcome> {
-  const overrides = await overridesOf(loadConfig(cwd, flags.config), signal);
-  const run = await measureStored([path], { models: flags.model, hosts: flags.host, overrides }, signal);
+async function explainRun(path: string, flags: ExplainFlags, context: CommandContext): Promise<Outcome> {
+  const overrides = await overridesOf(loadConfig(context.cwd, flags.config), context.signal);
+  const run = await measureStored([path], { models: flags.model, hosts: flags.host, overrides }, context);
   const ofScenarios = chosen(run.cells, 'scenario', flags.scenario, ({ scenario }) => scenario.name);
   const cells = chosen(ofScenarios, 'driver', flags.driver, ({ driver }) => driver.label);
   const notes = cells

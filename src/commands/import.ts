@@ -3,9 +3,7 @@ import { parse, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { REFERENCE_METER } from '../analysis/tokens/trial.js';
 import { UserError } from '../base/errors.js';
-import { stringsIn } from '../base/json.js';
 import { counted } from '../base/numbers.js';
-import { maskerFor, namedSecret, type Secret } from '../base/secrets.js';
 import { readTrace } from '../capture/traces/archive.js';
 import { itemsOf } from '../capture/traces/steps.js';
 import { Draft } from '../capture/transcripts/draft/draft.js';
@@ -15,7 +13,6 @@ import { type Imported, importSource, importTranscripts } from '../capture/trans
 import { loadDialects } from '../capture/transcripts/tools/dialect.js';
 import { type Block, list } from '../report/document.js';
 import { loadCatalog } from '../spec/catalog/load.js';
-import { secretVariables } from '../spec/client-config/secrets.js';
 import { loadConfig } from '../spec/config.js';
 import { writeAtomically } from '../system/files.js';
 import { isFolder, readStart, shownPath } from '../system/text-files.js';
@@ -25,7 +22,6 @@ import { type Action, folder, repeatable, withConfig } from './flags.js';
 import { printDigest, recordRun } from './run/record.js';
 
 const MOST_REMARKS = 20;
-const SHORTEST_KEY = 8;
 const ZIP_START = 'PK\u0003\u0004';
 
 interface ImportFlags {
@@ -58,22 +54,6 @@ function writeDraft(
   return [{ paragraph: `Draft scenario: ${shownPath(path)}${caveat}` }, ...list(shown)];
 }
 
-/** A transcript does not mark its secrets, so it is searched for the values of variables whose names suggest one. */
-function secretsIn(content: unknown, env: NodeJS.ProcessEnv): Secret[] {
-  const candidates = secretVariables(env).filter(([, value]) => value.length >= SHORTEST_KEY);
-  if (candidates.length === 0) return [];
-  const text = stringsIn(content)
-    .map((each) => each.text)
-    .join('\n');
-  return candidates
-    .map(([name, value]) => namedSecret(name, value))
-    .filter((secret) => maskerFor([secret])(text) !== text);
-}
-
-function keptContent({ trial: { calls, agent } }: Imported): unknown {
-  return [calls, agent.firstRequest, agent.turns.flatMap(({ opening = [], added = [] }) => [...opening, ...added])];
-}
-
 /** A trace has no tokens, so it gives a draft and no run. */
 function importTrace(path: string, draftPath: string | undefined, context: CommandContext): number {
   if (!draftPath)
@@ -81,15 +61,14 @@ function importTrace(path: string, draftPath: string | undefined, context: Comma
       `${shownPath(path)} is a Playwright trace, which has no tokens. Add --scenario FILE for a draft scenario.`,
     );
   const trace = readTrace(path);
-  const items = itemsOf(trace);
-  context.secrets.push(...secretsIn(items, context.env));
+  const items = itemsOf(trace, context.secrets);
   const about = {
     name: parse(draftPath).name,
     task: trace.title?.split(' › ').at(-1) ?? '',
     source: 'a Playwright trace',
   };
   const remarks = items.filter((item) => typeof item === 'string');
-  context.show(writeDraft(draftYaml(items, about, maskerFor(context.secrets)), remarks, draftPath, 'trace'));
+  context.show(writeDraft(draftYaml(items, about, context.secrets), remarks, draftPath, 'trace'));
   return EXIT.ok;
 }
 
@@ -105,11 +84,13 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
     return importTrace(first, draftPath, context);
   const { overrides } = loadConfig(context.cwd, flags.config);
   const catalog = loadCatalog(overrides);
-  const draft = draftPath ? new Draft() : undefined;
+  const draft = draftPath ? new Draft(context.secrets, 'all') : undefined;
   const dialects = loadDialects(flags.driver ?? [], context);
-  const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal: context.signal };
+  const { signal, secrets } = context;
+  const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal, secrets };
   const { runs, faults } = await importTranscripts(paths, settings);
-  context.secrets.push(...secretsIn(runs.map(keptContent), context.env));
+  // A late transcript may show that a value in an early one is a secret.
+  for (const run of runs) secrets.findIn([run.scenario, run.trial]);
   const { scenario, trial } = runs[0] as Imported;
   const { host, models } = trial.agent;
   // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.
@@ -118,8 +99,7 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const finished = await recordRun(source, flags.out ?? 'reports/import', context);
   printDigest(finished, context);
   if (draft && draftPath) {
-    const yaml = draft.toYaml(scenario.name, scenario.task, context.secrets);
-    context.secrets.push(...draft.secrets);
+    const yaml = draft.toYaml(scenario.name, scenario.task);
     const next = `It calls the server ${draft.server}. For a driver that starts it, run toolmeter init --mcp "COMMAND".`;
     context.show([
       ...writeDraft(yaml, draft.remarks(), draftPath, 'transcript'),

@@ -4,7 +4,7 @@ import { hasPrice, noPriceMessage } from '../analysis/billing/prices.js';
 import { UserError } from '../base/errors.js';
 import { didYouMean } from '../base/nearest.js';
 import { counted, dollars } from '../base/numbers.js';
-import { namedSecret } from '../base/secrets.js';
+import { namedSecret } from '../base/secrets/mask.js';
 import { accessFor, KEY_VARIABLES, PROVIDERS, type ProviderChoice } from '../capture/agents/model/access.js';
 import { isSwitch } from '../capture/agents/model/guard.js';
 import { connectProvider } from '../capture/agents/model/provider.js';
@@ -60,7 +60,7 @@ async function live(given: CommandContext, scenario: string, flags: LiveFlags): 
   const costs = costMeter({ model, host, api: access.api }, new Date());
 
   const isReal = access.key.length >= SHORTEST_REAL_KEY;
-  if (isReal) given.secrets.push(namedSecret(access.keyVariable, access.key));
+  if (isReal) given.secrets.declare(namedSecret(access.keyVariable, access.key));
   // No tool, site or installer gets the key, under any name.
   const env = Object.entries(given.env).filter(
     ([name, value]) => !KEY_VARIABLES.includes(name) && !(isReal && value?.includes(access.key)),

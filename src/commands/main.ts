@@ -8,7 +8,7 @@ import { explanationOf } from '../base/errors.js';
 import { printable, withoutCiCommands } from '../base/text.js';
 import { MANIFEST } from '../system/paths.js';
 import { refuseWindows } from '../system/platform.js';
-import { type CommandContext, contextFor, type Io, maskingErrors } from './context.js';
+import { type CommandContext, contextFor, type Io, maskedError } from './context.js';
 import { EXIT } from './exit-codes.js';
 import type { Action } from './flags.js';
 
@@ -70,14 +70,14 @@ async function runCommand(argv: string[], io: Io, context: CommandContext): Prom
     .version(MANIFEST.version)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ writeOut: io.stdout, writeErr: io.stderr })
+    .configureOutput({ writeOut: io.stdout, writeErr: (text) => io.stderr(context.masked(text)) })
     .addHelpText('after', `${examples(EXAMPLES)}\n${EXIT_CODES}`);
   let code: number = EXIT.ok;
   const action: Action =
     (work) =>
     async (...args) => {
       refuseWindows();
-      code = await maskingErrors(context, async () => work(context, ...args));
+      code = await work(context, ...args);
     };
   const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
   let module: CommandModule | undefined;
@@ -112,7 +112,8 @@ export async function main(argv: string[], io: Io): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
     // This ends the progress line of a run that did not finish.
     context.print('');
-    io.stderr(io.signal.aborted ? 'Stopped.\n' : `${withoutCiCommands(printable(explanationOf(error)))}\n`);
+    const message = io.signal.aborted ? 'Stopped.' : maskedError(explanationOf(error), context.secrets);
+    io.stderr(`${withoutCiCommands(printable(message))}\n`);
     return EXIT.badInput;
   }
 }

@@ -32,7 +32,7 @@ async function report(
   const config = loadConfig(context.cwd, flags.config);
   const overrides = await overridesOf(config, context.signal);
   const choice = { models: flags.model, hosts: flags.host, overrides, runsPerDay: config.runsPerDay };
-  const run = await measureRecordings(paths, choice, context.signal);
+  const run = await measureRecordings(paths, choice, context);
   const own = paths.length === 1 ? paths.find((path) => statSync(path).isDirectory()) : undefined;
   const dir = resolve(context.cwd, flags.out ?? own ?? 'reports/merged');
   if (dir === own && run.cells.length === 0 && !run.contention) refuseEmptyKilledRun(dir);

@@ -79,12 +79,15 @@ export async function confirm(planned: Planned[], context: CommandContext): Prom
   if (!/^y(es)?$/i.test((await context.ask('Go on? [y/N] ')).trim())) throw new UserError('Nothing was started.');
 }
 
-export function startServers(
+export async function startServers(
   planned: Planned[],
   timeoutSeconds: number | undefined,
   context: CommandContext,
 ): Promise<(ListedServer | Unmeasured)[]> {
   for (const { name, target, shown } of planned.filter((server) => 'target' in server))
     context.say(`${target.remote ? 'Connecting to' : 'Starting'} ${name}: ${shown}`);
-  return listDefinitions(planned, timeoutSeconds, context.signal);
+  const answers = await listDefinitions(planned, timeoutSeconds, context.signal);
+  // Output may quote only a part of a definition, which would no longer show what it is.
+  context.secrets.findIn(answers.map((answer) => 'upfront' in answer && answer.upfront));
+  return answers;
 }

@@ -3,7 +3,8 @@
  * and observed, and no estimate, so that a better estimator improves every stored run.
  *
  * A recording is one JSON Lines file: a header, then each trial as it finishes, then an end. A long payload is
- * written once, on a line of its own, and trials refer to it by its hash.
+ * written once, on a line of its own, and trials refer to it by its hash. A session through the proxy is one trial,
+ * which grows by a line for each `call`, and for each `update` of its other fields.
  */
 
 import * as z from 'zod';
@@ -15,7 +16,7 @@ import { pageSketchSchema } from './page-sketch.js';
 import { replySyntaxSchema } from './reply/syntax.js';
 import { warningSchema } from './warning.js';
 
-export const RECORDING_FORMAT = 2;
+export const RECORDING_FORMAT = 3;
 export const RECORDING_FILE = 'recording.jsonl';
 /** A run writes here until it ends, so that the earlier recording stays whole. The number is the run's pid. */
 const UNFINISHED_FILE = /^recording\.(\d+)-\w+\.unfinished\.jsonl$/;
@@ -143,11 +144,6 @@ export type Trial = z.infer<typeof trialSchema>;
 
 export function emptyTrial(scenario: string, label: string, status: Status, reason?: string): Trial {
   return { scenario, label, status, reason, upfront: { instructions: '' }, connectMs: 0, calls: [], round: 0 };
-}
-
-/** A replay needs nothing that format 2 added, so earlier releases can still read it. */
-export function formatOf({ kind }: Header): number {
-  return kind === 'replay' ? 1 : RECORDING_FORMAT;
 }
 
 /** A copy of a trial with `change` applied to each value that may be stored as a payload. */

@@ -1,24 +1,28 @@
-import { isObject } from '../base/json.js';
-import type { Masker } from '../base/secrets.js';
+import { largeIntegerIn } from '../base/exact-json.js';
+import type { Masker } from '../base/secrets/mask.js';
 
-/** Fields whose values toolmeter matches on. They hold its own words, or names that must be the same in every run. */
+/** Fields whose values toolmeter matches on. They hold its own words, names that must be the same in every run, or pixels. */
 const UNMASKED = new Set(
   `type role status kind code verdict page part api host verb scenario label driver setup model models startedAt
-  unasked`.split(/\s+/),
+  unasked data`.split(/\s+/),
 );
 /** Fields whose keys are not toolmeter's either. */
-const FREE_FORM = new Set(['args', 'input_schema', 'outputSchema']);
+const FREE_FORM = new Set(['args', 'input_schema', 'outputSchema', 'settings']);
 
-/** Masks every string, so that a new field is safe unless it is listed above. */
+/** Masks every string, so that a new field is safe unless it is listed above. A value with no secret is returned itself. */
 export function maskFields<T>(value: T, mask: Masker, isFreeForm = false): T {
   if (typeof value === 'string') return mask(value) as T;
-  // A verb may pass a secret as a number.
-  if (typeof value === 'number' && isFreeForm && mask(String(value)) !== String(value)) return mask(String(value)) as T;
-  if (Array.isArray(value)) return value.map((item: unknown) => maskFields(item, mask, isFreeForm)) as T;
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([key, item]) => {
-    if (isFreeForm) return [mask(key), maskFields(item, mask, true)];
+  // A call may pass a secret as a number.
+  const digits = isFreeForm ? (typeof value === 'number' ? String(value) : largeIntegerIn(value)) : undefined;
+  if (digits !== undefined) return mask(digits) === digits ? value : (mask(digits) as T);
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value as Record<string, unknown>);
+  const isList = Array.isArray(value);
+  const masked = entries.map(([key, item]): [string, unknown] => {
+    if (isFreeForm) return [isList ? key : mask(key), maskFields(item, mask, true)];
     return [key, UNMASKED.has(key) ? item : maskFields(item, mask, FREE_FORM.has(key))];
   });
-  return Object.fromEntries(entries) as T;
+  if (masked.every(([key, item], index) => key === entries[index]?.[0] && Object.is(item, entries[index][1])))
+    return value;
+  return (isList ? masked.map(([, item]) => item) : Object.fromEntries(masked)) as T;
 }

@@ -1,5 +1,6 @@
 /** Several runs as one: the shards of a matrix, or runs of different tools and releases. */
 import { UserError } from '../base/errors.js';
+import { mayBeSame } from '../base/secrets/mask.js';
 import type { DriverInfo, Header, Recording, ScenarioInfo } from './format.js';
 
 export interface Merged extends Recording {
@@ -24,11 +25,15 @@ function missingShards(headers: Header[]): string[] {
     .map((index) => `${index}/${first.count}`);
 }
 
+function areSame(first: string[], second: string[]): boolean {
+  return first.length === second.length && first.every((line, index) => mayBeSame(line, second[index] ?? ''));
+}
+
 function mergeScenarios(headers: Header[]): ScenarioInfo[] {
   const byName = new Map<string, ScenarioInfo>();
   for (const scenario of headers.flatMap(({ scenarios }) => scenarios)) {
     const other = byName.get(scenario.name) ?? scenario;
-    if (JSON.stringify([other.steps, other.checks]) !== JSON.stringify([scenario.steps, scenario.checks])) {
+    if (!areSame(other.steps, scenario.steps) || !areSame(other.checks, scenario.checks)) {
       throw new UserError(`The runs cannot be merged: the scenario "${scenario.name}" differs between them.`);
     }
     byName.set(scenario.name, other);

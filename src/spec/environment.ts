@@ -5,7 +5,7 @@
 import * as z from 'zod';
 import { UserError } from '../base/errors.js';
 import { mapStrings } from '../base/json.js';
-import { namedSecret } from '../base/secrets.js';
+import { namedSecret } from '../base/secrets/mask.js';
 import type { Context } from '../system/context.js';
 import type { YamlFile } from './yaml/load.js';
 
@@ -33,18 +33,21 @@ export function fillVariables(text: string, valueOf: (name: string) => string | 
   );
 }
 
-/** A file's data with its variables filled in. Their values are added to the secrets. */
+/** A file's data with its variables filled in. Their values are secrets, and so is any that the data shows to be one. */
 export function fromEnvironment<T extends { notSecret?: string[] }>(
   { data, source }: YamlFile<T>,
   { env, secrets }: Environment,
 ): T {
-  return mapStrings(data, (text, path) =>
+  const filled = mapStrings(data, (text, path) =>
     fillVariables(text, (name) => {
       const value = env[name];
-      if (value && !data.notSecret?.includes(name)) secrets.push(namedSecret(name, value));
+      if (value && data.notSecret?.includes(name)) secrets.allow(value);
+      else if (value) secrets.declare(namedSecret(name, value));
       if (value !== undefined) return value;
       const message = `the environment variable ${name} is not set. For the text itself, write $\${${name}}.`;
       throw new UnsetVariableError(name, source.describe(path, message));
     }),
   );
+  secrets.findIn(filled);
+  return filled;
 }

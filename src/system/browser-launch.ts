@@ -1,8 +1,7 @@
-/** The script through which every tool starts the browser, and what that script notes for the harness. */
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+/** The script through which every tool starts the browser. */
 import { shellWord } from '../base/shell-words.js';
 import { browserFlags } from './browser.js';
+import { shippedPath } from './paths.js';
 import { MARK_VARIABLE } from './processes.js';
 
 export interface BrowserAccess {
@@ -11,52 +10,25 @@ export interface BrowserAccess {
   hosts: string[];
 }
 
-/** While the harness watches, the browser also opens a DevTools port, unless the tool has asked for one. */
+/** Where the harness listens while it watches the browsers that a script starts. */
+export function watchSocketOf(script: string): string {
+  return `${script}.watch`;
+}
+
+/** While the harness watches, the browser starts under browser-relay.ts. A start with no profile only asks for a version. */
 export function launchScript(path: string, { executable, hosts }: BrowserAccess, mark: string): string {
-  const note = (ending: string): string => shellWord(`${path}.${ending}`);
   // Chromium overwrites its environment, so its mark is an argument.
   const flags = [...browserFlags(hosts), `--${MARK_VARIABLE}=${mark}`].map(shellWord).join(' ');
+  const browser = `${shellWord(executable)} "$@" ${flags}`;
+  const socket = shellWord(watchSocketOf(path));
+  const relay = [process.execPath, shippedPath('dist', 'system', 'browser-relay.js')].map(shellWord).join(' ');
   return `#!/bin/sh
-echo $$ > ${note('pid')}
-tm_profile= tm_port=0
-for tm_word; do
-  case $tm_word in
-    --user-data-dir=*) tm_profile=\${tm_word#*=} ;;
-    --remote-debugging-port=*) tm_port=\${tm_word#*=} ;;
-  esac
-done
-if [ -e ${note('watched')} ] && [ -n "$tm_profile" ]; then
-  case $tm_profile in /*) ;; *) tm_profile=$PWD/$tm_profile ;; esac
-  [ ! -e "$tm_profile/DevToolsActivePort" ] || rm "$tm_profile/DevToolsActivePort"
-  printf '%s\\n' "$tm_port" "$tm_profile" > ${note('launch')}
-  set -- "$@" --remote-debugging-port="$tm_port"
-fi
-exec ${shellWord(executable)} "$@" ${flags}
+echo $$ > ${shellWord(`${path}.pid`)}
+case "$*" in *--user-data-dir=*)
+  # Node reads those certificates at every start, and the browser does not use them.
+  unset NODE_EXTRA_CA_CERTS
+  [ ! -S ${socket} ] || exec ${relay} ${socket} ${browser}
+esac
+exec ${browser}
 `;
-}
-
-export function watchLaunches(script: string, isWatching: boolean): void {
-  if (isWatching) writeFileSync(`${script}.watched`, '');
-  else rmSync(`${script}.watched`, { force: true });
-}
-
-function linesIn(path: string): string[] {
-  return existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
-}
-
-/** The DevTools address of a browser that has started since the last call, once it listens. */
-export async function newDevToolsAddress(script: string): Promise<string | undefined> {
-  const [asked, profile] = linesIn(`${script}.launch`);
-  if (!profile) return undefined;
-  const [port, path] = linesIn(join(profile, 'DevToolsActivePort'));
-  // Chromium writes that file only for a port of its own choice.
-  const address =
-    asked === '0'
-      ? path && `ws://127.0.0.1:${port}${path}`
-      : await fetch(`http://127.0.0.1:${asked}/json/version`, { signal: AbortSignal.timeout(1000) })
-          .then((response) => response.json() as Promise<{ webSocketDebuggerUrl?: string }>)
-          .then(({ webSocketDebuggerUrl }) => webSocketDebuggerUrl)
-          .catch(() => undefined);
-  if (address) rmSync(`${script}.launch`, { force: true });
-  return address || undefined;
 }

@@ -2,7 +2,7 @@
  * system: processes, files, packages and the browser. It assumes that any run may be stopped or killed at any moment,
  * so everything that it starts has an owner that ends it, and every file is replaced whole or not at all.
  */
-import type { Secret } from '../base/secrets.js';
+import type { Secrets } from '../base/secrets/secrets.js';
 
 /** What a piece of work may use of the process that asked for it. */
 export interface Context {
@@ -14,8 +14,8 @@ export interface Context {
   say: (message: string) => void;
   /** Reports the start of a long run, with `done` at 0, and the end of each of its pieces. */
   progress?: (done: number, total: number, message: string) => void;
-  /** Whatever reads a secret adds it here. All output and every recording are masked with this list. */
-  secrets: Secret[];
+  /** Whatever reads a secret declares it here. All output and every recording are searched and masked by it. */
+  secrets: Secrets;
 }
 
 export function reportProgress({ progress, say }: Context, done: number, total: number, message: string): void {

@@ -16,7 +16,7 @@ it('opens scenarios of format 1, and the gate takes them for the same ones', () 
   const context = testContext({ PORT: '80', PASSWORD: 'pass' });
   const { steps, checks } = loadScenario(sample('every-key.yaml'), context);
   expect([new Set(steps.map(({ verb }) => verb)).size, checks.length]).toEqual([49, 6]);
-  expect(context.secrets).toEqual([{ value: 'pass', standIn: '${PASSWORD}' }]);
+  expect(context.secrets.declared).toEqual([{ value: 'pass', standIn: '${PASSWORD}' }]);
   expect(json('baseline.json').scenarios.login).toMatchObject(loadScenario(sample('login.yaml'), context).outline);
 });
 

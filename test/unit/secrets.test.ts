@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { expect, test } from 'vitest';
-import { maskerFor, namedSecret } from '../../src/base/secrets.js';
+import { maskerFor, namedSecret } from '../../src/base/secrets/mask.js';
 
 const TOKEN = `Zq7s3cr/et+K&y<é>9xW "m4" 'k8'\\p2`;
 const PEM = `-----BEGIN KEY-----\n${'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC'}\n${'BKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj'}\n-----END KEY-----`;

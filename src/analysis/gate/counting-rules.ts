@@ -30,15 +30,20 @@ function plainLines(text: string): Line[] {
 /** Exact counts of a reply's text, and of the first list of tools. */
 const FORMAT_1: CountingRules = {
   call: (call) =>
-    call.structured || call.formerReply
+    call.structured || call.formerReply || call.masked
       ? {
           ...call,
           reply: call.formerReply ?? call.reply,
           structured: undefined,
-          masked: call.masked && { ...call.masked, structured: 0 },
+          masked: call.masked && { ...call.masked, structured: 0, correction: undefined },
         }
       : call,
-  upfront: (upfront) => ({ ...upfront, tools: upfront.formerTools ?? upfront.tools, details: undefined }),
+  upfront: (upfront) => ({
+    ...upfront,
+    tools: upfront.formerTools ?? upfront.tools,
+    details: undefined,
+    maskedCorrection: undefined,
+  }),
   shares: upfrontByTool,
   correction: () => 0,
   lines: plainLines,

@@ -69,7 +69,8 @@ function callPieces(call: Call, cost: CallCost, syntax: ReplySyntax, rules: Coun
     const isPage = part === 'snapshot';
     return {
       key: `${call.step + 1} ${part}`,
-      tokens: tokens + sum(texts.map((text) => rules.correction(text, isPage))),
+      tokens:
+        tokens + (call.masked?.correction?.[part] ?? 0) + sum(texts.map((text) => rules.correction(text, isPage))),
       lines: () => [
         ...more,
         ...texts.flatMap((text) => rules.lines(isPage ? withoutRefs(text, syntax.page) : text, isPage)),
@@ -127,7 +128,8 @@ function countRound({ trial, costs }: Round, { scenario, driver: { syntax } }: C
   const definitions = [JSON.stringify(upfront.tools ?? []), upfront.instructions];
   const binary = trial.calls.flatMap(({ reply }) => reply).map((item) => (item.type === 'binary' ? item.bytes : 0));
   return {
-    upfrontTokens: upfrontTokens(upfront) + sum(definitions.map((text) => rules.correction(text))),
+    upfrontTokens:
+      upfrontTokens(upfront) + (upfront.maskedCorrection ?? 0) + sum(definitions.map((text) => rules.correction(text))),
     taskTokens: sum(calls.map(({ tokens }) => tokens)),
     tools: textsOf(upfrontPieces(upfront, rules)),
     steps: textsOf(calls.flatMap(({ pieces }) => pieces)),

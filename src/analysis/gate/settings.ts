@@ -1,4 +1,5 @@
 /** What must be the same in a run and in its baseline for their counts to be compared. */
+import { mayBeSame } from '../../base/secrets/mask.js';
 import { REFERENCE_TOKENIZER } from '../../recording/format.js';
 import type { MeasuredRun } from '../measure.js';
 import { type Baseline, outlinesOf } from './baseline.js';
@@ -7,7 +8,7 @@ import { cannot, type Finding } from './verdict.js';
 type Outline = Baseline['scenarios'][string];
 
 function listChange(noun: string, was: string[] = [], is: string[] = []): string | undefined {
-  const at = (was.length > is.length ? was : is).findIndex((_, index) => was[index] !== is[index]);
+  const at = (was.length > is.length ? was : is).findIndex((_, index) => !mayBeSame(was[index] ?? '', is[index] ?? ''));
   const shown = (text: string | undefined): string => (text ? `“${text}”` : 'absent');
   return at < 0 ? undefined : `${noun} ${at + 1} was ${shown(was[at])}, and is ${shown(is[at])}`;
 }
@@ -17,7 +18,7 @@ function scenarioChange(before: Outline, after: Outline, usesVolatile: boolean):
     listChange('step', before.steps, after.steps) ??
     listChange('check', before.checks, after.checks) ??
     (usesVolatile ? listChange('volatile pattern', before.volatile, after.volatile) : undefined) ??
-    (before.task === after.task ? undefined : `the task was “${before.task}”, and is “${after.task}”`)
+    (mayBeSame(before.task, after.task) ? undefined : `the task was “${before.task}”, and is “${after.task}”`)
   );
 }
 

@@ -1,10 +1,11 @@
 /** Checks on what a tool wrote. */
 
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { Failure, messageOf } from '../../base/errors.js';
 import { globPattern } from '../../base/glob.js';
 import { decodeText, excerpt } from '../../base/text.js';
+import { filesUnder } from '../../system/folders.js';
 import { isFile } from '../../system/text-files.js';
 
 /** Decodes the whole picture, since a header alone is easy to get right. */
@@ -34,9 +35,15 @@ export async function expectWidths(wanted: number[], taken: Buffer[]): Promise<v
     throw new Failure(`no screenshot is ${missing.join(' or ')} wide. Their widths: ${widths.join(', ') || 'none'}.`);
 }
 
-export function expectFile({ path, contains }: { path: string; contains?: string }, dir: string): void {
+export async function expectFile(
+  { path, contains }: { path: string; contains?: string },
+  dir: string,
+  signal: AbortSignal,
+): Promise<void> {
   const pattern = globPattern(path);
-  const all = readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((name) => isFile(join(dir, name)));
+  // A path through a link to a folder is not in the list when the folder is there under another name.
+  const named = [join(dir, path)].filter(isFile);
+  const all = [...(await filesUnder(dir, signal)), ...named].map((each) => relative(dir, each));
   const contents = all
     .filter((name) => pattern.test(name.normalize('NFC')))
     .map((name) => readFileSync(join(dir, name)));

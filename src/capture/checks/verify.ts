@@ -27,7 +27,7 @@ export async function verify(scenario: Scenario, context: TrialContext): Promise
       if (check.notRequested) expectNoRequest(check.notRequested, log);
       if (check.screenshot) await expectScreenshot(check.screenshot, screenshots);
       if (check.screenshotWidths) await expectWidths(check.screenshotWidths, screenshots);
-      if (check.file) expectFile(check.file, sandbox.workDir);
+      if (check.file) await expectFile(check.file, sandbox.workDir, signal);
       if (check.http) await sendRequest(check.http, scenario, context);
       if (check.command) await runCommand(check.command, scenario, context);
       if (check.stateOpens && site) await expectStateOpens({ ...check.stateOpens, site, waitMs }, context);

@@ -8,10 +8,12 @@ export class LineBuffer {
   private chunks: Buffer[] = [];
   private bytes = 0;
 
+  constructor(private readonly mostBytes = MAX_REPLY_BYTES) {}
+
   /** The lines that this chunk completes. */
   add(chunk: Buffer): string[] {
     const end = chunk.lastIndexOf(LINE_END) + 1;
-    if (this.bytes + (end || chunk.length) > MAX_REPLY_BYTES) throw new Failure(REPLY_TOO_LONG);
+    if (this.bytes + (end || chunk.length) > this.mostBytes) throw new Failure(REPLY_TOO_LONG);
     const whole = end > 0 ? Buffer.concat([...this.chunks, chunk.subarray(0, end)]).toString() : undefined;
     if (end > 0) this.clear();
     this.chunks.push(chunk.subarray(end));

@@ -1,12 +1,11 @@
 /** Real calls to one MCP server, as `call` steps. */
 import { objectIn, textIn, valueAt } from '../../base/json.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
 import { type Call, FETCHES, isFetch } from '../../recording/call.js';
-import type { SecretNames } from '../../spec/client-config/data-secrets.js';
 import { MAX_STEPS } from '../../spec/scenario/schema.js';
 import type { WrittenStep } from '../../spec/scenario/steps.js';
-import { textOf } from '../../wire/message.js';
 import { unknownArguments } from '../connection/mcp-arguments.js';
-import type { ShownTools } from '../connection/mcp-shown.js';
+import type { ListedTool } from '../connection/mcp-shown.js';
 import { CarriedValues } from './carried.js';
 
 type CallStep = NonNullable<WrittenStep['call']>;
@@ -28,29 +27,32 @@ export class CallDraft {
 
   /** A transcript does not have the server's `tools`. */
   constructor(
-    private readonly names: SecretNames,
-    private readonly tools?: ShownTools,
+    private readonly secrets: Secrets,
+    private readonly tools?: () => ListedTool[],
   ) {}
 
   add(call: Call): void {
     if (call.request.type !== 'tool' || ++this.calls > MAX_STEPS + 1) return;
     const { name } = call.request;
     const args = structuredClone(call.request.args);
-    this.names.addFromArguments(args);
-    for (const text of [textOf(call.reply), call.structured ?? '']) this.names.addFromText(text);
-    const schema = this.tools?.find(name)?.inputSchema;
+    this.secrets.findIn(call);
+    const tools = this.tools?.();
+    const schema = tools?.find((tool) => tool.name === name)?.inputSchema;
     const remark = (text: string): void => void this.entries.push(`Call ${this.calls}, ${name}: ${text}.`);
     if (this.calls > MAX_STEPS) return remark(`the draft ends here, at ${MAX_STEPS} steps`);
-    if (this.tools?.current.length && !schema && !isFetch(name))
-      return remark('left out, as the server has no such tool');
+    if (tools?.length && !schema && !isFetch(name)) return remark('left out, as the server has no such tool');
     // In a transcript, the error may be the host's own, as when the user refused the call.
-    if (call.isError && !this.tools) return remark('left out, as it failed');
+    if (call.isError && !tools) return remark('left out, as it failed');
     for (const { path } of call.isError ? [] : unknownArguments(args, schema)) {
       delete objectIn(valueAt(args, path.slice(0, -1)))[String(path.at(-1))];
       remark(`written without "${path.join('.')}", which the tool does not list`);
     }
     const keep = {};
-    this.entries.push({ ...fieldsOf(name, this.carried.inArguments(args)), fails: call.isError, keep });
+    const { unsearched } = this.carried;
+    const fields = fieldsOf(name, this.carried.inArguments(args));
+    if (this.carried.unsearched > unsearched)
+      remark('it sends too many ids from one reply to keep them all, so some are written as they were');
+    this.entries.push({ ...fields, fails: call.isError, keep });
     if (!call.isError) this.carried.remember(call, keep);
   }
 

@@ -1,5 +1,6 @@
 /** Finds the ids that one call returned and a later one sent, so that a replay can carry its own. */
 import escapeRegExp from 'escape-string-regexp';
+import { largeIntegerIn } from '../../base/exact-json.js';
 import { isObject, type JsonObject } from '../../base/json.js';
 import { getOrAdd } from '../../base/lists.js';
 import type { Call } from '../../recording/call.js';
@@ -15,10 +16,18 @@ const LONGEST_ID = 2000;
 /** Only this many of the latest replies are searched for each value. */
 const MOST_REPLIES = 200;
 const MOST_PLACES = 50;
+/** Each search reads the whole reply, here and in every replay. */
+const MOST_SEARCHES = 200;
+/** A text with more such words is a document that the agent writes, and no reference to anything. */
+const MOST_IDS_IN_TEXT = 50;
+const WORD = /[\w-]+/g;
 
 interface Answered {
   call: Call;
   keep: Record<string, string>;
+  texts: string[];
+  words?: Set<string>;
+  searches: number;
 }
 
 function characterClass(value: string): string {
@@ -44,14 +53,17 @@ function patternsFor(value: string, text: string): string[] {
 }
 
 export class CarriedValues {
+  /** The number of values that may have come from a reply which had been searched too often. */
+  unsearched = 0;
   private readonly answered: Answered[] = [];
   /** By value: its placeholder, or the value itself when the agent did not get it from a reply. */
   private readonly known = new Map<string, string>();
   private readonly names = new Set<string>();
+  private readonly copiesByName = new Map<string, number>();
 
   /** `keep` is the step's own, which is filled in when a later call needs a part of this reply. */
   remember(call: Call, keep: Answered['keep']): void {
-    this.answered.push({ call, keep });
+    this.answered.push({ call, keep, texts: [textOf(call.reply), call.structured ?? ''], searches: 0 });
     if (this.answered.length > MOST_REPLIES) this.answered.shift();
   }
 
@@ -62,20 +74,31 @@ export class CarriedValues {
 
   private within(value: unknown, key: string): unknown {
     if (Array.isArray(value)) return value.map((item) => this.within(item, key));
-    if (isObject(value))
+    const digits = typeof value === 'number' ? String(value) : largeIntegerIn(value);
+    if (isObject(value) && !digits)
       return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.within(item, name)]));
-    if (typeof value !== 'string' && typeof value !== 'number') return value;
-    const text = String(value);
+    const text = digits ?? value;
+    if (typeof text !== 'string') return value;
     const whole = ID_NAME.test(key) && /^\S+$/.test(text) && text.length <= LONGEST_ID ? this.carry(text, key) : text;
     if (whole !== text) return whole;
-    return typeof value === 'number' ? value : text.replace(GENERATED, (word) => this.carry(word, key));
+    if (digits || (text.match(GENERATED)?.length ?? 0) > MOST_IDS_IN_TEXT) return value;
+    return text.replace(GENERATED, (word) => this.carry(word, key));
   }
 
   private carry(value: string, key: string): string {
     return getOrAdd(this.known, value, () => {
       // The first reply with it is the one that made it. In a later list, a replay's may stand in another place.
-      for (const { call, keep } of this.answered) {
-        const patterns = [textOf(call.reply), call.structured ?? ''].flatMap((text) => patternsFor(value, text));
+      const words = value.match(WORD) ?? [];
+      for (const reply of this.answered) {
+        const { call, keep, texts } = reply;
+        const held = (reply.words ??= new Set(texts.join('\n').match(WORD)));
+        if (!words.every((word) => held.has(word))) continue;
+        if (reply.searches >= MOST_SEARCHES) {
+          this.unsearched++;
+          return value;
+        }
+        const patterns = texts.flatMap((text) => patternsFor(value, text));
+        reply.searches += Math.max(1, patterns.length);
         const pattern = patterns.find((each) => findInReplies([call], each) === value);
         if (!pattern) continue;
         const name = this.freshName(key);
@@ -89,7 +112,10 @@ export class CarriedValues {
   private freshName(key: string): string {
     const base = key.replace(/\W/g, '_') || 'id';
     let name = base;
-    for (let copy = 2; this.names.has(name); copy++) name = `${base}${copy}`;
+    while (this.names.has(name)) {
+      this.copiesByName.set(base, (this.copiesByName.get(base) ?? 1) + 1);
+      name = `${base}${this.copiesByName.get(base)}`;
+    }
     this.names.add(name);
     return name;
   }

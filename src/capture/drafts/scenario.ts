@@ -1,7 +1,8 @@
 /** Steps as a scenario file, with remarks as comments between them. */
 import { Document, isMap, isSeq, type Node } from 'yaml';
-import { mapStrings } from '../../base/json.js';
-import type { Masker } from '../../base/secrets.js';
+import { largeIntegerIn } from '../../base/exact-json.js';
+import { isObject, mapStrings } from '../../base/json.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
 import { oneLine } from '../../base/text.js';
 import type { WrittenStep } from '../../spec/scenario/steps.js';
 
@@ -9,14 +10,26 @@ export const ADDRESS = /^https?:\/\/\S+$/;
 
 function headingFor(source: string, hasPage: boolean): string {
   return ` A draft from ${source}. Before you replay it, write the task, and add ${hasPage ? '"see" steps' : '"shows"'} or checks.
- It holds what was typed: put \${NAME} in place of a password, to read it from the environment.`;
+ A secret is written as \${NAME}, and read from the environment. Look for any that toolmeter did not recognise.`;
+}
+
+/** A call's arguments, with a secret number masked, and a large integer in the form that YAML writes whole. */
+function withNumbers(value: unknown, { maskForDraft }: Secrets): unknown {
+  const within = (item: unknown): unknown => {
+    const digits = typeof item === 'number' ? String(item) : largeIntegerIn(item);
+    if (digits && maskForDraft(digits) !== digits) return maskForDraft(digits);
+    if (digits) return typeof item === 'number' ? item : BigInt(digits);
+    if (Array.isArray(item)) return item.map(within);
+    return isObject(item) ? Object.fromEntries(Object.entries(item).map(([key, each]) => [key, within(each)])) : item;
+  };
+  return within(value);
 }
 
 /** A text among the items is a remark. It gives undefined when there is no step. */
 export function draftYaml(
   items: (WrittenStep | string)[],
   { name, task, source }: Record<'name' | 'task' | 'source', string>,
-  mask: Masker,
+  secrets: Secrets,
 ): string | undefined {
   const steps = items.filter((item) => typeof item !== 'string');
   if (steps.length === 0) return undefined;
@@ -33,9 +46,20 @@ export function draftYaml(
     (key === 'goto' || key === 'newTab') && `${text}/`.startsWith(`${origin}/`)
       ? text.slice(origin.length) || '/'
       : text;
-  const written = mapStrings({ format: 1, name, task, site, steps }, (text, path) =>
-    mask(onSite(text, path.at(-1)).replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&')),
-  );
+  secrets.findIn([task, items]);
+  const { maskForDraft: mask } = secrets;
+  const texts = mapStrings({ format: 1, name, task, site, steps }, (text, path) => {
+    const key = path.at(-1);
+    const isOwn = key === '$integer' || (path.length === 1 && key === 'name');
+    const escaped = onSite(text, key).replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&');
+    return isOwn ? text : mask(escaped);
+  });
+  const written = {
+    ...texts,
+    steps: texts.steps.map(({ call, ...step }) =>
+      call ? { call: { ...call, args: withNumbers(call.args, secrets) } } : step,
+    ),
+  };
   const document = new Document(written, { aliasDuplicateObjects: false });
   document.commentBefore =
     headingFor(source, !!site) + (site && !hostname ? '\n No call gave the address of the site: set it.' : '');

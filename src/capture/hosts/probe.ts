@@ -1,5 +1,5 @@
 /** The MCP server and the CLI that a host is given. They answer with whatever reply is due. */
-import { type JsonObject, objectIn } from '../../base/json.js';
+import { jsonIn, type JsonObject, objectIn } from '../../base/json.js';
 import { type Call, detailsOf, type Upfront } from '../../recording/call.js';
 import { type Content, textOf } from '../../wire/message.js';
 
@@ -43,7 +43,7 @@ export class Probe {
     }
     const call = method === 'tools/call' ? this.take() : undefined;
     if (!call) return undefined;
-    const structuredContent: unknown = call.structured && JSON.parse(call.structured);
+    const structuredContent: unknown = call.structured && jsonIn(call.structured);
     return { content: call.reply.flatMap(mcpContent), structuredContent, isError: call.isError };
   }
 

@@ -1,9 +1,9 @@
 /** Each tool has the browser save downloads in a place of its own. A check finds them in the trial's folder. */
-import { copyFileSync, existsSync, readdirSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { filesUnder } from '../../system/folders.js';
 import type { Sandbox } from '../../system/sandbox.js';
-import { isFile } from '../../system/text-files.js';
 import type { Listeners } from './devtools.js';
 
 export class Downloads {
@@ -23,12 +23,10 @@ export class Downloads {
     while ([...all.values()].some(({ state }) => state === 'inProgress') && Date.now() < deadline)
       await sleep(25, undefined, { signal });
     if (all.size === 0) return;
-    const paths = readdirSync(root, { recursive: true, encoding: 'utf8' }).map((path) => join(root, path));
+    const paths = await filesUnder(root, signal);
     for (const [id, { name, state }] of all) {
       // Playwright has a file named by its id, and Chromium itself uses the folder Downloads.
-      const saved = paths.find(
-        (path) => (basename(path) === id || path.endsWith(`/Downloads/${name}`)) && isFile(path),
-      );
+      const saved = paths.find((path) => basename(path) === id || path.endsWith(`/Downloads/${name}`));
       if (saved && state === 'completed' && !existsSync(join(workDir, name))) copyFileSync(saved, join(workDir, name));
     }
   }

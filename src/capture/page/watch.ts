@@ -3,20 +3,20 @@
  * during its calls the watch only listens.
  */
 import { readFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PageNode } from '../../recording/reply/page.js';
 import type { SavedState } from '../../spec/scenario/state.js';
-import { newDevToolsAddress, watchLaunches } from '../../system/browser-launch.js';
+import { watchSocketOf } from '../../system/browser-launch.js';
 import { shippedPath } from '../../system/paths.js';
 import type { Sandbox } from '../../system/sandbox.js';
-import { type DevTools, type Listeners, openDevTools } from './devtools.js';
+import { DevTools, type Listeners } from './devtools.js';
 import { Downloads } from './downloads.js';
 import { type Sample, Settler } from './settle.js';
 import { SignIn } from './sign-in.js';
 import { type AccessibleNode, pageNodesOf } from './structure.js';
 import { Traffic } from './traffic.js';
 
-const LAUNCH_POLL_MS = 10;
 /** A page that is busy for longer is asked again. */
 const ANSWER_MS = 5000;
 const IDLE_MS = 500;
@@ -46,15 +46,12 @@ export class PageWatch {
   /** By session: tabs, and frames that run in a process of their own. */
   private readonly targets = new Map<string, { devtools: DevTools; isTab: boolean; hasDialog?: boolean }>();
   private readonly connections: DevTools[] = [];
-  private isClosed = false;
+  /** Each browser that starts connects to it. */
+  private readonly server = createServer((socket) => void this.connect(socket));
 
-  constructor(
-    private readonly sandbox: Sandbox,
-    state?: SavedState,
-  ) {
+  constructor({ browser }: Sandbox, state?: SavedState) {
     this.signIn = state && new SignIn(state);
-    watchLaunches(sandbox.browser, true);
-    void this.followLaunches();
+    this.server.listen(watchSocketOf(browser));
   }
 
   /** A dialog stops its page, which then cannot be read and does not change. */
@@ -73,23 +70,11 @@ export class PageWatch {
   }
 
   close(): void {
-    this.isClosed = true;
-    watchLaunches(this.sandbox.browser, false);
+    this.server.close();
     for (const devtools of this.connections) devtools.close();
   }
 
-  private async followLaunches(): Promise<void> {
-    // It is loaded now, since there is no time for that once the browser is up.
-    await import('ws');
-    while (!this.isClosed) {
-      // A browser may end while it is being reached. The trial then has a warning, or has failed.
-      await newDevToolsAddress(this.sandbox.browser)
-        .then((address) => (address ? this.connect(address) : sleep(LAUNCH_POLL_MS)))
-        .catch(() => sleep(LAUNCH_POLL_MS));
-    }
-  }
-
-  private async connect(address: string): Promise<void> {
+  private async connect(socket: Socket): Promise<void> {
     const prepared: Promise<unknown>[] = [];
     let isHolding = false;
     const markDialog = (hasDialog: boolean) => (_: unknown, session: string) =>
@@ -109,19 +94,22 @@ export class PageWatch {
           .then(() => devtools.send('Fetch.disable')),
     };
     const all = [listeners, this.traffic.listeners, this.downloads.listeners, this.signIn?.listeners ?? {}];
-    const devtools = await openDevTools(address, all, () => {
+    const devtools = new DevTools(socket, all);
+    socket.on('close', () => {
       for (const [session, target] of this.targets) if (target.devtools === devtools) this.targets.delete(session);
     });
     this.connections.push(devtools);
-    if (this.isClosed) return devtools.close();
     void devtools.send('Fetch.enable', { patterns: [{ urlPattern: 'http*', resourceType: 'Document' }] });
     await this.attach(devtools, 'page');
     [isHolding, this.isConnected] = [true, true];
   }
 
-  /** A new target is never paused or resumed from here, since that is the tool's business. */
-  private attach(devtools: DevTools, type: string, session?: string): Promise<unknown> {
-    const params = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type }] };
+  /**
+   * A tab's first document is held until the tab is watched. A frame's is not, so the frame itself waits until `prepare`
+   * lets it run. Without that, its first request could start before the watch listens.
+   */
+  private attach(devtools: DevTools, type: 'page' | 'iframe', session?: string): Promise<unknown> {
+    const params = { autoAttach: true, waitForDebuggerOnStart: type === 'iframe', flatten: true, filter: [{ type }] };
     return devtools.send('Target.setAutoAttach', params, session);
   }
 
@@ -137,6 +125,7 @@ export class PageWatch {
     void devtools.send('Page.addScriptToEvaluateOnNewDocument', { source: this.probe, runImmediately: true }, session);
     void this.attach(devtools, 'iframe', session);
     if (type === 'page') await this.signIn?.prepare(devtools, session, browserContextId);
+    else void devtools.send('Runtime.runIfWaitingForDebugger', {}, session);
   }
 
   private async sample(whenIdle: boolean): Promise<Sample[] | undefined> {

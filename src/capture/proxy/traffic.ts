@@ -1,6 +1,7 @@
 /** Reads the messages that pass between a real client and a server as one trial. */
 import { messageOf } from '../../base/errors.js';
-import { type JsonObject, jsonIn, objectIn, objectsIn, textIn, valueAt } from '../../base/json.js';
+import { type JsonObject, objectIn, objectsIn, textIn, valueAt } from '../../base/json.js';
+import { whole } from '../../base/numbers.js';
 import { type Call, FETCHES, isFetch } from '../../recording/call.js';
 import { emptyTrial, type Trial } from '../../recording/format.js';
 import type { Warning } from '../../recording/warning.js';
@@ -10,7 +11,8 @@ import type { Reply } from '../connection/connection.js';
 import { LineBuffer } from '../connection/lines.js';
 import { replyOf } from '../connection/mcp-content.js';
 import { ShownTools } from '../connection/mcp-shown.js';
-import type { Side } from './relay.js';
+import { messagesIn } from '../connection/messages.js';
+import type { Side, Watcher } from './relay.js';
 
 const MOST_CHARACTERS = 64_000_000;
 const MOST_NOTES = 20;
@@ -39,9 +41,19 @@ function replyIn({ result, error }: JsonObject, tool: string): Reply {
   return { reply: textContent(`MCP error ${JSON.stringify(code)}: ${textIn(message)}`), isError: true };
 }
 
-export class Traffic {
+export interface TrafficListener {
+  onCall(call: Call): void;
+  /** A message was passed on, and is not in the recording. */
+  onCut(reason: string): void;
+}
+
+export class Traffic implements Watcher {
   readonly tools = new ShownTools((code, message) => this.note(code, message));
-  readonly calls: Call[] = [];
+  calls = 0;
+  /** It grows with each change to what `trial` gives. */
+  revision = 0;
+  /** Why the first message that is missing was left out. */
+  cut: string | undefined;
   /** As the server gives them. */
   server: { name?: string; version?: string } = {};
   private readonly notes: Warning[] = [];
@@ -50,32 +62,35 @@ export class Traffic {
   private listed: unknown[] = [];
   private characters = 0;
 
-  constructor(private readonly onCall: (call: Call) => void) {}
+  constructor(private readonly listener: TrafficListener) {}
+
+  get isAsked(): boolean {
+    return this.waiting.size > 0;
+  }
 
   /** What cannot be read is left out, with a note. */
   read(from: Side, chunk: Buffer): void {
     this.orNote(() => {
       for (const line of this.linesIn(from, chunk)) {
-        for (const message of objectsIn([jsonIn(line)].flat()))
+        for (const message of this.orNote(() => messagesIn(line)) ?? [])
           this.orNote(() => (from === 'client' ? this.ask(message) : this.answer(message, line.length)));
       }
     });
   }
 
-  trial(scenario: string, label: string): Trial {
+  /** For when the session is over. */
+  noteUnanswered(): void {
     const unanswered = [...this.waiting.values()].filter(requestOf).length;
-    const notes = [
-      ...this.notes,
-      ...(unanswered > 0
-        ? [{ code: 'no-reply', message: `${unanswered} of the calls had no reply, and are left out.` }]
-        : []),
-    ];
-    const { tools, calls, server } = this;
+    if (unanswered > 0) this.note('no-reply', `${unanswered} of the calls had no reply, and are left out.`);
+  }
+
+  /** The session without its calls. */
+  trial(scenario: string, label: string): Trial {
+    const { tools, notes, server } = this;
     return {
       ...emptyTrial(scenario, label, 'passed'),
       version: server.version,
       upfront: tools.upfront,
-      calls,
       notes,
       rules: 2,
     };
@@ -90,17 +105,26 @@ export class Traffic {
     }
   }
 
-  private orNote(work: () => void): void {
+  private orNote<T>(work: () => T): T | undefined {
     try {
-      work();
+      return work();
     } catch (error) {
-      this.note('line-damaged', `A message was passed on, and left out of the recording: ${messageOf(error)}`);
+      this.leaveOut('line-damaged', `A message was passed on, and left out of the recording: ${messageOf(error)}`);
+      return undefined;
     }
   }
 
-  private note(code: string, message: string): void {
-    if (this.notes.length < MOST_NOTES && !this.notes.some((known) => known.message === message))
-      this.notes.push({ code, message });
+  private leaveOut(code: string, reason: string): void {
+    this.cut ??= reason;
+    if (this.note(code, reason)) this.listener.onCut(reason);
+  }
+
+  /** Whether the note is new. */
+  private note(code: string, message: string): boolean {
+    if (this.notes.length >= MOST_NOTES || this.notes.some((known) => known.message === message)) return false;
+    this.notes.push({ code, message });
+    this.revision++;
+    return true;
   }
 
   private ask({ id, method, params }: JsonObject): void {
@@ -122,15 +146,20 @@ export class Traffic {
       this.listed = [...(asked.params.cursor === undefined ? [] : this.listed), ...objectsIn(result.tools)];
       this.tools.update(this.listed);
     }
+    if (['initialize', 'server/discover', 'tools/list'].includes(asked.method)) this.revision++;
     // The client repeats a call that needed its user's input, and that call gets the reply.
     if (request?.type !== 'tool' || result.resultType === 'input_required') return;
     this.tools.calls++;
     if (result.task) throw new Error('it started a task, whose result toolmeter does not follow.');
-    if ((this.characters += length) > MOST_CHARACTERS || this.calls.length >= MAX_STEPS)
-      throw new Error(`a session is recorded up to ${MAX_STEPS} calls or ${MOST_CHARACTERS / 1e6} million characters.`);
+    if ((this.characters += length) > MOST_CHARACTERS || this.calls >= MAX_STEPS) {
+      const limit = `${whole(MAX_STEPS)} calls or ${MOST_CHARACTERS / 1e6} million characters`;
+      return this.leaveOut(
+        'session-cut',
+        `The recording ends after call ${whole(this.calls)}, at its limit of ${limit}.`,
+      );
+    }
     const ms = performance.now() - asked.sentAt;
-    const call = { step: this.calls.length, verb: 'call', request, ...replyIn(message, request.name), ms };
-    this.calls.push(call);
-    this.onCall(call);
+    const reply = replyIn(message, request.name);
+    this.listener.onCall({ step: this.calls++, verb: 'call', request, ...reply, ms });
   }
 }

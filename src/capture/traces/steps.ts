@@ -1,6 +1,7 @@
 /** A Playwright trace, as the steps of a draft scenario and remarks on what was left out. */
 import { isObject, type JsonObject, objectIn, textIn } from '../../base/json.js';
 import { counted } from '../../base/numbers.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
 import { excerpt } from '../../base/text.js';
 import { tidy } from '../../recording/reply/search.js';
 import type { ElementTarget } from '../../recording/reply/target.js';
@@ -126,7 +127,16 @@ function shown({ name, params: { selector, expression, url } }: TracedCall): str
   return excerpt([name.split('.')[1], selector, url, expression].map(textIn).filter(Boolean).join(' '), 120);
 }
 
-export function itemsOf(trace: Trace): (WrittenStep | string)[] {
+/** The field's type or its selector shows a password, whatever the language of its label. */
+function typedPassword(call: TracedCall): string | undefined {
+  const { selector, value, text } = call.params;
+  if (!/^Frame\.(fill|type)$/.test(call.name)) return undefined;
+  const { type, autocomplete } = markedElement(call)?.element.attributes ?? {};
+  return /passw(or)?d/i.test(`${type ?? textIn(selector)} ${autocomplete}`) ? textIn(value ?? text) : undefined;
+}
+
+export function itemsOf(trace: Trace, secrets: Secrets): (WrittenStep | string)[] {
+  for (const value of trace.calls.map(typedPassword)) if (value) secrets.addFound({ name: 'password', value });
   const items: (WrittenStep | string)[] = setUpRemarks(trace);
   const baseUrl = trace.contexts.map(({ baseURL }) => textIn(baseURL)).find(Boolean);
   const tabs: string[] = [];

@@ -55,7 +55,7 @@ export async function readTranscript(
   let open: { transcript: Transcript; reader: RecordReader } | undefined;
   // Lines wait here until one of them shows the format.
   const waiting: [line: Line, record: unknown][] = [];
-  for (const file of [path, ...subagentFiles(path)]) {
+  for (const file of [path, ...(await subagentFiles(path, settings.signal))]) {
     for await (const next of linesOf(file)) {
       settings.signal.throwIfAborted();
       const parsed = jsonIn(next.text ?? '');

@@ -2,12 +2,14 @@
 
 import { UserError } from '../../base/errors.js';
 import { counted, listed } from '../../base/numbers.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
 import type { AgentRun } from '../../recording/agent-run.js';
 import { type DriverInfo, emptyTrial, type Header, type ScenarioInfo, type Trial } from '../../recording/format.js';
 import { warnIf } from '../../recording/warning.js';
 import { shownPath } from '../../system/text-files.js';
 import { contextOf } from '../../wire/usage.js';
 import { bareScenario, type Source } from '../source.js';
+import { Draft } from './draft/draft.js';
 import { transcriptFiles } from './files.js';
 import { KEEP_LIMITS } from './kept-calls.js';
 import { NoTranscript, readTranscript } from './read.js';
@@ -53,9 +55,9 @@ export async function readAgentRun(
 /** One run for each transcript, named after its file. A file that cannot be read spares the rest, and is in `faults`. */
 export async function importTranscripts(
   given: string[],
-  options: ImportSettings,
+  options: ImportSettings & { secrets: Secrets },
 ): Promise<{ runs: Imported[]; faults: string[] }> {
-  const files = transcriptFiles(given);
+  const files = await transcriptFiles(given, options.signal);
   const { characters, calls } = options.limits;
   const limits = { characters: characters / files.length, calls: calls / files.length };
   const [runs, faults, others]: [Imported[], string[], string[]] = [[], [], []];
@@ -63,8 +65,11 @@ export async function importTranscripts(
   for (const { path, name: stem, isFound } of files) {
     let name = stem;
     for (let copy = 2; names.has(name); copy++) name = `${stem}#${copy}`;
+    const draft = options.draft ?? new Draft(options.secrets, 'to a browser');
     try {
-      runs.push(await importOne(path, name, { ...options, limits, firstSeenIn: isFound ? firstSeenIn : undefined }));
+      runs.push(
+        await importOne(path, name, { ...options, draft, limits, firstSeenIn: isFound ? firstSeenIn : undefined }),
+      );
       names.add(name);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -3,7 +3,6 @@
 import { valid } from 'semver';
 import { UserError } from '../../base/errors.js';
 import { counted, listed } from '../../base/numbers.js';
-import { maskerFor } from '../../base/secrets.js';
 import { excerpt } from '../../base/text.js';
 import { takeSteps } from '../../capture/agents/scripted/agent.js';
 import { expectRequest } from '../../capture/checks/requests.js';
@@ -17,6 +16,7 @@ import type { Context } from '../../system/context.js';
 import { presentPackage } from '../../system/packages.js';
 import { cachePath } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
+import { maskedError } from '../context.js';
 import type { Diagnosis } from './machine.js';
 
 type Result = Omit<Diagnosis, 'subject'>;
@@ -78,7 +78,7 @@ async function tryDriver(driver: Driver, browser: string | undefined, context: C
     const { trial } = result;
     if (trial.status !== 'passed') {
       const remedy = remedyFor(driver);
-      return { state: 'broken', detail: excerpt(maskerFor(context.secrets)(trial.reason ?? ''), 600), remedy };
+      return { state: 'broken', detail: excerpt(maskedError(trial.reason ?? '', context.secrets), 600), remedy };
     }
     const { tools } = trial.upfront;
     const did = browses ? 'opened a page' : tools ? `listed ${counted(tools.length, 'tool')}` : 'has its programs';

@@ -1,5 +1,5 @@
 /** `gate --against REF`: the baseline is a run of that commit, in a temporary checkout. */
-import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
 import { execa } from 'execa';
 import type { CommitRun } from '../../analysis/gate/commit.js';
@@ -11,6 +11,7 @@ import type { Config } from '../../spec/config.js';
 import { loadScenario } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import { checkOut, findCommit, withoutRepository } from '../../system/checkout.js';
+import { copyWithoutLinks } from '../../system/folders.js';
 import { isUnder, shippedPath } from '../../system/paths.js';
 import { MARK_VARIABLE } from '../../system/processes.js';
 import { Sandbox } from '../../system/sandbox.js';
@@ -56,7 +57,7 @@ class Checkout {
   bring(path: string, isReplaced = false): string {
     const copy = this.pathOf(path);
     if (copy === path || (existsSync(copy) && !isReplaced)) return copy;
-    cpSync(path, copy, { recursive: true, dereference: true });
+    copyWithoutLinks(path, copy);
     this.copies.push(copy);
     return copy;
   }
@@ -200,7 +201,7 @@ async function measureAt(
   return {
     ref,
     hint,
-    run: await measureStored([out], {}, context.signal),
+    run: await measureStored([out], {}, context),
     newScenarios: plan.scenarios.filter((_, index) => scenarios[index]?.isNew).map(({ name }) => name),
     findings: [...sharedWithBoth(plan, checkout), ...scenarios.flatMap(({ findings }) => findings)],
   };

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
 import { messageOf } from '../../base/errors.js';
 import { jsonIn, objectsIn, textIn, valueAt } from '../../base/json.js';
-import { namedSecret } from '../../base/secrets.js';
+import { namedSecret } from '../../base/secrets/mask.js';
 import { readText } from '../../system/text-files.js';
 import type { CommandContext } from '../context.js';
 
@@ -81,7 +81,7 @@ async function post(markdown: string, flags: CommentFlags, context: CommandConte
   if (valueAt(pull, ['head', 'repo', 'full_name']) !== repository)
     throw new Error("the pull request is from a fork, whose token cannot write. The verdict is in the job's summary.");
   if (!token) throw new Error('GITHUB_TOKEN is not set.');
-  context.secrets.push(namedSecret('GITHUB_TOKEN', token));
+  context.secrets.declare(namedSecret('GITHUB_TOKEN', token));
   const marker = markerFor(flags, context);
   const id = await earlierComment(number, marker, context);
   const [method, path] = id === undefined ? ['POST', `${number}/comments`] : ['PATCH', `comments/${id}`];

@@ -97,7 +97,7 @@ async function runToJudge(runs: string[], gate: Gate, baseline?: Baseline): Prom
   if (idle)
     throw new UserError(`--${idle} is for the run that the gate makes itself, and has no effect on a stored one.`);
   const paths = runs.map((dir) => resolve(context.cwd, dir));
-  return measureStored(paths, pricingOf(flags, config), context.signal);
+  return measureStored(paths, pricingOf(flags, config), context);
 }
 
 async function announce(
@@ -113,10 +113,10 @@ async function announce(
 }
 
 /** A damaged baseline may be replaced whole, but not in part: the other cells would be lost. */
-async function baselineToUpdate({ path, scope }: Gate): Promise<Baseline | undefined> {
+async function baselineToUpdate({ context, path, scope }: Gate): Promise<Baseline | undefined> {
   refuseToReplace(path);
   if (readStart(path, 1) === '') return undefined;
-  return readBaseline(path).catch((error: unknown) => {
+  return readBaseline(path, context.secrets).catch((error: unknown) => {
     if (!scope.scenarios && !scope.drivers) return undefined;
     throw new UserError(`${messageOf(error)} To replace all of it, delete it first.`);
   });
@@ -149,10 +149,10 @@ async function update(runs: string[], gate: Gate): Promise<number> {
 }
 
 async function compare(runs: string[], gate: Gate): Promise<number> {
-  const { flags, config, path, scope } = gate;
+  const { context, flags, config, path, scope } = gate;
   const rules = config.gate ?? {};
   const budgetsAlone = !flags.baseline && !rules.baseline && !existsSync(path) && needsNoBaseline(rules);
-  const baseline = budgetsAlone ? undefined : await readBaseline(path);
+  const baseline = budgetsAlone ? undefined : await readBaseline(path, context.secrets);
   const run = await runToJudge(runs, gate, baseline);
   const result = judge(run, baseline, rules, scope);
   const message = `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`;

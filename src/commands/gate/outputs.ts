@@ -4,12 +4,11 @@ import { resolve } from 'node:path';
 import type { GateResult } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { explanationOf, UserError } from '../../base/errors.js';
-import { maskerFor } from '../../base/secrets.js';
 import { withoutCiCommands } from '../../base/text.js';
 import { errorComment, toBadge, toBenchmarkJson, toComment } from '../../report/sections/gate.js';
 import { linkTarget, writeAtomically, writing } from '../../system/files.js';
 import { readStart, shownPath } from '../../system/text-files.js';
-import type { CommandContext } from '../context.js';
+import { type CommandContext, maskedError } from '../context.js';
 import type { CommentFlags } from './comment.js';
 
 export type OutputFlags = Partial<Record<'markdown' | 'junit' | 'benchmarkJson' | 'badge', string>>;
@@ -57,12 +56,13 @@ async function comment(markdown: string, flags: CommentFlags, context: CommandCo
 }
 
 export async function writeVerdict(
-  result: GateResult,
+  verdict: GateResult,
   canUpdate: boolean,
   run: MeasuredRun,
   flags: OutputFlags & CommentFlags,
   context: CommandContext,
 ): Promise<void> {
+  const result = context.masked(verdict);
   const texts = {
     markdown: withoutCiCommands(toComment(result, canUpdate)),
     junit: flags.junit ? withoutCiCommands((await import('../../report/render/junit.js')).toJUnit(result)) : '',
@@ -80,7 +80,7 @@ export async function writeError(
   flags: OutputFlags & CommentFlags,
   context: CommandContext,
 ): Promise<void> {
-  const message = context.signal.aborted ? 'It was stopped.' : maskerFor(context.secrets)(explanationOf(error));
+  const message = context.signal.aborted ? 'It was stopped.' : maskedError(explanationOf(error), context.secrets);
   const texts = {
     markdown: withoutCiCommands(errorComment(message)),
     junit: flags.junit ? withoutCiCommands((await import('../../report/render/junit.js')).errorJUnit(message)) : '',

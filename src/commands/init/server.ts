@@ -4,13 +4,11 @@ import { stringify } from 'yaml';
 import { ForeseenError, messageOf, UserError } from '../../base/errors.js';
 import { objectIn, textIn } from '../../base/json.js';
 import { counted, listed } from '../../base/numbers.js';
-import { maskerFor } from '../../base/secrets.js';
 import { commandsIn } from '../../base/shell-words.js';
 import { oneLine } from '../../base/text.js';
 import type { ListedTool } from '../../capture/connection/mcp-shown.js';
 import { visit } from '../../capture/definitions.js';
 import { driverYaml, findSecrets, serverName } from '../../capture/drafts/driver.js';
-import { SecretNames } from '../../spec/client-config/data-secrets.js';
 import type { Program } from '../../spec/target.js';
 import { readAsset } from '../../system/paths.js';
 import type { CommandContext } from '../context.js';
@@ -77,9 +75,8 @@ export async function serverFiles(
   timeout: number | undefined,
   context: CommandContext,
 ): Promise<ServerFiles> {
-  const [program, names] = [programOf(line, context), new SecretNames()];
-  findSecrets(program, names);
-  context.secrets.push(...names.secrets);
+  const program = programOf(line, context);
+  findSecrets(program, context.secrets);
   const connection = await visit({ transport: 'mcp', program }, timeout, context.signal).catch((error: unknown) => {
     if (!(error instanceof ForeseenError)) throw error;
     throw new UserError(
@@ -87,15 +84,16 @@ export async function serverFiles(
         'It gets only basic variables such as PATH and HOME. Put any other before the command: --mcp "NAME=$NAME node server.js".',
     );
   });
-  const mask = maskerFor(names.secrets);
   const [name, tools] = [serverName(connection.name, program.words), connection.offers?.tools() ?? []];
   const [scenario, driver] = ['scenarios/basic-use.yaml', `drivers/${name}.yaml`];
-  const driverText = driverYaml(name, program, join(context.cwd, 'drivers'), mask);
+  const driverText = driverYaml(name, program, join(context.cwd, 'drivers'), context.secrets);
   const variables = [...new Set(driverText.replace(/^#.*/gm, '').match(/(?<=(?<!\$)\$\{)\w+(?=\})/g))];
+  const examples = examplesOf(tools);
+  context.secrets.findIn(examples);
   context.print(`${name} lists ${counted(tools.length, 'tool')}. None was called.\n`);
   return {
     driver: [driver, driverText],
-    scenario: [scenario, `${readAsset('init/server-scenario.yaml')}${mask(examplesOf(tools))}\n`],
+    scenario: [scenario, `${readAsset('init/server-scenario.yaml')}${context.secrets.maskForDraft(examples)}\n`],
     config: `format: 1\nscenarios: [${scenario}]\ndrivers: [${driver}]\n\n${readAsset('init/server-config.yaml')}`,
     variables,
     nextSteps: [

@@ -1,46 +1,49 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { messageOf } from '../../base/errors.js';
+import { explanationOf } from '../../base/errors.js';
 import { counted } from '../../base/numbers.js';
 import { relay } from '../../capture/proxy/relay.js';
+import { Traffic } from '../../capture/proxy/traffic.js';
 import type { CommandContext } from '../context.js';
 import { type Action, folder, repeatable } from '../flags.js';
-import { SessionFiles } from './session-files.js';
-
-const SAVE_AFTER_MS = 100;
-/** Messages wait while a save runs, so saving gets only a small share of a long session's time. */
-const REST_FACTOR = 20;
+import { Journal } from './journal.js';
 
 async function record(
   context: CommandContext,
   words: string[],
   flags: { out?: string; env?: string[] },
 ): Promise<number> {
-  let timer: NodeJS.Timeout | undefined;
-  let [restMs, problem] = [SAVE_AFTER_MS, ''];
-  const save = (): void => {
-    const began = performance.now();
-    clearTimeout(timer);
-    timer = undefined;
-    try {
-      files.save();
-      problem = '';
-    } catch (error) {
-      if (!problem) context.say(`toolmeter cannot record, and still passes every message on. ${messageOf(error)}`);
-      problem = messageOf(error);
-    }
-    restMs = Math.max(SAVE_AFTER_MS, REST_FACTOR * (performance.now() - began));
+  const options = { words, out: resolve(context.cwd, flags.out ?? 'reports/record'), variables: flags.env ?? [] };
+  let journal: Journal | undefined;
+  let hasFailed = false;
+  const complain = (error: unknown): void => {
+    if (!hasFailed) context.say(`toolmeter cannot record, and still passes every message on. ${explanationOf(error)}`);
+    hasFailed = true;
   };
-  const onCall = (): void => void (timer ??= setTimeout(save, restMs));
-  const out = resolve(context.cwd, flags.out ?? 'reports/record');
-  const files = new SessionFiles(words, { out, variables: flags.env ?? [], onCall }, context);
-  const { calls } = files.traffic;
-  // A client that has sent its signal may not wait long.
-  context.signal.addEventListener('abort', () => calls.length > 0 && save());
-  const code = await relay(words, context.stdio(), (from, chunk) => files.traffic.read(from, chunk), context);
-  if (calls.length === 0) context.say('toolmeter wrote nothing, since the session made no call.');
-  else save();
-  if (files.dir && !problem) context.say(`toolmeter recorded ${counted(calls.length, 'call')} in ${files.dir}.`);
+  // After a write has failed, a later one would hide the gap.
+  const save = (write: () => void): void => {
+    try {
+      if (!hasFailed) write();
+    } catch (error) {
+      complain(error);
+    }
+  };
+  const traffic: Traffic = new Traffic({
+    onCall: (call) => save(() => (journal ??= new Journal(traffic, options, context)).add(call)),
+    onCut(reason) {
+      context.say(`toolmeter: ${reason}`);
+      save(() => journal?.update());
+    },
+  });
+  const code = await relay(words, context.stdio(), traffic, context);
+  traffic.noteUnanswered();
+  await journal?.end(hasFailed).catch(complain);
+  const rest = traffic.cut ? ` That is not the whole session. ${traffic.cut}` : '';
+  if (traffic.calls === 0)
+    context.say(
+      `toolmeter wrote nothing, since ${traffic.cut ? 'no call could be recorded' : 'the session made no call'}.`,
+    );
+  else if (!hasFailed) context.say(`toolmeter recorded ${counted(traffic.calls, 'call')} in ${journal?.dir}.${rest}`);
   return code;
 }
 

@@ -52,6 +52,7 @@ function scenariosFor(options: BenchOptions, config: Config, context: Context): 
   const { page, tags = [] } = options;
   if (page && (options.scenarios?.length || tags.length > 0))
     throw new UserError('--url takes the place of scenarios, so give one or the other.');
+  context.secrets.findIn(page?.url);
   if (page) return [pageScenario(page.url, { ...page, cwd })];
   const [specifiers, dir] = chosen(options.scenarios, cwd, config.scenarios, config.dir);
   return selectScenarios(specifiers, tags, dir, context);

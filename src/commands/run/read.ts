@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../../base/errors.js';
 import { type JsonObject, objectIn } from '../../base/json.js';
+import { callSchema } from '../../recording/call.js';
 import {
   type Header,
   headerSchema,
@@ -25,7 +26,14 @@ const storedTrial = z.looseObject({
   calls: z.array(z.looseObject({ reply: z.array(z.unknown()) })),
 });
 const laterLine = z
-  .object({ hash: z.string(), payload: z.unknown(), trial: storedTrial, end: z.object({ partial: z.boolean() }) })
+  .object({
+    hash: z.string(),
+    payload: z.unknown(),
+    trial: storedTrial,
+    update: storedTrial,
+    call: callSchema,
+    end: z.object({ partial: z.boolean() }),
+  })
   .partial();
 
 export function recordingFile(path: string): string {
@@ -64,8 +72,6 @@ function readTrial(stored: JsonObject, format: number, payloads: Map<string, unk
 /** Reads a run's folder, or a recording's file. */
 export async function readRecording(path: string): Promise<Recording> {
   const file = recordingFile(path);
-  // A run that was killed has no end, and may stop in the middle of a line.
-  const killed = writerPid(basename(file)) !== undefined;
   const payloads = new Map<string, unknown>();
   const trials: Trial[] = [];
   let start: ReturnType<typeof readFirstLine> | undefined;
@@ -79,6 +85,10 @@ export async function readRecording(path: string): Promise<Recording> {
       start ??= readFirstLine(parsed, file);
       if (entry.hash) payloads.set(entry.hash, entry.payload);
       if (entry.trial) trials.push(readTrial(entry.trial, start.format, payloads));
+      const last = trials.at(-1);
+      if (entry.call) last?.calls.push(entry.call);
+      if (entry.update && last)
+        trials.splice(-1, 1, { ...readTrial(entry.update, start.format, payloads), calls: last.calls });
       end = entry.end;
     } catch (error) {
       if (error instanceof UserError) throw error;
@@ -86,6 +96,10 @@ export async function readRecording(path: string): Promise<Recording> {
       damage = `${shownPath(file)}:${number}: the recording is truncated or damaged (${cause}). Run it again.`;
     }
   }
-  if (start && (killed || (end && !damage))) return { header: start.header, trials, partial: end?.partial ?? true };
+  // A run that was killed has no end, and may stop in the middle of a line. Many clients end a session in that way.
+  const isSession = start?.header.kind === 'record';
+  const mayBeCut = isSession || writerPid(basename(file)) !== undefined;
+  if (start && (mayBeCut || (end && !damage)))
+    return { header: start.header, trials, partial: end?.partial ?? (!isSession || damage !== undefined) };
   throw new UserError(damage ?? `${shownPath(file)}: the recording is truncated: it has no end line. Run it again.`);
 }

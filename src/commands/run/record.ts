@@ -16,7 +16,7 @@ import type { CommandContext } from '../context.js';
 import { publish, RunFolder } from './folder.js';
 import { originOf } from './origin.js';
 import { measureRecordings } from './stored.js';
-import { RecordingWriter } from './write.js';
+import { maskAgain, RecordingWriter } from './write.js';
 
 export interface Finished {
   dir: string;
@@ -66,8 +66,9 @@ export async function recordRun(source: Source, out: string, context: Context): 
       },
     );
     writer.end(partial);
+    if (writer.hasLateSecret) await maskAgain(folder.unfinished, context.secrets);
     // The report is built from the file, so it is the same as the one that `toolmeter report` rebuilds.
-    const run = await measureRecordings([folder.unfinished]);
+    const run = await measureRecordings([folder.unfinished], {}, { secrets: context.secrets });
     publishReport(folder.dir, run);
     if (header.kind === 'contend') folder.keepOtherKind(context.say);
     folder.finish();

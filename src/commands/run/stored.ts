@@ -2,12 +2,15 @@
 
 import { type MeasuredRun, measure } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
+import { Secrets } from '../../base/secrets/secrets.js';
 import type { Header } from '../../recording/format.js';
 import { mergeRecordings } from '../../recording/merge.js';
 import { catalogOverrides } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
+import type { Context } from '../../system/context.js';
 import { stopIfAsked } from '../../system/signals.js';
 import { shownPath } from '../../system/text-files.js';
+import { maskRecordings } from './masking.js';
 import { choosePricing, type RunPricing } from './pricing.js';
 import { readRecording } from './read.js';
 
@@ -17,9 +20,10 @@ export type PricingChoice = Partial<RunPricing> & Pick<Header['pricing'], 'runsP
 export async function measureRecordings(
   paths: string[],
   choice: PricingChoice = {},
-  signal?: AbortSignal,
+  { signal, secrets = new Secrets(process.env) }: Partial<Pick<Context, 'signal' | 'secrets'>> = {},
 ): Promise<MeasuredRun> {
-  const recording = mergeRecordings(await Promise.all([...new Set(paths)].map(readRecording)));
+  const stored = await Promise.all([...new Set(paths)].map(readRecording));
+  const recording = mergeRecordings(maskRecordings(stored, secrets));
   const recorded = recording.header.pricing;
   const earlier = recorded.overrides ? catalogOverrides.parse(recorded.overrides) : undefined;
   const overrides = (earlier || choice.overrides) && {

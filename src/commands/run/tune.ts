@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { tuningOf } from '../../analysis/tuning.js';
 import { UserError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
-import { maskerFor } from '../../base/secrets.js';
 import { replaySource } from '../../capture/agents/scripted/source.js';
 import { driverInfo, type Source } from '../../capture/source.js';
 import { RECORDING_FILE } from '../../recording/format.js';
@@ -29,7 +28,7 @@ function tuned(driver: Driver, tunings: Tuning[], { secrets }: Context): Driver 
       of: driver.label,
       specifier: driver.specifier,
       names,
-      settings: mapStrings(Object.fromEntries(given), maskerFor(secrets)),
+      settings: mapStrings(Object.fromEntries(given), secrets.mask),
     },
   };
 }

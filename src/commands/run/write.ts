@@ -1,46 +1,64 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, writeFileSync } from 'node:fs';
-import { REFERENCE_METER } from '../../analysis/tokens/trial.js';
-import { isDistinctive, maskerFor, type Secret } from '../../base/secrets.js';
-import { formatOf, type Header, mapPayloads, type Trial } from '../../recording/format.js';
-import { maskTrial } from '../../recording/masking.js';
+import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import type { Secret } from '../../base/secrets/mask.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
+import type { Call } from '../../recording/call.js';
+import { type Header, mapPayloads, RECORDING_FORMAT, type Trial } from '../../recording/format.js';
+import { type Masking, maskCall, maskTrial } from '../../recording/masking.js';
 import { writing } from '../../system/files.js';
+import { findInHeader, maskHeader, maskingFor, maskRecordings } from './masking.js';
+import { readRecording } from './read.js';
 
 const SHORTEST_PAYLOAD = 256;
 
-/** The one way into a recording, and so into every report. Everything is masked here. */
+/** The one way into a recording, and so into every report. Everything is searched for secrets and masked here. */
 export class RecordingWriter {
   private readonly stored = new Set<string>();
+  private readonly secretsAtStart: number;
+  /** That of the last trial. */
+  private masking: Masking | undefined;
 
   constructor(
     private readonly file: string,
     private readonly header: Header,
-    private readonly secrets: Secret[],
+    private readonly secrets: Secrets,
   ) {
-    const mask = maskerFor(secrets.filter(isDistinctive));
-    const drivers = header.drivers.map((driver) => ({ ...driver, version: driver.version && mask(driver.version) }));
-    // A scenario file's task is kept as written, before any secret is filled in. A transcript's is not.
-    const scenarios = header.scenarios.map((scenario) => ({
-      ...scenario,
-      task: header.kind === 'import' ? mask(scenario.task) : scenario.task,
-    }));
-    const line = JSON.stringify({
-      generator: 'toolmeter',
-      format: formatOf(header),
-      header: { ...header, scenarios, drivers },
-    });
-    writing(file, () => writeFileSync(file, `${line}\n`));
+    findInHeader(header, secrets);
+    this.secretsAtStart = secrets.count;
+    const first = { generator: 'toolmeter', format: RECORDING_FORMAT, header: maskHeader(header, secrets) };
+    writing(file, () => writeFileSync(file, `${JSON.stringify(first)}\n`));
+  }
+
+  /** Whether a secret was found after a part of the file had been written. */
+  get hasLateSecret(): boolean {
+    return this.secrets.count > this.secretsAtStart;
   }
 
   /** Appends a trial, so that a crash loses at most the one in progress. */
-  add(trial: Trial, own: Secret[] = []): void {
-    const syntax = this.header.drivers.find(({ label }) => label === trial.label)?.syntax ?? { parts: [] };
-    const masked = maskTrial(trial, [...own, ...this.secrets], syntax, REFERENCE_METER);
-    this.append({ trial: mapPayloads(masked, (payload) => this.once(payload) as typeof payload) });
+  add(trial: Trial, own?: Secret[]): void {
+    this.append({ trial: this.stow(trial, own) });
+  }
+
+  /** Replaces all that the last trial holds besides its calls. */
+  update(trial: Trial): void {
+    this.append({ update: this.stow({ ...trial, calls: [] }) });
+  }
+
+  /** Appends a call to the last trial. */
+  addCall(call: Call): void {
+    if (!this.masking) throw new Error('a call cannot be recorded before its trial.');
+    this.secrets.findIn(call);
+    this.append({ call: maskCall(call, this.masking) });
   }
 
   end(partial: boolean): void {
     this.append({ end: { partial } });
+  }
+
+  private stow(trial: Trial, own?: Secret[]): Trial {
+    this.secrets.findIn(trial);
+    this.masking = maskingFor(trial, this.header, this.secrets, own);
+    return mapPayloads(maskTrial(trial, this.masking), (payload) => this.once(payload) as typeof payload);
   }
 
   private once(value: object): object {
@@ -54,5 +72,20 @@ export class RecordingWriter {
 
   private append(entry: object): void {
     writing(this.file, () => appendFileSync(this.file, `${JSON.stringify(entry)}\n`));
+  }
+}
+
+/** Writes a finished recording again, with all the secrets that are known by now. */
+export async function maskAgain(file: string, secrets: Secrets): Promise<void> {
+  const unfinished = `${file}.tmp`;
+  try {
+    for (const { header, trials, partial } of maskRecordings([await readRecording(file)], secrets)) {
+      const writer = new RecordingWriter(unfinished, header, secrets);
+      for (const trial of trials) writer.add(trial);
+      writer.end(partial);
+    }
+    writing(file, () => renameSync(unfinished, file));
+  } finally {
+    rmSync(unfinished, { force: true });
   }
 }

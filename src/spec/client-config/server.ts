@@ -6,6 +6,7 @@ import { parse as splitWords } from 'shell-quote';
 import { UserError } from '../../base/errors.js';
 import { isObject, mapStrings, objectIn } from '../../base/json.js';
 import { listed } from '../../base/numbers.js';
+import { redact } from '../../base/secrets/command.js';
 import { shellWord } from '../../base/shell-words.js';
 import type { Upfront } from '../../recording/call.js';
 import { findProgram } from '../../system/programs.js';
@@ -15,7 +16,7 @@ import type { McpTarget, Program, Remote } from '../target.js';
 import { readEntry, type ServerEntry } from './entry.js';
 import { TURNED_OFF } from './formats.js';
 import type { ClientConfig } from './load.js';
-import { type Masks, masksFor, redact } from './secrets.js';
+import { type Masks, masksFor } from './secrets.js';
 import { Variables } from './variables.js';
 
 const MAX_ENV_FILE_BYTES = 2 ** 20;
@@ -113,8 +114,8 @@ export function planServer(name: string, config: ClientConfig, { env, secrets }:
     const own = entry.command ? ownEnvironment(entry, config.workspace, variables) : {};
     const remote = entry.command ? undefined : remoteOf(entry, variables);
     const given = [own, remote?.headers ?? {}, variables.taken].flatMap((values) => Object.entries(present(values)));
-    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given, env);
-    secrets.push(...masks.certain);
+    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given);
+    secrets.declare(...masks.certain);
     // The server's temporary files go to a folder that is removed afterwards.
     const inherited = config.literal ? {} : { ...env, TMPDIR: undefined };
     const { enabled_tools: enabled, disabled_tools: disabled } = entry;

@@ -62,7 +62,7 @@ export class Variables {
 
   private file(written: string): string | undefined {
     const path = resolve(this.config.workspace, withHome(written));
-    if (isFile(path)) return (this.taken[`the secret in ${path}`] = readText(path, MAX_FILE_BYTES).trim());
+    if (isFile(path)) return (this.taken[`${path} secret`] = readText(path, MAX_FILE_BYTES).trim());
     this.notes.add(`There is no file ${shownPath(path)}.`);
     return undefined;
   }

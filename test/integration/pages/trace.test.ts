@@ -55,6 +55,9 @@ it.each([true, false])('a real trace becomes a scenario that passes, with snapsh
     { click: { role: 'button', contains: 'send' } },
     { see: 'Order sent' },
   ]);
+  // Only a snapshot shows that the field is for a password.
+  await user.toolmeter(['import', 'trace.zip', '--scenario', 'unnamed.yaml']);
+  expect(parse(user.read('unnamed.yaml')).steps[2].fill.value).toBe(snapshots ? '${PASSWORD}' : 's3cret-value');
   expect(stdout).toMatch(/1 \+ 1: left out[^]*Absent.*it failed/);
   expect(stdout.includes('testid')).toBe(!snapshots);
   const { results } = await user.bench(['draft.yaml', '--driver', 'playwright-direct'], env);

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { maskerFor, namedSecret } from '../../../src/base/secrets.js';
+import { maskerFor, namedSecret } from '../../../src/base/secrets/mask.js';
 import { excerpt } from '../../../src/base/text.js';
 import { call, fakeDriver } from '../../support/fakes.js';
 import { workspace } from '../../support/workspace.js';
@@ -45,7 +45,7 @@ describe('a recording', () => {
       [whole.slice(0, -100), /recording\.jsonl:\d+: the recording is truncated or damaged/],
       [whole.replace(/.*\n$/, ''), /truncated: it has no end line/],
       ['', /truncated/],
-      [whole.replace('"format":1', '"format":99'), /has format 99.*Upgrade toolmeter/],
+      [whole.replace('"format":3', '"format":99'), /has format 99.*Upgrade toolmeter/],
     ] as const) {
       folder.write('run/recording.jsonl', damaged);
       const { code, stderr } = await folder.toolmeter(['report', 'run']);
@@ -92,8 +92,7 @@ describe('secrets', () => {
   });
 
   it('are masked when they are long, span lines, or pass through an address', () => {
-    const long = Array.from({ length: 18_000 }, (_, index) => 10_000 + index).join('');
-    const [key, token] = ['BEGIN KEY\nabcdef\nghijkl\nEND KEY', "it's@Secret1"];
+    const [long, key, token] = ['0123456789'.repeat(9000), 'BEGIN KEY\nabcdef\nghijkl\nEND KEY', "it's@Secret1"];
     const mask = maskerFor([namedSecret('LONG', long), namedSecret('KEY', key), namedSecret('TOKEN', token)]);
     expect([`<${long}>`, excerpt(key, 20), new URL(`http://a/?t=${token}`).href].map(mask)).toEqual([
       '<${LONG}>',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { namedSecret } from '../../../src/base/secrets.js';
+import { namedSecret } from '../../../src/base/secrets/mask.js';
 import { contextFor, maskingErrors } from '../../../src/commands/context.js';
 import { run } from '../../../dist/index.js';
 import { workspace } from '../../support/workspace.js';
@@ -10,7 +10,7 @@ function withSecret() {
   const written: string[] = [];
   const write = (text: string) => void written.push(text);
   const context = contextFor({ cwd: '.', env: {}, signal: new AbortController().signal, stdout: write, stderr: write });
-  context.secrets.push(namedSecret('KEY', SECRET));
+  context.secrets.declare(namedSecret('KEY', SECRET));
   return { context, written };
 }
 
@@ -25,7 +25,7 @@ test('every way to print masks the secrets', () => {
 
 test('an error leaves without the secret in its message, its stack or its cause', async () => {
   const failing = () => Promise.reject(new Error(`no ${SECRET}`, { cause: SECRET }));
-  const error = await maskingErrors(withSecret().context, failing).catch((thrown) => thrown);
+  const error = await maskingErrors(withSecret().context.secrets, failing).catch((thrown) => thrown);
   expect([error.message, error.cause, error.stack.includes(SECRET)]).toEqual(['no ${KEY}', undefined, false]);
 });
 

@@ -1,10 +1,9 @@
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { maskerFor } from '../../../src/base/secrets.js';
+import { isSetting } from '../../../src/base/secrets/command.js';
+import { Secrets } from '../../../src/base/secrets/secrets.js';
 import { CarriedValues } from '../../../src/capture/drafts/carried.js';
-import { isSetting } from '../../../src/capture/drafts/driver.js';
 import { findInReplies } from '../../../src/capture/session.js';
-import { SecretNames } from '../../../src/spec/client-config/data-secrets.js';
 import { imported, session } from '../../support/transcripts.js';
 
 const answered = (text: string) =>
@@ -36,22 +35,6 @@ it('carries neither an ordinary word nor an id that the agent chose', () => {
   expect(carried.inArguments(args)).toEqual(args);
 });
 
-it('tells a secret argument from one with a similar name', () => {
-  const names = new SecretNames();
-  names.addFromArguments({
-    apiKey: 'abc',
-    key: 'colour',
-    author: 'Ada',
-    page_token: 'p2p2',
-    url: 'postgres://me:pa55@db/x',
-    code: 'token: string',
-  });
-  expect(names.secrets).toMatchObject([
-    { value: 'abc', standIn: '${API_KEY}' },
-    { value: 'pa55', standIn: '${PASSWORD}' },
-  ]);
-});
-
 it("drafts call steps for the transcript's busiest server, with no driver", async () => {
   const log = session([
     ['mcp__notes__add', { text: 'milk', password: 'hunter2' }, '{"id": "n7f3a9"}'],
@@ -76,11 +59,11 @@ it('carries an id from the reply that made it, and not from a later list', () =>
 });
 
 it('masks a named secret of any shape in a reply, and no ordinary word that holds one', () => {
-  const names = new SecretNames();
+  const secrets = new Secrets();
   const text =
     '{"password": "admin", "secret": "pa55;wordTAIL", "token": "string"}\nDB_PASSWORD=correcthorsebattery\nadministrator';
-  names.addFromText(text);
-  expect(maskerFor(names.secrets)(text)).toBe(
+  secrets.findIn(text);
+  expect(secrets.mask(text)).toBe(
     '{"password": "${PASSWORD}", "secret": "${SECRET}", "token": "string"}\nDB_PASSWORD=${DB_PASSWORD}\nadministrator',
   );
 });

@@ -76,6 +76,7 @@ describe('a long transcript', () => {
       catalog: loadCatalog(),
       dialects: loadDialects([], testContext({})),
       meter: REFERENCE_METER,
+      secrets: testContext().secrets,
       signal: new AbortController().signal,
     };
     const {

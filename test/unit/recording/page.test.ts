@@ -6,12 +6,9 @@ import { showsText } from '../../../src/recording/reply/search.js';
 import { findTarget } from '../../../src/recording/reply/target.js';
 import { PageTree } from '../../../src/recording/reply/tree.js';
 import { loadDrivers } from '../../../src/spec/driver/load.js';
+import { testContext } from '../../support/context.js';
 
-const [driver] = await loadDrivers(['playwright-mcp'], '.', {
-  env: {},
-  say() {},
-  signal: new AbortController().signal,
-});
+const [driver] = await loadDrivers(['playwright-mcp'], '.', testContext({}));
 const { parts, page } = driver!.syntax;
 const nodesOf = (text: string) => parseSnapshot(text, page!).nodes;
 const awkward = fc.string({

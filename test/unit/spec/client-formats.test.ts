@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { Secrets } from '../../../src/base/secrets/secrets.js';
 import { readClientConfig } from '../../../src/spec/client-config/load.js';
 import { planServer } from '../../../src/spec/client-config/server.js';
 import { workspace } from '../../support/workspace.js';
@@ -13,7 +14,7 @@ function planned(file: string, data: object | string, others = {}, cwd = '.') {
   write(file, json(data).replaceAll('<dir>', dir));
   const config = readClientConfig(path(file), path(cwd));
   const servers = Object.keys(config.entries).map((name) => {
-    const server = planServer(name, config, { env: { KEY: 'value' }, secrets: [] });
+    const server = planServer(name, config, { env: { KEY: 'value' }, secrets: new Secrets() });
     if ('status' in server) return [name, server.status];
     const { program, remote } = server.target;
     const start = [
@@ -114,7 +115,7 @@ it("names a wrong key as the client's file has it", () => {
   const { path } = workspace({
     'mcp.json': JSON.stringify({ mcpServers: { s: { command: node, disabledTools: 'a' } } }),
   });
-  expect(planServer('s', readClientConfig(path('mcp.json'), '.'), { env: {}, secrets: [] })).toMatchObject({
+  expect(planServer('s', readClientConfig(path('mcp.json'), '.'), { env: {}, secrets: new Secrets() })).toMatchObject({
     reason: expect.stringContaining('"disabledTools"'),
   });
 });

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { masksFor, redact } from '../../../src/spec/client-config/secrets.js';
+import { redact } from '../../../src/base/secrets/command.js';
+import { masksFor } from '../../../src/spec/client-config/secrets.js';
 
 const shown = (line: string) => redact(line.split('|')).shown.join('|');
 
@@ -25,12 +26,14 @@ it.each([
   'npx|-y|@modelcontextprotocol/server-sequential-thinking@2026.8.31|/home/me/my-projects/shop_front_2024',
   's|--token|${env:TOKEN}|API_KEY=${input:api-key}|--no-auth|--verbose',
   'http://localhost:3000/@me/mcp',
+  's|--max-tokens|4096|--auth|none|--key-file|dev.pem|--session-timeout=30',
+  'python|-u|server.py',
 ])('leaves %s whole', (line) => {
   expect(shown(line)).toBe(line);
 });
 
 it("leaves a tool's name whole when a setting shares a word with it", () => {
-  const { name, message } = masksFor(['s', '-e', 'A=repos'], [['SETS', 'issues']], { SESSION_CLASS: 'user' });
+  const { name, message } = masksFor(['s', '-e', 'A=repos'], [['SETS', 'issues']]);
   expect(name('list_user_repos_issues')).toBe('list_user_repos_issues');
   expect(message('no user, repos or issues')).toBe('no user, *** or ***');
 });

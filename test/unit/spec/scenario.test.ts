@@ -11,7 +11,7 @@ const folder = workspace();
 function load(content: string | Buffer, env = {}) {
   folder.write('s.yaml', content);
   const context = testContext(env);
-  return { ...loadScenario(folder.path('s.yaml'), context), secrets: context.secrets };
+  return { ...loadScenario(folder.path('s.yaml'), context), secrets: context.secrets.declared };
 }
 
 function complaint(content: string | Buffer) {

@@ -49,7 +49,7 @@ export class ModelAgent implements Agent {
   async act(context: TrialContext): Promise<void> {
     const { allowed, limits } = this.settings;
     const { site, scenario } = context.setup;
-    // The watch opens a DevTools port, which a model could find, so it is on only for a state or a download.
+    // A model decides for itself when to wait, so the watch is needed only for a state or a download.
     const isWatched = !!scenario?.state || !!scenario?.checks.some(({ file }) => file);
     this.toolbox = new Toolbox(await context.startTool(this.flags, isWatched), allowed, context.screenshots);
     const deadline = new AbortController();

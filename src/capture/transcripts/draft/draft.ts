@@ -2,11 +2,10 @@
 
 import { getOrAdd, largest } from '../../../base/lists.js';
 import { counted, listed } from '../../../base/numbers.js';
-import { maskerFor, type Secret } from '../../../base/secrets.js';
+import type { Secrets } from '../../../base/secrets/secrets.js';
 import { shellWord } from '../../../base/shell-words.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
-import { SecretNames } from '../../../spec/client-config/data-secrets.js';
 import { MAX_STEPS } from '../../../spec/scenario/schema.js';
 import type { WrittenStep } from '../../../spec/scenario/steps.js';
 import { type View, viewIn } from '../../agents/scripted/needs.js';
@@ -58,10 +57,16 @@ export class Draft {
   private length = 0;
   /** By server, for those that no driver describes. */
   private readonly direct = new Map<string, CallDraft>();
-  private readonly names = new SecretNames();
+
+  /** Only a step shows that a text was typed into a password's field, so every import follows the calls to a browser. */
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly takesCalls: 'all' | 'to a browser',
+  ) {}
 
   follow(call: Call, known: Recognised, server?: string): void {
-    if (server && !known.dialect) getOrAdd(this.direct, server, () => new CallDraft(this.names)).add(call);
+    if (server && !known.dialect && this.takesCalls === 'all')
+      getOrAdd(this.direct, server, () => new CallDraft(this.secrets)).add(call);
     const reading = ownReading(known);
     if (!reading || !known.dialect || this.length > MAX_STEPS) return;
     for (const action of known.actions) this.add(action, call, known.dialect);
@@ -83,19 +88,14 @@ export class Draft {
   }
 
   /** Undefined when no call became a step. */
-  toYaml(name: string, task: string, secrets: Secret[]): string | undefined {
+  toYaml(name: string, task: string): string | undefined {
     const all = this.items();
     // The replay's agent looks by itself when the next step needs an element.
     const items = all.filter((item, index) => {
       if (typeof item === 'string' || !item.snapshot) return true;
       return !needsLook(all.slice(index + 1, index + MOST_VIEWS).find((next) => typeof next !== 'string'));
     });
-    return draftYaml(items, { name, task, source: "a real agent's run" }, maskerFor([...this.secrets, ...secrets]));
-  }
-
-  /** Those that were recognised in the calls to MCP servers. */
-  get secrets(): Secret[] {
-    return this.names.secrets;
+    return draftYaml(items, { name, task, source: "a real agent's run" }, this.secrets);
   }
 
   private items(): (WrittenStep | string)[] {
@@ -115,6 +115,7 @@ export class Draft {
     try {
       if (call.isError) throw new Untranslatable('it failed');
       entry = translate(action, dialect, this.views);
+      this.secrets.findIn(entry.steps);
       this.length += Math.max(1, entry.steps.length);
       if (this.length > MAX_STEPS) throw new Untranslatable(`the draft ends here, at ${MAX_STEPS} steps`);
       // A verb of several calls takes the place of the earlier ones.

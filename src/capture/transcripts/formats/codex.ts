@@ -1,5 +1,6 @@
 /** Codex's rollout files: `{timestamp, type, payload}` lines, with the usage in `token_count` events. */
 
+import { exactJsonIn } from '../../../base/exact-json.js';
 import { countIn, isObject, type JsonObject, jsonIn, objectIn, objectsIn, textIn } from '../../../base/json.js';
 import { shellWord } from '../../../base/shell-words.js';
 import { excerpt } from '../../../base/text.js';
@@ -236,7 +237,7 @@ class CodexReader implements RecordReader {
       const own = textIn(item.name) || type.replace(/_call$/, '');
       const name = own.startsWith(namespace) ? own : namespace + own;
       const args = item.arguments ?? item.input ?? item.action ?? {};
-      const value = typeof args === 'string' ? jsonIn(args) : args;
+      const value = typeof args === 'string' ? exactJsonIn(args) : args;
       const route = routeOf(name, isObject(value) ? value : { input: args });
       const isScript = SCRIPT_TOOLS.includes(own);
       this.usesScripts ||= isScript;

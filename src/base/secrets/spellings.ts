@@ -7,7 +7,7 @@ const SHORTEST_LINE = 16;
 
 const hex = (code: number, digits: number): string => code.toString(16).padStart(digits, '0');
 const unicodeEscape = (char: string): string => `\\u${hex(char.charCodeAt(0), 4)}`;
-const asJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+export const asJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 const NOT_ASCII = /[^ -~]/g;
 
 /** `quotes` are the entities for `"` and `'`, on which libraries differ. */

@@ -1,0 +1,41 @@
+/** Secrets that their own format gives away, wherever they stand. */
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type { Finding } from './find.js';
+
+type Rule = (typeof rules)[number];
+type RuleContext = Parameters<Rule['create']>[0];
+type Source = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
+
+/** The first lets a text turn the search off. The others report more than the secret, which find.ts finds by itself. */
+const LEFT_OUT = /-(filter-comments|basicauth|database-connection-string|aws)$/;
+
+/** Those that secretlint lacks, or knows only at one exact length. */
+const PREFIXED =
+  /(?<![A-Za-z\d_-])(?:(?:gh[opsur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|whsec_|xox[abp]-|ntn_|hf_|AIza|ya29\.)[\w-]{16,}|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*)/g;
+
+let ranges: (readonly number[])[] = [];
+let scanners: ReturnType<Rule['create']>[] | undefined;
+
+/** secretlint's own runner is asynchronous, and masking must finish before each write. So its rules are run directly. */
+function startRules(): ReturnType<Rule['create']>[] {
+  const context: RuleContext = {
+    sharedOptions: {},
+    createTranslator: () => (messageId) => ({ message: '', messageId: String(messageId), data: undefined }),
+    report: ({ range }) => void ranges.push(range),
+    ignore: () => {},
+  };
+  return rules.filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule) => rule.create(context, {}));
+}
+
+export function findByFormat(text: string): Finding[] {
+  ranges = [];
+  for (const scanner of (scanners ??= startRules())) void scanner.file?.({ content: text, ext: '' } as Source);
+  const known = ranges.map(([from, to]) => text.slice(from, to));
+  // A name such as sk-learn-compatible-models has no long part with a digit or a capital.
+  const prefixed = text.match(PREFIXED)?.filter((key) => key.split(/[-_]/).some(isKeyPart)) ?? [];
+  return [...known, ...prefixed].map((value) => ({ name: value.startsWith('-----') ? 'PRIVATE_KEY' : 'TOKEN', value }));
+}
+
+function isKeyPart(part: string): boolean {
+  return part.length >= 8 && /[\dA-Z]/.test(part);
+}

@@ -1,0 +1,116 @@
+/** Secrets that follow their name in a text: in JSON, YAML, code, a .env file, a header, an address or a command. */
+import { jsonIn } from '../json.js';
+import type { Finding } from './find.js';
+import { isCaption, isProse, isSecretValue, type Suspicion, suspicionOfField, suspicionOfSetting } from './names.js';
+
+const NAME_WORD = String.raw`(?:(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess|[Pp]rivate|[Ll]icense|[Pp]age|[Nn]ext) )?[\w-]{3,60}`;
+/** A name and what follows it up to its value. A flag needs only a space. */
+const NAME = new RegExp(
+  String.raw`(?<![\w-])(?:(${NAME_WORD})(?:["']\]?|\*\*)?[ \t]{0,20}(:=|=>|=(?!=)|:(?![:/]))(?:\*\*)?[ \t]{0,40}|(--[\w-]{3,60}) )`,
+  'g',
+);
+const QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'([^'\\\n]*(?:\\.[^'\\\n]*)*)'|`([^`\n]*)`/y;
+const SCHEME = /^(?:Bearer|Basic|Token) +/i;
+/** An escaped line end or quote ends a value, as the character itself would. */
+const WORD = /(?:(?:Bearer|Basic|Token) +)?(?:[^\s"'`\\]+|\\(?![nrt"\\]))+/iy;
+const PARAMETER = /[^\s"'`\\&#<>)\]]+/y;
+const REST_OF_LINE = /[^\r\n]{1,1000}/y;
+/** Within a line or a string of JSON: indentation, a list's dash, a diff's sign, or the number that a host puts before each line of a file. */
+const LINE_START = /(?:^|\n|[:,[] ?")[ \t]*(?:\d+[\t→:-])?[ \t+>*-]*(?:export )?$/;
+const LINE_START_LENGTH = 60;
+const CODE =
+  /^(?:[A-Za-z_$][\w$]*[?!]?\.)+[A-Za-z_$]\w{0,30}!?$|^[\w$.]+[([<](?:.*[)\]>,;])?$|^(?:await|new) |^[([{|>]|^--| [=|] /;
+
+interface Written {
+  value: string;
+  /** Where the value starts, and where the search for names goes on. */
+  from: number;
+  next: number;
+  /** Nothing but the name says that this is a value, and it may as well be code or prose. */
+  isBare?: boolean;
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+function quotedAt(text: string, at: number): Written | undefined {
+  const [whole, double, ...others] = matchAt(QUOTED, text, at) ?? [];
+  if (!whole) return undefined;
+  const decoded = double === undefined ? undefined : jsonIn(whole);
+  const value = typeof decoded === 'string' ? decoded : (double ?? others.join(''));
+  return { value, from: at + 1, next: at + whole.length };
+}
+
+function wordAt(pattern: RegExp, text: string, at: number, isBare: boolean): Written {
+  const [word = ''] = matchAt(pattern, text, at) ?? [];
+  // A connection string, a form's body or a list goes on with the next name.
+  const [own = ''] = word.split(/[;&,](?=[\w-]{1,40}[=:]|$)/, 1);
+  const value = own.includes('(') ? own : own.replace(/[.,;)}\]]{1,8}$/, '');
+  return { value, from: at, next: at + own.length, isBare };
+}
+
+/** A line of YAML or of a .env file, whose value may hold any sign. */
+function lineAt(text: string, at: number): Written | undefined {
+  const [line = ''] = matchAt(REST_OF_LINE, text, at) ?? [];
+  const value = (line.split(/ #| {2}|\\+[nr]|\\*" ?[,}\]]/, 1)[0] ?? '').trimEnd();
+  const isOneValue =
+    value.length < 1000 && !/[,;{]$|[,;&] ?[\w-]{1,40}[=:]| \S{1,40}[=:]| \(/.test(value) && !isProse(value);
+  return isOneValue ? { value, from: at, next: at } : undefined;
+}
+
+function valueAfter(text: string, { index, 0: lead, 1: name = '', 2: sign, 3: flag }: RegExpExecArray): Written {
+  const at = index + lead.length;
+  if (isParameter(text, index, sign)) return wordAt(PARAMETER, text, at, false);
+  const before = text.slice(Math.max(0, index - LINE_START_LENGTH), index);
+  const startsLine = LINE_START.test(index > LINE_START_LENGTH ? `…${before}` : before);
+  const isAssigned = lead === `${name}=`;
+  const isSetting = !!flag || (isAssigned && (name.startsWith('-') || !/[a-z]/.test(name)));
+  const isLine = startsLine && (sign === ':' ? !/["']/.test(lead) : isAssigned && !isSetting);
+  return quotedAt(text, at) ?? (isLine ? lineAt(text, at) : undefined) ?? wordAt(WORD, text, at, !isSetting);
+}
+
+function isParameter(text: string, index: number, sign: string | undefined): boolean {
+  return sign === '=' && /([?&#]|&amp;)$/.test(text.slice(Math.max(0, index - 5), index));
+}
+
+function isSecret({ value, isBare }: Written, suspicion: Suspicion, isQuoted: boolean): boolean {
+  if (!isSecretValue(value, suspicion) || isCaption(value)) return false;
+  if (isQuoted) return true;
+  // In code, the value is often a variable that has such a name too.
+  if (CODE.test(value) || (/^[A-Za-z_]+$/.test(value) && /[A-Z_]/.test(value) && suspicionOfField(value))) return false;
+  return !isBare || (value.length >= 4 && /[\d!@#%^&-]/.test(value));
+}
+
+/** A header may hold several cookies, and their attributes. */
+function cookiesIn(name: string, header: string): Finding[] {
+  return [...header.matchAll(/(?:^|; ?)[\w.-]{1,100}=([^\s;"'\\]+)/g)].flatMap(({ 1: value = '' }) =>
+    isSecretValue(value, 'likely') && !/^[\d.]+$|^[a-z.-]+$/.test(value) ? [{ name, value }] : [],
+  );
+}
+
+export function findNamed(text: string): Finding[] {
+  const found: Finding[] = [];
+  const names = new RegExp(NAME);
+  for (let match = names.exec(text); match; match = names.exec(text)) {
+    const { index, 0: lead, 1: field, 2: sign, 3: flag = '' } = match;
+    const name = field ?? flag;
+    if (!suspicionOfSetting(name)) continue;
+    const isSetting = name.startsWith('--') || isParameter(text, index, sign);
+    const suspicion = isSetting ? suspicionOfSetting(name) : suspicionOfField(name);
+    if (!suspicion) continue;
+    const written = valueAfter(text, match);
+    const isQuoted = written.from > index + lead.length;
+    names.lastIndex = Math.max(names.lastIndex, written.next);
+    const scheme = SCHEME.exec(written.value)?.[0] ?? '';
+    const value = written.value.slice(scheme.length);
+    if (/cookies?$/i.test(name) && /^[\w.-]+=[^=]/.test(value)) {
+      const header = isQuoted ? value : (matchAt(/[^\r\n"']{1,8000}/y, text, written.from)?.[0] ?? '');
+      names.lastIndex = Math.max(names.lastIndex, written.from + header.length);
+      found.push(...cookiesIn(name, header));
+    } else if (isSecret({ ...written, value }, suspicion, isQuoted))
+      found.push({ name, value, lead: text.slice(index, written.from) + scheme });
+  }
+  return found;
+}
