@@ -4,11 +4,13 @@ import { measureCounting } from './perf/counting.js';
 import { measureGrowth, measureOverhead } from './perf/harness.js';
 import type { Ratio } from './perf/ratio.js';
 import { measureReport } from './perf/report.js';
+import { measureSecrets } from './perf/secrets.js';
 import { measureStopping } from './perf/stopping.js';
 import { measureLargeReply, measureSize, measureStart } from './perf/weight.js';
 
 const GROUPS: Record<string, () => Promise<Ratio[]>> = {
   counting: measureCounting,
+  secrets: measureSecrets,
   start: measureStart,
   reply: measureLargeReply,
   report: measureReport,

@@ -8,10 +8,10 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     strategy:
       matrix:
-        node: ["20.19", "24"]
+        node: ["20.19", "22", "24"]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5

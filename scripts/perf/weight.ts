@@ -10,7 +10,7 @@ import { BIN, type Ratio } from './ratio.js';
 
 const MOST_MIB = 150;
 
-async function inScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
+export async function inScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
   const dir = mkdtempSync(join(tmpdir(), 'toolmeter-perf-'));
   try {
     return await work(dir);

@@ -26,6 +26,7 @@ describe('in a text', () => {
     ['  - password: § # rotated', 'sunshine'],
     ['    12\tdb_password: §', 'correct horse battery'],
     ['password=§\nuser=ann', 'sunshine'],
+    ['[db]\npassword = §\nuser = ann', 'sunshine'],
     ['DB_PASSWORD=§\nPORT=80', 'correcthorsebattery'],
     ['export STRIPE_KEY="§"', 'k3y-0f-the-n0tes'],
     ['PGPASSWORD=§ psql -h db', 'sunshine'],

@@ -81,10 +81,10 @@ export class Dictionary<Item> {
     let node = this.root;
     for (let end = 1; end <= text.length; end++) {
       node = this.next(node, text.charCodeAt(end - 1));
-      let whole = node.longestWhole;
-      while (whole && !offer(whole, end, onMatch)) whole = whole.shorter?.longestWhole;
       if (node.depth >= SHORTEST_CUT && node.begun && hasEllipsisAt(text, end))
         onMatch(node.begun, end - node.depth, end);
+      let whole = node.longestWhole;
+      while (whole && !offer(whole, end, onMatch)) whole = whole.shorter?.longestWhole;
     }
   }
 

@@ -67,7 +67,7 @@ function valueAfter(text: string, { index, 0: lead, 1: name = '', 2: sign, 3: fl
   const startsLine = LINE_START.test(index > LINE_START_LENGTH ? `…${before}` : before);
   const isAssigned = lead === `${name}=`;
   const isSetting = !!flag || (isAssigned && (name.startsWith('-') || !/[a-z]/.test(name)));
-  const isLine = startsLine && (sign === ':' ? !/["']/.test(lead) : isAssigned && !isSetting);
+  const isLine = startsLine && !/["']/.test(lead) && (sign === ':' || (sign === '=' && !isSetting));
   return quotedAt(text, at) ?? (isLine ? lineAt(text, at) : undefined) ?? wordAt(WORD, text, at, !isSetting);
 }
 
@@ -79,7 +79,12 @@ function isSecret({ value, isBare }: Written, suspicion: Suspicion, isQuoted: bo
   if (!isSecretValue(value, suspicion) || isCaption(value)) return false;
   if (isQuoted) return true;
   // In code, the value is often a variable that has such a name too.
-  if (CODE.test(value) || (/^[A-Za-z_]+$/.test(value) && /[A-Z_]/.test(value) && suspicionOfField(value))) return false;
+  if (suspicion !== 'sure' && /[([]/.test(value)) return false;
+  if (
+    CODE.test(value) ||
+    (/^[A-Za-z_]+$/.test(value) && (/[A-Z_]/.test(value) || value === 'password') && suspicionOfField(value))
+  )
+    return false;
   return !isBare || (value.length >= 4 && /[\d!@#%^&-]/.test(value));
 }
 

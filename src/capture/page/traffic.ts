@@ -71,7 +71,9 @@ export class Traffic {
       this.drop((request) => isInside(request) && request.loaderId !== frame.loaderId);
       if (!frame.parentId) this.recent.clear();
     },
-    'Page.frameDetached': ({ frameId }: RequestEvent) => this.drop((request) => request.frameId === frameId),
+    // A frame that moves to a process of its own is detached from its parent's session, perhaps after its first request.
+    'Page.frameDetached': ({ frameId }: RequestEvent, session) =>
+      this.drop((request) => request.frameId === frameId && request.session === session),
     'Target.detachedFromTarget': ({ sessionId }: { sessionId: string }) =>
       this.drop(({ session }) => session === sessionId),
   };

@@ -21,16 +21,23 @@ function hidden(values: string[]): Secret[] {
   return values.filter((value) => value.length >= SHORTEST_SECRET).map((value) => ({ value, standIn: HIDDEN }));
 }
 
-/** `given` is what the config hands to the server by name. */
-export function masksFor(words: string[], given: Named[]): Masks {
+function isPlainWord(value: string): boolean {
+  return /^[a-z]+$/.test(value);
+}
+
+/** `given` is what the config hands to the server by name, and `env` is the environment around it. */
+export function masksFor(words: string[], given: Named[], env: NodeJS.ProcessEnv): Masks {
   const values = given.map(([, value]) => value);
   const redacted = [words, ...values.map((value) => [value])].map(redact);
   const inner = redacted.flatMap(({ found }) => found.map(({ value }) => value));
   const named = given.filter(([name]) => suspicionOfSetting(name)).map(([, value]) => value);
-  const certain = hidden([...inner, ...named].filter((value) => !/^[a-z]+$/.test(value)));
+  const around = Object.entries(env).flatMap(([name, value = '']) =>
+    suspicionOfSetting(name) && !isPlainWord(value) ? value : [],
+  );
+  const certain = hidden([...inner, ...named].filter((value) => !isPlainWord(value)));
   return {
-    message: maskerFor(hidden([...inner, ...redacted.flatMap((each) => each.hidden), ...values])),
-    name: maskerFor([...certain, ...hidden(named)]),
+    message: maskerFor(hidden([...inner, ...redacted.flatMap((each) => each.hidden), ...values, ...around])),
+    name: maskerFor([...certain, ...hidden([...named, ...around])]),
     certain,
   };
 }

@@ -114,7 +114,7 @@ export function planServer(name: string, config: ClientConfig, { env, secrets }:
     const own = entry.command ? ownEnvironment(entry, config.workspace, variables) : {};
     const remote = entry.command ? undefined : remoteOf(entry, variables);
     const given = [own, remote?.headers ?? {}, variables.taken].flatMap((values) => Object.entries(present(values)));
-    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given);
+    masks = masksFor([...wordsOf(written), ...wordsOf(entry)], given, env);
     secrets.declare(...masks.certain);
     // The server's temporary files go to a folder that is removed afterwards.
     const inherited = config.literal ? {} : { ...env, TMPDIR: undefined };

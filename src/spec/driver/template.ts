@@ -1,6 +1,7 @@
 /** `{{name}}` placeholders. Values are put in once and never read again, so a value may hold anything. */
 
 import { Failure } from '../../base/errors.js';
+import { exactJson } from '../../base/exact-json.js';
 import { stringsIn } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
 
@@ -9,7 +10,7 @@ export type Values = Record<string, unknown>;
 const PLACEHOLDER = /\{\{\s*([\p{L}_][\p{L}\p{N}_.-]*)(\?)?\s*(?:\|\s*(\w+)\s*)?\}\}/gu;
 
 export function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  return typeof value === 'string' ? value : exactJson(value);
 }
 
 export const FILTERS: Record<string, (value: unknown) => unknown> = {

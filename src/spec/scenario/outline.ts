@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { largeIntegerIn } from '../../base/exact-json.js';
 
 const LONGEST = 160;
 
@@ -9,6 +10,8 @@ function flow(value: unknown): string {
     return /^[\p{L}/][\p{L}\p{N}/.@_ -]*(?<! )$/u.test(text) ? text : JSON.stringify(text);
   }
   if (typeof value !== 'object') return JSON.stringify(value);
+  const digits = largeIntegerIn(value);
+  if (digits) return digits;
   const entries = Object.entries(value ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   return entries.length > 0 ? `{ ${entries.map(([key, item]) => `${key}: ${flow(item)}`).join(', ')} }` : '{}';
 }

@@ -124,7 +124,11 @@ test("one tool's run replays through another", async () => {
       mcp('browser_type', { ref: 'e3', text: 'pass123' }),
       mcp('browser_click', { ref: 'e4' }),
     ]);
-    const { results } = await bench(['draft.yaml', '--driver', 'playwright-cli', '--timeout', '90'], {}, 'replay');
+    const { results } = await bench(
+      ['draft.yaml', '--driver', 'playwright-cli', '--timeout', '90'],
+      { PASSWORD: 'pass123' },
+      'replay',
+    );
     expect(results[0]?.status).toBe('passed');
     expect(site.log?.map(({ url }) => url.pathname)).toContain('/account');
   } finally {

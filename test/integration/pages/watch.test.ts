@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, chmodSync } from '
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, it, vi } from 'vitest';
 import { DevTools } from '../../../dist/capture/page/devtools.js';
+import { Traffic } from '../../../dist/capture/page/traffic.js';
 import { html } from '../../support/fakes.js';
 import { after, lastLook, ownSite } from '../../support/pages.js';
 import { testBrowser } from '../../support/set-up.js';
@@ -35,6 +36,21 @@ it("sees a frame's first request, however late the watch reaches the frame", asy
   ]);
   expect(delays.size).toBe(2);
   expect(lastLook(trials[0]!)).toContain('Arrived');
+});
+
+it("still waits for a frame's request when its parent reports the frame's move after that request", () => {
+  const traffic = new Traffic();
+  const request = (requestId: string) => ({
+    requestId,
+    loaderId: 'l',
+    frameId: 'f',
+    type: 'Fetch',
+    request: { url: `http://site/${requestId}`, method: 'GET' },
+  });
+  traffic.listeners['Network.requestWillBeSent'](request('old'), 'parent');
+  traffic.listeners['Network.requestWillBeSent'](request('new'), 'frame');
+  traffic.listeners['Page.frameDetached']({ frameId: 'f', reason: 'swap' }, 'parent');
+  expect(traffic.awaited(0).map(({ name }) => name)).toEqual(['GET /new']);
 });
 
 function listeningPortsOf(pid: string) {

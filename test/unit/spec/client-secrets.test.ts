@@ -33,7 +33,7 @@ it.each([
 });
 
 it("leaves a tool's name whole when a setting shares a word with it", () => {
-  const { name, message } = masksFor(['s', '-e', 'A=repos'], [['SETS', 'issues']]);
+  const { name, message } = masksFor(['s', '-e', 'A=repos'], [['SETS', 'issues']], { SESSION_CLASS: 'user' });
   expect(name('list_user_repos_issues')).toBe('list_user_repos_issues');
   expect(message('no user, repos or issues')).toBe('no user, *** or ***');
 });
