@@ -1,4 +1,4 @@
-import { imageSize } from 'image-size';
+import { createRequire } from 'node:module';
 import { decodeText } from './text.js';
 
 export interface Image {
@@ -20,6 +20,8 @@ export function sniffImage(bytes: Buffer): Image | undefined {
 
 /** The format and size that a file's header gives. */
 export function declaredImage(bytes: Buffer): Image | undefined {
+  // It has a file for each format, and most runs have no picture.
+  const { imageSize } = createRequire(import.meta.url)('image-size') as typeof import('image-size');
   try {
     // Without the copy, image-size reads past the end of a short view into Node's shared buffer pool.
     const { type, width, height } = imageSize(new Uint8Array(bytes));

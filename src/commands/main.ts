@@ -8,7 +8,7 @@ import { explanationOf } from '../base/errors.js';
 import { printable, withoutCiCommands } from '../base/text.js';
 import { MANIFEST } from '../system/paths.js';
 import { refuseWindows } from '../system/platform.js';
-import { type CommandContext, contextFor, type Io, maskedError } from './context.js';
+import type { CommandContext, Io } from './context.js';
 import { EXIT } from './exit-codes.js';
 import type { Action } from './flags.js';
 
@@ -64,14 +64,40 @@ function examples(lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  toolmeter ${line}`).join('\n')}`;
 }
 
-async function runCommand(argv: string[], io: Io, context: CommandContext): Promise<number> {
+/** `define` is called for each command, before the settings that the commands must not inherit. */
+function programFor({ stdout, stderr }: Pick<Io, 'stdout' | 'stderr'>, define?: (command: Command) => void): Command {
   const program = new Command('toolmeter')
     .description('Measures what a tool costs an AI agent: tokens, dollars, latency and snapshot size.')
     .version(MANIFEST.version)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ writeOut: io.stdout, writeErr: (text) => io.stderr(context.masked(text)) })
+    .configureOutput({ writeOut: stdout, writeErr: stderr })
     .addHelpText('after', `${examples(EXAMPLES)}\n${EXIT_CODES}`);
+  for (const [group, commands] of Object.entries(COMMANDS)) {
+    for (const [name, [summary]] of Object.entries(commands)) {
+      const command = program.command(name).description(summary).helpGroup(group);
+      define?.(command);
+    }
+  }
+  return program
+    .commandsGroup('Less often:')
+    .helpCommand(true)
+    .configureHelp({ subcommandTerm: (command) => command.name() });
+}
+
+/** Resolves with an exit code when the command line is refused, or only asks for help. */
+async function parse(program: Command, argv: string[]): Promise<number | undefined> {
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  }
+}
+
+async function runCommand(name: string, load: Load, argv: string[], io: Io, context: CommandContext): Promise<number> {
+  const module = await load();
   let code: number = EXIT.ok;
   const action: Action =
     (work) =>
@@ -79,37 +105,30 @@ async function runCommand(argv: string[], io: Io, context: CommandContext): Prom
       refuseWindows();
       code = await work(context, ...args);
     };
-  const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
-  let module: CommandModule | undefined;
-  const all = Object.entries(COMMANDS).flatMap(([group, own]) =>
-    Object.entries(own).map((entry) => [group, ...entry] as const),
-  );
-  for (const [group, name, [summary, load]] of all) {
-    const command = program.command(name).description(summary).helpGroup(group);
-    if (command.name() !== chosen) continue;
-    module = await load();
+  const streams = { stdout: io.stdout, stderr: (text: string) => io.stderr(context.masked(text)) };
+  const program = programFor(streams, (command) => {
+    if (command.name() !== name) return;
     module.define(command, action);
     command.addHelpText('after', examples(module.EXAMPLES));
-  }
-  // This comes last, so that the commands do not inherit it.
-  program
-    .commandsGroup('Less often:')
-    .helpCommand(true)
-    .configureHelp({ subcommandTerm: (command) => command.name() });
-  await program.parseAsync(argv, { from: 'user' }).catch((error: unknown) => {
-    if (error instanceof CommanderError && error.exitCode !== 0) module?.onBadUsage?.(context, argv);
-    throw error;
   });
-  return code;
+  const early = await parse(program, argv);
+  if (early === EXIT.badInput) module.onBadUsage?.(context, argv);
+  return early ?? code;
 }
 
 /** Runs one command line, and returns its exit code. */
 export async function main(argv: string[], io: Io): Promise<number> {
+  const chosen = argv.find((word) => !word.startsWith('-') && word !== 'help');
+  const command = Object.values(COMMANDS)
+    .flatMap((group) => Object.entries(group))
+    .find(([name]) => name === chosen);
+  if (!command) return (await parse(programFor(io), argv)) ?? EXIT.ok;
+  const [name, [, load]] = command;
+  const { contextFor, maskedError } = await import('./context.js');
   const context = contextFor(io);
   try {
-    return await Promise.race([runCommand(argv, io, context), ...(io.crash ? [io.crash] : [])]);
+    return await Promise.race([runCommand(name, load, argv, io, context), ...(io.crash ? [io.crash] : [])]);
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
     // This ends the progress line of a run that did not finish.
     context.print('');
     const message = io.signal.aborted ? 'Stopped.' : maskedError(explanationOf(error), context.secrets);

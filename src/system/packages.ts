@@ -2,7 +2,8 @@
 
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { maxSatisfying, valid } from 'semver';
+import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import valid from 'semver/functions/valid.js';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
 import type { Context } from './context.js';

@@ -53,13 +53,14 @@ it('gates by a config and a baseline of format 1', async () => {
 });
 
 it.each([
-  ['import', 'summary.json'],
-  ['live', 'summary.json'],
-  ['record', 'summary.json'],
-  ['contend', 'contention.json'],
-])('reads a recording of format 2 that %s made', async (kind, figures) => {
+  [2, 'import', 'summary.json'],
+  [2, 'live', 'summary.json'],
+  [2, 'record', 'summary.json'],
+  [2, 'contend', 'contention.json'],
+  [3, 'record', 'summary.json'],
+])('reads a recording of format %i that %s made', async (format, kind, figures) => {
   const { toolmeter, read } = workspace();
-  const dir = shippedPath('test/samples/format-2', kind);
+  const dir = shippedPath(`test/samples/format-${format}`, kind);
   await toolmeter(['report', dir, '--out', 'run']);
   // Estimates may improve, so only what was measured is compared.
   const measured = (text: string) =>

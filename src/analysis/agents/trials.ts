@@ -1,6 +1,6 @@
 /** A live cell's trials taken together, and compared with the replay. */
 
-import jStat from 'jstat';
+import { createRequire } from 'node:module';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
@@ -37,6 +37,7 @@ export function meanOf(values: number[]): Mean | undefined {
   if (values.length === 0) return undefined;
   const [middle, freedom] = [mean(values), values.length - 1];
   if (freedom === 0) return { mean: rounded(middle) };
+  const jStat = createRequire(import.meta.url)('jstat') as typeof import('jstat').default;
   const t = jStat.studentt.inv(0.975, freedom);
   const half = (t * sampleStandardDeviation(values)) / Math.sqrt(values.length);
   return { mean: rounded(middle), interval: [rounded(Math.max(0, middle - half)), rounded(middle + half)] };

@@ -1,7 +1,7 @@
 /** A compact record of a text, which is enough to show later what changed in it. */
 
 import { createHash } from 'node:crypto';
-import { diffArrays } from 'diff';
+import { diffArrays } from 'diff/lib/diff/array.js';
 import * as z from 'zod';
 import { groupBy } from '../../base/lists.js';
 import { counted } from '../../base/numbers.js';

@@ -63,7 +63,7 @@ const PLACES: Place[] = [
   {
     name: 'password',
     pattern:
-      /(?<lead>'(?<label>[^'\n]{3,80})'[^'\n]{0,30}\)\.(?:fill|type|pressSequentially)\(')(?<value>[^'\\\n]*(?:\\.[^'\\\n]*)*)'/g,
+      /(?<lead>'(?<label>[^'\n]{3,80})'[^'\n]{0,30}\)\.(?:fill|type|pressSequentially)\(')(?<value>[^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'/g,
   },
   {
     name: 'password',

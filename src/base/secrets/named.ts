@@ -9,10 +9,11 @@ const NAME = new RegExp(
   String.raw`(?<![\w-])(?:(${NAME_WORD})(?:["']\]?|\*\*)?[ \t]{0,20}(:=|=>|=(?!=)|:(?![:/]))(?:\*\*)?[ \t]{0,40}|(--[\w-]{3,60}) )`,
   'g',
 );
-const QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"|'([^'\\\n]*(?:\\.[^'\\\n]*)*)'|`([^`\n]*)`/y;
+/** Without a bound on its escapes, a long text would overflow the stack of the pattern. */
+const QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"|'([^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'|`([^`\n]*)`/y;
 const SCHEME = /^(?:Bearer|Basic|Token) +/i;
 /** An escaped line end or quote ends a value, as the character itself would. */
-const WORD = /(?:(?:Bearer|Basic|Token) +)?(?:[^\s"'`\\]+|\\(?![nrt"\\]))+/iy;
+const WORD = /(?:(?:Bearer|Basic|Token) +)?(?:[^\s"'`\\]+|\\(?![nrt"\\])){1,9999}/iy;
 const PARAMETER = /[^\s"'`\\&#<>)\]]+/y;
 const REST_OF_LINE = /[^\r\n]{1,1000}/y;
 /** Within a line or a string of JSON: indentation, a list's dash, a diff's sign, or the number that a host puts before each line of a file. */

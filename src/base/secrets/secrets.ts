@@ -12,6 +12,8 @@ import { isOrdinary, snakeCase } from './names.js';
 
 /** A longer text is remembered by its hash, since each round of a cell repeats it. */
 const LONG_TEXT = 2000;
+/** A longer value is a file, and knowing all of it would take gigabytes. It is no use without its start. */
+const LONGEST_FOUND = 100_000;
 
 /** Of several for one value, the first of these gives the stand-in. */
 const ORIGINS = ['declared', 'environment', 'found'] as const;
@@ -87,7 +89,8 @@ export class Secrets {
     }
   }
 
-  addFound({ name, value: written, lead }: Finding): void {
+  addFound({ name, value: whole, lead }: Finding): void {
+    const written = whole.slice(0, LONGEST_FOUND);
     // A value in an address may be escaped, and a tool may show it either way.
     for (const value of new Set([written, /%[\dA-F]{2}/i.test(written) ? unescape(written) : written])) {
       const isWord = isOrdinary(value) || /^\d{1,12}$/.test(value);

@@ -1,6 +1,6 @@
 /** Tries a driver as a run would, when that takes no install. */
 
-import { valid } from 'semver';
+import valid from 'semver/functions/valid.js';
 import { UserError } from '../../base/errors.js';
 import { counted, listed } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';

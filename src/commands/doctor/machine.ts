@@ -3,7 +3,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { satisfies } from 'semver';
+import satisfies from 'semver/functions/satisfies.js';
 import { messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
 import { browserVersion, findBrowser } from '../../system/browser.js';

@@ -1,6 +1,7 @@
 /** The table of cells, and the charts of their tokens. */
 
-import { compare, valid } from 'semver';
+import compare from 'semver/functions/compare.js';
+import valid from 'semver/functions/valid.js';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
 import { byDriver, byScenario, COLUMNS } from '../../analysis/compare.js';
 import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';

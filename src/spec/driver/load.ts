@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { rsort, satisfies } from 'semver';
+import rsort from 'semver/functions/rsort.js';
+import satisfies from 'semver/functions/satisfies.js';
 import { UserError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { didYouMean } from '../../base/nearest.js';

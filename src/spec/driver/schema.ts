@@ -1,4 +1,4 @@
-import { validRange } from 'semver';
+import validRange from 'semver/ranges/valid.js';
 import * as z from 'zod';
 import { nonEmpty, pattern, seconds } from '../../base/schema-fields.js';
 import { pageSyntaxSchema, partRulesSchema } from '../../recording/reply/syntax.js';
