@@ -44,6 +44,7 @@ export function isSetting(name: string, value: string): boolean {
 function isSecretSetting(name: string, value: string): boolean {
   const suspicion = suspicionOfSetting(name);
   if (!suspicion || (isPlaceholder(value) && !value.includes(':-'))) return false;
+  if (/tokens$/i.test(name) && /^\d+$/.test(value)) return false;
   return suspicion === 'sure' || !/^(\d{1,5}|oauth2?|basic|bearer|(\.{0,2}|~)\/[\w./-]*)$/i.test(value);
 }
 

@@ -12,6 +12,7 @@ export interface Finding {
   value: string;
   /** The text before it, when it was found inside a text. */
   lead?: string;
+  mayBeCode?: boolean;
 }
 
 /** JSON in a text may hold JSON in its own strings. */
@@ -114,15 +115,20 @@ function addLabelled({ name, label, element, key, contains, value, text }: JsonO
   }
 }
 
+/** Whether a field holds the bytes of a picture. */
+export function isPixels({ type }: JsonObject, key: string): boolean {
+  return type === 'image' && key === 'data';
+}
+
 function gather(data: unknown, name: string, gathered: Gathered): void {
   addIfSecret(name, data, gathered);
   if (typeof data === 'string') gathered.texts.push(data);
   if (Array.isArray(data)) {
     for (const [index, item] of data.entries())
       gather(item, /^--([\w-]+)$/.exec(textIn(data[index - 1]))?.[1] ?? name, gathered);
-  } else if (isObject(data) && data.type !== 'image') {
+  } else if (isObject(data)) {
     addLabelled(data, gathered);
-    for (const [key, item] of Object.entries(data)) gather(item, key, gathered);
+    for (const [key, item] of Object.entries(data)) if (!isPixels(data, key)) gather(item, key, gathered);
   }
 }
 

@@ -16,11 +16,12 @@ const SCHEME = /^(?:Bearer|Basic|Token) +/i;
 const WORD = /(?:(?:Bearer|Basic|Token) +)?(?:[^\s"'`\\]+|\\(?![nrt"\\])){1,9999}/iy;
 const PARAMETER = /[^\s"'`\\&#<>)\]]+/y;
 const REST_OF_LINE = /[^\r\n]{1,1000}/y;
-/** Within a line or a string of JSON: indentation, a list's dash, a diff's sign, or the number that a host puts before each line of a file. */
+/** What may start a line, or a string of JSON: indentation, a list's dash, a diff's sign, or a line's number. */
 const LINE_START = /(?:^|\n|[:,[] ?")[ \t]*(?:\d+[\t→:-])?[ \t+>*-]*(?:export )?$/;
 const LINE_START_LENGTH = 60;
-const CODE =
-  /^(?:[A-Za-z_$][\w$]*[?!]?\.)+[A-Za-z_$]\w{0,30}!?$|^[\w$.]+[([<](?:.*[)\]>,;])?$|^(?:await|new) |^[([{|>]|^--| [=|] /;
+const EXPRESSION = /^[\w$.]+[([<](?:.*[)\]>,;])?$|^(?:await|new) |^[([{|>]|^--| [=|] /;
+const PROPERTY = /^(?:[A-Za-z_$][\w$]*[?!]?\.)+([A-Za-z_$]\w{0,30})!?$/;
+const VARIABLE = /^(?:[a-z][A-Za-z_]*|[A-Z_]+)$/;
 
 interface Written {
   value: string;
@@ -76,17 +77,16 @@ function isParameter(text: string, index: number, sign: string | undefined): boo
   return sign === '=' && /([?&#]|&amp;)$/.test(text.slice(Math.max(0, index - 5), index));
 }
 
+/** Such as `config.password` or `getToken()`. */
+function isCode(value: string, suspicion: Suspicion): boolean {
+  const property = PROPERTY.exec(value)?.[1];
+  if (property && (!/\d/.test(value) || suspicionOfSetting(property))) return true;
+  return EXPRESSION.test(value) || (suspicion !== 'sure' && /[([]/.test(value));
+}
+
 function isSecret({ value, isBare }: Written, suspicion: Suspicion, isQuoted: boolean): boolean {
   if (!isSecretValue(value, suspicion) || isCaption(value)) return false;
-  if (isQuoted) return true;
-  // In code, the value is often a variable that has such a name too.
-  if (suspicion !== 'sure' && /[([]/.test(value)) return false;
-  if (
-    CODE.test(value) ||
-    (/^[A-Za-z_]+$/.test(value) && (/[A-Z_]/.test(value) || value === 'password') && suspicionOfField(value))
-  )
-    return false;
-  return !isBare || (value.length >= 4 && /[\d!@#%^&-]/.test(value));
+  return isQuoted || (!isCode(value, suspicion) && (!isBare || (value.length >= 4 && /[\d!@#%^&-]/.test(value))));
 }
 
 /** A header may hold several cookies, and their attributes. */
@@ -115,8 +115,12 @@ export function findNamed(text: string): Finding[] {
       const header = isQuoted ? value : (matchAt(/[^\r\n"']{1,8000}/y, text, written.from)?.[0] ?? '');
       names.lastIndex = Math.max(names.lastIndex, written.from + header.length);
       found.push(...cookiesIn(name, header));
-    } else if (isSecret({ ...written, value }, suspicion, isQuoted))
-      found.push({ name, value, lead: text.slice(index, written.from) + scheme });
+    } else if (isSecret({ ...written, value }, suspicion, isQuoted)) {
+      // `super_secret` may be a password, and `hashedPassword` a variable that other code names too.
+      const mayBeCode = !isQuoted && VARIABLE.test(value) && !!suspicionOfField(value);
+      if (!mayBeCode || !lead.includes(' = '))
+        found.push({ name, value, lead: text.slice(index, written.from) + scheme, mayBeCode });
+    }
   }
   return found;
 }

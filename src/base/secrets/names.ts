@@ -26,7 +26,7 @@ const HARMLESS = new RegExp(
 const MOST_REMEMBERED = 50_000;
 
 const PLACEHOLDER =
-  /^(x+|\$[A-Z_]+|\$\(.*|%[sw]|%\w+%|\{\w*\}|<.*|\[\w+\]|[!*&]\w+|your[\W_].*|\(\w+\)|str|string|text|number|int|integer|bool|boolean|bytes|object|any|unknown|varchar|null|nil|none|undefined|true|false|yes|no|on|off|redacted|hidden|masked|required|optional|missing|invalid|unset|set|empty)$|\$\{|\{\{/is;
+  /^(x+|\$[A-Z_]+|\$\(.*|%[sw]|%\w+%|\{\w*\}|<[\w -]+>?|\[[a-z_]+\]|[!*&][a-z_]+|your[\W_].*|\(\w+\)|str|string|text|number|int|integer|bool|boolean|bytes|object|any|unknown|varchar|null|nil|none|undefined|true|false|yes|no|on|off|redacted|hidden|masked|required|optional|missing|invalid|unset|set|empty)$|\$\{|\{\{/is;
 /** A pattern that finds a secret, as a scenario's `keep` has. */
 const PATTERN = /\(.{0,20}(\\[wdS]|\[\^|\[[\w-]{3}|\.[*+])/;
 const PROSE = /\b(the|an?|to|for|is|are|was|of|your|my|must|not|or|and|with|if|in|please|password|token|key|secret)\b/i;

@@ -89,12 +89,13 @@ export class Secrets {
     }
   }
 
-  addFound({ name, value: whole, lead }: Finding): void {
+  addFound({ name, value: whole, lead, mayBeCode }: Finding): void {
     const written = whole.slice(0, LONGEST_FOUND);
     // A value in an address may be escaped, and a tool may show it either way.
     for (const value of new Set([written, /%[\dA-F]{2}/i.test(written) ? unescape(written) : written])) {
-      const isWord = isOrdinary(value) || /^\d{1,12}$/.test(value);
-      const after = isOrdinary(value) ? lead : undefined;
+      const isPlain = mayBeCode || isOrdinary(value);
+      const isWord = isPlain || /^\d{1,12}$/.test(value);
+      const after = isPlain ? lead : undefined;
       if (value) this.add({ ...namedSecret(variableFor(name), value), isWord, after }, 'found');
     }
   }

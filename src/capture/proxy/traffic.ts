@@ -61,6 +61,8 @@ export class Traffic implements Watcher {
   private readonly waiting = new Map<unknown, Waiting>();
   private listed: unknown[] = [];
   private characters = 0;
+  /** When the chunk in hand came. Saving one of its calls must not add to the time of the next. */
+  private now = 0;
 
   constructor(private readonly listener: TrafficListener) {}
 
@@ -70,6 +72,7 @@ export class Traffic implements Watcher {
 
   /** What cannot be read is left out, with a note. */
   read(from: Side, chunk: Buffer): void {
+    this.now = performance.now();
     this.orNote(() => {
       for (const line of this.linesIn(from, chunk)) {
         for (const message of this.orNote(() => messagesIn(line)) ?? [])
@@ -129,7 +132,7 @@ export class Traffic implements Watcher {
 
   private ask({ id, method, params }: JsonObject): void {
     if (id !== undefined && typeof method === 'string')
-      this.waiting.set(id, { method, params: objectIn(params), sentAt: performance.now() });
+      this.waiting.set(id, { method, params: objectIn(params), sentAt: this.now });
   }
 
   private answer(message: JsonObject, length: number): void {
@@ -158,7 +161,7 @@ export class Traffic implements Watcher {
         `The recording ends after call ${whole(this.calls)}, at its limit of ${limit}.`,
       );
     }
-    const ms = performance.now() - asked.sentAt;
+    const ms = this.now - asked.sentAt;
     const reply = replyIn(message, request.name);
     this.listener.onCall({ step: this.calls++, verb: 'call', request, ...reply, ms });
   }

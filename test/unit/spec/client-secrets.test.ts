@@ -26,7 +26,7 @@ it.each([
   'npx|-y|@modelcontextprotocol/server-sequential-thinking@2026.8.31|/home/me/my-projects/shop_front_2024',
   's|--token|${env:TOKEN}|API_KEY=${input:api-key}|--no-auth|--verbose',
   'http://localhost:3000/@me/mcp',
-  's|--max-tokens|4096|--auth|none|--key-file|dev.pem|--session-timeout=30',
+  's|--max-tokens|4096|--tokens|200000|--auth|none|--key-file|dev.pem|--session-timeout=30',
   'python|-u|server.py',
 ])('leaves %s whole', (line) => {
   expect(shown(line)).toBe(line);
