@@ -11,6 +11,7 @@ function masked<T>(data: T, secrets = new Secrets()) {
 }
 
 const json = JSON.stringify;
+const KEY_LINE = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj';
 const PEM = `-----BEGIN PRIVATE KEY-----\n${`MIIEvQIBADANBgkqhkiG9w0BAQEFAASC${'BKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj'}\n`.repeat(4)}-----END PRIVATE KEY-----`;
 
 describe('in a text', () => {
@@ -61,6 +62,39 @@ describe('in a text', () => {
     ['id §', `AKIA${'Z7'.repeat(8)}`],
     ['as §', 'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ.c2lnbmF0dXJl'],
     ['the file:\n§\nends', PEM],
+    ['------BEGIN RSA PRIVATE KEY-----\n-§\n-more', KEY_LINE],
+    ["const key = '-----BEGIN PRIVATE KEY-----\\n' +\n  '§\\n' +", KEY_LINE],
+    ['id_rsa:1:-----BEGIN OPENSSH PRIVATE KEY-----\nid_rsa:2:§', KEY_LINE],
+    ['DB_PASSWORD=§', 'Summer.Time'],
+    ['DB_PASSWORD=§', 'Secret(2024)'],
+    ...[
+      "define( 'DB_PASSWORD', '§' );",
+      "const apiKey: string = '§';",
+      "process.env.DB_PASSWORD || '§'",
+      "os.environ.get('DB_PASSWORD', '§')",
+      'variable "db_password" {\n  type = string\n  default = "§"\n}',
+      '#define WIFI_PASSWORD "§"',
+      'user.setPassword("§");',
+      '{"args":["--api-key","§"]}',
+      '{"api_keys":["§"]}',
+      '{"password":{"value":"§"}}',
+      '<add key="SmtpPassword" value="§"/>',
+      'password: >-\n  §\nuser: ann',
+      'client-key-data: §',
+      'ENV DB_PASSWORD §',
+      'AccountName=a;AccountKey=§;',
+      'DB_PW=§',
+      'requirepass §',
+      "CREATE USER a WITH PASSWORD '§';",
+      "CREATE USER a IDENTIFIED BY '§';",
+      'mysql -u root -p§ shop',
+      'browser find label "Password" fill "§"',
+      'browser fill "#password" "§"',
+      "document.querySelector('#password').value='§'",
+      `page.fill('input[type="password"]','§')`,
+      'page.getByLabel("Mot de passe").fill("§")',
+    ].map((form) => [form, 'Zq81madeupXk29']),
+    ['{"auths":{"a.test":{"auth":"§"}}}', btoa('ann:secret')],
   ])('finds the secret of %j, also inside JSON', (form, secret) => {
     for (const wrap of [String, (text: string) => json({ out: text }), (text: string) => json([json({ out: text })])])
       expect(masked(wrap(form.replace('§', secret))).replace(/\$\{\w+\}/g, '§')).toBe(wrap(form));
@@ -81,6 +115,11 @@ describe('in a text', () => {
     'commit 7c9e6679742a40deb44be07fc1f90ae7aa11bb22, id 123e4567-e89b-12d3-a456-426614174000',
     'The Bearer authentication scheme, and Basic information',
     '- textbox "Password" [ref=e5]\n- link "Forgot password?" [ref=e6]:',
+    'permissions:\n  id-token: write\n',
+    '{"generate-password": "1.7.1", "fields": ["password", "sha256sum"]}',
+    'post({\n  refresh_token: refreshToken\n})',
+    'src/secret:14:export default',
+    'API_KEY=os.getenv("API_KEY")',
     'GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}',
   ])('leaves %j as it is', (text) => {
     expect(masked(text)).toBe(text);
@@ -110,6 +149,8 @@ test.each([
   [{ element: 'Password textbox', ref: 'e5', text: 'sunshine' }, true],
   [{ role: 'textbox', name: 'Confirm password *', value: 'my password 1' }, true],
   [{ label: 'Password or token', value: 'pass123' }, true],
+  [{ selector: '#password', value: 'sunshine' }, true],
+  [{ role: 'textbox', name: 'Contraseña', value: 'sunshine' }, true],
   [{ name: 'Password hint', value: 'sunshine' }, false],
   [{ name: 'Project key', value: 'PROJ-1234' }, false],
 ])('knows by its label whether %j holds a secret', (field, isSecret) => {

@@ -7,7 +7,9 @@ const QUOTED = String.raw`"[^"\0]*"|'[^'\0]*'`;
 /** A number, a few short words, a path, or an address with no query. */
 const SETTING = /^((\d{1,6}|[A-Za-z]{1,14}\d{0,2})([_,.-]+|$)){0,12}$|^(\.{0,2}|https?:\/)\/[\w :./-]*$/;
 const VARIABLE_ALONE = /^["']?(?:(?:Bearer|Basic) )?\$\{[^}]*(?<!:-[^}]*)\}["']?$|^\*\*\*$/;
-const LONG_RUN = /[\w+=-]{16,}/g;
+/** It is no secret after a flag for a commit or an id. */
+const LONG_RUN =
+  /(?<![\w+=-])(?<!-(?:commit|rev|revision|ref|sha|id)\0)(?![\w-]*-(?:commit|rev|revision|ref|sha|id)=)[\w+=-]{16,}/g;
 
 interface Place {
   /** For a command's words, joined by NUL. It has the groups `lead` and `value`, and may have `name`. */

@@ -4,7 +4,8 @@ import { isObject, type JsonObject, textIn } from '../json.js';
 import { uncoloured } from '../pattern.js';
 import { findByFormat } from './formats.js';
 import { findNamed } from './named.js';
-import { isCaption, isSecretValue, looksRandom, secretNameIn, suspicionOfField, suspicionOfSetting } from './names.js';
+import { isCaption, isSecretValue, secretNameIn, suspicionOfField, suspicionOfSetting } from './names.js';
+import { findByPlace } from './places.js';
 
 export interface Finding {
   /** What it is, such as `api_key`. */
@@ -18,71 +19,9 @@ export interface Finding {
 /** JSON in a text may hold JSON in its own strings. */
 const MOST_UNESCAPINGS = 3;
 const JSON_ESCAPE = /\\(?:["\\/nrt]|u[\da-fA-F]{4})/g;
+const LABEL_KEYS = ['name', 'label', 'element', 'selector', 'key', 'contains'];
 const LONGEST_LABEL = 80;
 const LONGEST_TYPED = 4000;
-
-interface Place {
-  name: string;
-  /** It has the groups `lead` and `value`, and may have `label`, which must name a secret. */
-  pattern: RegExp;
-  accepts?: (value: string) => boolean;
-}
-
-const hasDigitOrSign = (value: string): boolean => /[A-Za-z]/.test(value) && /[\d!@#%^&+]/.test(value);
-
-const PLACES: Place[] = [
-  { name: 'password', pattern: /(?<lead>:\/\/[^\s/:@"]{0,100}:)(?<value>[^\s/"]+)@/g },
-  { name: 'token', pattern: /(?<lead>:\/\/)(?<value>[^\s/:@"]+):?@/g, accepts: looksRandom },
-  {
-    name: 'token',
-    pattern: /(?<lead>\bBearer +)(?<value>[\w.~+/=-]{7,}[\w=])/g,
-    accepts: (value) => isSecretValue(value, 'likely'),
-  },
-  {
-    name: 'login',
-    pattern: /(?<lead>\bBasic +)(?<value>[A-Za-z\d+/]{8,}={0,2})/g,
-    accepts: (value) => /^[ -~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString()),
-  },
-  {
-    name: 'password',
-    pattern: /(?<lead> (?:-u|--user)[ =]["']?[\w.@-]{1,100}:)(?!\d+\s|\/)(?<value>[^\s"']+)/g,
-    accepts: hasDigitOrSign,
-  },
-  {
-    name: 'password',
-    pattern: /(?<lead>\b[Pp]assword (?:is:? )?["'`]?)(?<value>[^\s"'`\\(<[]{5,}[^\s"'`\\(<[,.;:)])/g,
-    accepts: hasDigitOrSign,
-  },
-  { name: 'password', pattern: /(?<lead><(?<label>[\w-]{3,40})>)(?<value>[^<>\n]+)<\//g },
-  // A list of variables or headers, in JSON or YAML.
-  {
-    name: 'password',
-    pattern:
-      /\b(?:name|key)["']?: ?["']?(?<label>[\w .-]{3,60})["']?,?\s{0,40}["']?(?<lead>value["']?: ?["']?)(?:Bearer |Basic )?(?<value>[^\n"'\\}]*[^\s"'\\},])/gi,
-  },
-  // Code that fills a field, and a field in an accessibility snapshot.
-  {
-    name: 'password',
-    pattern:
-      /(?<lead>'(?<label>[^'\n]{3,80})'[^'\n]{0,30}\)\.(?:fill|type|pressSequentially)\(')(?<value>[^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'/g,
-  },
-  {
-    name: 'password',
-    pattern: /(?<lead>textbox "(?<label>[^"\n]{3,80})"(?: \[[^\]\n]{1,40}\]){0,6}(?:: "?| value="))(?<value>[^"\n]+)/g,
-  },
-];
-
-function findByPlace(text: string): Finding[] {
-  return PLACES.flatMap(({ name: usual, pattern, accepts }) =>
-    [...text.matchAll(pattern)].flatMap(({ groups: { lead, label, value = '' } = {} }) => {
-      const name = label === undefined ? usual : secretNameIn(label);
-      const suspicion = label === undefined ? 'sure' : name && suspicionOfField(name);
-      return name && suspicion && isSecretValue(value, suspicion) && (accepts?.(value) ?? true)
-        ? [{ name, value, lead }]
-        : [];
-    }),
-  );
-}
 
 /** A text and, while it has escapes, that text with one more level of them undone. */
 function unescapingsOf(text: string, levelsLeft = MOST_UNESCAPINGS): string[] {
@@ -104,10 +43,10 @@ function addIfSecret(name: string, given: unknown, { found }: Gathered, suspicio
 }
 
 /** A form's field, a header, a cookie or a variable, given as its name and its value. */
-function addLabelled({ name, label, element, key, contains, value, text }: JsonObject, gathered: Gathered): void {
-  const typed = value ?? text;
+function addLabelled(field: JsonObject, gathered: Gathered): void {
+  const typed = field.value ?? field.text;
   if (typed === undefined || textIn(typed).length > LONGEST_TYPED || textIn(typed).includes('\n')) return;
-  for (const each of [name, label, element, key, contains].map(textIn)) {
+  for (const each of LABEL_KEYS.map((key) => textIn(field[key]))) {
     const isLabel = each && each.length <= LONGEST_LABEL;
     const secretName = isLabel && (/^[A-Z\d_]+$/.test(each) ? each : secretNameIn(each));
     if (secretName) addIfSecret(secretName, typed, gathered);

@@ -13,6 +13,10 @@ const LEFT_OUT = /-(filter-comments|basicauth|database-connection-string|aws)$/;
 const PREFIXED =
   /(?<![A-Za-z\d_-])(?:(?:gh[opsur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|whsec_|xox[abp]-|ntn_|hf_|AIza|ya29\.)[\w-]{16,}|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*)/g;
 
+/** A private key that secretlint does not know: in a diff, in code, in a search's output, or without its end. */
+const KEY_BLOCK = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?:(?!-----END)[^]){0,8000}/g;
+const KEY_LINE = /(?<=\\n|[^A-Za-z\d+/\\])[A-Za-z\d+/]{40,}={0,2}/g;
+
 let ranges: (readonly number[])[] = [];
 let scanners: ReturnType<Rule['create']>[] | undefined;
 
@@ -33,7 +37,15 @@ export function findByFormat(text: string): Finding[] {
   const known = ranges.map(([from, to]) => text.slice(from, to));
   // A name such as sk-learn-compatible-models has no long part with a digit or a capital.
   const prefixed = text.match(PREFIXED)?.filter((key) => key.split(/[-_]/).some(isKeyPart)) ?? [];
-  return [...known, ...prefixed].map((value) => ({ name: value.startsWith('-----') ? 'PRIVATE_KEY' : 'TOKEN', value }));
+  const keys = new Set(known.filter((value) => value.startsWith('-----')).map((key) => key.split('-----END')[0]));
+  const keyLines = (text.match(KEY_BLOCK) ?? []).flatMap((block) =>
+    keys.has(block) ? [] : (block.match(KEY_LINE) ?? []),
+  );
+  const findings = [...known, ...prefixed].map((value) => ({
+    name: value.startsWith('-----') ? 'PRIVATE_KEY' : 'TOKEN',
+    value,
+  }));
+  return [...findings, ...keyLines.map((value) => ({ name: 'PRIVATE_KEY', value }))];
 }
 
 function isKeyPart(part: string): boolean {

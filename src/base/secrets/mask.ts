@@ -34,6 +34,14 @@ interface Span {
   to: number;
 }
 
+type MaskedSpan = Span & { standIn: string };
+
+/** A part of a text, with what replaces it if it is a secret. */
+export interface Piece {
+  text: string;
+  standIn?: string;
+}
+
 type OnSpan = (secret: Secret, span: Span) => boolean;
 
 /** Fewer letters and digits than this would be found in ordinary text. */
@@ -95,21 +103,24 @@ function standsAlone({ from, to }: Span, text: string): boolean {
   return /(^|\W|\\[nrt]|%[\dA-F]{2})$/.test(before) && !/\w/.test(text[to] ?? '');
 }
 
-function replaced(text: string, spans: (Span & { standIn: string })[]): string {
+/** In order, and with those that overlap joined. */
+function joined(text: string, spans: MaskedSpan[]): MaskedSpan[] {
   // A text may be masked twice, and a short secret may be a part of a variable's name.
   const earlier = [...text.matchAll(STAND_IN)].map(({ index, 0: found }) => ({
     from: index,
     to: index + found.length,
   }));
-  let [masked, done, next] = ['', 0, 0];
-  for (const { standIn, from, to } of spans.sort((a, b) => a.from - b.from || b.to - a.to)) {
-    while ((earlier[next]?.to ?? Infinity) <= from) next++;
+  const all: MaskedSpan[] = [];
+  let next = 0;
+  for (const span of spans.sort((a, b) => a.from - b.from || b.to - a.to)) {
+    while ((earlier[next]?.to ?? Infinity) <= span.from) next++;
     const around = earlier[next];
-    if (around && around.from <= from && to <= around.to) continue;
-    if (from >= done) masked += text.slice(done, from) + standIn;
-    done = Math.max(done, to);
+    const last = all.at(-1);
+    if (around && around.from <= span.from && span.to <= around.to) continue;
+    if (last && span.from < last.to) last.to = Math.max(last.to, span.to);
+    else all.push(span);
   }
-  return masked + text.slice(done);
+  return all;
 }
 
 /** Masking takes time that is linear in the text, however many secrets there are. */
@@ -137,12 +148,23 @@ export class KnownSecrets {
     for (const skeleton of new Set(pattern && skeletonsOf(value))) this.addSkeleton(skeleton, { secret, pattern });
   }
 
-  mask(text: string, standInOf: StandInOf = ({ standIn }) => standIn): string {
-    const spans: (Span & { standIn: string })[] = [];
+  mask(text: string, standInOf?: StandInOf): string {
+    return this.split(text, standInOf)
+      .map((piece) => piece.standIn ?? piece.text)
+      .join('');
+  }
+
+  split(text: string, standInOf: StandInOf = ({ standIn }) => standIn): Piece[] {
+    const spans: MaskedSpan[] = [];
     const take: OnSpan = (secret, span) => {
       const standIn = standInOf(secret);
-      if (standIn !== undefined) spans.push({ ...span, standIn });
-      return standIn !== undefined;
+      if (standIn === undefined) return false;
+      // A secret that repeats itself matches at every place of a long run.
+      const last = spans.at(-1);
+      if (last?.standIn === standIn && last.from <= span.from && span.from < last.to)
+        last.to = Math.max(last.to, span.to);
+      else spans.push({ from: span.from, to: span.to, standIn });
+      return true;
     };
     this.searchSpellings(text, take);
     if (this.hasSkeletons) for (const reading of readingsOf(text)) this.searchSkeletons(text, reading, take);
@@ -150,7 +172,13 @@ export class KnownSecrets {
       const span = { from: index + scheme.length, to: index + whole.length };
       this.searchSpellings(Buffer.from(login, 'base64').toString(), (secret) => take(secret, span));
     }
-    return spans.length > 0 ? replaced(text, spans) : text;
+    const pieces: Piece[] = [];
+    let done = 0;
+    for (const { from, to, standIn } of spans.length > 0 ? joined(text, spans) : []) {
+      pieces.push({ text: text.slice(done, from) }, { text: text.slice(from, to), standIn });
+      done = to;
+    }
+    return [...pieces, { text: text.slice(done) }];
   }
 
   private addSkeleton(skeleton: string, sign: Sign): void {

@@ -1,12 +1,20 @@
 /** Secrets that follow their name in a text: in JSON, YAML, code, a .env file, a header, an address or a command. */
 import { jsonIn } from '../json.js';
 import type { Finding } from './find.js';
-import { isCaption, isProse, isSecretValue, type Suspicion, suspicionOfField, suspicionOfSetting } from './names.js';
+import {
+  isCaption,
+  isProse,
+  isSecretValue,
+  snakeCase,
+  type Suspicion,
+  suspicionOfField,
+  suspicionOfSetting,
+} from './names.js';
 
 const NAME_WORD = String.raw`(?:(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess|[Pp]rivate|[Ll]icense|[Pp]age|[Nn]ext) )?[\w-]{3,60}`;
 /** A name and what follows it up to its value. A flag needs only a space. */
 const NAME = new RegExp(
-  String.raw`(?<![\w-])(?:(${NAME_WORD})(?:["']\]?|\*\*)?[ \t]{0,20}(:=|=>|=(?!=)|:(?![:/]))(?:\*\*)?[ \t]{0,40}|(--[\w-]{3,60}) )`,
+  String.raw`(?<![\w-])(?:(${NAME_WORD})(?:["']\]?|\*\*)?[ \t]{0,20}(:=|=>|=(?!=)|:(?![:/]|\d+:))(?:\*\*)?[ \t]{0,40}|(--[\w-]{3,60}) )`,
   'g',
 );
 /** Without a bound on its escapes, a long text would overflow the stack of the pattern. */
@@ -30,6 +38,8 @@ interface Written {
   next: number;
   /** Nothing but the name says that this is a value, and it may as well be code or prose. */
   isBare?: boolean;
+  /** It is the value of a flag or a variable, where only a call that is cut at a quote can be code. */
+  isSetting?: boolean;
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -70,7 +80,10 @@ function valueAfter(text: string, { index, 0: lead, 1: name = '', 2: sign, 3: fl
   const isAssigned = lead === `${name}=`;
   const isSetting = !!flag || (isAssigned && (name.startsWith('-') || !/[a-z]/.test(name)));
   const isLine = startsLine && !/["']/.test(lead) && (sign === ':' || (sign === '=' && !isSetting));
-  return quotedAt(text, at) ?? (isLine ? lineAt(text, at) : undefined) ?? wordAt(WORD, text, at, !isSetting);
+  return (
+    quotedAt(text, at) ??
+    (isLine ? lineAt(text, at) : undefined) ?? { ...wordAt(WORD, text, at, !isSetting), isSetting }
+  );
 }
 
 function isParameter(text: string, index: number, sign: string | undefined): boolean {
@@ -78,15 +91,17 @@ function isParameter(text: string, index: number, sign: string | undefined): boo
 }
 
 /** Such as `config.password` or `getToken()`. */
-function isCode(value: string, suspicion: Suspicion): boolean {
+function isCode({ value, isSetting }: Written, suspicion: Suspicion): boolean {
+  if (isSetting) return /(\(\)?|\[)$|^--|^\w+\.env\./.test(value);
   const property = PROPERTY.exec(value)?.[1];
-  if (property && (!/\d/.test(value) || suspicionOfSetting(property))) return true;
+  if (property && (!/\d/.test(property) || suspicionOfSetting(property))) return true;
   return EXPRESSION.test(value) || (suspicion !== 'sure' && /[([]/.test(value));
 }
 
-function isSecret({ value, isBare }: Written, suspicion: Suspicion, isQuoted: boolean): boolean {
+function isSecret(written: Written, suspicion: Suspicion, isQuoted: boolean): boolean {
+  const { value, isBare } = written;
   if (!isSecretValue(value, suspicion) || isCaption(value)) return false;
-  return isQuoted || (!isCode(value, suspicion) && (!isBare || (value.length >= 4 && /[\d!@#%^&-]/.test(value))));
+  return isQuoted || (!isCode(written, suspicion) && (!isBare || (value.length >= 4 && /[\d!@#%^&-]/.test(value))));
 }
 
 /** A header may hold several cookies, and their attributes. */
@@ -118,8 +133,9 @@ export function findNamed(text: string): Finding[] {
     } else if (isSecret({ ...written, value }, suspicion, isQuoted)) {
       // `super_secret` may be a password, and `hashedPassword` a variable that other code names too.
       const mayBeCode = !isQuoted && VARIABLE.test(value) && !!suspicionOfField(value);
-      if (!mayBeCode || !lead.includes(' = '))
-        found.push({ name, value, lead: text.slice(index, written.from) + scheme, mayBeCode });
+      const isVariable =
+        mayBeCode && (lead.includes(' = ') || (value !== name && snakeCase(value) === snakeCase(name)));
+      if (!isVariable) found.push({ name, value, lead: text.slice(index, written.from) + scheme, mayBeCode });
     }
   }
   return found;

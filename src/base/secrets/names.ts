@@ -9,10 +9,10 @@ import { getOrAdd } from '../lists.js';
 export type Suspicion = 'sure' | 'likely' | 'possible';
 
 const SURE =
-  /(pass(word|wd|phrase|code)|(^|_)(pwd|pin|pin_code|secret|(db|user|admin|root|smtp)_pass)|(api|private|access|secret|signing|encryption|master|license)_?key|client_?secret|(access|refresh|auth|api|bearer|id|session|bot|private|security)_?token)$/;
+  /(pass(word|wd|phrase|code)|(^|_)(pwd|pw|psk|pin|pin_code|secret|(db|user|admin|root|smtp)_pass)|(api|private|access|secret|signing|encryption|master|license|account)_?keys?|client_key_data|client_?secret|(access|refresh|auth|api|bearer|id|session|bot|private|security)_?token)$/;
 const LIKELY = /(^|_)(token|authorization|credentials?|cookies?|jwt|pass|secret_(string|value|key_base))$/;
 const POSSIBLE =
-  /(key|token|secret|password|(^|_)(auth|creds?|pat|dsn|session|sess?(ion)?_?id|sid|sig|signature))s?(_|$)/;
+  /(key|token|secret|password|(^|_)(auth|creds?|pat|dsn|session|sess?(ion)?_?id|sid|sig|signature|webhook))s?(_|$)/;
 /** Names for a place in a list, a size, or a fact about a secret. */
 const HARMLESS = new RegExp(
   [
@@ -23,10 +23,13 @@ const HARMLESS = new RegExp(
     '^(no|has|is|use|show)_',
   ].join('|'),
 );
+/** A selector of a password's field, its label in some other languages, or the dots that stand in for a label. */
+const PASSWORD_FIELD =
+  /[#="']passw(or)?d["']?\]?$|(passwort|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호)\W*$|^[•●*]{4,}$/i;
 const MOST_REMEMBERED = 50_000;
 
 const PLACEHOLDER =
-  /^(x+|\$[A-Z_]+|\$\(.*|%[sw]|%\w+%|\{\w*\}|<[\w -]+>?|\[[a-z_]+\]|[!*&][a-z_]+|your[\W_].*|\(\w+\)|str|string|text|number|int|integer|bool|boolean|bytes|object|any|unknown|varchar|null|nil|none|undefined|true|false|yes|no|on|off|redacted|hidden|masked|required|optional|missing|invalid|unset|set|empty)$|\$\{|\{\{/is;
+  /^(x+|\$[A-Z_]+|\$\(.*|%[sw]|%\w+%|\{\w*\}|<[\w -]+>?|\[[a-z_]+\]|[!*&][a-z_]+|your[\W_].*|\(\w+\)|str|string|text|number|int|integer|bool|boolean|bytes|object|any|unknown|varchar|null|nil|none|undefined|true|false|yes|no|on|off|redacted|hidden|masked|required|optional|missing|invalid|unset|set|empty|read|write|inherit|[v^~]?\d+\.\d+\.\d+)$|\$\{|\{\{/is;
 /** A pattern that finds a secret, as a scenario's `keep` has. */
 const PATTERN = /\(.{0,20}(\\[wdS]|\[\^|\[[\w-]{3}|\.[*+])/;
 const PROSE = /\b(the|an?|to|for|is|are|was|of|your|my|must|not|or|and|with|if|in|please|password|token|key|secret)\b/i;
@@ -63,6 +66,7 @@ export function suspicionOfField(name: string): Suspicion | undefined {
 
 /** The words of a form's label that name a secret, as in "Confirm password *" or "API key textbox". */
 export function secretNameIn(label: string): string | undefined {
+  if (PASSWORD_FIELD.test(label)) return 'password';
   const choices = label.replace(/\(.*/, '').split(/ or | for |\//i);
   const names = choices.map((choice) =>
     snakeCase(choice).replace(/(_(text|box|textbox|input|field|again|here|required|optional))+$/, ''),

@@ -7,7 +7,15 @@ import { unescape } from 'node:querystring';
 import { getOrAdd } from '../lists.js';
 import { redact } from './command.js';
 import { type Finding, findInEnvironment, findInFields, findInText } from './find.js';
-import { isDistinctive, KnownSecrets, type Masker, namedSecret, type Secret, type StandInOf } from './mask.js';
+import {
+  isDistinctive,
+  KnownSecrets,
+  type Masker,
+  namedSecret,
+  type Piece,
+  type Secret,
+  type StandInOf,
+} from './mask.js';
 import { isOrdinary, snakeCase } from './names.js';
 
 /** A longer text is remembered by its hash, since each round of a cell repeats it. */
@@ -98,6 +106,11 @@ export class Secrets {
       const after = isPlain ? lead : undefined;
       if (value) this.add({ ...namedSecret(variableFor(name), value), isWord, after }, 'found');
     }
+  }
+
+  /** The secrets in a text, and the text between them. */
+  split(text: string): Piece[] {
+    return this.known.split(text, this.standInOf);
   }
 
   readonly mask: Masker = (text) => {

@@ -1,5 +1,5 @@
 /** Real calls to one MCP server, as `call` steps. */
-import { objectIn, textIn, valueAt } from '../../base/json.js';
+import { type JsonObject, objectIn, textIn, valueAt } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { type Call, FETCHES, isFetch } from '../../recording/call.js';
 import { MAX_STEPS } from '../../spec/scenario/schema.js';
@@ -19,48 +19,59 @@ function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
   return Object.keys(value ?? {}).length > 0 ? value : undefined;
 }
 
+/** A call, with what the server listed when it was made. A transcript does not have that list. */
+interface Made {
+  call: Call;
+  name: string;
+  args: JsonObject;
+  tools: ListedTool[] | undefined;
+}
+
+/** A call's step, if it has one, and the remarks on it. */
+function translate(
+  { call, name, args: sent, tools }: Made,
+  carried: CarriedValues,
+): { step?: CallStep; remarks: string[] } {
+  const schema = tools?.find((tool) => tool.name === name)?.inputSchema;
+  if (tools?.length && !schema && !isFetch(name)) return { remarks: ['left out, as the server has no such tool'] };
+  // In a transcript, the error may be the host's own, as when the user refused the call.
+  if (call.isError && !tools) return { remarks: ['left out, as it failed'] };
+  const args = structuredClone(sent);
+  const remarks: string[] = [];
+  for (const { path } of call.isError ? [] : unknownArguments(args, schema)) {
+    delete objectIn(valueAt(args, path.slice(0, -1)))[String(path.at(-1))];
+    remarks.push(`written without "${path.join('.')}", which the tool does not list`);
+  }
+  const { unsearched } = carried;
+  const keep = {};
+  const step = { ...fieldsOf(name, carried.inArguments(args)), fails: call.isError, keep };
+  if (carried.unsearched > unsearched)
+    remarks.push('it sends too many ids from one reply to keep them all, so some are written as they were');
+  if (!call.isError) carried.remember(call, keep);
+  return { step, remarks };
+}
+
 export class CallDraft {
-  /** A text is a remark. */
-  private readonly entries: (CallStep | string)[] = [];
-  private readonly carried = new CarriedValues();
+  private readonly made: Made[] = [];
   calls = 0;
 
-  /** A transcript does not have the server's `tools`. */
-  constructor(
-    private readonly secrets: Secrets,
-    private readonly tools?: () => ListedTool[],
-  ) {}
+  constructor(private readonly secrets: Secrets) {}
 
-  add(call: Call): void {
-    if (call.request.type !== 'tool' || ++this.calls > MAX_STEPS + 1) return;
-    const { name } = call.request;
-    const args = structuredClone(call.request.args);
+  add(call: Call, tools?: ListedTool[]): void {
+    if (call.request.type !== 'tool' || ++this.calls > MAX_STEPS) return;
     this.secrets.findIn(call);
-    const tools = this.tools?.();
-    const schema = tools?.find((tool) => tool.name === name)?.inputSchema;
-    const remark = (text: string): void => void this.entries.push(`Call ${this.calls}, ${name}: ${text}.`);
-    if (this.calls > MAX_STEPS) return remark(`the draft ends here, at ${MAX_STEPS} steps`);
-    if (tools?.length && !schema && !isFetch(name)) return remark('left out, as the server has no such tool');
-    // In a transcript, the error may be the host's own, as when the user refused the call.
-    if (call.isError && !tools) return remark('left out, as it failed');
-    for (const { path } of call.isError ? [] : unknownArguments(args, schema)) {
-      delete objectIn(valueAt(args, path.slice(0, -1)))[String(path.at(-1))];
-      remark(`written without "${path.join('.')}", which the tool does not list`);
-    }
-    const keep = {};
-    const { unsearched } = this.carried;
-    const fields = fieldsOf(name, this.carried.inArguments(args));
-    if (this.carried.unsearched > unsearched)
-      remark('it sends too many ids from one reply to keep them all, so some are written as they were');
-    this.entries.push({ ...fields, fails: call.isError, keep });
-    if (!call.isError) this.carried.remember(call, keep);
+    this.made.push({ ...call.request, call, tools });
   }
 
+  /** A text is a remark. The steps are made only now, since a late call may show that an early value was a secret. */
   items(): (WrittenStep | string)[] {
-    return this.entries.map((entry) =>
-      typeof entry === 'string'
-        ? entry
-        : { call: { ...entry, args: unlessEmpty(entry.args), keep: unlessEmpty(entry.keep) } },
-    );
+    const carried = new CarriedValues(this.secrets);
+    // A later call adds to the `keep` of an earlier step.
+    const translated = this.made.map((made) => ({ name: made.name, ...translate(made, carried) }));
+    const items = translated.flatMap(({ name, step, remarks }, index) => [
+      ...remarks.map((remark) => `Call ${index + 1}, ${name}: ${remark}.`),
+      ...(step ? [{ call: { ...step, args: unlessEmpty(step.args), keep: unlessEmpty(step.keep) } }] : []),
+    ]);
+    return this.calls > MAX_STEPS ? [...items, `The draft ends here, at ${MAX_STEPS} steps.`] : items;
   }
 }

@@ -3,6 +3,8 @@ import escapeRegExp from 'escape-string-regexp';
 import { largeIntegerIn } from '../../base/exact-json.js';
 import { isObject, type JsonObject } from '../../base/json.js';
 import { getOrAdd } from '../../base/lists.js';
+import { isOrdinary } from '../../base/secrets/names.js';
+import type { Secrets } from '../../base/secrets/secrets.js';
 import type { Call } from '../../recording/call.js';
 import { textOf } from '../../wire/message.js';
 import { findInReplies } from '../session.js';
@@ -28,6 +30,10 @@ interface Answered {
   texts: string[];
   words?: Set<string>;
   searches: number;
+}
+
+function mayBeId(text: string): boolean {
+  return /^\S+$/.test(text) && text.length <= LONGEST_ID;
 }
 
 function characterClass(value: string): string {
@@ -61,6 +67,8 @@ export class CarriedValues {
   private readonly names = new Set<string>();
   private readonly copiesByName = new Map<string, number>();
 
+  constructor(private readonly secrets: Secrets) {}
+
   /** `keep` is the step's own, which is filled in when a later call needs a part of this reply. */
   remember(call: Call, keep: Answered['keep']): void {
     this.answered.push({ call, keep, texts: [textOf(call.reply), call.structured ?? ''], searches: 0 });
@@ -79,10 +87,15 @@ export class CarriedValues {
       return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.within(item, name)]));
     const text = digits ?? value;
     if (typeof text !== 'string') return value;
-    const whole = ID_NAME.test(key) && /^\S+$/.test(text) && text.length <= LONGEST_ID ? this.carry(text, key) : text;
+    const whole = ID_NAME.test(key) && mayBeId(text) ? this.carry(text, key) : text;
     if (whole !== text) return whole;
     if (digits || (text.match(GENERATED)?.length ?? 0) > MOST_IDS_IN_TEXT) return value;
-    return text.replace(GENERATED, (word) => this.carry(word, key));
+    // A secret is carried whole or not at all, since the rest of it could not be masked.
+    const pieces = this.secrets.split(text).map(({ text: piece, standIn }) => {
+      if (!standIn) return piece.replace(GENERATED, (word) => this.carry(word, key));
+      return mayBeId(piece) && !isOrdinary(piece) ? this.carry(piece, key) : piece;
+    });
+    return pieces.join('');
   }
 
   private carry(value: string, key: string): string {

@@ -38,13 +38,13 @@ export class SessionDrafts {
     private readonly secrets: Secrets,
   ) {
     findSecrets(session.program, secrets);
-    this.draft = new CallDraft(secrets, () => this.tools);
+    this.draft = new CallDraft(secrets);
   }
 
   add({ tools, cut, call }: DraftMessage): void {
     this.tools = tools ?? this.tools;
     this.cut ??= cut;
-    if (call) this.draft.add(call);
+    if (call) this.draft.add(call, this.tools);
   }
 
   write(): void {

@@ -70,3 +70,13 @@ it('an import masks a plain word that was typed into a password field, with or w
     { fill: { role: 'textbox', name: 'Password', value: '${PASSWORD}' } },
   ]);
 });
+
+it('an import masks what is typed after a click on a password field', async () => {
+  const log = session([
+    ['Bash', { command: 'playwright-cli snapshot' }, '### Snapshot\n```yaml\n- textbox "Password" [ref=e5]\n```'],
+    ['Bash', { command: 'playwright-cli click e5' }, 'Done'],
+    ['Bash', { command: 'playwright-cli type sunshine' }, 'Done'],
+  ]);
+  const folder = await imported({ 'log.jsonl': log }, '--scenario', 'run/draft.yaml');
+  expect(textsIn(folder, 'run') + folder.stdout).not.toContain('sunshine');
+});

@@ -22,14 +22,14 @@ it.each([
   ['f00dcafe42', { path: '/notes/f00dcafe42/body' }, '99beef', '99beef'],
   ['next: QUJD+x==', { cursor: 'QUJD+x==' }, 'next: a/b=', 'a/b='],
 ])('finds the id of %s in another run', (reply, args, other, id) => {
-  const [carried, keep] = [new CarriedValues(), {}];
+  const [carried, keep] = [new CarriedValues(new Secrets()), {}];
   carried.remember(answered(reply), keep);
   expect(JSON.stringify(carried.inArguments(args))).toContain('{{');
   expect(findInReplies([answered(other)], Object.values<string>(keep)[0]!)).toBe(id);
 });
 
 it('carries neither an ordinary word nor an id that the agent chose', () => {
-  const [carried, args] = [new CarriedValues(), { id: 'abc123', title: 'milk', limit: 5 }];
+  const [carried, args] = [new CarriedValues(new Secrets()), { id: 'abc123', title: 'milk', limit: 5 }];
   carried.inArguments({ id: 'abc123' });
   carried.remember(answered('id: abc123, title: milk, limit: 5'), {});
   expect(carried.inArguments(args)).toEqual(args);
@@ -51,7 +51,7 @@ it("drafts call steps for the transcript's busiest server, with no driver", asyn
 });
 
 it('carries an id from the reply that made it, and not from a later list', () => {
-  const [carried, made, listed] = [new CarriedValues(), {}, {}];
+  const [carried, made, listed] = [new CarriedValues(new Secrets()), {}, {}];
   carried.remember(answered('{"id": "req-1"}'), made);
   carried.remember(answered('[{"id": "req-1"}]'), listed);
   carried.inArguments({ requestId: 'req-1' });
@@ -77,4 +77,23 @@ it('writes only a plain setting into a driver', () => {
     DB: 'postgres://a:b@c/d',
   };
   expect(Object.entries({ ...plain, ...secret }).filter((entry) => isSetting(...entry))).toEqual(Object.entries(plain));
+});
+
+it.each([
+  'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ.c2lnbmF0dXJl',
+  'Zq81ab+Xk29sj3/Yt55qq0==',
+  '12|Zq81abXk29sj3Yt55qq0',
+])('carries all of the secret %s from inside a longer text', async (token) => {
+  const log = session([
+    ['mcp__api__login', {}, `Signed in as ${token} today`],
+    ['mcp__api__get', { note: `Use ${token} now` }, 'ok'],
+    ['mcp__api__get', { headers: { Authorization: `Bearer ${token}` } }, 'ok'],
+  ]);
+  const { read } = await imported({ 'log.jsonl': log }, '--scenario', 'draft.yaml');
+  const [login, ...later] = parse(read('draft.yaml')).steps.map(({ call }) => call);
+  expect(later.map(({ args }) => args)).toEqual([
+    { note: 'Use {{note}} now' },
+    { headers: { Authorization: 'Bearer {{note}}' } },
+  ]);
+  expect(findInReplies([answered(`Signed in as ${token} today`)], login.keep.note)).toBe(token);
 });

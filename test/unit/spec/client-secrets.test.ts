@@ -28,6 +28,7 @@ it.each([
   'http://localhost:3000/@me/mcp',
   's|--max-tokens|4096|--tokens|200000|--auth|none|--key-file|dev.pem|--session-timeout=30',
   'python|-u|server.py',
+  's|--commit|7c9e6679742a40deb44be07fc1f90ae7aa11bb22|--project-id=123e4567-e89b-12d3-a456-426614174000',
 ])('leaves %s whole', (line) => {
   expect(shown(line)).toBe(line);
 });

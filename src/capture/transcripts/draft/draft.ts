@@ -1,5 +1,6 @@
 /** A real run's calls to a browser tool or to an MCP server, as a scenario for a person to finish. */
 
+import { textIn } from '../../../base/json.js';
 import { getOrAdd, largest } from '../../../base/lists.js';
 import { counted, listed } from '../../../base/numbers.js';
 import type { Secrets } from '../../../base/secrets/secrets.js';
@@ -55,6 +56,8 @@ export class Draft {
   private readonly entries: DraftItem[] = [];
   private views: View[] = [];
   private length = 0;
+  /** The name of the element that was clicked last, and so has the focus. */
+  private clicked: string | undefined;
   /** By server, for those that no driver describes. */
   private readonly direct = new Map<string, CallDraft>();
 
@@ -110,12 +113,21 @@ export class Draft {
     ];
   }
 
+  /** Typing with no target has no step, and goes into the field that has the focus. */
+  private findTypedSecret({ made, match }: Action): void {
+    const words = 'words' in made ? made.words : [made.tool, textIn(made.args.text)];
+    if (!match?.values.ref && words.slice(0, -1).some((word) => /(type|insert)(_?text)?$/i.test(word)))
+      this.secrets.findIn({ name: this.clicked, value: words.at(-1) });
+  }
+
   private add(action: Action, call: Call, dialect: Dialect): void {
     let entry: DraftItem;
+    this.findTypedSecret(action);
     try {
       if (call.isError) throw new Untranslatable('it failed');
       entry = translate(action, dialect, this.views);
       this.secrets.findIn(entry.steps);
+      this.clicked = entry.steps.findLast(({ click }) => click)?.click?.name ?? this.clicked;
       this.length += Math.max(1, entry.steps.length);
       if (this.length > MAX_STEPS) throw new Untranslatable(`the draft ends here, at ${MAX_STEPS} steps`);
       // A verb of several calls takes the place of the earlier ones.
