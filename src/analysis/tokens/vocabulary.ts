@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type { TiktokenBPE } from 'js-tiktoken/lite';
 
-export interface Vocabulary {
+interface Vocabulary {
   /** Splits a text into pieces. */
   pattern: string;
   /** Takes a token's bytes in base64. A lower rank is a more common token. */

@@ -50,7 +50,7 @@ function isSecretSetting(name: string, value: string): boolean {
   return suspicion === 'sure' || !/^(\d{1,5}|oauth2?|basic|bearer|(\.{0,2}|~)\/[\w./-]*)$/i.test(value);
 }
 
-export interface Redacted {
+interface Redacted {
   /** The words with `***` for every value that may be a secret. */
   shown: string[];
   hidden: string[];

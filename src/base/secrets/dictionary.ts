@@ -54,7 +54,7 @@ class Node<Item> {
 }
 
 /** It returns false to refuse the match, and the next shorter one that ends there is then offered. */
-export type OnMatch<Item> = (item: Item, from: number, to: number) => boolean;
+type OnMatch<Item> = (item: Item, from: number, to: number) => boolean;
 
 const SHORTEST_CUT = 6;
 const ELLIPSIS = /…|"?\.\.\./y;

@@ -41,7 +41,7 @@ function replyIn({ result, error }: JsonObject, tool: string): Reply {
   return { reply: textContent(`MCP error ${JSON.stringify(code)}: ${textIn(message)}`), isError: true };
 }
 
-export interface TrafficListener {
+interface TrafficListener {
   onCall(call: Call): void;
   /** A message was passed on, and is not in the recording. */
   onCut(reason: string): void;
