@@ -97,6 +97,8 @@ async function parse(program: Command, argv: string[]): Promise<number | undefin
 }
 
 async function runCommand(name: string, load: Load, argv: string[], io: Io, context: CommandContext): Promise<number> {
+  // Most schemas are used once, and compiling one takes longer than running it.
+  (await import('zod')).config({ jitless: true });
   const module = await load();
   let code: number = EXIT.ok;
   const action: Action =

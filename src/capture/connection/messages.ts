@@ -22,7 +22,8 @@ export function messagesIn(line: string): JsonObject[] {
     return [];
   }
   messages.forEach(refuseDeepNesting);
-  const exact = messages.length > 0 && mayHoldLargeInteger(line) ? objectsIn([parseExactly(line)].flat()) : [];
+  const hasOwnValues = messages.some((message) => EXACT.some((path) => valueAt(message, [...path]) !== undefined));
+  const exact = hasOwnValues && mayHoldLargeInteger(line) ? objectsIn([parseExactly(line)].flat()) : [];
   for (const [index, message] of exact.entries()) {
     for (const [part, field] of EXACT) {
       const value = valueAt(message, [part, field]);
