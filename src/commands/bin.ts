@@ -63,6 +63,9 @@ async function exitWith(code: number): Promise<void> {
 async function run(): Promise<number> {
   // It is loaded here, so that a damaged installation is reported in a sentence too.
   const { main } = await import('./main.js');
+  const crash = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
+  // It may reject before the command is loaded and waits for it.
+  crash.catch(() => {});
   return main(process.argv.slice(2), {
     stdout: writeOut,
     stderr: (text) => process.stderr.write(text),
@@ -71,7 +74,7 @@ async function run(): Promise<number> {
     signal: stop.signal,
     columns: isatty(2) && process.env.TERM !== 'dumb' ? () => process.stderr.columns || 80 : undefined,
     ask: isatty(0) && isatty(2) ? ask : undefined,
-    crash: new Promise((_, reject) => process.on('uncaughtException', reject)),
+    crash,
   });
 }
 
