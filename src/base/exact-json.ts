@@ -20,6 +20,11 @@ export function largeIntegerIn(value: unknown): string | undefined {
     : undefined;
 }
 
+/** How a number is spelled, whether it is held as a large integer or not. */
+export function digitsOf(value: unknown): string | undefined {
+  return typeof value === 'number' ? String(value) : largeIntegerIn(value);
+}
+
 export function mayHoldLargeInteger(json: string): boolean {
   return /[:,[]\s*-?\d{16}/.test(json);
 }

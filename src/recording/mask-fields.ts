@@ -1,4 +1,4 @@
-import { largeIntegerIn } from '../base/exact-json.js';
+import { digitsOf } from '../base/exact-json.js';
 import type { JsonObject } from '../base/json.js';
 import { isPixels } from '../base/secrets/find.js';
 import type { Masker } from '../base/secrets/mask.js';
@@ -15,7 +15,7 @@ const FREE_FORM = new Set(['args', 'input_schema', 'outputSchema', 'settings']);
 export function maskFields<T>(value: T, mask: Masker, isFreeForm = false): T {
   if (typeof value === 'string') return mask(value) as T;
   // A call may pass a secret as a number.
-  const digits = isFreeForm ? (typeof value === 'number' ? String(value) : largeIntegerIn(value)) : undefined;
+  const digits = isFreeForm ? digitsOf(value) : undefined;
   if (digits !== undefined) return mask(digits) === digits ? value : (mask(digits) as T);
   if (typeof value !== 'object' || value === null) return value;
   const entries = Object.entries(value as Record<string, unknown>);

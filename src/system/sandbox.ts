@@ -45,6 +45,8 @@ export function sandboxParent(): string {
 export class Sandbox {
   private readonly mark = randomBytes(12).toString('hex');
   private starting = 0;
+  /** The variable that makes a process this sandbox's own, for one that keeps the user's environment. */
+  readonly markVariable: Readonly<Record<string, string>> = { [MARK_VARIABLE]: this.mark };
   readonly root: string;
   /** The tool's working directory, where its outputs go. */
   readonly workDir: string;
@@ -68,7 +70,7 @@ export class Sandbox {
   /** The environment for a process that this sandbox is to own. */
   environment(own: Record<string, string>, kept = INHERITED): Record<string, string> {
     const inherited = kept.flatMap((name) => (process.env[name] ? [[name, process.env[name]] as const] : []));
-    return { ...Object.fromEntries(inherited), TMPDIR: join(this.root, 't'), ...own, [MARK_VARIABLE]: this.mark };
+    return { ...Object.fromEntries(inherited), TMPDIR: join(this.root, 't'), ...own, ...this.markVariable };
   }
 
   /** Runs work that starts processes. The work continues after a timeout, so `dispose` waits for it. */

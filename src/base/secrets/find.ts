@@ -1,9 +1,9 @@
 /** The one finder of secrets that nobody has declared: by their format, by the name before them, or by their place. */
-import { largeIntegerIn } from '../exact-json.js';
+import { digitsOf } from '../exact-json.js';
 import { isObject, type JsonObject, textIn } from '../json.js';
 import { uncoloured } from '../pattern.js';
 import { findByFormat } from './formats.js';
-import { findNamed } from './named.js';
+import { findNamed, SCHEME } from './named.js';
 import { isCaption, isSecretValue, secretNameIn, suspicionOfField, suspicionOfSetting } from './names.js';
 import { findByPlace } from './places.js';
 
@@ -37,8 +37,7 @@ interface Gathered {
 
 function addIfSecret(name: string, given: unknown, { found }: Gathered, suspicion = suspicionOfField(name)): void {
   if (!suspicion) return;
-  const text = typeof given === 'number' ? String(given) : (largeIntegerIn(given) ?? textIn(given));
-  const value = text.replace(/^(Bearer|Basic|Token) +/i, '');
+  const value = (digitsOf(given) ?? textIn(given)).replace(SCHEME, '');
   if (isSecretValue(value, suspicion) && !isCaption(value)) found.push({ name, value });
 }
 

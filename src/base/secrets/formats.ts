@@ -6,7 +6,7 @@ type Rule = (typeof rules)[number];
 type RuleContext = Parameters<Rule['create']>[0];
 type Source = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
 
-/** The first lets a text turn the search off. The others report more than the secret, which find.ts finds by itself. */
+/** The first lets a text turn the search off. The others report more than the secret, which our own rules find. */
 const LEFT_OUT = /-(filter-comments|basicauth|database-connection-string|aws)$/;
 
 /** Those that secretlint lacks, or knows only at one exact length. */

@@ -19,7 +19,7 @@ const NAME = new RegExp(
 );
 /** Without a bound on its escapes, a long text would overflow the stack of the pattern. */
 const QUOTED = /"([^"\\\n]*(?:\\.[^"\\\n]*){0,9999})"|'([^'\\\n]*(?:\\.[^'\\\n]*){0,9999})'|`([^`\n]*)`/y;
-const SCHEME = /^(?:Bearer|Basic|Token) +/i;
+export const SCHEME = /^(?:Bearer|Basic|Token) +/i;
 /** An escaped line end or quote ends a value, as the character itself would. */
 const WORD = /(?:(?:Bearer|Basic|Token) +)?(?:[^\s"'`\\]+|\\(?![nrt"\\])){1,9999}/iy;
 const PARAMETER = /[^\s"'`\\&#<>)\]]+/y;

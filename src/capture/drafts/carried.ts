@@ -1,6 +1,6 @@
 /** Finds the ids that one call returned and a later one sent, so that a replay can carry its own. */
 import escapeRegExp from 'escape-string-regexp';
-import { largeIntegerIn } from '../../base/exact-json.js';
+import { digitsOf } from '../../base/exact-json.js';
 import { isObject, type JsonObject } from '../../base/json.js';
 import { getOrAdd } from '../../base/lists.js';
 import { isOrdinary } from '../../base/secrets/names.js';
@@ -82,7 +82,7 @@ export class CarriedValues {
 
   private within(value: unknown, key: string): unknown {
     if (Array.isArray(value)) return value.map((item) => this.within(item, key));
-    const digits = typeof value === 'number' ? String(value) : largeIntegerIn(value);
+    const digits = digitsOf(value);
     if (isObject(value) && !digits)
       return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.within(item, name)]));
     const text = digits ?? value;

@@ -1,6 +1,6 @@
 /** Steps as a scenario file, with remarks as comments between them. */
 import { Document, isMap, isSeq, type Node } from 'yaml';
-import { largeIntegerIn } from '../../base/exact-json.js';
+import { digitsOf } from '../../base/exact-json.js';
 import { isObject, mapStrings } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { oneLine } from '../../base/text.js';
@@ -16,7 +16,7 @@ function headingFor(source: string, hasPage: boolean): string {
 /** A call's arguments, with a secret number masked, and a large integer in the form that YAML writes whole. */
 function withNumbers(value: unknown, { maskForDraft }: Secrets): unknown {
   const within = (item: unknown): unknown => {
-    const digits = typeof item === 'number' ? String(item) : largeIntegerIn(item);
+    const digits = digitsOf(item);
     if (digits && maskForDraft(digits) !== digits) return maskForDraft(digits);
     if (digits) return typeof item === 'number' ? item : BigInt(digits);
     if (Array.isArray(item)) return item.map(within);

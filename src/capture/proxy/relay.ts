@@ -7,7 +7,6 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../base/errors.js';
 import type { Context } from '../../system/context.js';
-import { MARK_VARIABLE } from '../../system/processes.js';
 import { Sandbox } from '../../system/sandbox.js';
 
 /** A process that the server leaves behind may hold its output open. */
@@ -59,10 +58,13 @@ export async function relay(
   const { input, output } = stdio;
   // The sandbox only marks the server's processes, so that they end even if the proxy is killed.
   const sandbox = new Sandbox();
-  const mark = { [MARK_VARIABLE]: sandbox.environment({})[MARK_VARIABLE] };
   const over = new AbortController();
   try {
-    const server = spawn(command, args, { cwd, env: { ...env, ...mark }, stdio: ['pipe', 'pipe', 'inherit'] });
+    const server = spawn(command, args, {
+      cwd,
+      env: { ...env, ...sandbox.markVariable },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     const passOn = (): void =>
       void server.kill(typeof signal.reason === 'string' ? (signal.reason as NodeJS.Signals) : 'SIGTERM');
     signal.addEventListener('abort', passOn, { signal: over.signal });

@@ -13,7 +13,6 @@ import type { Scenario } from '../../spec/scenario/scenario.js';
 import { checkOut, findCommit, withoutRepository } from '../../system/checkout.js';
 import { copyWithoutLinks } from '../../system/folders.js';
 import { isUnder, shippedPath } from '../../system/paths.js';
-import { MARK_VARIABLE } from '../../system/processes.js';
 import { Sandbox } from '../../system/sandbox.js';
 import { OutputTail } from '../../system/servers.js';
 import type { CommandContext } from '../context.js';
@@ -78,7 +77,7 @@ class Checkout {
       PATH: PATH?.join(delimiter),
       PWD: cwd,
       npm_config_local_prefix: undefined,
-      [MARK_VARIABLE]: this.sandbox.environment({})[MARK_VARIABLE],
+      ...this.sandbox.markVariable,
     };
     const options = { cwd, env: { ...withoutRepository(env), ...own }, extendEnv: false, cancelSignal: signal };
     const child = execa(command, args, { ...options, stdin: 'ignore', buffer: false, reject: false });
