@@ -9,7 +9,7 @@ import { hostedCall } from '../src/analysis/billing/hosted-call.js';
 import { openingOf } from '../src/analysis/billing/opening.js';
 import { promptTokens } from '../src/analysis/billing/prompt.js';
 import { longText, probeCall, SHORT_TEXT, SKILL, serverWith } from '../src/analysis/calibration/samples.js';
-import { REFERENCE_METER } from '../src/analysis/tokens/trial.js';
+import { REFERENCE_METER } from '../src/analysis/count/trial.js';
 import { UserError } from '../src/base/errors.js';
 import { Secrets } from '../src/base/secrets/secrets.js';
 import { installHost } from '../src/capture/hosts/install.js';

@@ -2,7 +2,7 @@
 import { readRequest } from '../../src/analysis/billing/request.js';
 import { pieceFeatures } from '../../src/analysis/billing/text.js';
 import { TOOL_FORMATS } from '../../src/analysis/billing/tool-formats.js';
-import { piecesOf } from '../../src/analysis/tokens/pieces.js';
+import { piecesOf } from '../../src/analysis/count/pieces.js';
 import { type CountedText, type ModelledRequest, TOKENIZERS } from './data.js';
 import { fitWeights, type Sample } from './regression.js';
 

@@ -2,7 +2,7 @@
 
 import { median } from 'simple-statistics';
 import { type Cell, taskTokens } from '../../src/analysis/cell.js';
-import { replyTokens } from '../../src/analysis/tokens/trial.js';
+import { replyTokens } from '../../src/analysis/count/trial.js';
 import { sum } from '../../src/base/lists.js';
 import { counted, duration, whole } from '../../src/base/numbers.js';
 import type { Call } from '../../src/recording/call.js';

@@ -2,7 +2,7 @@
 
 import { parse } from 'node:path';
 import type { Cell } from '../../src/analysis/cell.js';
-import { type Contention, isMeasured, type MeasuredSetup } from '../../src/analysis/contention.js';
+import { type Contention, isMeasured, type MeasuredSetup } from '../../src/analysis/count/contention.js';
 import type { MeasuredRun } from '../../src/analysis/measure.js';
 import type { Call } from '../../src/recording/call.js';
 import type { CallCost } from '../../src/recording/meter.js';

@@ -2,8 +2,8 @@
 
 import { imageTokens } from '../../src/analysis/billing/images.js';
 import { type Cell, taskTokens } from '../../src/analysis/cell.js';
-import { countTokens } from '../../src/analysis/tokens/count.js';
-import { replyTokens } from '../../src/analysis/tokens/trial.js';
+import { countTokens } from '../../src/analysis/count/text.js';
+import { replyTokens } from '../../src/analysis/count/trial.js';
 import { viewIn } from '../../src/capture/agents/scripted/needs.js';
 import type { Model } from '../../src/spec/catalog/model.js';
 import type { Content } from '../../src/wire/message.js';

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONTENTION_FORMAT, type Contention } from '../../src/analysis/contention.js';
+import { CONTENTION_FORMAT, type Contention } from '../../src/analysis/count/contention.js';
 import { UserError } from '../../src/base/errors.js';
 import { crowdSource } from '../../src/capture/agents/crowd/source.js';
 import { replaySource } from '../../src/capture/agents/scripted/source.js';

@@ -3,7 +3,7 @@
 import { hostedTools } from '../../src/analysis/billing/opening.js';
 import { promptTokens } from '../../src/analysis/billing/prompt.js';
 import { type Cell, taskTokens } from '../../src/analysis/cell.js';
-import { countTokens } from '../../src/analysis/tokens/count.js';
+import { countTokens } from '../../src/analysis/count/text.js';
 import { sum } from '../../src/base/lists.js';
 import { counted } from '../../src/base/numbers.js';
 import type { ToolDefinition } from '../../src/wire/message.js';

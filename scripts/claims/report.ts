@@ -1,5 +1,5 @@
 /** reports/claims.md, as blocks. */
-import { type Contention, isMeasured } from '../../src/analysis/contention.js';
+import { type Contention, isMeasured } from '../../src/analysis/count/contention.js';
 import type { MeasuredRun } from '../../src/analysis/measure.js';
 import { type Block, type Inline, section } from '../../src/report/document.js';
 import { machineText } from '../../src/report/sections/machine.js';

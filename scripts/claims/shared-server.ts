@@ -1,5 +1,5 @@
 /** Claim 11: several agents at once. */
-import type { Outcomes } from '../../src/analysis/contention.js';
+import type { Outcomes } from '../../src/analysis/count/contention.js';
 import { counted } from '../../src/base/numbers.js';
 import { CROWD, MCP_OF_AUGUST } from './runs.js';
 import { none, some } from './threshold.js';

@@ -44,7 +44,7 @@ export function snapshots(characters: number): string[] {
 type Count = (text: string) => number;
 
 const COUNTERS: Record<string, () => Promise<Count>> = {
-  toolmeter: async () => (await import('../../src/analysis/tokens/count.js')).countTokens,
+  toolmeter: async () => (await import('../../src/analysis/count/text.js')).countTokens,
   'gpt-tokenizer': async () => (await import('gpt-tokenizer/encoding/o200k_base')).countTokens,
   'js-tiktoken': async () => {
     const { Tiktoken } = await import('js-tiktoken/lite');

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { median } from 'simple-statistics';
-import { pairedDifference } from '../../src/analysis/latency.js';
+import { pairedDifference } from '../../src/analysis/count/latency.js';
 import type { Summary } from '../../src/analysis/summary.js';
 import { sum } from '../../src/base/lists.js';
 import { serve } from '../../src/capture/sites/server.js';

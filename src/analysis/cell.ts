@@ -4,18 +4,16 @@ import { sum } from '../base/lists.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
 import type { Conversation } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
-import type { CallCost } from '../recording/meter.js';
+import type { Warning } from '../recording/warning.js';
 import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
 import { type AgentRound, agentRound } from './agents/round.js';
 import { sizedRun } from './agents/turn-sizes.js';
 import { type Bill, bill, type Unavailable } from './billing/bill.js';
-import { callCost, snapshotSizes, type Tokens, trialTokens } from './tokens/trial.js';
-import { exceeds } from './tolerance.js';
+import { type CountedRound, countRound } from './count/round.js';
+import { type Instability, instabilityOf } from './count/stability.js';
+import { snapshotSizes, type Tokens } from './count/trial.js';
 
-export interface Round {
-  trial: Trial;
-  costs: CallCost[];
-  tokens: Tokens;
+export interface Round extends CountedRound {
   /** For a real agent, imported or live. */
   agent?: AgentRound;
 }
@@ -29,9 +27,8 @@ export interface Cell extends Round {
   /** It passed and has tokens, so it may take part in ratios and rankings. */
   ranked: boolean;
   rounds: Round[];
-  /** The lowest and highest total among the rounds. */
-  tokenRange: [number, number];
-  unstable: boolean;
+  instability?: Instability;
+  warnings: Warning[];
   /** How the trials of its scenario met very different pages, if they did. The scenario is then in no ranking. */
   pageDifference?: string;
   snapshots: SnapshotSizes[];
@@ -49,8 +46,6 @@ export interface Pricing {
   at: Date;
 }
 
-const NO_TOKENS: Tokens = { upfront: 0, requests: 0, replies: 0, files: 0, images: 0, total: 0 };
-
 export function taskTokens({ total, upfront }: Tokens): number {
   return total - upfront;
 }
@@ -63,11 +58,10 @@ export function conversationOf({ scenario, driver, trial }: Pick<Cell, 'scenario
   return { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls };
 }
 
-function roundOf(trial: Trial, driver: DriverInfo, { catalog, pairings, at }: Pricing): Round {
-  if (driver.reference) return { trial, costs: [], tokens: NO_TOKENS };
-  const costs = trial.calls.map((call) => callCost(call, driver.syntax));
-  const agent = trial.agent && agentRound(sizedRun(trial.agent, trial.calls, catalog), costs, pairings, at);
-  return { trial, costs, tokens: trialTokens(trial, costs), agent };
+function roundOf(trial: Trial, scenario: ScenarioInfo, driver: DriverInfo, { catalog, pairings, at }: Pricing): Round {
+  const round = countRound(trial, scenario, driver);
+  const agent = trial.agent && agentRound(sizedRun(trial.agent, trial.calls, catalog), round.costs, pairings, at);
+  return { ...round, agent };
 }
 
 /** A real agent's first bill is the provider's own. The rest estimate the same calls on another model or host. */
@@ -86,17 +80,14 @@ export function cellOf(
   trials: Trial[],
   context: Pricing & { timed: boolean; run: number },
 ): Cell {
-  const rounds = trials.toSorted((a, b) => a.round - b.round).map((trial) => roundOf(trial, driver, context));
+  const rounds = trials.toSorted((a, b) => a.round - b.round).map((trial) => roundOf(trial, scenario, driver, context));
   // A live trial that the provider interrupted says nothing about the others.
   const measured = rounds.filter(({ trial }) => !trial.agent || trial.status !== 'not-measured');
   const counted = measured.length > 0 ? measured : rounds;
   const byTotal = counted.toSorted((a, b) => a.tokens.total - b.tokens.total);
   const shown = counted.find(({ trial }) => trial.status !== 'passed') ?? (byTotal[(byTotal.length - 1) >> 1] as Round);
-  const { trial, tokens } = shown;
+  const { trial } = shown;
   const ranked = trial.status === 'passed' && !driver.reference;
-  const [lowest, highest] = ranked
-    ? [byTotal[0]?.tokens.total ?? 0, byTotal.at(-1)?.tokens.total ?? 0]
-    : [tokens.total, tokens.total];
   const imported = trial.agent && !trial.agent.live;
   const timed = context.timed && trial.status === 'passed' && !imported ? counted.map((round) => round.trial) : [];
   const timeOf = ({ calls }: Trial, startup: boolean): number =>
@@ -110,8 +101,8 @@ export function cellOf(
     status: trial.status,
     ranked,
     rounds,
-    tokenRange: [lowest, highest],
-    unstable: !trial.agent && exceeds(highest - lowest, taskTokens(tokens)),
+    instability: ranked ? instabilityOf(rounds) : undefined,
+    warnings: [],
     snapshots: [...snapshotSizes(trial.calls, driver.syntax), ...(folded ? [folded.largestSnapshot] : [])],
     latencies: timed.map((each) => timeOf(each, false)),
     startups: timed.map((each) => each.connectMs + timeOf(each, true)),

@@ -2,8 +2,8 @@
 import { groupBy, recordOf, sum } from '../base/lists.js';
 import { CALL_COLUMNS } from '../recording/call.js';
 import type { Cell } from './cell.js';
-import { type Difference, pairedDifference } from './latency.js';
-import type { Tokens } from './tokens/trial.js';
+import { type Difference, pairedDifference } from './count/latency.js';
+import type { Tokens } from './count/trial.js';
 
 export const COLUMNS = ['upfront', ...CALL_COLUMNS] as const;
 

@@ -12,7 +12,7 @@ import {
   totalsOf,
   type Weight,
 } from './compare.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from './latency.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from './count/latency.js';
 import { CLEAR_LEAD, forecastLeadOf } from './lead.js';
 
 /** One tool's place in the comparison. */

@@ -5,8 +5,8 @@ import type { Upfront } from '../recording/call.js';
 import type { Project, ProjectFile } from '../spec/client-config/project.js';
 import type { ListedServer, Unmeasured } from '../spec/client-config/server.js';
 import type { Biller, ServerPart, UpfrontBill } from './billing/upfront.js';
-import { countTokens } from './tokens/count.js';
-import { INSTRUCTIONS, outputSchemaTokens, upfrontByTool, upfrontTokens } from './tokens/trial.js';
+import { countTokens } from './count/text.js';
+import { INSTRUCTIONS, outputSchemaTokens, upfrontByTool, upfrontTokens } from './count/trial.js';
 
 export interface Priced {
   /** Reference tokens, as `upfront` in a summary. */

@@ -8,8 +8,9 @@ import type { Header } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
 import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf } from './cell.js';
-import { type Contention, contentionOf } from './contention.js';
+import { type Contention, contentionOf } from './count/contention.js';
 import { pageDifference } from './page-difference.js';
+import { warningsOf } from './warnings.js';
 
 /** A recording with every meter applied. Reports and the gate read this. */
 export interface MeasuredRun {
@@ -51,5 +52,6 @@ export async function measure(
     const difference = pageDifference(row);
     for (const cell of difference ? row : []) cell.pageDifference = difference;
   }
+  for (const cell of cells) cell.warnings = warningsOf(cell);
   return run;
 }

@@ -9,9 +9,9 @@ import { type Sessions, sessionsOf } from './agents/sessions.js';
 import { type AgentSummary, agentSummary } from './agents/summary.js';
 import { type Bill, usdRange } from './billing/bill.js';
 import { type Cell, isBill } from './cell.js';
-import { type Timing, timingOf } from './latency.js';
+import { type Timing, timingOf } from './count/latency.js';
 import type { MeasuredRun } from './measure.js';
-import { outputSchemaTokens, type Tokens, upfrontByTool } from './tokens/trial.js';
+import { outputSchemaTokens, type Tokens, upfrontByTool } from './count/trial.js';
 import { ineffectiveSettings, warningsOf } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
@@ -117,7 +117,7 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
     reason: trial.reason,
     calls: cell.agent?.calls ?? trial.calls.length,
     rounds: cell.rounds.length,
-    unstable: cell.unstable,
+    unstable: cell.instability !== undefined,
     tokens: cell.tokens,
     parts: sumParts(cell.costs.map(({ parts }) => parts)),
     upfrontByTool: cell.tokens.upfront > 0 ? upfrontByTool(trial.upfront) : {},

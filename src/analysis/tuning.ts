@@ -5,7 +5,7 @@ import type { DriverInfo } from '../recording/format.js';
 import { type Cell, isBill, taskTokens } from './cell.js';
 import { totalsOf } from './compare.js';
 import type { MeasuredRun } from './measure.js';
-import { exceeds } from './tolerance.js';
+import { exceeds } from './count/tolerance.js';
 import { type Volume, volumeOf } from './volume.js';
 
 /** Both sides have the same host, model and steps, so far smaller differences are real here than between two tools. */

@@ -1,12 +1,12 @@
 import { requestText } from '../recording/call.js';
-import { type Warning, warnIf } from '../recording/warning.js';
+import { warnIf, type Warning } from '../recording/warning.js';
 import { textOf } from '../wire/message.js';
 import { agentWarnings } from './agents/round.js';
 import { type Cell, isBill } from './cell.js';
 import { byDriver } from './compare.js';
-import { withoutVolatile } from './volatile.js';
+import { instabilityText } from './count/stability.js';
 
-export function warningsOf({ trial, unstable, tokenRange, bills, rounds, pageDifference }: Cell): Warning[] {
+export function warningsOf({ trial, instability, bills, rounds, pageDifference }: Cell): Warning[] {
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
     pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
   );
@@ -15,10 +15,11 @@ export function warningsOf({ trial, unstable, tokenRange, bills, rounds, pageDif
     .flatMap(({ reply }) => reply)
     .flatMap((content) => (content.type === 'binary' ? [content.mimeType] : []));
   const all = [
+    // A real agent's trials are expected to differ.
     ...warnIf(
-      unstable,
+      instability && !trial.agent,
       'unstable',
-      `Unstable: its rounds cost from ${tokenRange[0]} to ${tokenRange[1]} tokens. Look for text that changes from run to run.`,
+      `Unstable: ${instability && instabilityText(instability)}. Look for text that changes from run to run.`,
     ),
     ...warnIf(
       pageDifference,
@@ -53,8 +54,8 @@ function sameBytes(first: Cell, second: Cell | undefined): boolean {
   if (second?.scenario !== first.scenario || !first.ranked || !second.ranked) return false;
   if (Math.abs(first.tokens.total - second.tokens.total) > 2 || first.tokens.images !== second.tokens.images)
     return false;
-  const bytes = ({ trial: { upfront, calls } }: Cell): string =>
-    withoutVolatile(
+  const bytes = ({ trial: { upfront, calls }, steadier }: Cell): string =>
+    steadier.readable(
       [
         JSON.stringify(upfront),
         ...calls.flatMap(({ request, reply, structured }) => [requestText(request), textOf(reply), structured]),

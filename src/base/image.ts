@@ -19,7 +19,7 @@ export function sniffImage(bytes: Buffer): Image | undefined {
 }
 
 /** The format and size that a file's header gives. */
-export function declaredImage(bytes: Buffer): Image | undefined {
+function declaredImage(bytes: Buffer): Image | undefined {
   // It has a file for each format, and most runs have no picture.
   const { imageSize } = createRequire(import.meta.url)('image-size') as typeof import('image-size');
   try {

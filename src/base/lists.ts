@@ -22,3 +22,9 @@ export function largest<T>(items: readonly T[], sizeOf: (item: T) => number): T 
 export function recordOf<Key extends string, T>(keys: readonly Key[], valueOf: (key: Key) => T): Record<Key, T> {
   return Object.fromEntries(keys.map((key) => [key, valueOf(key)])) as Record<Key, T>;
 }
+
+/** A function that does the work at its first call, and then gives the same value again. */
+export function lazy<T extends object>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= make());
+}

@@ -16,8 +16,6 @@ export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 
   timeoutSeconds?: number;
   /** It is given the text of each state that a trial saved, once the trial has passed. */
   onState?: (text: string) => void;
-  /** Whether a cell runs as it did for a baseline of format 1: with no client capabilities, and no wait for the page. */
-  isBare?: (scenario: Scenario, driver: Driver) => boolean;
 }
 
 export type CellSetup = TrialSetup & { scenario: Scenario };
@@ -72,8 +70,7 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
     for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
       const site = scenario.site && (await sites.open(scenario.site, lane));
-      const bareClient = matrix.isBare?.(scenario, driver);
-      const setup = { scenario, driver, site, browser: run.browser, env: run.env, timeoutSeconds, bareClient, signal };
+      const setup = { scenario, driver, site, browser: run.browser, env: run.env, timeoutSeconds, signal };
       await inTurn(scenario, () => runner(setup, round));
     }
   };

@@ -33,7 +33,6 @@ export interface TrialSetup {
   browser?: string;
   /** The limit on each call. It overrides the scenario's and the driver's. */
   timeoutSeconds?: number;
-  bareClient?: boolean;
   /** The user's environment, for the scenario's own commands. */
   env?: NodeJS.ProcessEnv;
   signal: AbortSignal;
@@ -50,7 +49,6 @@ export class TrialContext implements ConnectOptions {
   readonly sandbox: Sandbox;
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
-  readonly bareClient: boolean | undefined;
   /** The first session is the one that is measured. */
   readonly sessions: Session[] = [];
   /** Every screenshot taken, in order, for the checks. */
@@ -70,7 +68,6 @@ export class TrialContext implements ConnectOptions {
     this.timeoutMs =
       1000 * (timeoutSeconds ?? scenario?.timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS);
     this.signal = setup.signal;
-    this.bareClient = setup.bareClient;
   }
 
   copyInputs(): void {

@@ -34,15 +34,9 @@ export interface TrialResult {
 }
 
 /** The result of a trial that has no calls. */
-export function resultWith({ scenario, driver, bareClient }: TrialSetup, status: Status, reason?: string): TrialResult {
+export function resultWith({ scenario, driver }: TrialSetup, status: Status, reason?: string): TrialResult {
   const notInstalled = driver.absent ? true : undefined;
-  return {
-    trial: {
-      ...emptyTrial(scenario?.name ?? '', driver.label, status, reason),
-      notInstalled,
-      rules: bareClient ? undefined : 2,
-    },
-  };
+  return { trial: { ...emptyTrial(scenario?.name ?? '', driver.label, status, reason), notInstalled } };
 }
 
 /** A folder's name may hold a space, and then nothing else shows where its path ends. */
@@ -72,10 +66,10 @@ function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext):
   return ['failed', `the tool did not start${hint}: ${cause}`];
 }
 
-function watchNotes({ watch, sessions, bareClient }: TrialContext): Warning[] {
+function watchNotes({ watch, sessions }: TrialContext): Warning[] {
   const cause = watch?.isConnected ? 'its first page loaded too early' : 'the driver does not start {{browser}}';
   return warnIf(
-    watch && !bareClient && (watch.wasLate || !watch.isConnected) && sessions[0]?.calls.some(({ isError }) => !isError),
+    watch && (watch.wasLate || !watch.isConnected) && sessions[0]?.calls.some(({ isError }) => !isError),
     'page-unwatched',
     `toolmeter could not tell when the page had settled, because ${cause}. A page may have been read half loaded.`,
   );
@@ -124,7 +118,7 @@ export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialRe
       trial: { ...trial, ...agent.evidence?.(trial, context) },
       secrets: secretsIn([scenario?.state, ...states.map(({ state }) => state)]),
       error,
-      wasLate: context.watch?.wasLate && !context.bareClient,
+      wasLate: context.watch?.wasLate,
       savedState: states.findLast(({ isSaved }) => isSaved)?.text,
     };
   } finally {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { REFERENCE_METER } from '../analysis/tokens/trial.js';
+import { REFERENCE_METER } from '../analysis/count/trial.js';
 import { UserError } from '../base/errors.js';
 import { counted } from '../base/numbers.js';
 import { readTrace } from '../capture/traces/archive.js';

@@ -29,8 +29,6 @@ export const upfrontSchema = z.object({
   /** Every tool that an MCP server offered to the model at any time. It is absent for a CLI. */
   tools: z.array(toolDefinitionSchema).optional(),
   details: z.array(toolDetailsSchema).optional(),
-  /** The server's first list, hidden tools included, when it differs. A baseline of format 1 counted this. */
-  formerTools: z.array(toolDefinitionSchema).optional(),
   /** The client's config says that these tools are never deferred. */
   alwaysLoad: z.boolean().optional(),
   /** An MCP server's instructions, or a CLI's whole skill file. */
@@ -70,8 +68,6 @@ export const callSchema = z.object({
   reply: z.array(contentSchema),
   /** The reply's `structuredContent`, as compact JSON. */
   structured: z.string().optional(),
-  /** The reply as a baseline of format 1 counted it, when that differs. */
-  formerReply: z.array(contentSchema).optional(),
   isError: z.boolean().optional(),
   ms: z.number(),
   /** The call started the browser, so its time is start-up and not latency. */

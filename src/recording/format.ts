@@ -124,11 +124,8 @@ export const trialSchema = z.object({
   flags: z.array(z.string()).optional(),
   /** Verbs that the tool has no call of its own for. */
   workarounds: z.array(z.string()).optional(),
-  /**
-   * 2 when the client had a host's capabilities and followed changes to the list of tools. A trial without it can only
-   * make a baseline that is compared as format 1 was.
-   */
-  rules: z.literal(2).optional(),
+  /** The release that recorded it kept only the text of replies, and a server's first list of tools. */
+  textOnly: z.boolean().optional(),
   /** Folders of the machine that the trial's text names. The gate gives each a fixed cost. */
   folders: z.array(z.string()).optional(),
   notes: z.array(warningSchema).optional(),

@@ -12,6 +12,12 @@ function fromFormat1(trial: JsonObject): JsonObject {
   return { ...trial, agent: { ...agent, turns, notes } };
 }
 
-export function migrateTrial(trial: JsonObject, format: number): JsonObject {
-  return format < 2 ? fromFormat1(trial) : trial;
+/** Until format 3, a replay that kept every form of a reply said so with `rules`. */
+function fromFormat2({ rules, ...trial }: JsonObject): JsonObject {
+  return rules || trial.agent ? trial : { ...trial, textOnly: true };
+}
+
+export function migrateTrial(stored: JsonObject, format: number): JsonObject {
+  const trial = format < 2 ? fromFormat1(stored) : stored;
+  return format < 3 ? fromFormat2(trial) : trial;
 }

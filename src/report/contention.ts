@@ -1,4 +1,10 @@
-import { type Contention, isMeasured, isSafe, type MeasuredSetup, type SetupResult } from '../analysis/contention.js';
+import {
+  type Contention,
+  isMeasured,
+  isSafe,
+  type MeasuredSetup,
+  type SetupResult,
+} from '../analysis/count/contention.js';
 import { counted, whole } from '../base/numbers.js';
 import { REFERENCE_TOKENIZER } from '../recording/format.js';
 import { type Block, chartsIn, list, section } from './document.js';

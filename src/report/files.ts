@@ -7,8 +7,7 @@ import { toHtml } from './render/html.js';
 import { toMarkdown } from './render/markdown.js';
 import { reportOf } from './report.js';
 
-/** overall.svg is from earlier releases, and is removed when a report replaces theirs. */
-const CHART_FILES = ['cost.svg', 'overall.svg', 'tokens.svg', 'releases.svg', 'sweep.svg', 'context.svg', 'agents.svg'];
+const CHART_FILES = ['cost.svg', 'tokens.svg', 'releases.svg', 'sweep.svg', 'context.svg', 'agents.svg'];
 
 /** Every file that the report of such a run may have. */
 export function reportFileNames({ kind }: Pick<Header, 'kind'>): string[] {

@@ -8,7 +8,7 @@ import { rounded } from '../../base/numbers.js';
 import { PARTS, type Part } from '../../recording/call.js';
 import type { CallCost } from '../../recording/meter.js';
 import { contextOf, NO_USAGE } from '../../wire/usage.js';
-import { replyTokens } from '../tokens/trial.js';
+import { replyTokens } from '../count/trial.js';
 import type { OpeningSize } from './first-request.js';
 import { type AgentPrices, freshUsd, turnUsd } from './prices.js';
 import { addedTokens, type SizedRun, type SizedTurn } from './turn-sizes.js';

@@ -6,7 +6,7 @@ import { sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import { type Bill, bill } from '../billing/bill.js';
 import { type Cell, conversationOf, isBill } from '../cell.js';
-import type { Interval } from '../latency.js';
+import type { Interval } from '../count/latency.js';
 import type { MeasuredRun } from '../measure.js';
 
 const Z = 1.959964;

@@ -10,7 +10,7 @@ import { contextOf } from '../../wire/usage.js';
 import { blockTokens, type Endpoint, messageTokens } from '../billing/prompt.js';
 import { expectedTokens } from '../billing/text.js';
 import { writtenTokens } from '../billing/turns.js';
-import { countTokens } from '../tokens/count.js';
+import { countTokens } from '../count/text.js';
 import { type OpeningSize, openingSizes } from './first-request.js';
 
 export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'cut'> & TurnSizes;

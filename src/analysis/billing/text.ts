@@ -5,9 +5,9 @@
 
 import { getOrAdd } from '../../base/lists.js';
 import type { Model } from '../../spec/catalog/model.js';
-import { countTokens } from '../tokens/count.js';
-import { encodePiece } from '../tokens/encoders.js';
-import { sumOverPieces } from '../tokens/pieces.js';
+import { countTokens } from '../count/text.js';
+import { encodePiece } from '../count/encoders.js';
+import { sumOverPieces } from '../count/pieces.js';
 
 type Features = Record<string, number>;
 

@@ -5,7 +5,7 @@ import { whole } from '../../base/numbers.js';
 import type { Call, Conversation, Part, Upfront } from '../../recording/call.js';
 import { type Segment, segmentsOf } from '../../recording/reply/parts.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
-import { countTokens } from '../tokens/count.js';
+import { countTokens } from '../count/text.js';
 import {
   callCost,
   INSTRUCTIONS,
@@ -13,7 +13,7 @@ import {
   pictureTokens,
   replyTokens,
   upfrontByTool,
-} from '../tokens/trial.js';
+} from '../count/trial.js';
 import { sourceOf } from './change.js';
 import { compact, jsonSpanIn, pathTo } from './json-text.js';
 import { FEWEST_REPEATS, PageText } from './page-text.js';

@@ -6,7 +6,7 @@ import type { Call } from '../../recording/call.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { textContent, textOf } from '../../wire/message.js';
 import { hostedCall } from '../billing/hosted-call.js';
-import { countTokens } from '../tokens/count.js';
+import { countTokens } from '../count/text.js';
 import {
   type Change,
   callsIn,

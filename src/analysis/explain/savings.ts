@@ -7,7 +7,7 @@ import { rounded } from '../../base/numbers.js';
 import type { Call, Conversation, Upfront } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import { bill } from '../billing/bill.js';
-import { callCost, replyTokens, upfrontTokens } from '../tokens/trial.js';
+import { callCost, replyTokens, upfrontTokens } from '../count/trial.js';
 import type { Change, Evidence, Finder } from './change.js';
 import { boilerplate, largeEnums, longDescriptions, repeatedSchemas, unusedDefinitions } from './definitions.js';
 import { duplicateForms, emptyFields, escapes, overLimits, repeatedKeys, whiteSpace } from './replies.js';

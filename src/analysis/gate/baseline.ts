@@ -3,12 +3,10 @@ import * as z from 'zod';
 import { getOrAdd } from '../../base/lists.js';
 import { REFERENCE_TOKENIZER, STATUSES } from '../../recording/format.js';
 import type { Cell } from '../cell.js';
+import type { Counts, Texts } from '../count/counts.js';
+import { Steadier } from '../count/steady.js';
+import { compactText, storedTextSchema } from '../count/text-record.js';
 import type { MeasuredRun } from '../measure.js';
-import type { RulesVersion } from './counting-rules.js';
-import { type Counts, medianCounts, type Texts } from './counts.js';
-import { spreadOf } from './stability.js';
-import { Steadier } from './steady.js';
-import { compactText, storedTextSchema } from './text-record.js';
 
 export const BASELINE_FORMAT = 2;
 
@@ -21,7 +19,7 @@ const cellSchema = z.object({
   version: z.string(),
   file: z.string().optional(),
   status: z.enum(STATUSES),
-  /** The cell was counted by the rules of format 1. */
+  /** The cell has exact counts, of only the text that an early toolmeter kept. See older.ts. */
   rules: z.literal(1).optional(),
   upfrontTokens: z.number(),
   taskTokens: z.number(),
@@ -63,16 +61,11 @@ export function openBaseline(data: unknown): Baseline {
   return { observe, tokenizer, scenarios, cells: opened };
 }
 
-/** A replay that did not show the server a host's capabilities may have missed tools, and so keeps the old rules. */
-function rulesOf({ trial }: Cell): RulesVersion {
-  return trial.agent ? 2 : (trial.rules ?? 1);
-}
-
-function baselineCell(cell: Cell): BaselineCell {
-  const { scenario, driver, version, status, trial, ranked } = cell;
-  const rules = rulesOf(cell);
-  const { steps, ...counts } = ranked
-    ? medianCounts(cell, rules)
+/** Only a cell that passed has counts, unless `isCounted` says otherwise. */
+export function baselineCell(cell: Cell, isCounted = cell.ranked): BaselineCell {
+  const { scenario, driver, version, status, trial } = cell;
+  const { steps, ...counts } = isCounted
+    ? cell.counts[trial.textOnly ? 'exact' : 'steady']()
     : { upfrontTokens: 0, taskTokens: 0, tools: {}, steps: {} };
   const name = new Steadier([], trial.folders).shown([driver.label, ...(trial.flags ?? [])].join(' '));
   return {
@@ -82,10 +75,10 @@ function baselineCell(cell: Cell): BaselineCell {
     version,
     file: driver.file,
     status,
-    rules: rules === 1 ? rules : undefined,
+    rules: trial.textOnly ? 1 : undefined,
     ...counts,
-    spread: ranked ? spreadOf(cell) : undefined,
-    upfront: ranked ? name : undefined,
+    spread: cell.instability?.spread,
+    upfront: isCounted ? name : undefined,
     steps,
   };
 }
@@ -103,7 +96,7 @@ export function baselineOf(run: MeasuredRun): Baseline {
     observe: header.observe,
     tokenizer: REFERENCE_TOKENIZER,
     scenarios: outlinesOf(run),
-    cells: cells.map(baselineCell),
+    cells: cells.map((cell) => baselineCell(cell)),
   };
 }
 

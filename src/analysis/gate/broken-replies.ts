@@ -2,10 +2,10 @@
 import { sum } from '../../base/lists.js';
 import { counted, percent, whole } from '../../base/numbers.js';
 import type { Cell } from '../cell.js';
-import { exceeds, type Tolerance } from '../tolerance.js';
+import { exceeds, type Tolerance } from '../count/tolerance.js';
 import type { BaselineCell } from './baseline.js';
-import type { Counts } from './counts.js';
-import { shortDiff, type TextRecord, textsOf } from './text-record.js';
+import type { Counts } from '../count/counts.js';
+import { shortDiff, type TextRecord, textsOf } from '../count/text-record.js';
 import { cannot, type Remark } from './verdict.js';
 
 /** A reply that loses more than this share of itself has more often broken than improved. */

@@ -7,7 +7,7 @@ import { type Bill, bill, billName, usdRange } from '../billing/bill.js';
 import { noPriceMessage } from '../billing/prices.js';
 import { type Cell, conversationOf, isBill, type Round } from '../cell.js';
 import type { MeasuredRun } from '../measure.js';
-import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '../tokens/trial.js';
+import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '../count/trial.js';
 import { cannot, type GateWarning, type Remark, regression } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */

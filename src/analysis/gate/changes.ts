@@ -1,8 +1,8 @@
 /** Which texts of a cell differ between two counts of it. */
 import type { Cell } from '../cell.js';
-import { type Counts, OUTPUT_SCHEMA } from './counts.js';
-import type { Measure } from './measures.js';
-import { shortDiff } from './text-record.js';
+import { type Counts, OUTPUT_SCHEMA } from '../count/counts.js';
+import type { Measure } from '../count/measures.js';
+import { shortDiff } from '../count/text-record.js';
 import type { Cause } from './verdict.js';
 
 function placeOf(key: string, { inSteps }: Measure, { scenario }: Cell): Pick<Cause, 'step' | 'part' | 'subject'> {
@@ -27,10 +27,4 @@ export function changesIn(measure: Measure, before: Counts, after: Counts, cell:
     if (tokens === 0) return [];
     return [{ ...names, ...placeOf(key, measure, cell), tokens, diff: shortDiff(was.get(key), is.get(key)) }];
   });
-}
-
-export function placeText({ step, part, subject }: Pick<Cause, 'step' | 'part' | 'subject'>): string {
-  if (step === 0) return `${part === 'upfront' ? 'up-front text' : 'output schema'}, ${subject}`;
-  const names: Record<string, string> = { request: 'the request', structured: "the reply's structured content" };
-  return `step ${step} (${subject}), ${names[part] ?? `the reply's part "${part}"`}`;
 }

@@ -2,7 +2,7 @@
 import type { Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
 import type { MeasuredRun } from '../measure.js';
-import { type BaselineCell, baselineOf } from './baseline.js';
+import { type BaselineCell, baselineCell, baselineOf } from './baseline.js';
 import { judge } from './judge.js';
 import type { Scope } from './matching.js';
 import { cannot, type Finding, type GateResult, verdictOf } from './verdict.js';
@@ -18,37 +18,19 @@ export interface CommitRun {
   hint: string;
 }
 
-/** A baseline has counts only for a cell that passed. */
-function asPassed(cell: Cell): Cell {
-  const round = { ...cell, trial: { ...cell.trial, status: 'passed' as const } };
-  return { ...round, status: 'passed', ranked: true, rounds: [round] };
-}
-
 export function judgeAgainst(run: MeasuredRun, commit: CommitRun, rules: Rules, scope: Scope): GateResult {
   const { ref, newScenarios, hint } = commit;
   const failed = commit.run.cells.filter(({ status }) => status === 'failed');
   // A new step may call a tool that the commit lacks. Its definitions were still listed, and are compared.
   const isExpected = ({ scenario, trial }: Cell): boolean =>
     newScenarios.includes(scenario.name) && trial.connectMs > 0;
-  const baseline = baselineOf({
-    ...commit.run,
-    cells: commit.run.cells.map((cell) => (failed.includes(cell) ? asPassed(cell) : cell)),
-  });
   const now = baselineOf(run).cells;
-  const cells = baseline.cells.flatMap((before, index): BaselineCell[] => {
-    const cell = commit.run.cells[index] as Cell;
-    if (!failed.includes(cell)) return [before];
-    const same = now.find(({ scenario, driver }) => scenario === before.scenario && driver === before.driver);
+  const cells = commit.run.cells.flatMap((cell): BaselineCell[] => {
+    if (!failed.includes(cell)) return [baselineCell(cell)];
+    const same = now.find(({ scenario, driver }) => scenario === cell.scenario.name && driver === cell.driver.name);
     if (!same || !isExpected(cell)) return [];
-    return [
-      {
-        ...before,
-        steps: same.steps,
-        taskTokens: same.taskTokens,
-        uncountedBytes: same.uncountedBytes,
-        spread: undefined,
-      },
-    ];
+    const { steps, taskTokens, uncountedBytes } = same;
+    return [{ ...baselineCell(cell, true), status: 'passed', steps, taskTokens, uncountedBytes }];
   });
   const ofFailed = failed.map(
     (cell): Finding => ({
@@ -62,7 +44,7 @@ export function judgeAgainst(run: MeasuredRun, commit: CommitRun, rules: Rules, 
         : cannot(`It fails at ${ref}, so it cannot be compared.${hint} The cause: ${cell.trial.reason}`)),
     }),
   );
-  const result = judge(run, { ...baseline, cells }, rules, { ...scope, isOpenEnded: true });
+  const result = judge(run, { ...baselineOf(commit.run), cells }, rules, { ...scope, isOpenEnded: true });
   const isExplained = ({ kind, scenario, driver }: Finding): boolean =>
     kind === 'note' && ofFailed.some((each) => each.scenario === scenario && each.driver === driver);
   const findings = [...result.findings.filter((finding) => !isExplained(finding)), ...ofFailed, ...commit.findings];

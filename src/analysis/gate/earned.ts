@@ -1,12 +1,11 @@
 /** Fewer tokens are a saving only if the same job was done, and all of it was counted. */
 import { counted, listedUpTo, whole } from '../../base/numbers.js';
-import { INSTRUCTIONS } from '../tokens/trial.js';
-import { exceeds } from '../tolerance.js';
-import { warningsOf } from '../warnings.js';
+import { UPFRONT } from '../count/measures.js';
+import { hasField, hasLostField, type TextRecord } from '../count/text-record.js';
+import { exceeds } from '../count/tolerance.js';
+import { INSTRUCTIONS } from '../count/trial.js';
 import { brokenReplies, type Comparison, LARGE_DROP } from './broken-replies.js';
-import { UPFRONT } from './measures.js';
-import { hasField, hasLostField, type TextRecord } from './text-record.js';
-import { cannot, type Remark, regression } from './verdict.js';
+import { cannot, regression, type Remark } from './verdict.js';
 
 /** The size of audio or of an archive varies more than that of a text. */
 const UNCOUNTED_TOLERANCE = { percent: 10, tokens: 0 };
@@ -59,10 +58,9 @@ function suspectRun({ before, after, cell }: Comparison): Remark[] {
 function uncounted({ before, after, cell, tolerance }: Comparison): Remark[] {
   const [was, is] = [before.uncountedBytes ?? 0, after.uncountedBytes ?? 0];
   const shrank = exceeds(before.taskTokens - after.taskTokens, before.taskTokens, tolerance);
-  // Format 1 did not keep this size, so there only a drop in tokens shows that something has moved into it.
-  if (exceeds(is - was, was, UNCOUNTED_TOLERANCE) && (!before.rules || shrank))
+  if (exceeds(is - was, was, UNCOUNTED_TOLERANCE))
     return [cannot(`Its replies hold ${counted(is, 'byte')} that cannot be counted in tokens, up from ${whole(was)}.`)];
-  const gap = shrank && warningsOf(cell).find(({ code }) => INCOMPLETE.has(code));
+  const gap = shrank && cell.warnings.find(({ code }) => INCOMPLETE.has(code));
   return gap ? [cannot(`It has fewer tokens, but not all of it was done or counted. ${gap.message}`)] : [];
 }
 

@@ -2,21 +2,21 @@
 import type { Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
 import { byDriver } from '../compare.js';
+import { totalOf } from '../count/counts.js';
+import { exceeds, limitsFor } from '../count/tolerance.js';
 import { type Advised, explainCells } from '../explain/explanation.js';
 import type { MeasuredRun } from '../measure.js';
-import { exceeds, limitsFor } from '../tolerance.js';
 import type { Baseline, BaselineCell } from './baseline.js';
 import { budgetsIn, checkBudgets, guessWarnings, spentOn } from './budgets.js';
-import type { RulesVersion } from './counting-rules.js';
-import { medianCounts, totalOf } from './counts.js';
 import { checkCoverage, checkWholeness, doubtfulRules } from './coverage.js';
 import { compareCell, type Growth } from './growth.js';
 import { checkLatency } from './latency.js';
 import { counterpart, type Scope, unmatchedCells } from './matching.js';
+import { oldBaselineWarning } from './older.js';
 import { affects, settingChanges } from './settings.js';
 import { checkStability } from './stability.js';
-import { type Cause, cannot, type Finding, type GateResult, type Remark, regression, verdictOf } from './verdict.js';
-import { cellWarnings, leftOutWarning, oldRulesWarning } from './warnings.js';
+import { cannot, type Cause, type Finding, type GateResult, regression, type Remark, verdictOf } from './verdict.js';
+import { cellWarnings, leftOutWarning } from './warnings.js';
 
 const MOST_SAVINGS = 3;
 const REMOVED: Remark = { kind: 'note', message: 'It has been removed, so it is not compared.' };
@@ -24,9 +24,9 @@ const REMOVED: Remark = { kind: 'note', message: 'It has been removed, so it is 
 type Row = GateResult['cells'][number];
 
 /** What is wrong with one cell, whatever the baseline. */
-export function cellFaults(cell: Cell, rules: Rules, version: RulesVersion = 2): Remark[] {
+export function cellFaults(cell: Cell, rules: Rules): Remark[] {
   if (cell.status === 'failed') return [regression(`It failed: ${cell.trial.reason}`)];
-  return cell.ranked ? checkStability(cell, limitsFor(rules, cell.scenario.name).tolerance, version) : [];
+  return cell.ranked ? checkStability(cell, limitsFor(rules, cell.scenario.name).tolerance) : [];
 }
 
 export function placed({ scenario, driver }: Cell, remarks: Remark[]): Finding[] {
@@ -50,11 +50,10 @@ function judgeCell(
   run: MeasuredRun,
 ): Growth & { row: Row } {
   const { tolerance, budgets } = limitsFor(rules, cell.scenario.name);
-  const version = before?.rules ?? 2;
-  const faults = cellFaults(cell, rules, version);
+  const faults = cellFaults(cell, rules);
   const remarks = [...faults, ...(cell.ranked ? checkBudgets(cell, budgets, run) : [])];
   const earlier = before?.status === 'passed' ? before : undefined;
-  const after = earlier && cell.ranked ? medianCounts(cell, version) : undefined;
+  const after = earlier && cell.ranked ? cell.counts[earlier.rules ? 'exact' : 'steady']() : undefined;
   const row = {
     scenario: cell.scenario.name,
     driver: cell.driver.label,
@@ -66,7 +65,11 @@ function judgeCell(
     remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${earlier.spread} tokens.`));
   } else if (earlier && after && faults.length === 0) {
     const growth = compareCell(earlier, after, cell, tolerance);
-    return { ...growth, remarks: [...remarks, ...growth.remarks], row };
+    return {
+      ...growth,
+      remarks: [...remarks, ...growth.remarks],
+      row: growth.hasGap ? { ...row, before: undefined } : row,
+    };
   }
   return { remarks, causes: [], moved: [], row };
 }
@@ -106,7 +109,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
     const before = comparable ? counterpart(cell, run, baseline) : undefined;
     const { remarks, ...rest } = judgeCell(cell, before, rules, run);
     const findings = placed(cell, [...remarks, ...(comparable ? statusRemarks(before, cell) : [])]);
-    return { ...rest, cell, findings, byOldRules: before?.rules === 1 };
+    return { ...rest, before, findings };
   });
   const { leftOut = [], gone = [] } = baseline ? unmatchedCells(run, baseline, scope) : {};
   // In a partial run the missing cells are explained already.
@@ -115,10 +118,6 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
     .map(({ scenario, label: driver }) => ({ scenario, driver }));
   const missing = 'It is in the baseline, and is missing from the run. If that is intended, update the baseline.';
 
-  // An earlier toolmeter passed these, so against its baseline they are only warnings, unless the scenario is new.
-  const isTolerated = ({ scenario }: Finding): boolean =>
-    !!baseline?.cells.some((cell) => cell.rules === 1 && (scenario ?? cell.scenario) === cell.scenario);
-  const unchecked = checkCoverage(run, baseline, rules, scope);
   const isLeftOut = (label: string): boolean =>
     leftOut.some((cell) => cell.label === label) && !byDriver(run.cells).has(label);
   const latency =
@@ -126,7 +125,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
   const findings = [
     ...checkWholeness(run, rules, scope),
     ...changes,
-    ...unchecked.filter((finding) => !isTolerated(finding)),
+    ...checkCoverage(run, baseline, rules, scope),
     ...judged.flatMap((each) => each.findings).filter(({ kind }) => kind !== 'improvement' || !run.partial),
     ...vanished.map((where) => ({ ...where, ...(scope.isOpenEnded ? REMOVED : regression(missing)) })),
     ...(latency ? checkLatency(run.cells, latency) : []),
@@ -139,8 +138,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
     findings,
     moved: largestFirst(judged.flatMap(({ moved }) => moved)),
     warnings: [
-      ...oldRulesWarning(judged.filter(({ byOldRules }) => byOldRules).map(({ cell }) => cell)),
-      ...unchecked.filter(isTolerated).map(({ scenario, message }) => ({ scenario, code: 'checked-nothing', message })),
+      ...oldBaselineWarning(judged.flatMap(({ before }) => before ?? [])),
       ...doubtfulRules(run, baseline, rules, scope),
       ...leftOutWarning(leftOut),
       ...run.cells.flatMap(cellWarnings),

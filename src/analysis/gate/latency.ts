@@ -4,7 +4,7 @@ import { duration } from '../../base/numbers.js';
 import type { Rules } from '../../spec/gate-rules.js';
 import { type Cell } from '../cell.js';
 import { byDriver, byScenario, type DriverTotals, latencyDifference, totalsOf } from '../compare.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../latency.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../count/latency.js';
 import { cannot, type Finding } from './verdict.js';
 
 const DEFAULT_LATENCY_PERCENT = 10;

@@ -16,9 +16,6 @@ export function counterpart(cell: Cell, { cells }: MeasuredRun, baseline: Baseli
   const { name, file, label } = cell.driver;
   const named = baseline.cells.filter(({ scenario, driver }) => scenario === cell.scenario.name && driver === name);
   const ofLabel = (some: BaselineCell[]): BaselineCell | undefined => some.find((each) => each.label === label);
-  // Format 1 knew a driver only by its label.
-  if (named.some(({ rules }) => rules === 1) && named.every((each) => !each.file))
-    return ofLabel(named) ?? named.find(({ version }) => version === cell.version) ?? named.at(-1);
 
   const taken = new Set(cells.filter(({ driver }) => driver.name === name).map(({ driver }) => driver.file));
   const free = named.filter((each) => !taken.has(each.file));

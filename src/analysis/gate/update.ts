@@ -53,7 +53,7 @@ export function updatedBaseline(run: MeasuredRun, earlier: Baseline | undefined,
 export function judgeUpdate(run: MeasuredRun, next: Baseline, scope: Scope): GateResult {
   const result = judge(run, next, {}, scope);
   const message =
-    "This stored run was made by the rules of an earlier toolmeter, so the baseline keeps them. For today's rules, use --update without a run's folder.";
+    "This stored run is from an earlier toolmeter, and lacks some of what is counted today. For a whole baseline, use --update without a run's folder.";
   const warnings = result.warnings.map((each) => (each.code === 'old-baseline' ? { ...each, message } : each));
   return { ...result, warnings };
 }

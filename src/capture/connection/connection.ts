@@ -13,7 +13,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 /** A transport's own time limit comes first, because it knows more about the cause. */
 export const LIMIT_SLACK_MS = 500;
 
-export type Reply = Pick<Call, 'reply' | 'structured' | 'formerReply' | 'isError'>;
+export type Reply = Pick<Call, 'reply' | 'structured' | 'isError'>;
 
 export interface Offers {
   tools(): ListedTool[];
@@ -47,6 +47,4 @@ export interface ConnectOptions {
   /** The limit on starting, and on each call. */
   timeoutMs: number;
   signal: AbortSignal;
-  /** Declares neither roots nor elicitation, as when a baseline of format 1 was made. */
-  bareClient?: boolean;
 }

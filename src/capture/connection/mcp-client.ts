@@ -35,8 +35,8 @@ export interface McpClient {
   version?: string;
   /** The server says that its list of tools may change. */
   listMayChange: boolean;
-  /** Every page of the list, unchecked. `beforeEmptyCursor` is the number of tools up to the first empty cursor. */
-  listTools(): Promise<{ tools: unknown[]; beforeEmptyCursor?: number }>;
+  /** Every page of the list, unchecked. */
+  listTools(): Promise<unknown[]>;
   callTool(params: { name: string; arguments: JsonObject }, signal: AbortSignal): Promise<unknown>;
   /** Both SDKs have these under the same names. */
   library: Library;
@@ -52,15 +52,12 @@ type Answer = NonNullable<McpTarget['elicitation']>;
 
 /** How we answer a server. Like real hosts, we have roots and elicitation, and no sampling. */
 export interface HostSide {
-  /** Absent for a bare client. */
-  answers?: { roots(): { roots: { uri: string }[] }; elicit(params: JsonObject): Answer };
+  answers: { roots(): { roots: { uri: string }[] }; elicit(params: JsonObject): Answer };
   onListChanged(): void;
   note: Note;
 }
 
-export function capabilitiesOf({ answers }: HostSide): object {
-  return answers ? { roots: {}, elicitation: {} } : {};
-}
+export const CAPABILITIES = { roots: {}, elicitation: {} };
 
 /** A file server takes the roots in place of the folders on its command line, so those stay among them. */
 function rootsOf({ program }: McpTarget, workDir: string): string[] {
@@ -82,12 +79,7 @@ function withDefaults({ action, content }: Answer, { requestedSchema }: JsonObje
   };
 }
 
-export function answersFor(
-  target: McpTarget,
-  { sandbox, bareClient }: ConnectOptions,
-  note: Note,
-): HostSide['answers'] {
-  if (bareClient) return undefined;
+export function answersFor(target: McpTarget, { sandbox }: ConnectOptions, note: Note): HostSide['answers'] {
   return {
     roots: () => ({ roots: rootsOf(target, sandbox.workDir).map((dir) => ({ uri: pathToFileURL(dir).href })) }),
     elicit(params) {

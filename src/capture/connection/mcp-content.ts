@@ -3,7 +3,6 @@ import { CallToolResultSchema, type ContentBlock } from '@modelcontextprotocol/s
 import * as z from 'zod';
 import { Failure } from '../../base/errors.js';
 import { exactJson } from '../../base/exact-json.js';
-import { declaredImage } from '../../base/image.js';
 import { objectIn, objectsIn } from '../../base/json.js';
 import { decodeText } from '../../base/text.js';
 import { FETCHES } from '../../recording/call.js';
@@ -41,16 +40,6 @@ function contentOf(block: ContentBlock): Content {
   }
 }
 
-/** A baseline of format 1 counted a link as JSON, an SVG by its size, and no other text in base64. */
-function formerContentOf(block: ContentBlock, content: Content): Content {
-  if (block.type === 'resource_link') return { type: 'text', text: JSON.stringify(block) };
-  const blob = block.type === 'resource' && 'blob' in block.resource ? block.resource.blob : undefined;
-  const data = block.type === 'image' ? block.data : blob;
-  if (data === undefined || content.type !== 'text') return content;
-  const image = declaredImage(Buffer.from(data, 'base64'));
-  return image ? { type: 'image', ...image, data: '' } : { type: 'text', text: '' };
-}
-
 /** A resource or a prompt in the shape of a tool's result. */
 function asToolResult(result: unknown, tool: string): unknown {
   const { contents, messages } = objectIn(result);
@@ -62,14 +51,9 @@ function asToolResult(result: unknown, tool: string): unknown {
 export function replyOf(result: unknown, tool: string): Reply {
   refuseDeepNesting(result);
   const { content, structuredContent = null, isError } = resultSchema.parse(asToolResult(result, tool));
-  const reply = content.map(contentOf);
-  const former = content.map((block, index) => formerContentOf(block, reply[index] as Content));
   return {
-    reply,
+    reply: content.map(contentOf),
     structured: structuredContent === null ? undefined : exactJson(structuredContent),
-    formerReply: former.some((item, index) => item !== reply[index])
-      ? former.map((item) => (item.type === 'image' ? { ...item, data: '' } : item))
-      : undefined,
     isError: isError || undefined,
   };
 }

@@ -10,8 +10,8 @@ import {
 import * as z from 'zod';
 import { Failure } from '../../base/errors.js';
 import {
+  CAPABILITIES,
   CLIENT_INFO,
-  capabilitiesOf,
   type HostSide,
   MAX_TOOL_PAGES,
   type McpClient,
@@ -26,8 +26,8 @@ export function isServerError(error: unknown): boolean {
   return error instanceof McpError;
 }
 
-async function listTools(client: Client): ReturnType<McpClient['listTools']> {
-  const listed: Awaited<ReturnType<McpClient['listTools']>> = { tools: [] };
+async function listTools(client: Client): Promise<unknown[]> {
+  const listed: unknown[] = [];
   if (!client.getServerCapabilities()?.tools) return listed;
   const [pages, cursors] = [new Set<string>(), new Set<string>()];
   for (let cursor: string | undefined; pages.size < MAX_TOOL_PAGES && cursors.size < MAX_TOOL_PAGES; ) {
@@ -40,10 +40,9 @@ async function listTools(client: Client): ReturnType<McpClient['listTools']> {
       });
     if (!page || (cursor === '' && pages.has(JSON.stringify(page.tools)))) return listed;
     pages.add(JSON.stringify(page.tools));
-    listed.tools.push(...page.tools);
+    listed.push(...page.tools);
     cursor = page.nextCursor ?? undefined;
     if (cursor === undefined || (cursor === '' && cursors.has(cursor))) return listed;
-    if (cursor === '') listed.beforeEmptyCursor = listed.tools.length;
     if (cursors.has(cursor)) break;
     cursors.add(cursor);
   }
@@ -51,13 +50,11 @@ async function listTools(client: Client): ReturnType<McpClient['listTools']> {
 }
 
 export async function openLegacy(transport: Transport, side: HostSide): Promise<McpClient> {
-  const client = new Client(CLIENT_INFO, { capabilities: capabilitiesOf(side), jsonSchemaValidator: NO_VALIDATOR });
+  const client = new Client(CLIENT_INFO, { capabilities: CAPABILITIES, jsonSchemaValidator: NO_VALIDATOR });
   const { answers } = side;
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => side.onListChanged());
-  if (answers) {
-    client.setRequestHandler(ListRootsRequestSchema, () => answers.roots());
-    client.setRequestHandler(ElicitRequestSchema, ({ params }) => answers.elicit(params));
-  }
+  client.setRequestHandler(ListRootsRequestSchema, () => answers.roots());
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => answers.elicit(params));
   await client.connect(transport, NO_SDK_TIMEOUT);
   return {
     instructions: client.getInstructions() ?? '',

@@ -2,7 +2,7 @@
 import { Client, ProtocolError, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import type { Remote } from '../../spec/target.js';
 import {
-  capabilitiesOf,
+  CAPABILITIES,
   CLIENT_INFO,
   type HostSide,
   httpSettings,
@@ -20,7 +20,7 @@ export function modernHttp(remote: Remote): Transport {
 
 export async function openModern(transport: Transport, side: HostSide): Promise<McpClient> {
   const client = new Client(CLIENT_INFO, {
-    capabilities: capabilitiesOf(side),
+    capabilities: CAPABILITIES,
     jsonSchemaValidator: NO_VALIDATOR,
     versionNegotiation: { mode: { pin: REVISION } },
     listMaxPages: MAX_TOOL_PAGES,
@@ -29,10 +29,8 @@ export async function openModern(transport: Transport, side: HostSide): Promise<
   });
   const { answers } = side;
   client.setNotificationHandler('notifications/tools/list_changed', () => side.onListChanged());
-  if (answers) {
-    client.setRequestHandler('roots/list', () => answers.roots());
-    client.setRequestHandler('elicitation/create', ({ params }) => answers.elicit(params));
-  }
+  client.setRequestHandler('roots/list', () => answers.roots());
+  client.setRequestHandler('elicitation/create', ({ params }) => answers.elicit(params));
   await client.connect(transport, NO_SDK_TIMEOUT);
   const listMayChange = !!client.getServerCapabilities()?.tools?.listChanged;
   if (listMayChange) {
@@ -47,7 +45,7 @@ export async function openModern(transport: Transport, side: HostSide): Promise<
     name: client.getServerVersion()?.name,
     version: client.getServerVersion()?.version,
     listMayChange,
-    listTools: () => client.listTools(undefined, { ...NO_SDK_TIMEOUT, cacheMode: 'refresh' }),
+    listTools: async () => (await client.listTools(undefined, { ...NO_SDK_TIMEOUT, cacheMode: 'refresh' })).tools,
     callTool: (params, signal) => client.callTool(params, { ...NO_SDK_TIMEOUT, signal, onprogress() {} }),
     library: client,
     isServerError: (error) => error instanceof ProtocolError,

@@ -56,7 +56,7 @@ export class ShownTools {
   calls = 0;
   /** A server may announce a change that leaves its list as it was. */
   hasChanged = false;
-  private first: ToolDefinition[] | undefined;
+  private isListed = false;
   /** A tool that is removed has still been paid for. Of one that changes, the longest version is kept. */
   private shown: { tool: ListedTool; afterCalls?: number }[] = [];
 
@@ -67,12 +67,12 @@ export class ShownTools {
   }
 
   /** Takes the server's whole list, as it is now. */
-  update(tools: unknown[], beforeEmptyCursor?: number): void {
+  update(tools: unknown[]): void {
     refuseDeepNesting(tools);
     const listed = tools.map(readTool);
-    this.hasChanged ||= !!this.first && JSON.stringify(listed) !== JSON.stringify(this.current);
+    this.hasChanged ||= this.isListed && JSON.stringify(listed) !== JSON.stringify(this.current);
     this.current = listed;
-    this.first ??= this.current.slice(0, beforeEmptyCursor).map(definitionOf);
+    this.isListed = true;
     const visible = this.current.filter(isShown);
     if (this.calls === 0) this.shown = visible.map((tool) => ({ tool }));
     else for (const tool of visible) this.addLate(tool);
@@ -95,10 +95,6 @@ export class ShownTools {
     const details = this.shown
       .map(({ tool, afterCalls }) => detailsIn(tool, afterCalls))
       .filter(({ outputSchema, meta, afterCalls }) => outputSchema ?? meta ?? afterCalls);
-    Object.assign(this.upfront, {
-      tools,
-      details: details.length > 0 ? details : undefined,
-      formerTools: JSON.stringify(tools) === JSON.stringify(this.first) ? undefined : this.first,
-    });
+    Object.assign(this.upfront, { tools, details: details.length > 0 ? details : undefined });
   }
 }

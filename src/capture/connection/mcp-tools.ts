@@ -27,8 +27,7 @@ export class ToolList {
 
   async read(): Promise<void> {
     this.changes.pending = false;
-    const { tools, beforeEmptyCursor } = await this.client.listTools();
-    this.shown.update(tools, beforeEmptyCursor);
+    this.shown.update(await this.client.listTools());
     this.quietSince = performance.now();
   }
 

@@ -95,7 +95,6 @@ export class Traffic implements Watcher {
       version: server.version,
       upfront: tools.upfront,
       notes,
-      rules: 2,
     };
   }
 

@@ -9,7 +9,7 @@ import { judge } from '../../analysis/gate/judge.js';
 import { type Scope, unmatchedCells } from '../../analysis/gate/matching.js';
 import { judgeUpdate, objectionsToUpdate, updatedBaseline } from '../../analysis/gate/update.js';
 import { type GateResult, verdictOf } from '../../analysis/gate/verdict.js';
-import { ROUNDS_FOR_INTERVAL } from '../../analysis/latency.js';
+import { ROUNDS_FOR_INTERVAL } from '../../analysis/count/latency.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { messageOf, UserError } from '../../base/errors.js';
 import { textIn } from '../../base/json.js';
@@ -77,20 +77,15 @@ async function planRun({ context, flags, config, path }: Gate): Promise<Bench> {
   return { ...plan, jobs };
 }
 
-async function makeRun(plan: Bench, { context }: Gate, baseline?: Baseline): Promise<MeasuredRun> {
-  // A server may list more tools for a client with roots, which a baseline of format 1 never had.
-  const isBare: Bench['isBare'] = (scenario, driver) =>
-    !!baseline?.cells.some(
-      (cell) => cell.rules === 1 && cell.scenario === scenario.name && cell.driver === driver.name,
-    );
-  const { dir, run } = await runBench({ ...plan, isBare }, context);
+async function makeRun(plan: Bench, { context }: Gate): Promise<MeasuredRun> {
+  const { dir, run } = await runBench(plan, context);
   context.say(`The run is in ${shownPath(dir)}.`);
   return run;
 }
 
-async function runToJudge(runs: string[], gate: Gate, baseline?: Baseline): Promise<MeasuredRun> {
+async function runToJudge(runs: string[], gate: Gate): Promise<MeasuredRun> {
   const { context, flags, config } = gate;
-  if (runs.length === 0) return makeRun(await planRun(gate), gate, baseline);
+  if (runs.length === 0) return makeRun(await planRun(gate), gate);
   const scenario = runs.find((dir) => /\.ya?ml$/i.test(dir));
   if (scenario) throw new UserError(`The gate takes a run's folder here. For a scenario, use --scenario ${scenario}.`);
   const idle = RUN_FLAGS.find((flag) => flags[flag] !== undefined);
@@ -137,11 +132,12 @@ async function update(runs: string[], gate: Gate): Promise<number> {
     await stopIfAsked(context.signal);
     writeAtomically({ [path]: baselineText(next) });
   }
+  const result = { ...judgeUpdate(run, next, scope), verdict, findings };
+  const tokens = sum(result.cells.map(({ after = 0 }) => after));
   const news =
     verdict === 'pass'
-      ? `Wrote the baseline to ${shownPath(path)}, with ${counted(sum(run.cells.map(({ tokens }) => tokens.total)), 'token')} from this run. Commit it.`
+      ? `Wrote the baseline to ${shownPath(path)}, with ${counted(tokens, 'token')} from this run. Commit it.`
       : 'The baseline was not updated:';
-  const result = { ...judgeUpdate(run, next, scope), verdict, findings };
   await writeVerdict(result, false, run, flags, context);
   if (flags.json) context.printJson(result);
   else context.print(toTerminal([{ paragraph: news }, ...findingList(findings), ...warningBlocks(result.warnings)]));
@@ -153,7 +149,7 @@ async function compare(runs: string[], gate: Gate): Promise<number> {
   const rules = config.gate ?? {};
   const budgetsAlone = !flags.baseline && !rules.baseline && !existsSync(path) && needsNoBaseline(rules);
   const baseline = budgetsAlone ? undefined : await readBaseline(path, context.secrets);
-  const run = await runToJudge(runs, gate, baseline);
+  const run = await runToJudge(runs, gate);
   const result = judge(run, baseline, rules, scope);
   const message = `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`;
   if (budgetsAlone) result.findings.push({ kind: 'note', message });

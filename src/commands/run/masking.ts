@@ -1,6 +1,6 @@
 /** Masks what goes into a recording, and what comes out of one, which an earlier release may have written. */
-import { Steadier } from '../../analysis/gate/steady.js';
-import { REFERENCE_METER } from '../../analysis/tokens/trial.js';
+import { steadierFor } from '../../analysis/count/steady.js';
+import { REFERENCE_METER } from '../../analysis/count/trial.js';
 import { maskerFor, type Secret } from '../../base/secrets/mask.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import type { Header, Recording, ScenarioInfo, Trial } from '../../recording/format.js';
@@ -34,7 +34,7 @@ export function maskHeader(header: Header, secrets: Secrets): Header {
 export function maskingFor(trial: Trial, header: Header, secrets: Secrets, own: Secret[] = []): Masking {
   const syntax = header.drivers.find(({ label }) => label === trial.label)?.syntax ?? { parts: [] };
   const scenario = header.scenarios.find(({ name }) => name === trial.scenario);
-  const steadier = new Steadier(scenario?.volatile, trial.folders, syntax.incidental);
+  const steadier = steadierFor(trial, syntax, scenario);
   const maskOwn = maskerFor(own);
   return {
     mask: (text) => secrets.mask(maskOwn(text)),

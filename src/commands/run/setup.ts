@@ -1,6 +1,6 @@
 /** `setup.from` in toolmeter.yaml: the start of a session, as one of the user's transcripts shows it. */
 import { resolve } from 'node:path';
-import { REFERENCE_METER } from '../../analysis/tokens/trial.js';
+import { REFERENCE_METER } from '../../analysis/count/trial.js';
 import { UserError } from '../../base/errors.js';
 import type { AgentRun } from '../../recording/agent-run.js';
 import type { CatalogOverrides } from '../../spec/catalog/catalog.js';

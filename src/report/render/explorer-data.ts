@@ -1,7 +1,7 @@
 /** What the page needs to show any two cells side by side. A text or picture that repeats is there once. */
 
 import type { Cell } from '../../analysis/cell.js';
-import { replyTokens } from '../../analysis/tokens/trial.js';
+import { replyTokens } from '../../analysis/count/trial.js';
 import { isModelImage } from '../../base/image.js';
 import { getOrAdd } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';

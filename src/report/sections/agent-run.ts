@@ -4,7 +4,6 @@ import type { AgentRound } from '../../analysis/agents/round.js';
 import { COST_SOURCES, type CostSource, type Growth, type Share } from '../../analysis/agents/spending.js';
 import { billName, usdRange } from '../../analysis/billing/bill.js';
 import { type Cell, isBill } from '../../analysis/cell.js';
-import { withoutVolatile } from '../../analysis/volatile.js';
 import { sum } from '../../base/lists.js';
 import { counted, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
@@ -103,10 +102,10 @@ function partTable({ spending, bill }: AgentRound): Block {
   return { table: { head: ['Part of the calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
 
-function costliestTable({ agent: { spending, bill, run }, trial }: AgentCell): Block {
+function costliestTable({ agent: { spending, bill, run }, trial, steadier }: AgentCell): Block {
   const rows = spending.costliest.map(({ turn, subagent, call, ...share }) => {
     const request = call < (run.folded?.from ?? Number.POSITIVE_INFINITY) ? trial.calls[call]?.request : undefined;
-    const text = request ? withoutVolatile(excerpt(requestText(request), 400)) : (run.tools[call] ?? '');
+    const text = request ? steadier.readable(excerpt(requestText(request), 400)) : (run.tools[call] ?? '');
     const when = subagent ? `${turn} of subagent ${subagent}` : whole(turn);
     return [{ code: excerpt(text, 90) }, when, ...figures(share, bill.usd)];
   });

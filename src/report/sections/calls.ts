@@ -2,9 +2,8 @@
 
 import type { Cell } from '../../analysis/cell.js';
 import { byScenario } from '../../analysis/compare.js';
+import { outputSchemaTokens, replyTokens } from '../../analysis/count/trial.js';
 import { PART_NAMES } from '../../analysis/explain/breakdown.js';
-import { outputSchemaTokens, replyTokens } from '../../analysis/tokens/trial.js';
-import { withoutVolatile } from '../../analysis/volatile.js';
 import { jsonIn } from '../../base/json.js';
 import { sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
@@ -55,7 +54,7 @@ function cellBlocks(cell: Cell): Block[] {
     const call = trial.calls[index];
     if (!call) return [];
     const time = cell.latencies.length > 0 ? `${whole(call.ms)}${call.startup ? ' (start-up)' : ''}` : '';
-    const request = { code: excerpt(withoutVolatile(requestText(call.request)), 90) };
+    const request = { code: excerpt(cell.steadier.readable(requestText(call.request)), 90) };
     return [
       [String(call.step + 1), request, partsText(cost, call), whole(cost.request), whole(replyTokens(cost)), time],
     ];

@@ -7,7 +7,7 @@ import {
   keepsPagesApart,
   type MeasuredSetup,
   type SetupResult,
-} from '../../analysis/contention.js';
+} from '../../analysis/count/contention.js';
 import { largest } from '../../base/lists.js';
 import { counted, listed, whole } from '../../base/numbers.js';
 import type { Inline } from '../document.js';

@@ -8,8 +8,8 @@ import {
   rankDrivers,
   totalsOf,
 } from '../../analysis/compare.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
-import { DEFAULT_TOLERANCE, exceeds } from '../../analysis/tolerance.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/count/latency.js';
+import { DEFAULT_TOLERANCE, exceeds } from '../../analysis/count/tolerance.js';
 import { counted, duration, listed, listedUpTo, percent, signed, whole } from '../../base/numbers.js';
 import { type Block, type Inline, list } from '../document.js';
 

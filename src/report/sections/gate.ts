@@ -1,7 +1,6 @@
 /** A verdict for people, and for the machines of CI. */
 
 import { taskTokens } from '../../analysis/cell.js';
-import { placeText } from '../../analysis/gate/changes.js';
 import type { Cause, Finding, GateResult, GateWarning } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { groupBy } from '../../base/lists.js';
@@ -53,6 +52,12 @@ export function warningBlocks(warnings: GateWarning[], most = Infinity): Block[]
     entryOf(own.length > NAMED_CELLS ? counted(own.length, 'cell') : own.map(cellName).join('; '), message),
   );
   return titled('Warnings', [...list(entries.slice(0, most)), ...omitted(entries.length - most, 'warning')]);
+}
+
+function placeText({ step, part, subject }: Cause): string {
+  if (step === 0) return `${part === 'upfront' ? 'up-front text' : 'output schema'}, ${subject}`;
+  const names: Record<string, string> = { request: 'the request', structured: "the reply's structured content" };
+  return `step ${step} (${subject}), ${names[part] ?? `the reply's part "${part}"`}`;
 }
 
 export function causeText(cause: Cause): string {

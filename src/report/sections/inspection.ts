@@ -2,7 +2,7 @@
 
 import type { Cost } from '../../analysis/billing/upfront.js';
 import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
-import { INSTRUCTIONS } from '../../analysis/tokens/trial.js';
+import { INSTRUCTIONS } from '../../analysis/count/trial.js';
 import { counted, dollars, isPriced, whole } from '../../base/numbers.js';
 import { type Block, list, section } from '../document.js';
 import { type Pairing, pairingName } from './bills.js';

@@ -4,8 +4,8 @@ import compare from 'semver/functions/compare.js';
 import valid from 'semver/functions/valid.js';
 import { type Cell, taskTokens } from '../../analysis/cell.js';
 import { byDriver, byScenario, COLUMNS } from '../../analysis/compare.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/latency.js';
-import type { Tokens } from '../../analysis/tokens/trial.js';
+import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/count/latency.js';
+import type { Tokens } from '../../analysis/count/trial.js';
 import { groupBy, sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
 import type { Bar, Bars, Block, Inline } from '../document.js';
@@ -38,8 +38,8 @@ function row(cell: Cell, figures: Inline[], timings: string[]): Inline[] {
 
 function tokenTable(cells: Cell[]): Block {
   const rows = cells.map((cell) => {
-    const { tokens, unstable } = cell;
-    const total = { strong: whole(tokens.total) + (unstable ? ' (unstable)' : '') };
+    const { tokens, instability } = cell;
+    const total = { strong: whole(tokens.total) + (instability ? ' (unstable)' : '') };
     const figures = [...COLUMNS.map((column) => whole(tokens[column])), total, whole(taskTokens(tokens))];
     return row(cell, figures, [times(cell.latencies), times(cell.startups)]);
   });

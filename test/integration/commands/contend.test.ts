@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { type Contention, isMeasured, isSafe } from '../../../src/analysis/contention.js';
+import { type Contention, isMeasured, isSafe } from '../../../src/analysis/count/contention.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { isAlive } from '../../../src/system/processes.js';
 import { workspace } from '../../support/workspace.js';

@@ -1,59 +1,101 @@
-/** A baseline is compared by the rules that it was made with, so an upgrade raises no alarm. */
+/** An older baseline is compared where its counts mean the same today, and passes no growth that it cannot see. */
 import { readFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { shippedPath } from '../../../src/system/paths.js';
 import { call } from '../../support/fakes.js';
-import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
+import { notesProject } from '../../support/notes-project.js';
 
+const RENEW = 'Renew it with "toolmeter gate --update".';
 const sample = (name: string) => readFileSync(shippedPath('test/samples', name), 'utf8');
 
-function upgraded(baseline = 'baseline-1/baseline.json') {
-  const project = notesProject('', {
-    'script.mjs': sample('baseline-1/script.mjs'),
-    'reports/baseline.json': sample(baseline),
-    'other.yaml': { steps: [call('read')] },
-  });
+function projectWith(files: Record<string, string>) {
+  const project = notesProject('', { 'other.yaml': { steps: [call('read')] }, ...files });
   project.configure({ scenarios: ['read.yaml', 'other.yaml'] });
   return project;
 }
 
-it('passes an unchanged server at exactly its old counts, and says what an update would add', async () => {
-  const { code, findings, moved, warnings } = await upgraded().gate();
-  expect([code, findings, moved]).toEqual([0, [], []]);
-  expect(warnings[0]?.message).toMatch(
-    /--update would add structuredContent \([\d,]+ tokens here\), output schemas \(\d+ tokens here\), tools that arrive late \(/,
-  );
+describe('a server that has only text', () => {
+  const server = ({ tools = "tool('read')", reply = 'words(100)' } = {}) => `tools: [${tools}], call: () => ${reply}`;
+  const text = (more: string) => `({ content: [{ type: 'text', text: words(100) }], ${more} })`;
+  const beside = (block: string) => `({ content: [{ type: 'text', text: words(100) }, ${block}] })`;
+  const plain = (script: string) => notesProject(script, { 'reports/baseline.json': sample('baseline-1/plain.json') });
+
+  it('passes unchanged, at exactly its old counts', async () => {
+    const result = await plain(server()).gate();
+    expect(result).toMatchObject({ code: 0, findings: [], moved: [], warnings: [{ code: 'old-baseline' }] });
+    expect(result.cells[0]!.after).toBe(result.cells[0]!.before);
+  });
+
+  it.each([
+    ['a longer reply', { reply: 'words(110)' }, 'other'],
+    ['a longer description', { tools: "tool('read', { description: words(9) })" }, 'upfront'],
+    [
+      'a longer text, beside a form that the baseline lacks',
+      { reply: '({ content: [{ type: "text", text: words(110) }], structuredContent: { a: 1 } })' },
+      'other',
+    ],
+  ])('fails for %s', async (_, change, part) => {
+    expect(await plain(server(change)).gate()).toMatchObject({ code: 1, causes: [{ part, diff: [] }] });
+  });
+
+  it.each([
+    ['structuredContent', { reply: text('structuredContent: { notes: words(10000) }') }],
+    ['output schemas', { tools: "tool('read', { outputSchema: { type: 'object' } })", reply: text('structuredContent: {}') }],
+    ['the definition of more', { tools: "tool('read'), tool('more')" }],
+    ['resource links', { reply: beside("{ type: 'resource_link', name: 'a', uri: 'note://a' }") }],
+    ['binary content', { reply: beside("{ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }") }],
+  ])('cannot compare %s, and names the command that renews it', async (what, change) => {
+    const { code, said, cells } = await plain(server(change)).gate();
+    expect(code).toBe(3);
+    expect(said).toContain(what);
+    expect(said).toContain(RENEW);
+    expect(cells[0]!.before).toBeUndefined();
+  });
+
+  it('does not hold random values to exact counts', async () => {
+    const ids = "(visits() === 1 ? '00000000-0000-0000-0000-000000000000 ' : 'a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6 ').repeat(50)";
+    const { code, said } = await plain(server({ reply: ids })).gate('--rounds', '2');
+    expect(code).toBe(3);
+    expect(said).toContain('random values');
+  });
+
+  it('does not pass a budget that applies to nothing', async () => {
+    const { gate, configure } = plain(server());
+    configure({ gate: { budgets: { snapshot: 5 } } });
+    expect(await gate()).toMatchObject({ code: 3, said: expect.stringContaining('applies to nothing') });
+  });
+
+  it('treats a run that was stored then as it treats a baseline of that time', async () => {
+    const { gate, read, write, bench, behave } = plain(server());
+    await bench([]);
+    write('old/recording.jsonl', read('run/recording.jsonl').replace(/"format":\d+/, '"format":1'));
+    expect(await gate('--baseline', 'old')).toMatchObject({ code: 0, warnings: [{ code: 'old-baseline' }] });
+    behave(server({ reply: text('structuredContent: { notes: words(300) }') }));
+    expect(await gate('--baseline', 'old')).toMatchObject({ code: 3, said: expect.stringContaining(RENEW) });
+    await gate('--update');
+    expect(await gate('old')).toMatchObject({ code: 3, said: expect.stringContaining('Make the run again') });
+    expect((await gate('old', '--update')).warnings[0]?.message).toContain("without a run's folder");
+  });
 });
 
-it('still fails growth that the old rules saw', async () => {
-  const { gate, write } = upgraded();
-  write('notes.yaml', { ...NOTES_DRIVER, env: { MORE: '9' } });
-  expect(await gate()).toMatchObject({ code: 1, causes: [{ part: 'other', tokens: 18 }, { tokens: 18 }] });
-});
+describe('a server with all that format 1 counted differently', () => {
+  const upgraded = (baseline: string) =>
+    projectWith({ 'script.mjs': sample('baseline-1/script.mjs'), 'reports/baseline.json': sample(baseline) });
 
-it('only warns of a budget that applies to nothing, as it used to pass', async () => {
-  const { gate, configure } = upgraded();
-  configure({ scenarios: ['read.yaml', 'other.yaml'], gate: { budgets: { snapshot: 5 } } });
-  const { code, warnings } = await gate();
-  expect([code, warnings.map((each) => each.code)]).toEqual([0, ['old-baseline', 'checked-nothing']]);
-});
+  it('cannot be compared until each of its cells is renewed', async () => {
+    const { gate } = upgraded('baseline-1/baseline.json');
+    expect(await gate()).toMatchObject({
+      kinds: ['cannot-compare', 'cannot-compare'],
+      said: expect.stringContaining('a picture that is now counted as text'),
+    });
+    await gate('--update', '--scenario', 'other.yaml');
+    expect(await gate()).toMatchObject({ code: 3, findings: [{ scenario: 'read' }] });
+    await gate('--update');
+    expect(await gate()).toMatchObject({ code: 0, warnings: [] });
+  });
 
-it('keeps the old rules for the cells that an update leaves out, and for a run that was made under them', async () => {
-  const { gate } = upgraded();
-  await gate('--update', '--scenario', 'other.yaml');
-  const { code, cells } = await gate();
-  expect([code, cells[1]!.before! > 2 * cells[0]!.before!]).toEqual([0, true]);
-  expect((await gate('reports/latest', '--update')).warnings[0]?.message).toContain("without a run's folder");
-  expect(await gate()).toMatchObject({ code: 0, warnings: [{ code: 'old-baseline' }] });
-  await gate('--update');
-  expect(await gate()).toMatchObject({ code: 0, warnings: [] });
-});
-
-it('opens a baseline of format 2', async () => {
-  expect(await upgraded('format-2/baseline.json').gate()).toMatchObject({
-    code: 0,
-    findings: [],
-    moved: [],
-    warnings: [],
+  it('passes a baseline of format 2', async () => {
+    const result = await upgraded('format-2/baseline.json').gate();
+    expect(result).toMatchObject({ code: 0, findings: [], moved: [], warnings: [] });
   });
 });

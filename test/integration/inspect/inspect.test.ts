@@ -9,7 +9,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 import type { Inspection, Measured } from '../../../src/analysis/inspection.js';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
 import type { Unmeasured } from '../../../src/spec/client-config/server.js';
 import { isAlive } from '../../../src/system/processes.js';
 import { workspace } from '../../support/workspace.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
 import { main } from '../../../dist/commands/main.js';
 import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
 import { workspace } from '../../support/workspace.js';

@@ -140,23 +140,3 @@ it('does not rank tools that met very different pages', async () => {
   );
   expect(user.read('run/report.md')).not.toMatch(/fewest|, use |too close/);
 });
-
-it('does not wait in a gate whose baseline is of format 1, which was made without waiting', async () => {
-  const { url } = await ownSite({ '/': page("show(await get('/data'))"), '/data': after(9000, 'Arrived') });
-  const user = workspace({ 's.yaml': { site: { url }, steps: READ } });
-  const flags = ['--scenario', 's.yaml', '--driver', 'agent-browser', '--rounds', '1'];
-  const cell = {
-    scenario: 's',
-    driver: 'agent-browser',
-    label: 'agent-browser',
-    version: '0',
-    status: 'unsupported',
-    upfrontTokens: 0,
-    taskTokens: 0,
-    steps: {},
-  };
-  const settings = { generator: 'toolmeter', format: 1, observe: 'needed', tokenizer: 'o200k_base' };
-  user.write('reports/baseline.json', JSON.stringify({ ...settings, scenarios: {}, upfronts: {}, cells: [cell] }));
-  await user.toolmeter(['gate', ...flags]);
-  expect(user.read('reports/latest/recording.jsonl')).toMatch(/^(?![^]*Arrived)[^]*heading \\"Shop/);
-});

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { type Bill, bill } from '../../../src/analysis/billing/bill.js';
 import { countRequest } from '../../../src/analysis/billing/request.js';
 import { billerFor } from '../../../src/analysis/billing/upfront.js';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
 import type { Call, Conversation } from '../../../src/recording/call.js';
 import type { CatalogOverrides } from '../../../src/spec/catalog/catalog.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { countRequest, readRequest } from '../../../src/analysis/billing/request.js';
 import { textTokens } from '../../../src/analysis/billing/text.js';
 import { shownSchema, typescriptTool } from '../../../src/analysis/billing/typescript-tools.js';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 import type { Api } from '../../../src/wire/api.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { figuresOf } from '../../../src/analysis/contention.js';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
+import { figuresOf } from '../../../src/analysis/count/contention.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
 import { judgeTask } from '../../../src/capture/agents/crowd/judge.js';
 import type { PendingTask } from '../../../src/capture/agents/crowd/member.js';
 import type { Call } from '../../../src/recording/call.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Contention, MeasuredSetup, SetupResult } from '../../../src/analysis/contention.js';
+import type { Contention, MeasuredSetup, SetupResult } from '../../../src/analysis/count/contention.js';
 import { contentionFiles } from '../../../src/report/contention.js';
 import { plainText } from '../../../src/report/document.js';
 import { contentionFindings } from '../../../src/report/sections/contention-findings.js';

@@ -4,7 +4,7 @@ import { breakdownOf } from '../../../src/analysis/explain/breakdown.js';
 import { editJson } from '../../../src/analysis/explain/json-text.js';
 import { measureSavings } from '../../../src/analysis/explain/savings.js';
 import { withoutBoilerplate, withoutUnusedDefinitions } from '../../../src/analysis/explain/schemas.js';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 import { syntaxOf } from '../../../src/spec/driver/driver.js';
 import { readDriver, settingsAt } from '../../../src/spec/driver/load.js';

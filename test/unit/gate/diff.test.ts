@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { linesOf } from '../../../src/analysis/gate/lines.js';
-import { compactText, shortDiff } from '../../../src/analysis/gate/text-record.js';
+import { linesOf } from '../../../src/analysis/count/lines.js';
+import { compactText, shortDiff } from '../../../src/analysis/count/text-record.js';
 import type { GateResult } from '../../../src/index.js';
 import { toComment } from '../../../src/report/sections/gate.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Steadier } from '../../../src/analysis/gate/steady.js';
+import { Steadier } from '../../../src/analysis/count/steady.js';
 import { reference } from '../../support/reference.js';
 
 const steadier = new Steadier([], ['/Users/Ann Lee/app', '/app']);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { pairedDifference, timingOf } from '../../../src/analysis/latency.js';
+import { pairedDifference, timingOf } from '../../../src/analysis/count/latency.js';
 
 it('gives a range under 6 rounds, and an interval from 6', () => {
   expect(timingOf([30, 10, 20])).toEqual({ median: 20, min: 10, max: 30 });

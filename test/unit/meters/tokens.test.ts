@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { Tiktoken } from 'js-tiktoken/lite';
 import o200k from 'js-tiktoken/ranks/o200k_base';
 import { describe, expect, test, vi } from 'vitest';
-import { countTokens } from '../../../src/analysis/tokens/count.js';
-import { mergeByReference } from '../../../src/analysis/tokens/encoders.js';
-import { mergeBytes } from '../../../src/analysis/tokens/merge.js';
-import { piecesOf, sumOverPieces } from '../../../src/analysis/tokens/pieces.js';
-import { vocabulary } from '../../../src/analysis/tokens/vocabulary.js';
+import { countTokens } from '../../../src/analysis/count/text.js';
+import { mergeByReference } from '../../../src/analysis/count/encoders.js';
+import { mergeBytes } from '../../../src/analysis/count/merge.js';
+import { piecesOf, sumOverPieces } from '../../../src/analysis/count/pieces.js';
+import { vocabulary } from '../../../src/analysis/count/vocabulary.js';
 
 const reference = new Tiktoken(o200k);
 const encode = (text: string) => reference.encode(text, [], []);

@@ -56,7 +56,7 @@ export class Toolbox {
   /** The tool's own up-front text so far, without the tools that are off. */
   get upfront(): Upfront {
     const { upfront } = this.session.connection;
-    return { ...upfront, tools: upfront.tools?.filter(({ name }) => !this.guard.isOff(name)), formerTools: undefined };
+    return { ...upfront, tools: upfront.tools?.filter(({ name }) => !this.guard.isOff(name)) };
   }
 
   get definitions(): ToolDefinition[] {

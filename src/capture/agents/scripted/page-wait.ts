@@ -27,13 +27,10 @@ export class PageWait {
     return result;
   }
 
-  /**
-   * Waits for the page, unless it has settled since the last action and no words are awaited. A baseline of format 1
-   * was made without this wait, so its runs have none.
-   */
+  /** Waits for the page, unless it has settled since the last action and no words are awaited. */
   async settle(step: number, words?: Words): Promise<Settled | undefined> {
-    const { watch, signal, bareClient, notes } = this.context;
-    if ((this.isSettled && !words?.until) || !watch?.canRead || bareClient) return undefined;
+    const { watch, signal, notes } = this.context;
+    if ((this.isSettled && !words?.until) || !watch?.canRead) return undefined;
     const settled = await watch.settler.settle(this.limitMs, signal, words);
     // A wait that stopped at its words has not seen the page settle, and the next step's will.
     this.isSettled = words?.until !== 'first';

@@ -1,11 +1,13 @@
 /**
- * Gives a fixed cost to what differs between two runs of the same tool. Each such value is counted as a typical one of
- * its kind, so more of them still cost more.
+ * The one normaliser: it finds what differs between two runs of the same tool. Each such value is counted as a typical
+ * one of its kind, so more of them still cost more.
  */
 import escapeRegExp from 'escape-string-regexp';
 import { sum } from '../../base/lists.js';
 import { limitMatching, uncoloured } from '../../base/pattern.js';
-import { countTokens } from '../tokens/count.js';
+import type { ScenarioInfo, Trial } from '../../recording/format.js';
+import type { ReplySyntax } from '../../recording/reply/syntax.js';
+import { countTokens } from './text.js';
 
 interface Kind {
   /** What a diff shows in place of the value. */
@@ -56,6 +58,9 @@ const PATH: Kind = {
   pattern: ABSOLUTE_PATH,
   typical: (found) => (found.length <= LONGEST_PATH ? '/home/user/project/notes/file.txt' : undefined),
 };
+
+/** What a run adds to a text even when the tool is given the same data. */
+const OF_THE_RUN = ['<folder>', '<time>', '<port>', '<pid>'];
 
 const VALUES: Kind[] = [
   {
@@ -127,18 +132,28 @@ export class Steadier {
 
   /** How many tokens to add to a text's exact count. On a page, a path is a link and not a file. */
   correction(text: string, isPage = false): number {
-    const typical = this.replace(this.plain(text), isPage, (_, value) => value);
+    const typical = this.replace(this.plain(text), this.kinds(isPage), (_, value) => value);
     if (typical === text) return 0;
     return countTokens(typical) + sum(colourCodesIn(text).map(countTokens)) - countTokens(text);
   }
 
   /** A line as a diff shows it. */
   shown(line: string, isPage = false): string {
-    return this.replace(line, isPage, ({ name }) => name);
+    return this.replace(line, this.kinds(isPage), ({ name }) => name);
   }
 
-  private replace(text: string, isPage: boolean, by: (kind: Kind, typical: string) => string): string {
-    return [this.folder, BASE64, ...(isPage ? [] : [PATH]), ...VALUES].reduce(
+  /** A text for a person to read, who needs its ids and paths. */
+  readable(text: string): string {
+    const kinds = this.kinds(false).filter(({ name }) => OF_THE_RUN.includes(name));
+    return this.replace(text, kinds, ({ name }) => name);
+  }
+
+  private kinds(isPage: boolean): Kind[] {
+    return [this.folder, BASE64, ...(isPage ? [] : [PATH]), ...VALUES];
+  }
+
+  private replace(text: string, kinds: Kind[], by: (kind: Kind, typical: string) => string): string {
+    return kinds.reduce(
       (rest, kind) =>
         rest.replace(kind.pattern, (found) => {
           const typical = kind.typical(found);
@@ -147,4 +162,8 @@ export class Steadier {
       text,
     );
   }
+}
+
+export function steadierFor({ folders }: Trial, syntax: ReplySyntax, scenario?: ScenarioInfo): Steadier {
+  return new Steadier(scenario?.volatile, folders, syntax.incidental);
 }

@@ -1,17 +1,17 @@
-/** The counts that the gate compares, for one round of a cell. */
-import { getOrAdd, sum } from '../../base/lists.js';
+/** A round's count, divided among its steps and tools, with the text of each so that a change can be shown. */
+import { groupBy, lazy, sum } from '../../base/lists.js';
 import { limitMatching } from '../../base/pattern.js';
 import { type Call, CONTENT_PARTS, requestText, type Upfront } from '../../recording/call.js';
+import type { Trial } from '../../recording/format.js';
 import type { CallCost } from '../../recording/meter.js';
 import { nodeReader } from '../../recording/reply/page.js';
 import { segmentsOf } from '../../recording/reply/parts.js';
 import type { PageSyntax, ReplySyntax } from '../../recording/reply/syntax.js';
-import type { Cell, Round } from '../cell.js';
-import { countTokens } from '../tokens/count.js';
-import { callCost, INSTRUCTIONS, pictureTokens, upfrontTokens } from '../tokens/trial.js';
-import { type CountingRules, countingRules, type RulesVersion } from './counting-rules.js';
-import type { Line } from './lines.js';
+import { jsonLines, type Line, linesOf } from './lines.js';
+import { Steadier } from './steady.js';
 import type { TextRecord } from './text-record.js';
+import { countTokens } from './text.js';
+import { INSTRUCTIONS, pictureTokens, upfrontByTool, upfrontTokens } from './trial.js';
 
 /** Follows a tool's name, in the key of its output schema. */
 export const OUTPUT_SCHEMA = ' (output schema)';
@@ -34,18 +34,39 @@ export interface Counts {
 type Piece = { key: string; tokens: number; lines: () => Line[] };
 
 function textsOf(pieces: Piece[]): Texts {
-  const byKey = new Map<string, Piece[]>();
-  for (const piece of pieces) if (piece.tokens !== 0) getOrAdd(byKey, piece.key, () => []).push(piece);
+  const counted = pieces.filter(({ tokens }) => tokens !== 0);
   const recordOf = (own: Piece[]): TextRecord => {
-    let lines: Line[] | undefined;
+    const lines = lazy(() => own.flatMap((piece) => piece.lines()));
     return {
       tokens: sum(own.map(({ tokens }) => tokens)),
       get lines() {
-        return (lines ??= own.flatMap((piece) => piece.lines()));
+        return lines();
       },
     };
   };
-  return Object.fromEntries([...byKey].map(([key, own]) => [key, recordOf(own)]));
+  return Object.fromEntries([...groupBy(counted, ({ key }) => key)].map(([key, own]) => [key, recordOf(own)]));
+}
+
+/** What a round is counted from. */
+export interface CountedTrial {
+  trial: Trial;
+  costs: CallCost[];
+  syntax: ReplySyntax;
+  steadier: Steadier;
+}
+
+/** `steady` counts each random value as a typical one, and `exact` as it is. */
+export type Basis = 'exact' | 'steady';
+
+function shownLines(lines: Line[], steadier: Steadier, isPage?: boolean): Line[] {
+  return lines.map(({ text, field }) => ({
+    text: steadier.shown(text, isPage),
+    field: field && steadier.shown(field),
+  }));
+}
+
+function textLines(text: string, steadier: Steadier, isPage?: boolean): Line[] {
+  return shownLines(linesOf(steadier.plain(text), text), steadier, isPage);
 }
 
 /** One new element renumbers all after it, which would fill a diff with noise. */
@@ -64,16 +85,17 @@ function withoutRefs(text: string, page: PageSyntax | undefined): string {
   return limitMatching(page.node, text, () => text.split('\n').map(withoutRef).join('\n'));
 }
 
-function callPieces(call: Call, cost: CallCost, syntax: ReplySyntax, rules: CountingRules): Piece[] {
+function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTrial, basis: Basis): Piece[] {
   const piece = (part: string, tokens: number, texts: string[], more: Line[] = []): Piece => {
     const isPage = part === 'snapshot';
+    const correction = (): number =>
+      (call.masked?.correction?.[part] ?? 0) + sum(texts.map((text) => steadier.correction(text, isPage)));
     return {
       key: `${call.step + 1} ${part}`,
-      tokens:
-        tokens + (call.masked?.correction?.[part] ?? 0) + sum(texts.map((text) => rules.correction(text, isPage))),
+      tokens: basis === 'steady' ? tokens + correction() : tokens,
       lines: () => [
         ...more,
-        ...texts.flatMap((text) => rules.lines(isPage ? withoutRefs(text, syntax.page) : text, isPage)),
+        ...texts.flatMap((text) => textLines(isPage ? withoutRefs(text, syntax.page) : text, steadier, isPage)),
       ],
     };
   };
@@ -91,71 +113,48 @@ function callPieces(call: Call, cost: CallCost, syntax: ReplySyntax, rules: Coun
   ];
 }
 
-function upfrontPieces(upfront: Upfront, rules: CountingRules): Piece[] {
+function upfrontPieces(upfront: Upfront, steadier: Steadier, basis: Basis): Piece[] {
   const { tools = [], details = [], instructions } = upfront;
-  const shares = rules.shares?.(upfront);
+  const shares = basis === 'exact' ? upfrontByTool(upfront) : undefined;
   const piece = (key: string, text: string, lines: () => Line[]): Piece => ({
     key,
-    tokens: shares?.[key] ?? countTokens(text) + rules.correction(text),
+    tokens: shares?.[key] ?? countTokens(text) + steadier.correction(text),
     lines,
   });
   const json = (key: string, value: object): Piece =>
-    piece(key, JSON.stringify(value), () => rules.definitionLines(value));
+    piece(key, JSON.stringify(value), () => shownLines(jsonLines(JSON.parse(JSON.stringify(value))), steadier));
   return [
     // A blank description is left out, so that its loss is noticed.
     ...tools.map((tool) =>
       json(tool.name, { ...tool, description: tool.description?.trim() ? tool.description : undefined }),
     ),
-    piece(INSTRUCTIONS, instructions, () => rules.lines(instructions)),
+    piece(INSTRUCTIONS, instructions, () => textLines(instructions, steadier)),
     ...details.flatMap(({ name, outputSchema }) => (outputSchema ? [json(name + OUTPUT_SCHEMA, outputSchema)] : [])),
   ];
 }
 
-function countRound({ trial, costs }: Round, { scenario, driver: { syntax } }: Cell, version: RulesVersion): Counts {
-  const rules = countingRules(version, scenario, trial, syntax);
-  const upfront = rules.upfront(trial.upfront);
-  const calls = trial.calls.map((recorded, index) => {
-    const call = rules.call(recorded);
-    const pieces = callPieces(
-      call,
-      call === recorded ? (costs[index] as CallCost) : callCost(call, syntax),
-      syntax,
-      rules,
-    );
+export function countsOf(round: CountedTrial, basis: Basis): Counts {
+  const { trial, costs, steadier } = round;
+  const { upfront } = trial;
+  const calls = costs.map((cost, index) => {
+    const call = trial.calls[index] as Call;
+    const pieces = callPieces(call, cost, round, basis);
     const [request = 0, structured = 0, ...content] = pieces.map(({ tokens }) => tokens);
     return { pieces, tokens: request + Math.max(sum(content), structured + pictureTokens(call.reply)) };
   });
   const definitions = [JSON.stringify(upfront.tools ?? []), upfront.instructions];
+  const correction = (): number =>
+    (upfront.maskedCorrection ?? 0) + sum(definitions.map((text) => steadier.correction(text)));
   const binary = trial.calls.flatMap(({ reply }) => reply).map((item) => (item.type === 'binary' ? item.bytes : 0));
   return {
-    upfrontTokens:
-      upfrontTokens(upfront) + (upfront.maskedCorrection ?? 0) + sum(definitions.map((text) => rules.correction(text))),
+    upfrontTokens: upfrontTokens(upfront) + (basis === 'steady' ? correction() : 0),
     taskTokens: sum(calls.map(({ tokens }) => tokens)),
-    tools: textsOf(upfrontPieces(upfront, rules)),
+    tools: textsOf(upfrontPieces(upfront, steadier, basis)),
     steps: textsOf(calls.flatMap(({ pieces }) => pieces)),
     uncountedBytes: sum(binary) || undefined,
   };
 }
 
-const counted = { 1: new WeakMap<Cell, Counts[]>(), 2: new WeakMap<Cell, Counts[]>() };
-
 export function totalOf({ upfrontTokens, taskTokens }: Pick<Counts, 'upfrontTokens' | 'taskTokens'>): number {
   return upfrontTokens + taskTokens;
-}
-
-/** The rounds of a ranked cell that passed, cheapest first. */
-export function roundCounts(cell: Cell, version: RulesVersion): Counts[] {
-  const rounds =
-    counted[version].get(cell) ??
-    cell.rounds
-      .filter(({ trial }) => trial.status === 'passed')
-      .map((round) => countRound(round, cell, version))
-      .sort((a, b) => totalOf(a) - totalOf(b));
-  counted[version].set(cell, rounds);
-  return rounds;
-}
-
-export function medianCounts(cell: Cell, version: RulesVersion): Counts {
-  const rounds = roundCounts(cell, version);
-  return rounds[(rounds.length - 1) >> 1] as Counts;
 }

@@ -1,4 +1,4 @@
-/** The totals that the gate holds to its tolerance. Each is compared by itself, since a large one would hide a small one. */
+/** The totals that are held to a tolerance. Each is compared by itself, since a large one would hide a small one. */
 import { sum } from '../../base/lists.js';
 import { type Counts, OUTPUT_SCHEMA, type Texts } from './counts.js';
 
@@ -32,7 +32,9 @@ export const TASK: Measure = {
   inSteps: true,
 };
 export const STRUCTURED = summed('The structured content', ({ steps }) => only(steps, ' structured', true), true);
+export const TEXT = summed("The task's text", ({ steps }) => only(steps, ' structured', false), true);
+
 /** A host shows one form of a reply or the other, so the smaller form is watched too. */
-export const FORMS = [summed("The task's text", ({ steps }) => only(steps, ' structured', false), true), STRUCTURED];
+export const FORMS = [TEXT, STRUCTURED];
 
 export const MEASURES = [UPFRONT, OUTPUT_SCHEMAS, TASK, ...FORMS];

@@ -1,4 +1,4 @@
-import type { Budgets, Rules } from '../spec/gate-rules.js';
+import type { Budgets, Rules } from '../../spec/gate-rules.js';
 
 export interface Tolerance {
   percent: number;

@@ -16,7 +16,7 @@ import { parseSnapshot, type Snapshot } from '../../recording/reply/page.js';
 import { segmentsOf, splitParts } from '../../recording/reply/parts.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import type { Content } from '../../wire/message.js';
-import { countTokens } from './count.js';
+import { countTokens } from './text.js';
 
 export interface Tokens extends CallColumns {
   upfront: number;

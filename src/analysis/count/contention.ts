@@ -1,12 +1,12 @@
 /** The figures of a `contend` run, as contention.json holds them. */
 
-import { UserError } from '../base/errors.js';
-import { sum } from '../base/lists.js';
-import type { Call } from '../recording/call.js';
-import { type Crowd, type CrowdTask, LOCK_VERB } from '../recording/crowd.js';
-import type { Recording, RunOrigin } from '../recording/format.js';
-import type { ReplySyntax } from '../recording/reply/syntax.js';
-import { callCost, replyTokens } from './tokens/trial.js';
+import { UserError } from '../../base/errors.js';
+import { sum } from '../../base/lists.js';
+import type { Call } from '../../recording/call.js';
+import { type Crowd, type CrowdTask, LOCK_VERB } from '../../recording/crowd.js';
+import type { Recording, RunOrigin } from '../../recording/format.js';
+import type { ReplySyntax } from '../../recording/reply/syntax.js';
+import { callCost, replyTokens } from './trial.js';
 
 export const CONTENTION_FORMAT = 1;
 

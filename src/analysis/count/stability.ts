@@ -1,0 +1,35 @@
+/** The one meaning of "unstable": the rounds of a cell differ, even when random values have a fixed cost. */
+import { counted, whole } from '../../base/numbers.js';
+import type { Basis, Counts } from './counts.js';
+import { type Measure, MEASURES } from './measures.js';
+import type { CountedRound } from './round.js';
+import { DEFAULT_TOLERANCE, exceeds } from './tolerance.js';
+
+export interface Instability {
+  measure: Measure;
+  lowest: Counts;
+  highest: Counts;
+  /** The tokens between the two. */
+  spread: number;
+}
+
+export function instabilityOf(
+  rounds: CountedRound[],
+  tolerance = DEFAULT_TOLERANCE,
+  basis: Basis = 'steady',
+): Instability | undefined {
+  const passed = rounds.filter(({ trial }) => trial.status === 'passed');
+  if (passed.length < 2) return undefined;
+  const ranges = MEASURES.map((measure): Instability => {
+    const sorted = passed.map(({ counts }) => counts[basis]()).sort((a, b) => measure.tokens(a) - measure.tokens(b));
+    const lowest = sorted[0] as Counts;
+    const highest = sorted.at(-1) as Counts;
+    return { measure, lowest, highest, spread: measure.tokens(highest) - measure.tokens(lowest) };
+  });
+  return ranges.find(({ measure, lowest, spread }) => exceeds(spread, measure.tokens(lowest), tolerance));
+}
+
+export function instabilityText({ measure, lowest, highest }: Instability): string {
+  const size = `from ${whole(measure.tokens(lowest))} to ${counted(measure.tokens(highest), 'token')}`;
+  return `between rounds, ${measure.name.toLowerCase()} took ${size}`;
+}
