@@ -4,11 +4,11 @@
  * failures. It exits with 1 on a difference.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { unavailableIn } from '../src/analysis/billing/bill.js';
-import { hostedCall } from '../src/analysis/billing/hosted-call.js';
-import { openingOf } from '../src/analysis/billing/opening.js';
-import { promptTokens } from '../src/analysis/billing/prompt.js';
-import { longText, probeCall, SHORT_TEXT, SKILL, serverWith } from '../src/analysis/calibration/samples.js';
+import { unavailableIn } from '../src/analysis/price/price.js';
+import { hostedCall } from '../src/analysis/price/hosted-call.js';
+import { openingOf } from '../src/analysis/price/opening.js';
+import { promptTokens } from '../src/analysis/price/prompt.js';
+import { longText, probeCall, SHORT_TEXT, SKILL, serverWith } from '../src/analysis/price/calibration/samples.js';
 import { REFERENCE_METER } from '../src/analysis/count/trial.js';
 import { UserError } from '../src/base/errors.js';
 import { Secrets } from '../src/base/secrets/secrets.js';

@@ -10,7 +10,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import { markdownTable } from 'markdown-table';
-import { errorOf, type Played } from '../src/analysis/calibration/comparison.js';
+import type { Played } from '../src/analysis/price/calibration/comparison.js';
 import { largest } from '../src/base/lists.js';
 import { whole } from '../src/base/numbers.js';
 import { run } from '../src/index.js';
@@ -90,7 +90,10 @@ for (const profile of profiles) {
   const played: Played[] = [];
   for (const dir of dirs) played.push(...((await calibrate(profile, dir)) as { played: Played[] }).played);
   const errors = columns.map((column) =>
-    largest(played.filter((each) => columnOf(each) === column).map(errorOf), Math.abs),
+    largest(
+      played.filter((each) => columnOf(each) === column).map(({ error }) => error),
+      Math.abs,
+    ),
   );
   const cells = errors.map((error) =>
     error === undefined ? '' : signedPercent(error) + (Math.abs(error) > TARGET ? ' **missed**' : ''),
@@ -102,7 +105,7 @@ for (const profile of profiles) {
     String(played.length),
     ...cells,
   ]);
-  for (const miss of played.filter((each) => Math.abs(errorOf(each)) > TARGET)) {
+  for (const miss of played.filter((each) => Math.abs(each.error) > TARGET)) {
     console.error(JSON.stringify(miss));
     process.exitCode = 1;
   }

@@ -51,7 +51,7 @@ async function check({ entry, steps, ...own }: RealServer, out: string): Promise
   const [before, after] = measured.cells;
   if (!before?.ranked || !after?.ranked)
     throw new Error(`${own.package.name}: ${before?.trial.reason ?? after?.trial.reason}`);
-  const { findings, drivers: explained } = explainCells([before], measured, 'whole');
+  const { findings, drivers: explained } = explainCells([before], measured.terms, 'whole');
   const predicted = before.tokens.total - (explained[0]?.losslessTokens ?? 0);
   const kinds = listed(findings.filter(({ lossless }) => lossless).map(({ kind }) => kind));
   return {

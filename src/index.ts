@@ -4,13 +4,13 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { judge } from './analysis/gate/judge.js';
 import type { GateResult } from './analysis/gate/verdict.js';
-import { type Summary, summaryOf } from './analysis/summary.js';
+import type { Summary } from './analysis/summary.js';
 import { UserError } from './base/errors.js';
 import { Secrets } from './base/secrets/secrets.js';
 import { contextFor, maskingErrors } from './commands/context.js';
 import { readBaseline } from './commands/gate/baseline-file.js';
 import { type BenchOptions, planBench, runBench } from './commands/run/options.js';
-import { measureStored } from './commands/run/stored.js';
+import { analyseStored, measureStored, refuseContention } from './commands/run/stored.js';
 import type { WrittenDriver } from './spec/driver/schema.js';
 import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';
 import type { WrittenScenario } from './spec/scenario/schema.js';
@@ -77,14 +77,18 @@ export async function run(options: RunOptions = {}): Promise<Run> {
       await planBench({ ...options, scenarios, drivers }, { dir: context.cwd }, context),
       context,
     );
-    return { dir: finished.dir, summary: summaryOf(finished.run) };
+    return { dir: finished.dir, summary: finished.run.summary };
   });
 }
 
 /** The summary of a stored run, priced again if models or hosts are given. It writes nothing. */
 export async function summarise(runs: Runs, pricing: { models?: string[]; hosts?: string[] } = {}): Promise<Summary> {
   const secrets = new Secrets(process.env);
-  return maskingErrors(secrets, async () => summaryOf(await measureStored(folders(runs), pricing, { secrets })));
+  return maskingErrors(secrets, async () => {
+    const analysis = await analyseStored(folders(runs), pricing, { secrets });
+    refuseContention(analysis, folders(runs));
+    return analysis.summary;
+  });
 }
 
 /** Judges a run by a baseline, by fixed limits, or by both. The rules are those of `gate` in toolmeter.yaml. */

@@ -1,7 +1,7 @@
 /** Fits the tokens that providers add around a request's text. */
 
-import { promptTokens } from '../../src/analysis/billing/prompt.js';
-import { readRequest } from '../../src/analysis/billing/request.js';
+import { promptTokens } from '../../src/analysis/price/prompt.js';
+import { readRequest } from '../../src/analysis/price/request.js';
 import type { Fitted } from '../../src/spec/catalog/build.js';
 import { FRAMING_TERMS, type Framing, type FramingTerm, type Model } from '../../src/spec/catalog/model.js';
 import type { Api } from '../../src/wire/api.js';

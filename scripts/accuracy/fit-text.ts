@@ -1,7 +1,7 @@
 /** Fits the weights of the text estimator. */
-import { readRequest } from '../../src/analysis/billing/request.js';
-import { pieceFeatures } from '../../src/analysis/billing/text.js';
-import { TOOL_FORMATS } from '../../src/analysis/billing/tool-formats.js';
+import { readRequest } from '../../src/analysis/price/request.js';
+import { pieceFeatures } from '../../src/analysis/price/text.js';
+import { TOOL_FORMATS } from '../../src/analysis/price/tool-formats.js';
 import { piecesOf } from '../../src/analysis/count/pieces.js';
 import { type CountedText, type ModelledRequest, TOKENIZERS } from './data.js';
 import { fitWeights, type Sample } from './regression.js';

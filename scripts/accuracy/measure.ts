@@ -1,7 +1,7 @@
 /** The errors of the shipped constants, and of constants fitted without the source that they are then tried on. */
 
-import { countRequest } from '../../src/analysis/billing/request.js';
-import { textTokens } from '../../src/analysis/billing/text.js';
+import { countRequest } from '../../src/analysis/price/request.js';
+import { textTokens } from '../../src/analysis/price/text.js';
 import type { Catalog } from '../../src/spec/catalog/catalog.js';
 import { type BilledRequest, type CountedText, modelled, pageOf, type ReferenceData, TOKENIZERS } from './data.js';
 import { catalogWith, fit } from './fit.js';

@@ -1,8 +1,8 @@
 /** Claims 7 and 8: what Browser CLI says of itself. */
 
 import { median } from 'simple-statistics';
-import { type Cell, taskTokens } from '../../src/analysis/cell.js';
-import { replyTokens } from '../../src/analysis/count/trial.js';
+import type { Cell } from '../../src/analysis/cell.js';
+import { taskTokens } from '../../src/analysis/count/trial.js';
 import { sum } from '../../src/base/lists.js';
 import { counted, duration, whole } from '../../src/base/numbers.js';
 import type { Call } from '../../src/recording/call.js';
@@ -21,7 +21,7 @@ const SAVING = atLeast(1 - 0.05 * LEEWAY, share);
 
 function perCall(cell: Cell, counts: (call: Call) => boolean = () => true): Figure {
   const calls = callsOf(cell).filter(counts);
-  const total = sum(calls.map(({ cost }) => cost.request + replyTokens(cost)));
+  const total = sum(calls.map(({ cost }) => cost.request + cost.reply));
   return inTokens(total / calls.length, `${whole(total)} in ${counted(calls.length, 'call')}`);
 }
 

@@ -2,12 +2,13 @@
 
 import { parse } from 'node:path';
 import type { Cell } from '../../src/analysis/cell.js';
-import { type Contention, isMeasured, type MeasuredSetup } from '../../src/analysis/count/contention.js';
+import type { Contention, MeasuredSetup } from '../../src/analysis/count/contention.js';
 import type { MeasuredRun } from '../../src/analysis/measure.js';
 import type { Call } from '../../src/recording/call.js';
+import { isMeasured } from '../../src/recording/crowd.js';
 import type { CallCost } from '../../src/recording/meter.js';
-import { type ToolDefinition, textOf } from '../../src/wire/message.js';
-import { CROWD, type Release, type RunName, referenceTo } from './runs.js';
+import { textOf, type ToolDefinition } from '../../src/wire/message.js';
+import { CROWD, referenceTo, type Release, type RunName } from './runs.js';
 
 /** The report calls the first "then", which as a property's name would make an object pass for a promise. */
 export type Era = 'past' | 'now';

@@ -1,9 +1,9 @@
 /** Claims 1 to 3: what Playwright MCP costs beside playwright-cli. */
 
-import { imageTokens } from '../../src/analysis/billing/images.js';
-import { type Cell, taskTokens } from '../../src/analysis/cell.js';
+import type { Cell } from '../../src/analysis/cell.js';
 import { countTokens } from '../../src/analysis/count/text.js';
-import { replyTokens } from '../../src/analysis/count/trial.js';
+import { taskTokens } from '../../src/analysis/count/trial.js';
+import { imageTokens } from '../../src/analysis/price/images.js';
 import { viewIn } from '../../src/capture/agents/scripted/needs.js';
 import type { Model } from '../../src/spec/catalog/model.js';
 import type { Content } from '../../src/wire/message.js';
@@ -115,9 +115,7 @@ export const treeAfterEveryAction: Claim = {
       threshold: atMost(FEW_DOZEN, tokens),
       read: (evidence, era) =>
         middle(
-          callsOf(evidence.passed('tasks', 'checkout', CLI[era]), PAGE_ACTIONS).map(({ cost }) =>
-            inTokens(replyTokens(cost)),
-          ),
+          callsOf(evidence.passed('tasks', 'checkout', CLI[era]), PAGE_ACTIONS).map(({ cost }) => inTokens(cost.reply)),
         ),
     },
   ],

@@ -1,9 +1,10 @@
 /** Claims 9 and 10: what Playwright MCP cost in 2025. */
 
-import { hostedTools } from '../../src/analysis/billing/opening.js';
-import { promptTokens } from '../../src/analysis/billing/prompt.js';
-import { type Cell, taskTokens } from '../../src/analysis/cell.js';
+import type { Cell } from '../../src/analysis/cell.js';
 import { countTokens } from '../../src/analysis/count/text.js';
+import { taskTokens } from '../../src/analysis/count/trial.js';
+import { hostedTools } from '../../src/analysis/price/opening.js';
+import { promptTokens } from '../../src/analysis/price/prompt.js';
 import { sum } from '../../src/base/lists.js';
 import { counted } from '../../src/base/numbers.js';
 import type { ToolDefinition } from '../../src/wire/message.js';

@@ -1,6 +1,7 @@
 /** reports/claims.md, as blocks. */
-import { type Contention, isMeasured } from '../../src/analysis/count/contention.js';
+import type { Contention } from '../../src/analysis/count/contention.js';
 import type { MeasuredRun } from '../../src/analysis/measure.js';
+import { isMeasured } from '../../src/recording/crowd.js';
 import { type Block, type Inline, section } from '../../src/report/document.js';
 import { machineText } from '../../src/report/sections/machine.js';
 import type { Era, Evidence } from './evidence.js';

@@ -1,8 +1,9 @@
 /** Cells as the reference data has them: a shortest path and a set-up, with no tool to replay. */
 
 import * as z from 'zod';
-import { pricer } from '../../src/analysis/billing/prices.js';
-import { type Approach, type Forecast, forecast, type Path } from '../../src/analysis/forecast.js';
+import { type Approach, type Forecast, forecast, type Path } from '../../src/analysis/price/forecast.js';
+import { pricer } from '../../src/analysis/price/rates.js';
+import { termsOf } from '../../src/analysis/price/terms.js';
 import { cacheLifetime, type Habits } from '../../src/spec/catalog/forecast.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
 
@@ -48,6 +49,7 @@ export function forecastCell(cell: PathCell, at: Date, habits?: Habits): Forecas
   };
   const isKnown = given.firstRequest !== undefined && given.warmTokens !== undefined;
   const setup = { ...typical, cache: given.cache ?? typical.cache, isKnown };
-  const basis = { habits: habits ?? host.forecast.habits, setup };
-  return forecast(path, { model, host: { ...host, forecast: basis } }, pricer(model, at));
+  const basis = { ...host.forecast, habits: habits ?? host.forecast.habits };
+  const terms = { ...termsOf({ model, host: { ...host, forecast: basis } }, at), setup };
+  return forecast(path, terms, pricer(model, at));
 }

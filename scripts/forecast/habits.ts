@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { mean, quantile } from 'simple-statistics';
 import * as z from 'zod';
-import type { Approach } from '../../src/analysis/forecast.js';
+import type { Approach } from '../../src/analysis/price/forecast.js';
 import { groupBy, sum } from '../../src/base/lists.js';
 import type { Habits } from '../../src/spec/catalog/forecast.js';
 import { readLines } from '../accuracy/data.js';

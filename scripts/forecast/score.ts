@@ -2,9 +2,9 @@
 
 import { markdownTable } from 'markdown-table';
 import { mean, quantile } from 'simple-statistics';
-import { pricer } from '../../src/analysis/billing/prices.js';
-import { CLEAR_LEAD } from '../../src/analysis/lead.js';
-import type { Forecast } from '../../src/analysis/forecast.js';
+import { CLEAR_LEAD } from '../../src/analysis/choose/lead.js';
+import type { Forecast } from '../../src/analysis/price/forecast.js';
+import { pricer } from '../../src/analysis/price/rates.js';
 import { groupBy } from '../../src/base/lists.js';
 import type { ForecastData, ForecastError } from '../../src/spec/catalog/forecast.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';

@@ -86,8 +86,9 @@ const CASES: Record<string, (subject: string, size: number) => Promise<Timing>> 
     return timed(() => count(character.repeat(length)));
   },
   async bill(host, turns) {
-    const [{ bill }, { loadCatalog }] = await Promise.all([
-      import('../../src/analysis/billing/bill.js'),
+    const [{ price }, { termsOf }, { loadCatalog }] = await Promise.all([
+      import('../../src/analysis/price/price.js'),
+      import('../../src/analysis/price/terms.js'),
       import('../../src/spec/catalog/load.js'),
     ]);
     const pages = snapshots(MEGABYTE);
@@ -103,9 +104,10 @@ const CASES: Record<string, (subject: string, size: number) => Promise<Timing>> 
     });
     const conversation = { task: 'Look.', server: 'cli', upfront: { instructions: '' }, calls };
     const pairs = loadCatalog().pairings([], [host]);
-    const price = (): number => pairs.map((pairing) => bill(conversation, pairing, new Date())).length;
-    price();
-    return timed(price);
+    // Fresh terms each time, or the bill would be known already.
+    const work = (): number => pairs.map((pairing) => price({ conversation }, termsOf(pairing, new Date()))).length;
+    work();
+    return timed(work);
   },
 };
 

@@ -62,8 +62,8 @@ export async function measureOverhead(): Promise<Ratio[]> {
       sum(ours.results.filter((result) => result.label === label).map(({ latencyMs }) => latencyMs.median ?? 0)),
     );
     const seen = bareMs(label);
-    const { interval: [low, high] = [0, 0], verdict } = pairedDifference(reported, seen);
-    const detail = `${verdict}: ${Math.round(low)} to ${Math.round(high)} ms (95%), on ${Math.round(median(seen))} ms`;
+    const [low, high] = pairedDifference(reported, seen).interval ?? [0, 0];
+    const detail = `${Math.round(low)} to ${Math.round(high)} ms (95%), on ${Math.round(median(seen))} ms`;
     // How far the interval is from holding 0, so that exactly 1 means no clear difference.
     return {
       name: `Reported latency of ${label} / the bare script's, at the interval's nearest`,

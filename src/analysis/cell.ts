@@ -1,25 +1,34 @@
 /** One scenario through one driver, over all its rounds. */
-
-import { sum } from '../base/lists.js';
+import { recordOf, sum } from '../base/lists.js';
+import { excerpt } from '../base/text.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
-import type { Conversation } from '../recording/call.js';
+import { type Conversation, requestText } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
-import type { Catalog, Pairing } from '../spec/catalog/catalog.js';
-import { type AgentRound, agentRound } from './agents/round.js';
-import { sizedRun } from './agents/turn-sizes.js';
-import { type Bill, bill, type Unavailable } from './billing/bill.js';
+import { Catalog } from '../spec/catalog/catalog.js';
+import { type Timed, timed } from './count/latency.js';
 import { type CountedRound, countRound } from './count/round.js';
 import { type Instability, instabilityOf } from './count/stability.js';
-import { snapshotSizes, type Tokens } from './count/trial.js';
+import { outputSchemaTokens, snapshotSizes, taskTokens } from './count/trial.js';
+import { type AgentRound, agentRound } from './price/agents/round.js';
+import { sizedRun } from './price/agents/turn-sizes.js';
+import { type Bill, type Estimate, isAvailable } from './price/bill.js';
+import { price } from './price/price.js';
+import type { Terms } from './price/terms.js';
+
+/** A request is shown in one line, so only its start is read. */
+const SHOWN_REQUEST = 400;
+/** Their picture is only saved, unless the step views it. */
+const SAVING_VERBS = ['screenshot', 'responsive'];
 
 export interface Round extends CountedRound {
+  conversation: Conversation;
   /** For a real agent, imported or live. */
   agent?: AgentRound;
 }
 
 /** Its trial, costs and tokens are those of the median round, or of the round that did not pass. */
-export interface Cell extends Round {
+export interface Cell extends Round, Timed {
   scenario: ScenarioInfo;
   driver: DriverInfo;
   version: string;
@@ -28,50 +37,68 @@ export interface Cell extends Round {
   ranked: boolean;
   rounds: Round[];
   instability?: Instability;
-  warnings: Warning[];
   /** How the trials of its scenario met very different pages, if they did. The scenario is then in no ranking. */
   pageDifference?: string;
-  snapshots: SnapshotSizes[];
-  /** The latency of each round, in milliseconds. It is empty when time was not measured. */
-  latencies: number[];
-  startups: number[];
-  /** The index of the run that the cell came from. Times can be paired only within one run. */
+  /** The tokens without the up-front text. */
+  taskTokens: number;
+  /** Only some hosts show these, so they are in no other count. */
+  outputSchemas: { tokens: number; byTool: Record<string, number> };
+  /** All that the agent read, summed. */
+  snapshots: SnapshotSizes;
+  /** The start of each call's request, without what changes from run to run. */
+  requests: string[];
+  /** The task fails on a host that drops pictures. */
+  needsPictures: boolean;
+  /** The index of the run that the cell came from. */
   run: number;
-  bills: (Bill | Unavailable)[];
+  /** On the run's own terms, where the host can run the tool. */
+  bills: (Bill | Estimate)[];
+  warnings: Warning[];
 }
 
 export interface Pricing {
   catalog: Catalog;
-  pairings: Pairing[];
+  /** The hosts and models that the run is priced for. */
+  terms: Terms[];
+  /** The day whose prices apply. */
   at: Date;
 }
 
-export function taskTokens({ total, upfront }: Tokens): number {
-  return total - upfront;
-}
-
-export function isBill(entry: Bill | Unavailable | undefined): entry is Bill {
-  return entry !== undefined && !('unavailable' in entry);
-}
-
-export function conversationOf({ scenario, driver, trial }: Pick<Cell, 'scenario' | 'driver' | 'trial'>): Conversation {
-  return { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls };
-}
-
-function roundOf(trial: Trial, scenario: ScenarioInfo, driver: DriverInfo, { catalog, pairings, at }: Pricing): Round {
+function roundOf(trial: Trial, scenario: ScenarioInfo, driver: DriverInfo, { catalog, terms, at }: Pricing): Round {
   const round = countRound(trial, scenario, driver);
-  const agent = trial.agent && agentRound(sizedRun(trial.agent, trial.calls, catalog), round.costs, pairings, at);
-  return { ...round, agent };
+  return {
+    ...round,
+    conversation: { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls },
+    agent: trial.agent && agentRound(sizedRun(trial.agent, trial.calls, catalog), round.costs, terms, at),
+  };
+}
+
+/** A long transcript is kept only in part, and a subagent's calls are not one conversation. */
+export function isWholeConversation({ agent }: Round): boolean {
+  return !agent?.run.folded && !agent?.subagents.count;
 }
 
 /** A real agent's first bill is the provider's own. The rest estimate the same calls on another model or host. */
-function billsOf({ trial, agent }: Round, conversation: Conversation, { pairings, at }: Pricing): Cell['bills'] {
+export function billsOf(round: Round, terms: Terms[]): Cell['bills'] {
+  const { trial, agent } = round;
   const unwanted = [agent?.bill, agent?.run.unasked];
-  const isWanted = ({ model, host }: Pairing): boolean =>
+  const isWanted = ({ model, host }: Terms): boolean =>
     !unwanted.some((names) => names?.model === model.id && names.host === host.id);
-  const estimable = trial.status === 'passed' && !agent?.run.folded && !agent?.subagents.count;
-  const estimates = (estimable ? pairings : []).filter(isWanted);
-  return [...(agent ? [agent.bill] : []), ...estimates.map((pairing) => bill(conversation, pairing, at))];
+  const wanted = trial.status === 'passed' && isWholeConversation(round) ? terms.filter(isWanted) : [];
+  return [...(agent ? [agent.bill] : []), ...wanted.map((each) => price(round, each)).filter(isAvailable)];
+}
+
+function timesOf(trials: Trial[], run: number): Timed {
+  const timeOf = ({ calls }: Trial, startup: boolean): number =>
+    sum(calls.filter((call) => !!call.startup === startup).map(({ ms }) => ms));
+  const latencies = trials.map((trial) => timeOf(trial, false));
+  const startups = trials.map((trial) => trial.connectMs + timeOf(trial, true));
+  return timed(latencies, startups, [run]);
+}
+
+function needsPictures({ calls }: Trial, { viewed }: ScenarioInfo): boolean {
+  const pictured = calls.filter(({ reply }) => reply.some(({ type }) => type === 'image'));
+  return pictured.some(({ verb, step }) => !SAVING_VERBS.includes(verb) || viewed?.includes(step));
 }
 
 export function cellOf(
@@ -86,15 +113,15 @@ export function cellOf(
   const counted = measured.length > 0 ? measured : rounds;
   const byTotal = counted.toSorted((a, b) => a.tokens.total - b.tokens.total);
   const shown = counted.find(({ trial }) => trial.status !== 'passed') ?? (byTotal[(byTotal.length - 1) >> 1] as Round);
-  const { trial } = shown;
+  const { trial, tokens, steadier } = shown;
   const ranked = trial.status === 'passed' && !driver.reference;
-  const imported = trial.agent && !trial.agent.live;
-  const timed = context.timed && trial.status === 'passed' && !imported ? counted.map((round) => round.trial) : [];
-  const timeOf = ({ calls }: Trial, startup: boolean): number =>
-    sum(calls.filter((call) => !!call.startup === startup).map(({ ms }) => ms));
-  const folded = trial.agent?.folded;
+  const isImported = trial.agent && !trial.agent.live;
+  const isTimed = context.timed && trial.status === 'passed' && !isImported;
+  const schemas = outputSchemaTokens(trial.upfront);
+  const snapshots = [...snapshotSizes(trial.calls, driver.syntax), trial.agent?.folded?.snapshots];
   return {
     ...shown,
+    ...timesOf(isTimed ? counted.map((round) => round.trial) : [], context.run),
     scenario,
     driver,
     version: driver.version ?? trial.version ?? 'unknown',
@@ -102,11 +129,13 @@ export function cellOf(
     ranked,
     rounds,
     instability: ranked ? instabilityOf(rounds) : undefined,
-    warnings: [],
-    snapshots: [...snapshotSizes(trial.calls, driver.syntax), ...(folded ? [folded.largestSnapshot] : [])],
-    latencies: timed.map((each) => timeOf(each, false)),
-    startups: timed.map((each) => each.connectMs + timeOf(each, true)),
+    taskTokens: taskTokens(tokens),
+    outputSchemas: { tokens: sum([...schemas.values()]), byTool: Object.fromEntries(schemas) },
+    snapshots: recordOf(['count', 'bytes', 'nodes', 'tokens'], (key) => sum(snapshots.map((each) => each?.[key] ?? 0))),
+    requests: trial.calls.map(({ request }) => steadier.readable(excerpt(requestText(request), SHOWN_REQUEST))),
+    needsPictures: needsPictures(trial, scenario),
     run: context.run,
-    bills: driver.reference ? [] : billsOf(shown, conversationOf({ scenario, driver, trial }), context),
+    bills: driver.reference ? [] : billsOf(shown, context.terms),
+    warnings: [],
   };
 }

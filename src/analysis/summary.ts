@@ -1,40 +1,27 @@
 /** `summary.json`. Every field here is public, and stays. */
 
-import { sum } from '../base/lists.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
 import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
 import { sumParts } from '../recording/meter.js';
-import { type Sessions, sessionsOf } from './agents/sessions.js';
-import { type AgentSummary, agentSummary } from './agents/summary.js';
-import { type Bill, usdRange } from './billing/bill.js';
-import { type Cell, isBill } from './cell.js';
-import { type Timing, timingOf } from './count/latency.js';
+import type { Cell } from './cell.js';
+import type { Choice } from './choose/choose.js';
+import type { Speed } from './choose/speed.js';
+import type { Timing } from './count/latency.js';
+import { type Tokens, upfrontByTool } from './count/trial.js';
 import type { MeasuredRun } from './measure.js';
-import { outputSchemaTokens, type Tokens, upfrontByTool } from './count/trial.js';
-import { ineffectiveSettings, warningsOf } from './warnings.js';
+import type { Sessions } from './price/agents/sessions.js';
+import { type AgentSummary, agentSummary } from './price/agents/summary.js';
+import type { LiveCell } from './price/agents/trials.js';
+import type { Bill, Estimate } from './price/bill.js';
+import type { Forecast } from './price/forecast.js';
+import { ineffectiveSettings } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
 export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | null };
 
 /** With no listed price, every amount of dollars is NaN, which summary.json has as null. */
-export type BillSummary = Pick<
-  Bill,
-  | 'model'
-  | 'host'
-  | 'turns'
-  | 'peakContext'
-  | 'input'
-  | 'cacheWrite'
-  | 'cacheRead'
-  | 'output'
-  | 'usd'
-  | 'forecast'
-  | 'guess'
-> & {
-  /** In code mode, the least and the most over the ways to look tools up. */
-  usdRange?: [number, number];
-};
+export type BillSummary = Omit<Bill, 'name' | 'unavailable' | 'context' | 'warnings'> & { forecast?: Forecast };
 
 export interface Result {
   scenario: string;
@@ -66,6 +53,15 @@ export interface Result {
   agent?: AgentSummary;
 }
 
+/** Which tool to use on one host and model. */
+export interface ChoiceSummary extends Pick<Choice, 'verdict' | 'reason' | 'candidates' | 'leftOut'> {
+  host: string;
+  model: string;
+  /** It is null unless the verdict is `use`. */
+  tool: string | null;
+  speed: { verdict: Speed['verdict']; tool: string | null };
+}
+
 export interface Summary {
   generator: 'toolmeter';
   format: 1;
@@ -74,40 +70,36 @@ export interface Summary {
   observe: Policy;
   tokenizer: string;
   notes: string[];
+  /** It is empty unless the run compares several tools. */
+  choices: ChoiceSummary[];
   results: Result[];
   /** The imported runs, taken together. */
   sessions?: Sessions;
 }
 
-function timeOf(samples: number[]): TimeSummary {
-  return samples.length > 0 ? timingOf(samples) : { median: null };
+const NOT_TIMED: TimeSummary = { median: null };
+
+function billSummary(bill: Bill | Estimate): BillSummary {
+  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, usdRange, guess } = bill;
+  const forecast = 'forecast' in bill ? bill.forecast : undefined;
+  return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, usdRange, forecast, guess };
 }
 
-function billSummary(bill: Bill): BillSummary {
-  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, forecast, guess } = bill;
+function choiceSummary({ terms, verdict, tool, reason, candidates, leftOut, speed }: Choice): ChoiceSummary {
   return {
-    model,
-    host,
-    turns,
-    peakContext,
-    input,
-    cacheWrite,
-    cacheRead,
-    output,
-    usd,
-    usdRange: usdRange(bill),
-    forecast,
-    guess,
+    host: terms.host.id,
+    model: terms.model.id,
+    verdict,
+    tool: tool ?? null,
+    reason,
+    candidates,
+    leftOut,
+    speed: { verdict: speed.verdict, tool: speed.tool ?? null },
   };
 }
 
-function resultOf(cell: Cell, run: MeasuredRun): Result {
-  const { scenario, driver, trial, snapshots } = cell;
-  const [folded, warnings, schemas] = [trial.agent?.folded, warningsOf(cell), outputSchemaTokens(trial.upfront)];
-  // Of the snapshots that a long transcript keeps only as a sum, the cell lists the largest.
-  const unlisted = (key: keyof SnapshotSizes): number =>
-    folded ? folded.snapshots[key] - folded.largestSnapshot[key] : 0;
-  const total = (key: keyof SnapshotSizes): number => sum(snapshots.map((each) => each[key])) + unlisted(key);
+function resultOf(cell: Cell, live: LiveCell[]): Result {
+  const { scenario, driver, trial, warnings } = cell;
   return {
     scenario: scenario.name,
     driver: driver.name,
@@ -121,20 +113,22 @@ function resultOf(cell: Cell, run: MeasuredRun): Result {
     tokens: cell.tokens,
     parts: sumParts(cell.costs.map(({ parts }) => parts)),
     upfrontByTool: cell.tokens.upfront > 0 ? upfrontByTool(trial.upfront) : {},
-    outputSchemas: { tokens: sum([...schemas.values()]), byTool: Object.fromEntries(schemas) },
-    snapshots: { count: total('count'), bytes: total('bytes'), nodes: total('nodes'), tokens: total('tokens') },
-    latencyMs: timeOf(cell.latencies),
-    startupMs: timeOf(cell.startups),
+    outputSchemas: cell.outputSchemas,
+    snapshots: cell.snapshots,
+    latencyMs: cell.time?.latency ?? NOT_TIMED,
+    startupMs: cell.time?.startup ?? NOT_TIMED,
     workarounds: trial.workarounds ?? [],
-    bills: cell.bills.filter(isBill).map(billSummary),
+    bills: cell.bills.map(billSummary),
     warnings: warnings.map(({ message }) => message),
     warningCodes: warnings.map(({ code }) => code),
-    agent: agentSummary(cell, run),
+    agent: agentSummary(cell, live.find((each) => each.cell === cell)?.trials),
   };
 }
 
-export function summaryOf(run: MeasuredRun): Summary {
-  const { header, partial, cells } = run;
+export function summaryOf(
+  { header, partial, cells }: MeasuredRun,
+  { choices, live, sessions }: { choices: Choice[]; live: LiveCell[]; sessions?: Sessions },
+): Summary {
   return {
     generator: 'toolmeter',
     format: 1,
@@ -143,7 +137,8 @@ export function summaryOf(run: MeasuredRun): Summary {
     observe: header.observe,
     tokenizer: REFERENCE_TOKENIZER,
     notes: ineffectiveSettings(cells),
-    results: cells.map((cell) => resultOf(cell, run)),
-    sessions: sessionsOf(cells),
+    choices: choices.map(choiceSummary),
+    results: cells.map((cell) => resultOf(cell, live)),
+    sessions,
   };
 }

@@ -1,10 +1,10 @@
 import { requestText } from '../recording/call.js';
+import { byDriver } from '../recording/groups.js';
 import { warnIf, type Warning } from '../recording/warning.js';
 import { textOf } from '../wire/message.js';
-import { agentWarnings } from './agents/round.js';
-import { type Cell, isBill } from './cell.js';
-import { byDriver } from './compare.js';
+import type { Cell } from './cell.js';
 import { instabilityText } from './count/stability.js';
+import { agentWarnings } from './price/agents/round.js';
 
 export function warningsOf({ trial, instability, bills, rounds, pageDifference }: Cell): Warning[] {
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
@@ -45,7 +45,7 @@ export function warningsOf({ trial, instability, bills, rounds, pageDifference }
         `Trial ${other.round + 1} did not pass: ${other.reason}`,
       ),
     ),
-    ...bills.filter(isBill).flatMap(({ warnings }) => warnings),
+    ...bills.flatMap(({ warnings }) => warnings),
   ];
   return [...new Map(all.map((warning) => [warning.message, warning])).values()];
 }

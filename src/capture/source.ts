@@ -51,7 +51,8 @@ export function scenarioInfo({
   const checked = steps.flatMap((step, index) =>
     checksReply(step) || steps.slice(index, index + 2).some(readsPage) ? [index] : [],
   );
-  return { name, task, tags, size, application, ...outline, checked, volatile };
+  const viewed = steps.flatMap(({ view }, index) => (view ? [index] : []));
+  return { name, task, tags, size, application, ...outline, checked, viewed, volatile };
 }
 
 /** For a run that has no scenario file. */

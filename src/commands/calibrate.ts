@@ -1,10 +1,11 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { stringify } from 'yaml';
-import { promptTokens } from '../analysis/billing/prompt.js';
-import { type Played, playCell } from '../analysis/calibration/comparison.js';
-import { measureProfile } from '../analysis/calibration/profile.js';
 import type { MeasuredRun } from '../analysis/measure.js';
+import { playCell, type Played } from '../analysis/price/calibration/comparison.js';
+import { measureProfile } from '../analysis/price/calibration/profile.js';
+import { promptTokens } from '../analysis/price/prompt.js';
+import { termsOf } from '../analysis/price/terms.js';
 import { UserError } from '../base/errors.js';
 import { counted, listed, whole } from '../base/numbers.js';
 import { type InstalledHost, installHost } from '../capture/hosts/install.js';
@@ -54,23 +55,25 @@ async function writeProfile(
 }
 
 async function compare(
-  { cells, header }: MeasuredRun,
+  { cells, at }: MeasuredRun,
   pairing: Pairing,
   run: RunHost,
   context: CommandContext,
   asJson = false,
 ): Promise<void> {
-  const [played, skipped] = [[] as Played[], [] as string[]];
+  const terms = termsOf(pairing, at);
+  const played: Played[] = [];
+  const skipped: string[] = [];
   for (const cell of cells) {
     const name = `${cell.scenario.name}, ${cell.driver.label}`;
-    const result = await playCell(cell, pairing, run, new Date(header.startedAt));
+    const result = await playCell(cell, terms, run);
     if (typeof result === 'string') skipped.push(`${name} was not played: ${result}.`);
     else played.push(...result);
     if (typeof result !== 'string') context.say(`Played ${name}.`);
   }
   if (played.length === 0) throw new UserError(['The run has nothing to play.', ...skipped].join('\n'));
   if (asJson) context.printJson({ played, skipped });
-  else context.show(comparisonBlocks(played, pairing, skipped));
+  else context.show(comparisonBlocks(played, terms, skipped));
 }
 
 async function calibrate(

@@ -12,7 +12,7 @@ async function contend(context: CommandContext, flags: ContendFlags): Promise<nu
   const finished = await recordRun(source, flags.out ?? 'reports/contention-latest', context);
   printDigest(finished, context);
   // An unsafe set-up is a finding, not a failure.
-  return finished.run.contention?.results.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
+  return finished.run.crowd?.figures.results.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
 }
 
 export const EXAMPLES = ['contend --agents 4', 'contend --driver ./my-driver.yaml --out reports/mine'];

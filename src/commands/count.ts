@@ -3,9 +3,9 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { imageTokens } from '../analysis/billing/images.js';
-import { countRequest, type RequestCount } from '../analysis/billing/request.js';
-import { textTokens } from '../analysis/billing/text.js';
+import { imageTokens } from '../analysis/price/images.js';
+import { countRequest, type RequestCount } from '../analysis/price/request.js';
+import { textTokens } from '../analysis/price/text.js';
 import { countTokens } from '../analysis/count/text.js';
 import { referenceImageTokens } from '../analysis/count/trial.js';
 import { messageOf, UserError } from '../base/errors.js';

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Cell } from '../analysis/cell.js';
-import { type Explanation, explainCells, explainServers } from '../analysis/explain/explanation.js';
+import { explainCells, explainServers, type Explanation } from '../analysis/explain/explanation.js';
 import { UserError } from '../base/errors.js';
 import { didYouMean } from '../base/nearest.js';
+import { maskFields } from '../recording/mask-fields.js';
 import { explanationBlocks } from '../report/sections/savings.js';
 import type { Server, Unmeasured } from '../spec/client-config/server.js';
 import { loadConfig } from '../spec/config.js';
-import { maskFields } from '../recording/mask-fields.js';
 import { isFolder, shownPath } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
-import { type Action, type PricingFlags, positiveNumber, repeatable, withPricing } from './flags.js';
+import { type Action, positiveNumber, type PricingFlags, repeatable, withPricing } from './flags.js';
 import { DEFAULT_OUT } from './run/options.js';
-import { choosePricing, pairingsFor } from './run/pricing.js';
+import { choosePricing, termsFor } from './run/pricing.js';
 import { overridesOf } from './run/setup.js';
 import { measureStored } from './run/stored.js';
 import { commandServer, configServers, isCommand, startServers } from './servers.js';
@@ -45,7 +45,7 @@ async function explainRun(path: string, flags: ExplainFlags, context: CommandCon
         `${scenario.name}, ${driver.label} is left out, since it did not pass: ${trial.reason}`,
     );
   const origin = `This is the run in ${shownPath(path)}, made at ${run.header.startedAt.slice(0, 16).replace('T', ' ')} UTC.`;
-  return { ...explainCells(cells, run, 'whole'), notes: [...notes, origin] };
+  return { ...explainCells(cells, run.terms, 'whole'), notes: [...notes, origin] };
 }
 
 async function explainStarted(
@@ -56,14 +56,14 @@ async function explainStarted(
   if (flags.scenario ?? flags.driver)
     throw new UserError("--scenario and --driver choose among a run's results, so they need a run's folder.");
   const config = loadConfig(context.cwd, flags.config);
-  const pairings = pairingsFor(
+  const terms = termsFor(
     choosePricing(await overridesOf(config, context.signal), { models: flags.model, hosts: flags.host }, config.bill),
   );
   const answers = await startServers(planned, flags.timeout, context);
   const [listed, others] = [answers.filter((each) => 'upfront' in each), answers.filter((each) => 'status' in each)];
   const explanation = explainServers(
     listed.map(({ name, upfront }) => ({ server: name, upfront })),
-    { pairings, at: new Date() },
+    terms,
   );
   const notes = [
     ...others.map(({ name, status, reason }) => `${name} ${status}: ${reason}`),

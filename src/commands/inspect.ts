@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
-import { inspectionOf } from '../analysis/inspection.js';
+import { inspectionOf } from '../analysis/explain/inspection.js';
+import { billerFor } from '../analysis/price/upfront.js';
 import { UserError } from '../base/errors.js';
 import { inspectionBlocks } from '../report/sections/inspection.js';
 import { projectFiles } from '../spec/client-config/project.js';
 import { loadConfig } from '../spec/config.js';
-import { billerFor } from '../analysis/billing/upfront.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
-import { type Action, type PricingFlags, positiveNumber, withPricing } from './flags.js';
-import { pairingsFor, pricingOf } from './run/pricing.js';
+import { type Action, positiveNumber, type PricingFlags, withPricing } from './flags.js';
+import { pricingOf, termsFor } from './run/pricing.js';
 import { commandServer, configServers, confirm, isCommand, projectServers, startServers } from './servers.js';
 
 type InspectFlags = PricingFlags & { timeout?: number; json?: boolean; yes?: boolean };
@@ -19,8 +19,8 @@ async function inspect(
   flags: InspectFlags,
   command: Command,
 ): Promise<number> {
-  const pairings = pairingsFor(pricingOf(flags, loadConfig(context.cwd, flags.config)));
-  const billers = pairings.map((pairing) => ({ host: pairing.host.id, bill: billerFor(pairing, new Date()) }));
+  const terms = termsFor(pricingOf(flags, loadConfig(context.cwd, flags.config)));
+  const billers = terms.map((each) => ({ host: each.host.id, bill: billerFor(each) }));
   const [file] = words;
   const project = file === undefined ? projectFiles(context.cwd) : undefined;
   const planned =
@@ -37,7 +37,7 @@ async function inspect(
 
   const inspection = inspectionOf(await startServers(planned, flags.timeout, context), billers, project);
   if (flags.json) context.printJson(inspection);
-  else context.show(inspectionBlocks(inspection, pairings));
+  else context.show(inspectionBlocks(inspection, terms));
   return inspection.servers.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.ok;
 }
 

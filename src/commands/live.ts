@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { costMeter } from '../analysis/agents/cost-so-far.js';
-import { hasPrice, noPriceMessage } from '../analysis/billing/prices.js';
+import { costMeter } from '../analysis/price/agents/cost-so-far.js';
+import { hasPrice, noPriceMessage } from '../analysis/price/rates.js';
 import { UserError } from '../base/errors.js';
 import { didYouMean } from '../base/nearest.js';
 import { counted, dollars } from '../base/numbers.js';

@@ -12,7 +12,7 @@ import { noteOtherRecording } from './run/folder.js';
 import { recordingFile } from './run/read.js';
 import { printDigest, publishReport } from './run/record.js';
 import { overridesOf } from './run/setup.js';
-import { measureRecordings } from './run/stored.js';
+import { analyseStored } from './run/stored.js';
 
 /** A run that has nothing to show does not replace the report of one that has. */
 function refuseEmptyKilledRun(dir: string): void {
@@ -32,10 +32,10 @@ async function report(
   const config = loadConfig(context.cwd, flags.config);
   const overrides = await overridesOf(config, context.signal);
   const choice = { models: flags.model, hosts: flags.host, overrides, runsPerDay: config.runsPerDay };
-  const run = await measureRecordings(paths, choice, context);
+  const run = await analyseStored(paths, choice, context);
   const own = paths.length === 1 ? paths.find((path) => statSync(path).isDirectory()) : undefined;
   const dir = resolve(context.cwd, flags.out ?? own ?? 'reports/merged');
-  if (dir === own && run.cells.length === 0 && !run.contention) refuseEmptyKilledRun(dir);
+  if (dir === own && run.cells.length === 0 && !run.crowd) refuseEmptyKilledRun(dir);
   publishReport(dir, run);
   if (!paths.some((path) => path === dir || dirname(path) === dir)) noteOtherRecording(dir, context.say);
   printDigest({ dir, run }, context);

@@ -10,9 +10,25 @@ export const CONTENT_PARTS = ['snapshot', 'console', 'code', 'header', 'tabs', '
 export const PARTS = [...CONTENT_PARTS, 'structured'] as const;
 export type Part = (typeof PARTS)[number];
 
+export const PART_NAMES: Record<Part, string> = {
+  snapshot: 'snapshot',
+  console: 'console',
+  code: 'echoed code',
+  header: 'header',
+  tabs: 'tabs',
+  image: 'image',
+  other: 'text',
+  structured: 'structuredContent',
+};
+
 /** The columns of a report among which a call's tokens are divided. */
 export const CALL_COLUMNS = ['requests', 'replies', 'files', 'images'] as const;
 export type CallColumns = Record<(typeof CALL_COLUMNS)[number], number>;
+
+export const COLUMNS = ['upfront', ...CALL_COLUMNS] as const;
+
+/** Stands for a server's instructions, or a CLI's skill, in a list of tools. */
+export const INSTRUCTIONS = '(instructions)';
 
 /** What a server says of a tool besides the definition that every host shows. */
 const toolDetailsSchema = z.object({

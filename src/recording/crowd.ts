@@ -32,3 +32,8 @@ export const crowdSchema = z.object({
   memoryMiB: z.number().optional(),
 });
 export type Crowd = z.infer<typeof crowdSchema>;
+
+/** Of a set-up's result. */
+export function isMeasured<T extends { status: string }>(result: T): result is Extract<T, { status: 'measured' }> {
+  return result.status === 'measured';
+}

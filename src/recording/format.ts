@@ -50,6 +50,8 @@ const scenarioInfo = z.object({
   checks: z.array(z.string()),
   /** The indexes of the steps whose replies something checks. */
   checked: z.array(z.number()).optional(),
+  /** The indexes of the steps whose picture the model must see, and not only save. */
+  viewed: z.array(z.number()).optional(),
   volatile: z.array(z.string()).optional(),
 });
 export type ScenarioInfo = z.infer<typeof scenarioInfo>;

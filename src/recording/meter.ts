@@ -6,7 +6,9 @@ import type { ReplySyntax } from './reply/syntax.js';
 
 export interface CallCost {
   request: number;
-  /** The parts add up to the reply's larger form and its images. */
+  /** The reply in its larger form, with its images. */
+  reply: number;
+  /** They add up to `reply`. */
   parts: Record<Part, number>;
   /** The whole size of the reply's `structuredContent`. */
   structured: number;

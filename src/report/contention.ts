@@ -1,19 +1,17 @@
-import {
-  type Contention,
-  isMeasured,
-  isSafe,
-  type MeasuredSetup,
-  type SetupResult,
-} from '../analysis/count/contention.js';
+import type { CrowdChoice } from '../analysis/choose/crowd.js';
+import type { Contention, MeasuredSetup, SetupResult } from '../analysis/count/contention.js';
 import { counted, whole } from '../base/numbers.js';
+import { isMeasured } from '../recording/crowd.js';
 import { REFERENCE_TOKENIZER } from '../recording/format.js';
 import { type Block, chartsIn, list, section } from './document.js';
 import { lineChart, type Panel } from './render/line-chart.js';
 import { toMarkdown } from './render/markdown.js';
-import { contentionFindings, mostAgents, throughput } from './sections/contention-findings.js';
+import { contentionFindings, throughput } from './sections/contention-findings.js';
 import { CERTIFICATES_CAUTION, originText } from './sections/machine.js';
 
-const [DATA_FILE, REPORT_FILE, CHART_FILE] = ['contention.json', 'report.md', 'contention.svg'] as const;
+const DATA_FILE = 'contention.json';
+const REPORT_FILE = 'report.md';
+const CHART_FILE = 'contention.svg';
 export const CONTENTION_FILES = [DATA_FILE, REPORT_FILE, CHART_FILE];
 
 const COLUMNS: Record<string, (result: MeasuredSetup) => string> = {
@@ -45,13 +43,13 @@ function distinct<T extends SetupResult>(results: T[]): T[] {
   return [...new Map(results.map((result) => [result.label, result])).values()];
 }
 
-function tableAt({ results }: Contention, agents: number): Block {
+function tableAt({ figures: { results }, safe }: CrowdChoice, agents: number): Block {
   const rows = results
     .filter((result) => result.agents === agents)
     .map((result) => {
       if (!isMeasured(result)) return [result.label, result.status.replace('-', ' '), ...Object.keys(COLUMNS).fill('')];
-      const safe = isSafe(result) ? (agents > 1 ? 'yes' : 'alone') : 'no';
-      return [result.label, safe, ...Object.values(COLUMNS).map((cell) => cell(result))];
+      const verdict = safe.includes(result) ? (agents > 1 ? 'yes' : 'alone') : 'no';
+      return [result.label, verdict, ...Object.values(COLUMNS).map((cell) => cell(result))];
     });
   return { table: { head: ['Set-up', 'Safe', ...Object.keys(COLUMNS)], rows, textColumns: 2 } };
 }
@@ -108,18 +106,19 @@ function methodList(run: Contention): Block {
 }
 
 /** What the terminal shows. */
-export function contentionDigest(run: Contention): Block[] {
-  const agents = mostAgents(run);
-  return [{ list: contentionFindings(run) }, ...section(counted(agents, 'agent'), [tableAt(run, agents)])];
+export function contentionDigest(choice: CrowdChoice): Block[] {
+  const agents = choice.mostAgents;
+  return [{ list: contentionFindings(choice) }, ...section(counted(agents, 'agent'), [tableAt(choice, agents)])];
 }
 
 /** Everything that a contention run's folder holds, by file name. */
-export function contentionFiles(run: Contention): Record<string, string> {
+export function contentionFiles(choice: CrowdChoice): Record<string, string> {
+  const run = choice.figures;
   const blocks: Block[] = [
     { heading: 'Several agents at once', level: 1 },
-    { list: contentionFindings(run) },
+    { list: contentionFindings(choice) },
     ...chartBlocks(run),
-    ...crowdsOf(run).flatMap((agents) => section(counted(agents, 'agent'), [tableAt(run, agents)])),
+    ...crowdsOf(run).flatMap((agents) => section(counted(agents, 'agent'), [tableAt(choice, agents)])),
     ...section('The first error of each set-up', errorBlocks(run)),
     ...section('Set-ups', [setupTable(run)]),
     ...section('Method', [methodList(run)]),

@@ -1,6 +1,6 @@
 /**
- * report: says what the analysis found. It assumes that any text may be hostile, so a section returns blocks of plain
- * text, and each renderer escapes them for its own medium. Every sentence is derived from the figures.
+ * report: turns the analysis into words and pictures, and decides nothing. It assumes that any text may be hostile, so a
+ * section returns blocks of plain text, and each renderer escapes them for its own medium.
  */
 
 import type { Share } from '../analysis/explain/shares.js';

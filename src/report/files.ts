@@ -1,5 +1,4 @@
-import type { MeasuredRun } from '../analysis/measure.js';
-import { summaryOf } from '../analysis/summary.js';
+import type { Analysis } from '../analysis/analyse.js';
 import type { Header } from '../recording/format.js';
 import { CONTENTION_FILES, contentionFiles } from './contention.js';
 import { chartsIn } from './document.js';
@@ -15,19 +14,18 @@ export function reportFileNames({ kind }: Pick<Header, 'kind'>): string[] {
 }
 
 /** Everything that a run's folder holds beside its recording, by file name. */
-export function reportFiles(run: MeasuredRun, htmlStyle: string): Record<string, string> {
-  if (run.contention) return contentionFiles(run.contention);
-  const { title, top, words, figures, controls, body, calls, method } = reportOf(run);
-  const panel = controls?.();
+export function reportFiles(analysis: Analysis, htmlStyle: string): Record<string, string> {
+  if (analysis.crowd) return contentionFiles(analysis.crowd);
+  const { title, top, words, figures, controls, body, calls, method } = reportOf(analysis);
   const page = {
     title,
-    top: [...top, ...(panel?.before ?? words)],
-    controls: panel,
+    top: [...top, ...(controls?.before ?? words)],
+    controls,
     body: [...body, ...method],
-    cells: run.cells,
+    cells: analysis.cells,
   };
   return {
-    'summary.json': `${JSON.stringify(summaryOf(run), null, 2)}\n`,
+    'summary.json': `${JSON.stringify(analysis.summary, null, 2)}\n`,
     'report.md': toMarkdown([...top, ...words, ...figures, ...body, ...calls, ...method]),
     'report.html': toHtml(page, htmlStyle),
     ...Object.fromEntries(chartsIn([...figures, ...body]).map(({ file, svg }) => [file, svg])),

@@ -1,6 +1,7 @@
 /** Claims 12 and 13. They were made about hosted services, and are tested on git, which runs offline. */
-import { type Bill, bill } from '../../../src/analysis/billing/bill.js';
-import { conversationOf, isBill } from '../../../src/analysis/cell.js';
+import { type Bill, isAvailable } from '../../../src/analysis/price/bill.js';
+import { price } from '../../../src/analysis/price/price.js';
+import { termsOf } from '../../../src/analysis/price/terms.js';
 import { sum } from '../../../src/base/lists.js';
 import { dollars } from '../../../src/base/numbers.js';
 import { type Evidence, Unmeasured } from '../evidence.js';
@@ -20,11 +21,11 @@ interface Setting {
 }
 
 function billOf(evidence: Evidence, task: string, driver: string, { host: name, isCached = true }: Setting): Bill {
-  const { catalog, header } = evidence.run('git');
+  const { catalog, at } = evidence.run('git');
   const { model, host } = catalog.pairing(name);
   const pairing = { model, host: isCached ? host : { ...host, cache: 'none' as const } };
-  const priced = bill(conversationOf(evidence.passed('git', task, { driver })), pairing, new Date(header.startedAt));
-  if (isBill(priced)) return priced;
+  const priced = price(evidence.passed('git', task, { driver }), termsOf(pairing, at));
+  if (isAvailable(priced)) return priced;
   throw new Unmeasured(`${priced.unavailable}.`);
 }
 

@@ -8,7 +8,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod';
-import { typescriptTool } from '../../../src/analysis/billing/typescript-tools.js';
+import { typescriptTool } from '../../../src/analysis/price/typescript-tools.js';
 
 const [cwd, command = '', ...args] = process.argv.slice(2);
 const client = new Client({ name: 'code-mode', version: '1' });

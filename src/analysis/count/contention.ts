@@ -6,7 +6,7 @@ import type { Call } from '../../recording/call.js';
 import { type Crowd, type CrowdTask, LOCK_VERB } from '../../recording/crowd.js';
 import type { Recording, RunOrigin } from '../../recording/format.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
-import { callCost, replyTokens } from './trial.js';
+import { callCost } from './trial.js';
 
 export const CONTENTION_FORMAT = 1;
 
@@ -65,20 +65,6 @@ export interface Contention extends RunOrigin {
   results: SetupResult[];
 }
 
-export function isMeasured(result: SetupResult): result is MeasuredSetup {
-  return result.status === 'measured';
-}
-
-/** Every agent read its own page, and met no error. */
-export function keepsPagesApart(result: SetupResult): boolean {
-  return isMeasured(result) && [result, result.staggered].every(({ wrongPages, errors }) => wrongPages + errors === 0);
-}
-
-/** It keeps cookies apart too. */
-export function isSafe(result: SetupResult): boolean {
-  return keepsPagesApart(result) && isMeasured(result) && result.leakedCookies + result.staggered.leakedCookies === 0;
-}
-
 function outcomesOf(tasks: CrowdTask[]): Outcomes {
   const count = (holds: (task: CrowdTask) => unknown): number => tasks.filter(holds).length;
   return {
@@ -99,9 +85,7 @@ export function figuresOf({ tasks, elapsedMs, memoryMiB }: Crowd, calls: Call[],
     .filter(({ staggered }) => !staggered);
   const tokensOf = (some: typeof timed): number =>
     sum(
-      some
-        .flatMap(({ made }) => made.map((call) => callCost(call, syntax)))
-        .map((cost) => cost.request + replyTokens(cost)),
+      some.flatMap(({ made }) => made.map((call) => callCost(call, syntax))).map((cost) => cost.request + cost.reply),
     );
   const lockCalls = timed.flatMap(({ made }) => made).filter(({ verb }) => verb === LOCK_VERB);
   const perTask = (times: number[]): number => Math.round(sum(times) / timed.length);

@@ -1,7 +1,7 @@
 /** A round's count, divided among its steps and tools, with the text of each so that a change can be shown. */
 import { groupBy, lazy, sum } from '../../base/lists.js';
 import { limitMatching } from '../../base/pattern.js';
-import { type Call, CONTENT_PARTS, requestText, type Upfront } from '../../recording/call.js';
+import { type Call, CONTENT_PARTS, INSTRUCTIONS, requestText, type Upfront } from '../../recording/call.js';
 import type { Trial } from '../../recording/format.js';
 import type { CallCost } from '../../recording/meter.js';
 import { nodeReader } from '../../recording/reply/page.js';
@@ -11,7 +11,7 @@ import { jsonLines, type Line, linesOf } from './lines.js';
 import { Steadier } from './steady.js';
 import type { TextRecord } from './text-record.js';
 import { countTokens } from './text.js';
-import { INSTRUCTIONS, pictureTokens, upfrontByTool, upfrontTokens } from './trial.js';
+import { pictureTokens, upfrontByTool, upfrontTokens } from './trial.js';
 
 /** Follows a tool's name, in the key of its output schema. */
 export const OUTPUT_SCHEMA = ' (output schema)';

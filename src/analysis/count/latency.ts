@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics';
+import { sum } from '../../base/lists.js';
 
 const CONFIDENCE = 0.95;
 /** With fewer, even the whole range of the samples covers the median less than 95% of the time. */
@@ -12,11 +13,6 @@ export interface Timing {
   max: number;
   /** A confidence interval of at least 95% for the median, in milliseconds. */
   interval?: Interval;
-}
-
-export interface Difference extends Timing {
-  /** Whether the first is faster or slower than the second. It is absent when there are too few rounds. */
-  verdict?: 'faster' | 'slower' | 'no clear difference';
 }
 
 function tenths(ms: number): number {
@@ -47,9 +43,33 @@ export function timingOf(samples: number[]): Timing {
 }
 
 /** The first minus the second, round by round. Pairing cancels the machine's load in each round. */
-export function pairedDifference(first: number[], second: number[]): Difference {
-  const timing = timingOf(first.slice(0, second.length).map((ms, round) => ms - (second[round] as number)));
-  if (!timing.interval) return timing;
-  const [low, high] = timing.interval;
-  return { ...timing, verdict: high < 0 ? 'faster' : low > 0 ? 'slower' : 'no clear difference' };
+export function pairedDifference(first: number[], second: number[]): Timing {
+  return timingOf(first.slice(0, second.length).map((ms, round) => ms - (second[round] as number)));
+}
+
+/** The times of a cell, or of several together. The lists have an entry for each round, or none without timing. */
+export interface Timed {
+  latencies: number[];
+  startups: number[];
+  /** Each round's start-up and calls together. */
+  durations: number[];
+  time?: Record<'latency' | 'startup' | 'total', Timing>;
+  /** The index of each run that the times came from. Times can be paired only within one run. */
+  runs: number[];
+}
+
+export function timed(latencies: number[], startups: number[], runs: number[]): Timed {
+  const durations = latencies.map((ms, round) => ms + (startups[round] ?? 0));
+  const time =
+    latencies.length > 0
+      ? { latency: timingOf(latencies), startup: timingOf(startups), total: timingOf(durations) }
+      : undefined;
+  return { latencies, startups, durations, time, runs };
+}
+
+export function timedTogether(all: Timed[]): Timed {
+  const rounds = all.length > 0 ? Math.min(...all.map(({ latencies }) => latencies.length)) : 0;
+  const summed = (of: 'latencies' | 'startups'): number[] =>
+    Array.from({ length: rounds }, (_, round) => sum(all.map((each) => each[of][round] ?? 0)));
+  return timed(summed('latencies'), summed('startups'), [...new Set(all.flatMap(({ runs }) => runs))]);
 }

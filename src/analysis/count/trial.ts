@@ -3,9 +3,10 @@
 import { recordOf, sum } from '../../base/lists.js';
 import type { SnapshotSizes } from '../../recording/agent-run.js';
 import {
-  CALL_COLUMNS,
   type Call,
+  CALL_COLUMNS,
   type CallColumns,
+  INSTRUCTIONS,
   type Part,
   requestText,
   type Upfront,
@@ -23,6 +24,10 @@ export interface Tokens extends CallColumns {
   total: number;
 }
 
+export function taskTokens({ total, upfront }: Tokens): number {
+  return total - upfront;
+}
+
 export function referenceImageTokens({ width, height }: { width: number; height: number }): number {
   // In whole numbers, since 1.2 has no exact binary form.
   return Math.ceil((6 * Math.ceil(width / 32) * Math.ceil(height / 32)) / 5);
@@ -31,8 +36,6 @@ export function referenceImageTokens({ width, height }: { width: number; height:
 export function upfrontTokens({ tools, instructions, masked = 0 }: Upfront): number {
   return (tools ? countTokens(JSON.stringify(tools)) : 0) + countTokens(instructions) + masked;
 }
-
-export const INSTRUCTIONS = '(instructions)';
 
 /** Each tool's share of the up-front cost. The shares add up to `upfrontTokens`. */
 export function upfrontByTool(upfront: Upfront): Record<string, number> {
@@ -79,20 +82,17 @@ function snapshotsIn(call: Call, { parts, page }: ReplySyntax): Snapshot[] {
   return texts.map(({ text }) => parseSnapshot(text, page)).filter(({ nodes }) => nodes.length > 0);
 }
 
+function costOf(request: number, parts: Record<Part, number>, structured: number): CallCost {
+  return { request, reply: sum(Object.values(parts)), parts, structured };
+}
+
 export function callCost(call: Call, syntax: ReplySyntax): CallCost {
-  if (call.summed) return { request: call.summed.request, parts: sumParts([call.summed.reply]), structured: 0 };
+  if (call.summed) return costOf(call.summed.request, sumParts([call.summed.reply]), 0);
+  const request = countTokens(requestText(call.request)) + (call.masked?.request ?? 0);
   const parts = replyParts(call, syntax);
   const structured = countTokens(call.structured ?? '') + (call.masked?.structured ?? 0);
   const text = sum(Object.values(parts)) - pictureTokens(call.reply);
-  return {
-    request: countTokens(requestText(call.request)) + (call.masked?.request ?? 0),
-    parts: { ...parts, structured: Math.max(0, structured - text) },
-    structured,
-  };
-}
-
-export function replyTokens({ parts }: CallCost): number {
-  return sum(Object.values(parts));
+  return costOf(request, { ...parts, structured: Math.max(0, structured - text) }, structured);
 }
 
 export function pictureTokens(content: Content[]): number {
@@ -101,7 +101,7 @@ export function pictureTokens(content: Content[]): number {
 
 function columnsOf({ request, reply }: Call, cost: CallCost): CallColumns {
   const images = pictureTokens(reply);
-  const [text, isFile] = [replyTokens(cost) - images, request.type === 'read'];
+  const [text, isFile] = [cost.reply - images, request.type === 'read'];
   return { requests: cost.request, replies: isFile ? 0 : text, files: isFile ? text : 0, images };
 }
 

@@ -2,18 +2,11 @@
 import { isObject, objectIn } from '../../base/json.js';
 import { getOrAdd, sum } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
-import type { Call, Conversation, Part, Upfront } from '../../recording/call.js';
+import { type Call, type Conversation, INSTRUCTIONS, PART_NAMES, type Upfront } from '../../recording/call.js';
 import { type Segment, segmentsOf } from '../../recording/reply/parts.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { countTokens } from '../count/text.js';
-import {
-  callCost,
-  INSTRUCTIONS,
-  outputSchemaTokens,
-  pictureTokens,
-  replyTokens,
-  upfrontByTool,
-} from '../count/trial.js';
+import { callCost, outputSchemaTokens, pictureTokens, upfrontByTool } from '../count/trial.js';
 import { sourceOf } from './change.js';
 import { compact, jsonSpanIn, pathTo } from './json-text.js';
 import { FEWEST_REPEATS, PageText } from './page-text.js';
@@ -21,17 +14,6 @@ import { sectionsOf } from './sections.js';
 import { type Counted, type Share, shareOf } from './shares.js';
 
 const SYNTAX = 'names and punctuation';
-
-export const PART_NAMES: Record<Part, string> = {
-  snapshot: 'snapshot',
-  console: 'console',
-  code: 'echoed code',
-  header: 'header',
-  tabs: 'tabs',
-  image: 'image',
-  other: 'text',
-  structured: 'structuredContent',
-};
 
 function counted(name: string, value: unknown, children?: Counted[]): Counted {
   return {
@@ -145,7 +127,7 @@ export function breakdownOf(name: string, conversations: Conversation[], syntax:
     ...getOrAdd(ofUpfront, upfront, () => upfrontParts(upfront)),
     ...calls.flatMap((call): Counted[] => {
       const cost = callCost(call, syntax);
-      const reply = replyPart(call, replyTokens(cost), cost.parts.structured > 0, syntax);
+      const reply = replyPart(call, cost.reply, cost.parts.structured > 0, syntax);
       return [
         { name: 'Requests', tokens: cost.request, children: [{ name: sourceOf(call), tokens: cost.request }] },
         { name: 'Replies', tokens: reply.tokens, children: [reply] },

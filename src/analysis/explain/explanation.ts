@@ -1,15 +1,20 @@
-/** Where the tokens are, and what would remove them. Its result is what `explain --json` prints. */
+/**
+ * explain: where the tokens are, and what would remove them. It assumes that the agent would make the same calls after a
+ * change, so a saving is measured by editing the recorded text and counting again.
+ */
+
 import { getOrAdd, sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import type { Conversation, ServerDefinitions, Upfront } from '../../recording/call.js';
-import type { Pairing } from '../../spec/catalog/catalog.js';
-import { defersTools } from '../billing/opening.js';
-import { type Cell, conversationOf, isBill } from '../cell.js';
-import { byDriver } from '../compare.js';
-import type { MeasuredRun } from '../measure.js';
+import { byDriver } from '../../recording/groups.js';
+import { type Cell, isWholeConversation } from '../cell.js';
+import { isAvailable } from '../price/bill.js';
+import { defersTools } from '../price/opening.js';
+import { price } from '../price/price.js';
+import { type Terms, termsOf } from '../price/terms.js';
 import { breakdownOf } from './breakdown.js';
 import type { Evidence } from './change.js';
-import { forecaster, measureSavings, type Saving } from './savings.js';
+import { measureSavings, type Saving } from './savings.js';
 import type { Share } from './shares.js';
 
 /** A report and a gate explain only this much of each driver, so that they stay quick. */
@@ -40,6 +45,7 @@ export interface Explained {
   breakdown: Share;
 }
 
+/** What `explain --json` prints. */
 export interface Explanation {
   format: 1;
   /** Largest first. */
@@ -48,51 +54,46 @@ export interface Explanation {
 }
 
 interface Subject extends Omit<Evidence, 'pairings'>, Pick<Explained, 'driver' | 'scenarios'> {
-  /** A long transcript is kept only in part, and a subagent's calls are not one conversation. */
   isPriced: boolean;
-  /** By conversation: the bills that the run already has. */
-  bills?: Cell['bills'][];
-}
-
-interface Options {
-  pairings: Pairing[];
-  at: Date;
-  mostFindings?: number;
 }
 
 /** With no call, a host that defers definitions never loads one, so it is priced with all of them loaded. */
-function pricings({ conversations }: Subject, pairings: Pairing[]): { pairing: Pairing; loaded?: true }[] {
+function pricings({ conversations }: Subject, all: Terms[]): { terms: Terms; loaded?: true }[] {
   const isUnused = conversations.every(({ calls, upfront }) => calls.length === 0 && upfront.tools);
-  return pairings.map((pairing) =>
-    isUnused && defersTools(pairing, conversations[0]?.upfront.tools?.length)
-      ? { pairing: { ...pairing, host: { ...pairing.host, toolSearch: null } }, loaded: true }
-      : { pairing },
+  return all.map((terms) =>
+    isUnused && defersTools(terms, conversations[0]?.upfront.tools?.length)
+      ? { terms: termsOf({ model: terms.model, host: { ...terms.host, toolSearch: null } }, terms.at), loaded: true }
+      : { terms },
   );
 }
 
-function explainOne(subject: Subject, { pairings, at, mostFindings }: Options): [Explained, Advised[]] {
-  const { driver, scenarios, syntax } = subject;
+/** The forecast for one run of each conversation. It is undefined on a host that cannot hold them. */
+function forecastUsd(conversations: Conversation[], terms: Terms): number | undefined {
+  const bills = conversations.map((conversation) => price({ conversation }, terms));
+  return bills.every(isAvailable) ? rounded(sum(bills.map(({ forecast }) => forecast.usd))) : undefined;
+}
+
+/** Scenarios mostly have equal definitions. As one object, they are changed and counted once. */
+function withSharedDefinitions(conversations: Conversation[]): Conversation[] {
   const upfronts = new Map<string, Upfront>();
-  const conversations = subject.conversations.map((each) => ({
-    ...each,
-    upfront: getOrAdd(upfronts, JSON.stringify(each.upfront), () => each.upfront),
-  }));
-  const billed = ({ model, host }: Pairing): [Conversation, number][] =>
-    conversations.flatMap((each, index): [Conversation, number][] => {
-      const { forecast } =
-        subject.bills?.[index]?.filter(isBill).find((bill) => bill.model === model.id && bill.host === host.id) ?? {};
-      return forecast ? [[each, forecast.usd]] : [];
-    });
-  const forecasts = pricings(subject, subject.isPriced ? pairings : []).map(({ pairing, loaded }) => ({
-    names: { model: pairing.model.id, host: pairing.host.id, loaded },
-    usdOf: forecaster(pairing, at, loaded ? [] : billed(pairing)),
-  }));
+  return conversations.map((each) => {
+    const upfront = getOrAdd(upfronts, JSON.stringify(each.upfront), () => each.upfront);
+    return upfront === each.upfront ? each : { ...each, upfront };
+  });
+}
+
+function explainOne(subject: Subject, allTerms: Terms[], mostFindings?: number): [Explained, Advised[]] {
+  const { driver, scenarios, syntax } = subject;
+  const conversations = withSharedDefinitions(subject.conversations);
+  const priced = pricings(subject, subject.isPriced ? allTerms : []);
   const billsOf = (all: Conversation[], less: Conversation[] = []): Dollars[] =>
-    forecasts.flatMap(({ names, usdOf }) => {
-      const usd = usdOf(all);
-      return usd === undefined ? [] : { ...names, usd: rounded(usd - (usdOf(less) ?? 0)) };
+    priced.flatMap(({ terms, loaded }) => {
+      const usd = forecastUsd(all, terms);
+      const names = { model: terms.model.id, host: terms.host.id, loaded };
+      return usd === undefined ? [] : { ...names, usd: rounded(usd - (forecastUsd(less, terms) ?? 0)) };
     });
-  const measured = measureSavings({ conversations, syntax, pairings });
+
+  const measured = measureSavings({ conversations, syntax, pairings: allTerms });
   const saved = (lossless: boolean): number =>
     sum(measured.map(({ saving }) => (saving.lossless === lossless && !saving.apart ? saving.tokens : 0)));
   const breakdown = breakdownOf(driver, conversations, syntax);
@@ -110,13 +111,13 @@ function explainOne(subject: Subject, { pairings, at, mostFindings }: Options): 
   ];
 }
 
-function explanationOf(subjects: Subject[], options: Options): Explanation {
-  const all = subjects.map((subject) => explainOne(subject, options));
+function explanationOf(subjects: Subject[], terms: Terms[], mostFindings?: number): Explanation {
+  const all = subjects.map((subject) => explainOne(subject, terms, mostFindings));
   const findings = all.flatMap(([, own]) => own).sort((a, b) => b.tokens - a.tokens);
   return { format: 1, findings, drivers: all.map(([explained]) => explained) };
 }
 
-export function explainServers(servers: ServerDefinitions[], options: Options): Explanation {
+export function explainServers(servers: ServerDefinitions[], terms: Terms[]): Explanation {
   const subjects = servers.map((server) => ({
     driver: server.server,
     scenarios: [],
@@ -124,7 +125,7 @@ export function explainServers(servers: ServerDefinitions[], options: Options): 
     syntax: { parts: [] },
     isPriced: true,
   }));
-  return explanationOf(subjects, options);
+  return explanationOf(subjects, terms);
 }
 
 function largestWithinLimits(cells: Cell[]): Cell[] {
@@ -138,24 +139,13 @@ function largestWithinLimits(cells: Cell[]): Cell[] {
 }
 
 /** Only a cell that passed is explained, since a saving in one that did not would not be earned. */
-export function explainCells(cells: Cell[], { pairings, header }: MeasuredRun, extent: 'whole' | 'brief'): Explanation {
+export function explainCells(cells: Cell[], terms: Terms[], extent: 'whole' | 'brief'): Explanation {
   const subjects = [...byDriver(cells.filter(({ ranked }) => ranked))].flatMap(([driver, all]): Subject[] => {
     const own = extent === 'brief' ? largestWithinLimits(all) : all;
-    const isPriced = own.every(({ agent }) => !agent?.run.folded && !agent?.subagents.count);
+    if (!own[0]) return [];
     const scenarios = own.map(({ scenario }) => scenario.name);
-    return own[0]
-      ? [
-          {
-            driver,
-            scenarios,
-            conversations: own.map(conversationOf),
-            syntax: own[0].driver.syntax,
-            isPriced,
-            bills: own.map(({ bills }) => bills),
-          },
-        ]
-      : [];
+    const conversations = own.map(({ conversation }) => conversation);
+    return [{ driver, scenarios, conversations, syntax: own[0].syntax, isPriced: own.every(isWholeConversation) }];
   });
-  const mostFindings = extent === 'brief' ? BRIEF.findings : undefined;
-  return explanationOf(subjects, { pairings, at: new Date(header.startedAt), mostFindings });
+  return explanationOf(subjects, terms, extent === 'brief' ? BRIEF.findings : undefined);
 }

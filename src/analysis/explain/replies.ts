@@ -5,7 +5,7 @@ import { sum } from '../../base/lists.js';
 import type { Call } from '../../recording/call.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { textContent, textOf } from '../../wire/message.js';
-import { hostedCall } from '../billing/hosted-call.js';
+import { hostedCall } from '../price/hosted-call.js';
 import { countTokens } from '../count/text.js';
 import {
   type Change,

@@ -3,11 +3,8 @@
  * lossless ones first, and each is measured on what the earlier ones left. So no token is saved twice.
  */
 import { getOrAdd, sum } from '../../base/lists.js';
-import { rounded } from '../../base/numbers.js';
 import type { Call, Conversation, Upfront } from '../../recording/call.js';
-import type { Pairing } from '../../spec/catalog/catalog.js';
-import { bill } from '../billing/bill.js';
-import { callCost, replyTokens, upfrontTokens } from '../count/trial.js';
+import { callCost, upfrontTokens } from '../count/trial.js';
 import type { Change, Evidence, Finder } from './change.js';
 import { boilerplate, largeEnums, longDescriptions, repeatedSchemas, unusedDefinitions } from './definitions.js';
 import { duplicateForms, emptyFields, escapes, overLimits, repeatedKeys, whiteSpace } from './replies.js';
@@ -39,7 +36,7 @@ function counterFor({ syntax }: Evidence): (conversation: Conversation) => numbe
   const known = new Map<Call | Upfront, number>();
   const ofCall = (call: Call): number => {
     const cost = callCost(call, syntax);
-    return cost.request + replyTokens(cost);
+    return cost.request + cost.reply;
   };
   return ({ upfront, calls }) =>
     getOrAdd(known, upfront, () => upfrontTokens(upfront)) +
@@ -64,21 +61,4 @@ export function measureSavings(evidence: Evidence): Measured[] {
     }
   }
   return measured.sort((a, b) => b.saving.tokens - a.saving.tokens);
-}
-
-/** The forecast for one run of each conversation. It is undefined on a host that cannot hold them. */
-export function forecaster(
-  pairing: Pairing,
-  at: Date,
-  billed: [Conversation, number][],
-): (conversations: Conversation[]) => number | undefined {
-  const known = new Map<Conversation, number | undefined>(billed);
-  const usdOf = (conversation: Conversation): number | undefined => {
-    const priced = bill(conversation, pairing, at);
-    return 'unavailable' in priced ? undefined : priced.forecast?.usd;
-  };
-  return (conversations) => {
-    const all = conversations.map((each) => getOrAdd(known, each, () => usdOf(each)));
-    return all.every((usd) => usd !== undefined) ? rounded(sum(all)) : undefined;
-  };
 }

@@ -23,7 +23,7 @@ const EMPTY_VALUE = /(^|: )(\{\}|\[\]|null|"")$/;
 const MOST_ERROR_LINES = 8;
 const LONG_REPLY_TOKENS = 2000;
 
-export interface Comparison {
+export interface CellPair {
   before: BaselineCell;
   after: Counts;
   cell: Cell;
@@ -78,7 +78,7 @@ function isAddedLine(line: string): boolean {
   return line.startsWith('+');
 }
 
-export function brokenReplies({ before, after, cell: { scenario }, tolerance }: Comparison): Remark[] {
+export function brokenReplies({ before, after, cell: { scenario }, tolerance }: CellPair): Remark[] {
   const [now, byStep] = [formsOf(after), new Map<number, Remark>()];
   for (const [key, form] of formsOf(before)) {
     const [step, isText] = [Number.parseInt(key, 10), key.endsWith('text')];

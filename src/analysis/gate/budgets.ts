@@ -2,13 +2,13 @@
 import { largest, sum } from '../../base/lists.js';
 import { counted, dollarRange, dollars, isPriced } from '../../base/numbers.js';
 import type { Budgets } from '../../spec/gate-rules.js';
-import { UNDERSTATING } from '../agents/round.js';
-import { type Bill, bill, billName, usdRange } from '../billing/bill.js';
-import { noPriceMessage } from '../billing/prices.js';
-import { type Cell, conversationOf, isBill, type Round } from '../cell.js';
+import { billsOf, type Cell, type Round } from '../cell.js';
+import { outputSchemaTokens, snapshotSizes, upfrontByTool } from '../count/trial.js';
 import type { MeasuredRun } from '../measure.js';
-import { outputSchemaTokens, replyTokens, snapshotSizes, upfrontByTool } from '../count/trial.js';
-import { cannot, type GateWarning, type Remark, regression } from './verdict.js';
+import { UNDERSTATING } from '../price/agents/round.js';
+import type { Bill } from '../price/bill.js';
+import { noPriceMessage } from '../price/rates.js';
+import { cannot, type GateWarning, regression, type Remark } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */
 const BILLS_TOO_LITTLE = ['reply-shortened', 'images-dropped', 'image-refused', 'over-window', ...UNDERSTATING];
@@ -37,26 +37,19 @@ export function budgetsIn(budgets: Budgets = {}): Budget[] {
   );
 }
 
-function billsOf({ trial, agent }: Round, cell: Cell, { pairings, header }: MeasuredRun): Bill[] {
-  if (trial === cell.trial) return cell.bills.filter(isBill);
-  if (agent) return [agent.bill];
-  const conversation = conversationOf({ ...cell, trial });
-  return pairings.map((pairing) => bill(conversation, pairing, new Date(header.startedAt))).filter(isBill);
-}
-
 /** The end of a sentence that says why a bill cannot be held against a limit. */
 function doubtOn(each: Bill, limit: number, unpriced = each.model): string | undefined {
   if (!isPriced(each.usd)) return `a model has no price. ${noPriceMessage(unpriced)}`;
-  const range = usdRange(each);
+  const range = each.usdRange;
   if (range && range[1] > limit)
-    return `a run on ${billName(each)} takes ${dollarRange(range)}, depending on how the model looks tools up.`;
+    return `a run on ${each.name} takes ${dollarRange(range)}, depending on how the model looks tools up.`;
   const warning = each.warnings.find(({ code }) => BILLS_TOO_LITTLE.includes(code));
   return warning && `the bill is not whole. ${warning.message}`;
 }
 
 /** Everything in a round that the budget applies to. */
-function spentIn(round: Round, { kind, subject, limit }: Budget, cell: Cell, run: MeasuredRun): Spent[] {
-  const { trial, tokens, costs, agent } = round;
+function spentIn(round: Round, { kind, subject, limit }: Budget, run: MeasuredRun): Spent[] {
+  const { trial, tokens, costs, syntax, agent } = round;
   const calls = costs.map((cost, index) => ({ cost, step: (trial.calls[index]?.step ?? 0) + 1 }));
   const summed = (what: string, amounts: number[]): Spent[] =>
     amounts.length > 0 ? [{ what, amount: sum(amounts) }] : [];
@@ -66,9 +59,12 @@ function spentIn(round: Round, { kind, subject, limit }: Budget, cell: Cell, run
     case 'upfront':
       return summed('the up-front text', [tokens.upfront].filter(Boolean));
     case 'largestReply':
-      return calls.map(({ cost, step }) => ({ what: `the reply at step ${step}`, amount: replyTokens(cost) }));
+      return calls.map(({ cost, step }) => ({ what: `the reply at step ${step}`, amount: cost.reply }));
     case 'snapshot': {
-      const sizes = trial === cell.trial ? cell.snapshots : snapshotSizes(trial.calls, cell.driver.syntax);
+      const sizes = [
+        ...snapshotSizes(trial.calls, syntax),
+        ...(agent?.run.folded ? [agent.run.folded.largestSnapshot] : []),
+      ];
       return sizes.map((size) => ({ what: 'the largest snapshot', amount: size.tokens }));
     }
     case 'outputSchemas':
@@ -81,13 +77,13 @@ function spentIn(round: Round, { kind, subject, limit }: Budget, cell: Cell, run
       const own = calls.filter(({ step }) => step === Number(subject));
       return summed(
         `step ${subject}`,
-        own.map(({ cost }) => cost.request + replyTokens(cost)),
+        own.map(({ cost }) => cost.request + cost.reply),
       );
     }
     case 'usd':
-      return billsOf(round, cell, run).map((each) => ({
-        what: `a run on ${billName(each)}`,
-        amount: isPriced(each.usd) ? (usdRange(each)?.[0] ?? each.usd) : 0,
+      return billsOf(round, run.terms).map((each) => ({
+        what: `a run on ${each.name}`,
+        amount: isPriced(each.usd) ? (each.usdRange?.[0] ?? each.usd) : 0,
         doubt: doubtOn(each, limit, agent?.unpriced[0]),
       }));
   }
@@ -95,7 +91,7 @@ function spentIn(round: Round, { kind, subject, limit }: Budget, cell: Cell, run
 
 export function spentOn(budget: Budget, cell: Cell, run: MeasuredRun): Spent[] {
   const rounds = cell.ranked ? cell.rounds.filter(({ trial }) => trial.status === 'passed') : [];
-  return rounds.flatMap((round) => spentIn(round, budget, cell, run));
+  return rounds.flatMap((round) => spentIn(round, budget, run));
 }
 
 export function checkBudgets(cell: Cell, budgets: Budgets, run: MeasuredRun): Remark[] {
@@ -116,11 +112,11 @@ export function checkBudgets(cell: Cell, budgets: Budgets, run: MeasuredRun): Re
 }
 
 export function guessWarnings(cell: Cell, budgets: Budgets): GateWarning[] {
-  const guessed = budgets.usd === undefined ? [] : cell.bills.filter(isBill).filter(({ guess }) => guess);
+  const guessed = budgets.usd === undefined ? [] : cell.bills.filter(({ guess }) => guess);
   return guessed.map((each) => ({
     scenario: cell.scenario.name,
     driver: cell.driver.label,
     code: 'guessed-profile',
-    message: `The budget "usd" was held against the bill for ${billName(each)}.`,
+    message: `The budget "usd" was held against the bill for ${each.name}.`,
   }));
 }

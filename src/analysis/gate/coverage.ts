@@ -1,10 +1,10 @@
 /** A check that checked nothing has not passed. */
 import { didYouMean } from '../../base/nearest.js';
 import { listed } from '../../base/numbers.js';
-import { type Warning, warnIf } from '../../recording/warning.js';
+import { byDriver, byScenario } from '../../recording/groups.js';
+import { warnIf, type Warning } from '../../recording/warning.js';
 import type { Budgets, Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
-import { byDriver, byScenario } from '../compare.js';
 import type { MeasuredRun } from '../measure.js';
 import type { Baseline } from './baseline.js';
 import { type Budget, budgetsIn, spentOn } from './budgets.js';

@@ -1,10 +1,10 @@
 /** Fewer tokens are a saving only if the same job was done, and all of it was counted. */
 import { counted, listedUpTo, whole } from '../../base/numbers.js';
+import { INSTRUCTIONS } from '../../recording/call.js';
 import { UPFRONT } from '../count/measures.js';
 import { hasField, hasLostField, type TextRecord } from '../count/text-record.js';
 import { exceeds } from '../count/tolerance.js';
-import { INSTRUCTIONS } from '../count/trial.js';
-import { brokenReplies, type Comparison, LARGE_DROP } from './broken-replies.js';
+import { brokenReplies, type CellPair, LARGE_DROP } from './broken-replies.js';
 import { cannot, regression, type Remark } from './verdict.js';
 
 /** The size of audio or of an archive varies more than that of a text. */
@@ -23,7 +23,7 @@ function some(names: string[]): string {
   return listedUpTo(MOST_NAMED, names);
 }
 
-function lostDefinitions({ before, after, cell }: Comparison): Remark[] {
+function lostDefinitions({ before, after, cell }: CellPair): Remark[] {
   const now = new Map(Object.entries(UPFRONT.texts(after)));
   const earlier = Object.entries(UPFRONT.texts(before)).filter(([, { tokens }]) => tokens > 1);
   const gone = earlier.map(([name]) => name).filter((name) => !now.has(name));
@@ -50,12 +50,12 @@ function lostDefinitions({ before, after, cell }: Comparison): Remark[] {
 }
 
 /** A real agent takes other steps each time, so only the whole can be compared. Nothing checks an imported run. */
-function suspectRun({ before, after, cell }: Comparison): Remark[] {
+function suspectRun({ before, after, cell }: CellPair): Remark[] {
   if (cell.agent?.run.live || after.taskTokens >= before.taskTokens * (1 - LARGE_DROP)) return [];
   return [cannot('The run is less than half its earlier size, and nothing checks that it did its task.')];
 }
 
-function uncounted({ before, after, cell, tolerance }: Comparison): Remark[] {
+function uncounted({ before, after, cell, tolerance }: CellPair): Remark[] {
   const [was, is] = [before.uncountedBytes ?? 0, after.uncountedBytes ?? 0];
   const shrank = exceeds(before.taskTokens - after.taskTokens, before.taskTokens, tolerance);
   if (exceeds(is - was, was, UNCOUNTED_TOLERANCE))
@@ -65,7 +65,7 @@ function uncounted({ before, after, cell, tolerance }: Comparison): Remark[] {
 }
 
 /** Why the cell's size cannot be taken at face value. It is empty when it can. */
-export function checkEarned(comparison: Comparison): Remark[] {
+export function checkEarned(comparison: CellPair): Remark[] {
   const drops = comparison.cell.agent ? suspectRun(comparison) : brokenReplies(comparison);
   return [...lostDefinitions(comparison), ...drops, ...uncounted(comparison)];
 }

@@ -1,7 +1,11 @@
-/** A run against its baseline and rules. */
+/**
+ * gate: a run against its baseline and rules. It assumes that a broken tool is often cheap, and that a check can be
+ * empty, so whatever it cannot vouch for is `cannot-compare` and never a pass.
+ */
+
+import { byDriver } from '../../recording/groups.js';
 import type { Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
-import { byDriver } from '../compare.js';
 import { totalOf } from '../count/counts.js';
 import { exceeds, limitsFor } from '../count/tolerance.js';
 import { type Advised, explainCells } from '../explain/explanation.js';
@@ -96,7 +100,7 @@ function savingsFor(findings: Finding[], run: MeasuredRun): GateResult['savings'
     findings.some(
       (each) => each.kind === 'regression' && each.scenario === scenario.name && each.driver === driver.label,
     );
-  const savings = explainCells(run.cells.filter(isNamed), run, 'brief')
+  const savings = explainCells(run.cells.filter(isNamed), run.terms, 'brief')
     .findings.filter((finding) => !onlyCostsMore(finding))
     .slice(0, MOST_SAVINGS);
   return savings.length > 0 ? savings : undefined;

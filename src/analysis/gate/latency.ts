@@ -1,10 +1,11 @@
 /** One driver's latency against another's, within one run. */
 import { didYouMean } from '../../base/nearest.js';
 import { duration } from '../../base/numbers.js';
+import { byDriver, byScenario } from '../../recording/groups.js';
 import type { Rules } from '../../spec/gate-rules.js';
-import { type Cell } from '../cell.js';
-import { byDriver, byScenario, type DriverTotals, latencyDifference, totalsOf } from '../compare.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../count/latency.js';
+import type { Cell } from '../cell.js';
+import { delayOf } from '../choose/speed.js';
+import { ROUNDS_FOR_INTERVAL, type Timed, timedTogether } from '../count/latency.js';
 import { cannot, type Finding } from './verdict.js';
 
 const DEFAULT_LATENCY_PERCENT = 10;
@@ -21,11 +22,11 @@ export function checkLatency(
   const passed = cells.filter((cell) => cell.status === 'passed' && [driver, against].includes(cell.driver.label));
   const pairs = [...byScenario(passed).values()].filter((pair) => pair.length === 2).flat();
   if (pairs.length === 0) return refuse(`${driver} and ${against} passed no scenario in common.`);
-  const side = (label: string): DriverTotals => totalsOf(label, byDriver(pairs).get(label) ?? []);
-  const interval = latencyDifference(side(driver), side(against))?.interval;
-  if (!interval)
+  const side = (label: string): Timed => timedTogether(byDriver(pairs).get(label) ?? []);
+  const delay = delayOf(side(driver), side(against), 'latencies', 1 + percent / 100);
+  if (!delay?.interval)
     return refuse(`it takes both drivers in one run, with --jobs 1 and ${ROUNDS_FOR_INTERVAL} rounds or more.`);
-  const allowed = (timingOf(side(against).latencies).median * percent) / 100;
-  const message = `Latency: ${driver} minus ${against} is ${duration(interval[0])} to ${duration(interval[1])} (95%), and ${duration(allowed)} is allowed.`;
-  return [{ kind: interval[0] > allowed ? 'regression' : 'note', message }];
+  const [low, high] = delay.interval;
+  const message = `Latency: ${driver} minus ${against} is ${duration(low)} to ${duration(high)} (95%), and ${duration(delay.allowedMs)} is allowed.`;
+  return [{ kind: delay.isClear ? 'regression' : 'note', message }];
 }

@@ -9,7 +9,7 @@ import type { Counts } from '../count/counts.js';
 import { type Measure, MEASURES, OUTPUT_SCHEMAS, STRUCTURED, TASK, TEXT, UPFRONT } from '../count/measures.js';
 import { instabilityOf } from '../count/stability.js';
 import type { BaselineCell } from './baseline.js';
-import type { Comparison } from './broken-replies.js';
+import type { CellPair } from './broken-replies.js';
 import { cannot, type GateWarning, type Remark } from './verdict.js';
 
 const RENEW = 'Renew it with "toolmeter gate --update".';
@@ -25,7 +25,7 @@ function hasLink({ trial }: Cell): boolean {
   return trial.calls.some(({ reply }) => reply.some((item) => item.type === 'text' && item.text.startsWith(LINK)));
 }
 
-export function gapsIn({ before, after, cell, tolerance }: Comparison): Gap[] {
+export function gapsIn({ before, after, cell, tolerance }: CellPair): Gap[] {
   if (!before.rules && !cell.trial.textOnly) return [];
   const inEither = (size: (counts: Counts) => number | undefined): boolean => !!(size(before) || size(after));
   const pictures = ({ steps }: Counts): number => Object.keys(steps).filter((key) => key.endsWith(' image')).length;

@@ -13,7 +13,7 @@ import { pageScenario, selectScenarios } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import type { Specifier } from '../../spec/specifier.js';
 import type { Context } from '../../system/context.js';
-import { choosePricing, pairingsFor } from './pricing.js';
+import { choosePricing, termsFor } from './pricing.js';
 import { type Finished, recordRun } from './record.js';
 import { overridesOf } from './setup.js';
 
@@ -66,7 +66,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
   if (!POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
   const all = scenariosFor(options, config, context);
   const pricing = choosePricing(await overridesOf(config, context.signal), options, config.bill);
-  pairingsFor(pricing);
+  termsFor(pricing);
   const [specifiers, dir] = chosen(options.drivers, cwd, config.drivers, config.dir);
   const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
   if (

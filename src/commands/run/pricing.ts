@@ -1,5 +1,6 @@
+import { type Terms, termsOf } from '../../analysis/price/terms.js';
 import type { Header } from '../../recording/format.js';
-import type { CatalogOverrides, Pairing } from '../../spec/catalog/catalog.js';
+import type { CatalogOverrides } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
 import type { Config } from '../../spec/config.js';
 import type { PricingFlags } from '../flags.js';
@@ -20,8 +21,11 @@ export function choosePricing(
 }
 
 /** It throws for an unknown model or host, so calling it before a run refuses those at once. */
-export function pairingsFor({ models, hosts, overrides }: RunPricing): Pairing[] {
-  return loadCatalog(overrides).pairings(models, hosts);
+export function termsFor({ models, hosts, overrides }: RunPricing): Terms[] {
+  const today = new Date();
+  return loadCatalog(overrides)
+    .pairings(models, hosts)
+    .map((pairing) => termsOf(pairing, today));
 }
 
 /** By the flags, or else by toolmeter.yaml. */

@@ -8,14 +8,14 @@ import {
   type Header,
   headerSchema,
   mapPayloads,
+  type Recording,
   RECORDING_FILE,
   RECORDING_FORMAT,
-  type Recording,
   type Trial,
   trialSchema,
   writerPid,
 } from '../../recording/format.js';
-import { migrateTrial } from '../../recording/migrate.js';
+import { migrateHeader, migrateTrial } from '../../recording/migrate.js';
 import { readLines } from '../../system/json-lines.js';
 import { isAlive } from '../../system/processes.js';
 import { shownPath } from '../../system/text-files.js';
@@ -53,7 +53,7 @@ export function recordingFile(path: string): string {
 
 function readFirstLine(entry: unknown, file: string): { format: number; header: Header } {
   const { format, header } = firstLine.parse(entry);
-  if (format <= RECORDING_FORMAT) return { format, header: headerSchema.parse(header) };
+  if (format <= RECORDING_FORMAT) return { format, header: migrateHeader(headerSchema.parse(header), format) };
   throw new UserError(
     `${shownPath(file)}: the recording has format ${format}, and this toolmeter reads up to ${RECORDING_FORMAT}. Upgrade toolmeter.`,
   );

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { MeasuredRun } from '../../analysis/measure.js';
+import type { Analysis } from '../../analysis/analyse.js';
 import { explanationOf, UserError } from '../../base/errors.js';
 import type { Capture, Source } from '../../capture/source.js';
 import { type Header, RECORDING_FILE } from '../../recording/format.js';
@@ -15,12 +15,12 @@ import { shownPath } from '../../system/text-files.js';
 import type { CommandContext } from '../context.js';
 import { publish, RunFolder } from './folder.js';
 import { originOf } from './origin.js';
-import { measureRecordings } from './stored.js';
+import { analyseStored } from './stored.js';
 import { maskAgain, RecordingWriter } from './write.js';
 
 export interface Finished {
   dir: string;
-  run: MeasuredRun;
+  run: Analysis;
 }
 
 async function headerOf({ header }: Source, browser: string | undefined): Promise<Header> {
@@ -29,16 +29,14 @@ async function headerOf({ header }: Source, browser: string | undefined): Promis
   return { kind, ...originOf(browser && (await browserVersion(browser))), ...rest };
 }
 
-export function publishReport(dir: string, run: MeasuredRun): void {
+export function publishReport(dir: string, run: Analysis): void {
   publish(dir, reportFiles(run, readAsset('report.css')), reportFileNames(run.header));
 }
 
 export function printDigest({ dir, run }: Finished, { show }: CommandContext): void {
   show([
     ...digestBlocks(run),
-    ...(run.contention
-      ? []
-      : [{ paragraph: `To share, or to try other hosts: ${shownPath(join(dir, 'report.html'))}` }]),
+    ...(run.crowd ? [] : [{ paragraph: `To share, or to try other hosts: ${shownPath(join(dir, 'report.html'))}` }]),
     // Scripts read this line, so it stays last and keeps its form.
     { paragraph: `Report: ${shownPath(join(dir, 'report.md'))}` },
   ]);
@@ -68,7 +66,7 @@ export async function recordRun(source: Source, out: string, context: Context): 
     writer.end(partial);
     if (writer.hasLateSecret) await maskAgain(folder.unfinished, context.secrets);
     // The report is built from the file, so it is the same as the one that `toolmeter report` rebuilds.
-    const run = await measureRecordings([folder.unfinished], {}, { secrets: context.secrets });
+    const run = await analyseStored([folder.unfinished], {}, { secrets: context.secrets });
     publishReport(folder.dir, run);
     if (header.kind === 'contend') folder.keepOtherKind(context.say);
     folder.finish();

@@ -1,11 +1,12 @@
 /** From stored recordings to figures and reports. No browser is needed. */
 
-import { type MeasuredRun, measure } from '../../analysis/measure.js';
+import { analyse, type Analysis } from '../../analysis/analyse.js';
+import { measure, type MeasuredRun } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
 import { Secrets } from '../../base/secrets/secrets.js';
 import type { Header } from '../../recording/format.js';
-import { mergeRecordings } from '../../recording/merge.js';
-import { catalogOverrides } from '../../spec/catalog/catalog.js';
+import { type Merged, mergeRecordings } from '../../recording/merge.js';
+import { Catalog, catalogOverrides } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
 import type { Context } from '../../system/context.js';
 import { stopIfAsked } from '../../system/signals.js';
@@ -17,11 +18,14 @@ import { readRecording } from './read.js';
 /** What is left out stays as the run was first priced. */
 export type PricingChoice = Partial<RunPricing> & Pick<Header['pricing'], 'runsPerDay'>;
 
-export async function measureRecordings(
+type Reading = Partial<Pick<Context, 'signal' | 'secrets'>>;
+
+/** The runs as one, masked, with the catalog to price them by. */
+async function openRuns(
   paths: string[],
-  choice: PricingChoice = {},
-  { signal, secrets = new Secrets(process.env) }: Partial<Pick<Context, 'signal' | 'secrets'>> = {},
-): Promise<MeasuredRun> {
+  choice: PricingChoice,
+  secrets = new Secrets(process.env),
+): Promise<{ recording: Merged; catalog: Catalog }> {
   const stored = await Promise.all([...new Set(paths)].map(readRecording));
   const recording = mergeRecordings(maskRecordings(stored, secrets));
   const recorded = recording.header.pricing;
@@ -34,14 +38,32 @@ export async function measureRecordings(
   };
   const pricing = choosePricing(overrides, choice, recorded);
   recording.header.pricing = { ...pricing, runsPerDay: choice.runsPerDay ?? recorded.runsPerDay };
-  return measure(recording, loadCatalog(overrides), pricing, () => stopIfAsked(signal));
+  return { recording, catalog: loadCatalog(overrides) };
 }
 
-/** For the gate and for summaries, which need cells. */
-export async function measureStored(...args: Parameters<typeof measureRecordings>): Promise<MeasuredRun> {
-  const run = await measureRecordings(...args);
-  if (!run.contention) return run;
+export function refuseContention({ header }: Pick<Merged, 'header'>, [path = '']: string[]): void {
+  if (header.kind !== 'contend') return;
   throw new UserError(
-    `${shownPath(args[0][0] ?? '')} holds a run of contend, which has no cells. Only "toolmeter report" reads it.`,
+    `${shownPath(path)} holds a run of contend, which has no cells. Only "toolmeter report" reads it.`,
   );
+}
+
+export async function analyseStored(
+  paths: string[],
+  choice: PricingChoice = {},
+  { signal, secrets }: Reading = {},
+): Promise<Analysis> {
+  const { recording, catalog } = await openRuns(paths, choice, secrets);
+  return analyse(recording, catalog, () => stopIfAsked(signal));
+}
+
+/** For the gate and others that need only the cells. */
+export async function measureStored(
+  paths: string[],
+  choice: PricingChoice = {},
+  { signal, secrets }: Reading = {},
+): Promise<MeasuredRun> {
+  const { recording, catalog } = await openRuns(paths, choice, secrets);
+  refuseContention(recording, paths);
+  return measure(recording, catalog, () => stopIfAsked(signal));
 }

@@ -1,6 +1,5 @@
 /** Tries the settings that driver files list, alone and then together. */
 import { join } from 'node:path';
-import { tuningOf } from '../../analysis/tuning.js';
 import { UserError } from '../../base/errors.js';
 import { mapStrings } from '../../base/json.js';
 import { replaySource } from '../../capture/agents/scripted/source.js';
@@ -45,9 +44,8 @@ export async function tune(bench: Bench, context: Context): Promise<Finished> {
   ]);
   const alone = await runBench({ ...bench, drivers: singly }, context);
 
-  const outcomes = tuningOf(alone.run);
   const drivers = tunable.flatMap((driver) => {
-    const saving = outcomes
+    const saving = alone.run.tuning
       .find(({ label }) => label === driver.label)
       ?.tried.filter(({ saves, observe }) => saves && !observe);
     const kept = driver.tune.filter(({ name }) => saving?.some(({ tuning }) => tuning.names.includes(name)));

@@ -1,7 +1,6 @@
 /** What the page needs to show any two cells side by side. A text or picture that repeats is there once. */
 
 import type { Cell } from '../../analysis/cell.js';
-import { replyTokens } from '../../analysis/count/trial.js';
 import { isModelImage } from '../../base/image.js';
 import { getOrAdd } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
@@ -74,7 +73,7 @@ export function explorerData(all: Cell[]): ExplorerData {
           return {
             step: call.step,
             request,
-            cost: `request ${whole(cost.request)}, reply ${whole(replyTokens(cost))} tokens${time}`,
+            cost: `request ${whole(cost.request)}, reply ${whole(cost.reply)} tokens${time}`,
             pieces: [
               ...piecesOf(call, cell),
               ...(call.structured ? [{ part: 'structured' as const, text: stored(printable(call.structured)) }] : []),

@@ -1,16 +1,8 @@
 /** The part of a report that is about real agents, imported or live. */
-import type { MeasuredRun } from '../../analysis/measure.js';
+import type { AgentCell, Analysis } from '../../analysis/analyse.js';
 import { type Block, section } from '../document.js';
 import { type Line, lineChart, type Panel } from '../render/line-chart.js';
-import {
-  type AgentCell,
-  billTable,
-  firstRequestTable,
-  nameOf,
-  runBlocks,
-  runSentences,
-  sourceTable,
-} from './agent-run.js';
+import { billTable, firstRequestTable, nameOf, runBlocks, runSentences, sourceTable } from './agent-run.js';
 import { eachTrial, trialBlocks } from './agent-trials.js';
 import { sessionBlocks } from './sessions.js';
 
@@ -49,7 +41,8 @@ function hasUsage({ agent }: AgentCell): boolean {
   return agent.bill.turns > 0 || !!agent.run.unlisted;
 }
 
-export function agentBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
+export function agentBlocks(analysis: Analysis): Block[] {
+  const cells = analysis.agents;
   const billed = cells.filter(hasUsage);
   const panels = billed
     .filter(({ agent }) => agent.bill.context.length > 0)
@@ -66,21 +59,22 @@ export function agentBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
     ),
   ];
   return [
-    ...section('Live trials', [...trialBlocks(cells, run), ...eachTrial(cells)]),
-    ...section('All sessions', sessionBlocks(cells, MOST_TOTALS)),
+    ...section('Live trials', [...trialBlocks(analysis), ...eachTrial(cells)]),
+    ...section('All sessions', sessionBlocks(analysis, MOST_TOTALS)),
     ...section('Where the tokens and dollars went', billed.length > 0 ? bills : []),
   ];
 }
 
-export function agentDigest(cells: AgentCell[], run: MeasuredRun): Block[] {
+export function agentDigest(analysis: Analysis): Block[] {
+  const cells = analysis.agents;
   const imported = cells.filter((cell) => !cell.agent.run.live && hasUsage(cell));
   const costliest = imported
     .toSorted((a, b) => (b.agent.bill.usd || 0) - (a.agent.bill.usd || 0))
     .slice(0, DIGEST_RUNS);
   const [only] = imported.length === 1 ? imported : [];
   return [
-    ...trialBlocks(cells, run),
-    ...sessionBlocks(cells, DIGEST_TOOLS),
+    ...trialBlocks(analysis),
+    ...sessionBlocks(analysis, DIGEST_TOOLS),
     ...(imported.length > DIGEST_RUNS ? [{ paragraph: `The ${DIGEST_RUNS} most expensive sessions:` }] : []),
     ...(imported.length > 0 ? [billTable(imported.length > DIGEST_RUNS ? costliest : imported)] : []),
     ...(only

@@ -1,13 +1,12 @@
 /** Where one real agent's tokens and dollars went. */
 
-import type { AgentRound } from '../../analysis/agents/round.js';
-import { COST_SOURCES, type CostSource, type Growth, type Share } from '../../analysis/agents/spending.js';
-import { billName, usdRange } from '../../analysis/billing/bill.js';
-import { type Cell, isBill } from '../../analysis/cell.js';
+import type { AgentCell } from '../../analysis/analyse.js';
+import type { Cell } from '../../analysis/cell.js';
+import type { AgentRound } from '../../analysis/price/agents/round.js';
+import type { CostSource, Growth, Share } from '../../analysis/price/agents/spending.js';
 import { sum } from '../../base/lists.js';
 import { counted, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
-import { requestText } from '../../recording/call.js';
 import { type Block, type Inline, table } from '../document.js';
 import { USAGE_HEAD, usageCells } from './bills.js';
 
@@ -31,12 +30,6 @@ const OPENING_NAMES = {
   task: 'The task',
 };
 
-export type AgentCell = Cell & { agent: AgentRound };
-
-export function isAgentCell(cell: Cell): cell is AgentCell {
-  return cell.agent !== undefined;
-}
-
 export function nameOf({ scenario, driver }: Cell): string {
   return `${scenario.name}, ${driver.label}`;
 }
@@ -58,14 +51,12 @@ export function figures({ tokens, usd }: Share, total: number): string[] {
 /** The provider's figures, and under them any estimate of the same calls on another model or host. */
 export function billTable(cells: AgentCell[]): Block {
   const rows = cells.flatMap((cell) =>
-    cell.bills
-      .filter(isBill)
-      .map((bill, index) => [
-        index === 0 ? nameOf(cell) : 'the same calls, estimated',
-        index === 0 ? bill.model : billName(bill),
-        ...usageCells(bill),
-        [...new Set((usdRange(bill) ?? [bill.usd]).map(cost))].join(' to '),
-      ]),
+    cell.bills.map((bill, index) => [
+      index === 0 ? nameOf(cell) : 'the same calls, estimated',
+      index === 0 ? bill.model : bill.name,
+      ...usageCells(bill),
+      [...new Set((bill.usdRange ?? [bill.usd]).map(cost))].join(' to '),
+    ]),
   );
   return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
 }
@@ -73,7 +64,10 @@ export function billTable(cells: AgentCell[]): Block {
 export function sourceTable({ spending: { tools, others }, bill }: AgentRound, mostTools = MOST_TOOLS): Block {
   const rest = tools.slice(mostTools);
   const total = (key: 'calls' | 'tokens' | 'usd'): number => sum(rest.map((tool) => tool[key]));
-  const sources = COST_SOURCES.map((source) => ({ ...others[source], name: SOURCE_NAMES[source] }));
+  const sources = Object.entries(others).map(([source, share]) => ({
+    ...share,
+    name: SOURCE_NAMES[source as CostSource],
+  }));
   const entries: (Share & { name: Inline; calls?: number })[] = [
     ...tools.slice(0, mostTools).map((tool) => ({ ...tool, name: { code: excerpt(tool.tool, 60) } })),
     ...sources.filter(({ tokens, usd }) => tokens !== 0 || usd > 0),
@@ -102,10 +96,9 @@ function partTable({ spending, bill }: AgentRound): Block {
   return { table: { head: ['Part of the calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
 
-function costliestTable({ agent: { spending, bill, run }, trial, steadier }: AgentCell): Block {
+function costliestTable({ agent: { spending, bill, run }, requests }: AgentCell): Block {
   const rows = spending.costliest.map(({ turn, subagent, call, ...share }) => {
-    const request = call < (run.folded?.from ?? Number.POSITIVE_INFINITY) ? trial.calls[call]?.request : undefined;
-    const text = request ? steadier.readable(excerpt(requestText(request), 400)) : (run.tools[call] ?? '');
+    const text = (call < (run.folded?.from ?? Infinity) ? requests[call] : run.tools[call]) ?? '';
     const when = subagent ? `${turn} of subagent ${subagent}` : whole(turn);
     return [{ code: excerpt(text, 90) }, when, ...figures(share, bill.usd)];
   });

@@ -1,9 +1,9 @@
 /** Live trials: how often the model succeeded, at what cost, and how that compares with the replay. */
-import { type Mean, trialsOf } from '../../analysis/agents/trials.js';
-import type { MeasuredRun } from '../../analysis/measure.js';
+import type { AgentCell, Analysis } from '../../analysis/analyse.js';
+import type { Mean } from '../../analysis/price/agents/trials.js';
 import { listed, whole } from '../../base/numbers.js';
 import { type Block, type Inline, list, table } from '../document.js';
-import { type AgentCell, cost, nameOf } from './agent-run.js';
+import { cost, nameOf } from './agent-run.js';
 
 const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', 'Shortest path', 'Ratio'];
 
@@ -29,11 +29,8 @@ export function eachTrial(cells: AgentCell[]): Block[] {
   return table(head, rows, 2);
 }
 
-export function trialBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
-  const live = cells.flatMap((cell) => {
-    const trials = trialsOf(cell, run);
-    return trials ? [{ cell, ...trials }] : [];
-  });
+export function trialBlocks(analysis: Analysis): Block[] {
+  const live = analysis.live.map(({ cell, trials }) => ({ cell, ...trials }));
   if (live.length === 0) return [];
   const rows = live.map(({ cell, trials, passed, successRate, turns, usd, usdPerSuccess, floor, ratioToFloor }) => [
     nameOf(cell),
@@ -50,7 +47,7 @@ export function trialBlocks(cells: AgentCell[], run: MeasuredRun): Block[] {
     const text = ` each success took ${times(ratio.turns)} the replay's turns and ${times(ratio.tokens)} its billed tokens.`;
     return [[{ strong: `${nameOf(cell)}:` }, text]];
   });
-  const who = new Set(live.map(({ cell: { agent } }) => `${agent.bill.model} at ${agent.run.live?.endpoint}`));
+  const who = new Set(live.map(({ cell: { agent } }) => `${agent?.bill.model} at ${agent?.run.live?.endpoint}`));
   return [
     { table: { head: HEAD, rows, textColumns: 1 } },
     {

@@ -1,14 +1,15 @@
-import { type Bill, billName } from '../../analysis/billing/bill.js';
-import { defersTools } from '../../analysis/billing/opening.js';
-import { type Cell, isBill } from '../../analysis/cell.js';
-import { byDriver, byScenario, rankDrivers } from '../../analysis/compare.js';
-import type { Forecast } from '../../analysis/forecast.js';
-import { forecastLeadOf, leadOf } from '../../analysis/lead.js';
-import type { MeasuredRun } from '../../analysis/measure.js';
+import type { Analysis } from '../../analysis/analyse.js';
+import type { Cell } from '../../analysis/cell.js';
+import type { PriceList, PriceRow } from '../../analysis/choose/price-list.js';
+import type { Bill } from '../../analysis/price/bill.js';
+import type { Forecast } from '../../analysis/price/forecast.js';
+import type { Terms } from '../../analysis/price/terms.js';
 import { largest } from '../../base/lists.js';
 import { counted, dollarRange, isPriced, whole } from '../../base/numbers.js';
-import { type Block, type Inline, table } from '../document.js';
+import { byDriver } from '../../recording/groups.js';
+import { type Block, type Inline, list, table } from '../document.js';
 import { lineChart, type Panel } from '../render/line-chart.js';
+import { billFindings } from './bill-findings.js';
 import { perThousand } from './money.js';
 
 export const USAGE_HEAD = ['Turns', 'Peak context', 'Uncached', 'Cache write', 'Cache read', 'Output'];
@@ -27,18 +28,12 @@ export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, o
   return [turns, peakContext, input, cacheWrite, cacheRead, output].map(whole);
 }
 
-export type Pairing = MeasuredRun['pairings'][number];
-
-export function pairingName({ model, host }: Pairing): string {
-  return billName({ model: model.id, host: host.id, guess: host.guess || undefined });
-}
-
 function rangeText({ low, high }: Pick<Forecast, 'low' | 'high'>): string {
   return `${perThousand(low)} to ${perThousand(high)}`;
 }
 
-function forecastBasisOf({ model, host }: Pairing): string {
-  const { setup, error } = host.forecast;
+function forecastBasisOf({ model, host, setup }: Terms): string {
+  const { error } = host.forecast;
   const lifetime = model.cache.automatic ? '' : LIFETIMES[setup.cache];
   return [
     `The forecast uses ${ORIGINS[setup.origin]}: a first request of ${whole(setup.firstRequest)} tokens before the tool, with ${whole(setup.warmTokens)} of them already in the cache${lifetime}.`,
@@ -49,7 +44,7 @@ function forecastBasisOf({ model, host }: Pairing): string {
   ].join(' ');
 }
 
-function basisOf({ host: { id, guess, measured, systemPromptTokens } }: Pairing): string {
+function basisOf({ host: { id, guess, measured, systemPromptTokens } }: Terms): string {
   const profile = measured && `${id} ${measured.version} with ${measured.model} on ${measured.date}`;
   const origin = guess
     ? `The host's profile is a guess${profile ? `, taken from ${profile}. "toolmeter calibrate" can measure it` : ''}. `
@@ -57,85 +52,71 @@ function basisOf({ host: { id, guess, measured, systemPromptTokens } }: Pairing)
   return `${origin}The shortest path starts from the host's own prompt and tools, which take ${whole(systemPromptTokens)} tokens.`;
 }
 
-function deferralOf(pairing: Pairing): string | undefined {
-  const { calling, toolSearch } = pairing.host;
-  if (!defersTools(pairing)) return undefined;
+function deferralOf({ host: { calling, toolSearch }, defers }: Terms): string | undefined {
+  if (!defers) return undefined;
   if (calling === 'code')
     return "In its code mode, the model may print just the tools that it needs, their names first, or all of the server's. The dollars are the range over these, and the tokens are for the first.";
   const which = toolSearch?.fromTools ? ` of a server with ${toolSearch.fromTools} tools or more` : '';
   return `It defers tool definitions${which}: a search turn loads just those that are used.`;
 }
 
-function forecastRows(cells: Cell[], pairing: number): Inline[][] {
-  const lead = forecastLeadOf(rankDrivers(cells), pairing);
-  return cells.flatMap(({ scenario, driver, bills }) => {
-    const bill = bills[pairing];
-    if (!isBill(bill) || !bill.forecast || !isPriced(bill.usd)) return [];
-    const [usd, range, marginal] = [
-      perThousand(bill.forecast.usd),
-      rangeText(bill.forecast),
-      perThousand(bill.forecast.marginalUsd),
-    ];
-    const leads = lead?.isClear && lead.first.label === driver.label;
-    return [[scenario.name, driver.label, leads ? { strong: usd } : usd, range, marginal]];
-  });
-}
-
-function pathRows(cells: Cell[], pairing: number): Inline[][] {
-  const lead = leadOf(rankDrivers(cells), pairing);
-  return cells.map(({ scenario, driver, bills }) => {
-    const bill = bills[pairing];
-    if (!isBill(bill)) return [scenario.name, driver.label, 'unavailable', ...PATH_HEAD.slice(3).map(() => '')];
-    const leads = lead?.first.label === driver.label && lead.breakEvenTurns > 0;
-    const price = dollarRange((bill.usdByLookUp ?? [bill.usd]).map((usd) => usd * 1000));
-    return [scenario.name, driver.label, ...usageCells(bill), price, leads ? counted(lead.breakEvenTurns, 'turn') : ''];
-  });
-}
-
-function pairingBlocks(cells: Cell[], pairing: Pairing, index: number): Block[] {
-  const bills = cells.flatMap((cell) => cell.bills[index] ?? []);
-  const priced = bills.find(isBill);
-  const reasons = new Set(bills.flatMap((bill) => (isBill(bill) ? [] : [`Unavailable: ${bill.unavailable}.`])));
-  const scenarios = [...byScenario(cells).values()];
-  // One tool has no lead to cancel.
-  const columns = PATH_HEAD.length - Number(byDriver(cells).size === 1);
-  const forecasts = table(
-    FORECAST_HEAD,
-    scenarios.flatMap((row) => forecastRows(row, index)),
-    2,
-  );
+function forecastRow({ cell: { scenario, driver }, bill, leads }: PriceRow): Inline[][] {
+  if (bill.unavailable !== undefined || !isPriced(bill.usd)) return [];
+  const { forecast } = bill;
+  const usd = perThousand(forecast.usd);
   return [
-    { heading: pairingName(pairing), level: 3 },
-    ...(forecasts.length > 0 ? [{ paragraph: forecastBasisOf(pairing) }, ...forecasts] : []),
-    {
-      paragraph: [priced && basisOf(pairing), priced && deferralOf(pairing), ...reasons].filter(Boolean).join(' '),
-    },
-    ...table(
-      PATH_HEAD.slice(0, columns),
-      scenarios.flatMap((row) => pathRows(row, index)).map((row) => row.slice(0, columns)),
-      2,
-    ),
+    [
+      scenario.name,
+      driver.label,
+      leads ? { strong: usd } : usd,
+      rangeText(forecast),
+      perThousand(forecast.marginalUsd),
+    ],
+  ];
+}
+
+function pathRow({ cell: { scenario, driver }, bill, breakEvenTurns }: PriceRow): Inline[] {
+  const names = [scenario.name, driver.label];
+  if (bill.unavailable !== undefined) return [...names, 'unavailable', ...PATH_HEAD.slice(3).map(() => '')];
+  const cost = dollarRange((bill.usdRange ?? [bill.usd]).map((usd) => usd * 1000));
+  return [...names, ...usageCells(bill), cost, breakEvenTurns ? counted(breakEvenTurns, 'turn') : ''];
+}
+
+function priceListBlocks({ terms, rows }: PriceList, isCompared: boolean): Block[] {
+  const reasons = new Set(rows.flatMap(({ bill }) => (bill.unavailable ? `Unavailable: ${bill.unavailable}.` : [])));
+  const basis = rows.some(({ bill }) => !bill.unavailable) ? [basisOf(terms), deferralOf(terms)] : [];
+  // One tool has no lead to cancel.
+  const columns = PATH_HEAD.length - Number(!isCompared);
+  const forecasts = table(FORECAST_HEAD, rows.flatMap(forecastRow), 2);
+  const paths = rows.map((row) => pathRow(row).slice(0, columns));
+  return [
+    { heading: terms.name, level: 3 },
+    ...(forecasts.length > 0 ? [{ paragraph: forecastBasisOf(terms) }, ...forecasts] : []),
+    { paragraph: [...basis, ...reasons].filter(Boolean).join(' ') },
+    ...table(PATH_HEAD.slice(0, columns), paths, 2),
   ];
 }
 
 /** Shows the scenario with the most calls, where growth is easiest to see. */
-function contextChart(cells: Cell[], { pairings }: MeasuredRun): Block[] {
+function contextChart(cells: Cell[], lists: PriceList[]): Block[] {
   const longest = (largest(cells, ({ trial }) => trial.calls.length) as Cell).scenario;
-  const panels = pairings.map((pairing, index): Panel => {
-    const lines = cells.flatMap(({ scenario, driver, bills }) => {
-      const bill = bills[index];
-      if (scenario !== longest || !isBill(bill)) return [];
-      return [{ name: driver.label, points: bill.context.map((size, turn): [number, number] => [turn + 1, size]) }];
+  const panels = lists.map(({ terms, rows }): Panel => {
+    const lines = rows.flatMap(({ cell, bill }) => {
+      if (cell.scenario !== longest || bill.unavailable !== undefined) return [];
+      return [
+        { name: cell.driver.label, points: bill.context.map((size, turn): [number, number] => [turn + 1, size]) },
+      ];
     });
-    return { title: pairingName(pairing), xLabel: 'turn', lines };
+    return { title: terms.name, xLabel: 'turn', lines };
   });
   return lineChart('context.svg', `Tokens in context, turn by turn: ${longest.name}`, panels);
 }
 
-export function billBlocks(all: Cell[], run: MeasuredRun): Block[] {
-  const cells = all.filter(({ ranked, trial }) => ranked && !trial.agent);
+export function billBlocks({ priceLists, comparison }: Analysis): Block[] {
+  const cells = priceLists[0]?.rows.map(({ cell }) => cell) ?? [];
   if (cells.length === 0) return [];
-  const ifCompared = (text: string): string => (byDriver(cells).size > 1 ? text : '');
+  const isCompared = byDriver(cells).size > 1;
+  const ifCompared = (text: string): string => (isCompared ? text : '');
   return [
     {
       paragraph: [
@@ -146,7 +127,8 @@ export function billBlocks(all: Cell[], run: MeasuredRun): Block[] {
         ifCompared(" Break-even is how many extra turns, each a small call, would cancel the cheapest path's lead."),
       ],
     },
-    ...run.pairings.flatMap((pairing, index) => pairingBlocks(cells, pairing, index)),
-    ...contextChart(cells, run),
+    ...priceLists.flatMap((each) => priceListBlocks(each, isCompared)),
+    ...contextChart(cells, priceLists),
+    ...list(billFindings(comparison.choices.filter(({ isOwn }) => isOwn))),
   ];
 }

@@ -1,9 +1,9 @@
 /** What `calibrate` prints. */
-import { errorOf, type Played } from '../../analysis/calibration/comparison.js';
+import type { Played } from '../../analysis/price/calibration/comparison.js';
+import type { Terms } from '../../analysis/price/terms.js';
 import { largest, sum } from '../../base/lists.js';
 import { percent, signed, whole } from '../../base/numbers.js';
 import { type Block, list, section, table } from '../document.js';
-import { type Pairing, pairingName } from './bills.js';
 
 const LOOK_UP_NAMES = {
   needed: 'just the tools that it needs',
@@ -27,20 +27,20 @@ function turnBlocks(played: Played): Block[] {
   return section(nameOf(played), table(['Turn', 'Sent', 'Billed', 'Difference'], rows, 0));
 }
 
-export function comparisonBlocks(all: Played[], pairing: Pairing, remarks: string[]): Block[] {
+export function comparisonBlocks(all: Played[], terms: Terms, remarks: string[]): Block[] {
   const rows = all.map((each) => [
     nameOf(each),
     whole(sum(each.sent)),
     whole(sum(each.billed)),
-    signedPercent(errorOf(each)),
+    signedPercent(each.error),
   ]);
-  const worst = largest(all, (each) => Math.abs(errorOf(each)));
+  const worst = largest(all, (each) => Math.abs(each.error));
   const verdict = worst
-    ? `The largest error is ${percent(errorOf(worst))}, in ${nameOf(worst)}. Both columns are toolmeter's count of tokens.`
+    ? `The largest error is ${percent(worst.error)}, in ${nameOf(worst)}. Both columns are toolmeter's count of tokens.`
     : '';
   return [
     ...all.flatMap(turnBlocks),
-    ...section(`The whole input, for ${pairingName(pairing)}`, [
+    ...section(`The whole input, for ${terms.name}`, [
       ...table(['Run', 'Sent', 'Billed', 'Error'], rows, 1),
       { paragraph: verdict },
     ]),

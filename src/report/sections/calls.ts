@@ -1,14 +1,11 @@
 /** Each scenario, call by call. */
 
 import type { Cell } from '../../analysis/cell.js';
-import { byScenario } from '../../analysis/compare.js';
-import { outputSchemaTokens, replyTokens } from '../../analysis/count/trial.js';
-import { PART_NAMES } from '../../analysis/explain/breakdown.js';
 import { jsonIn } from '../../base/json.js';
-import { sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
-import { type Call, PARTS, replyText, requestText } from '../../recording/call.js';
+import { type Call, PART_NAMES, PARTS, replyText } from '../../recording/call.js';
+import { byScenario } from '../../recording/groups.js';
 import type { CallCost } from '../../recording/meter.js';
 import { type Block, type Inline, table } from '../document.js';
 import { statusText } from './results.js';
@@ -35,18 +32,17 @@ function partsText({ parts }: CallCost, call: Call): string {
 
 function cellBlocks(cell: Cell): Block[] {
   const { driver, trial, costs, snapshots } = cell;
-  const total = (key: 'count' | 'bytes' | 'nodes' | 'tokens'): number => sum(snapshots.map((each) => each[key]));
   const late = trial.upfront.details?.filter(({ afterCalls }) => afterCalls).length ?? 0;
-  const schemas = sum([...outputSchemaTokens(trial.upfront).values()]);
+  const schemas = cell.outputSchemas.tokens;
   const facts = [
     cell.ranked ? `${whole(cell.tokens.upfront)} tokens up front` : statusText(cell),
     ...(trial.upfront.tools ? [counted(trial.upfront.tools.length, 'tool')] : []),
     ...(late > 0 ? [`${whole(late)} of them added after a call`] : []),
     ...(trial.flags?.length ? [`started with ${trial.flags.join(' ')}`] : []),
     ...(trial.workarounds?.length ? [`a workaround for ${trial.workarounds.join(', ')}`] : []),
-    ...(total('count') > 0
+    ...(snapshots.count > 0
       ? [
-          `${counted(total('count'), 'snapshot')} read (${counted(total('bytes'), 'byte')}, ${counted(total('nodes'), 'node')}, ${counted(total('tokens'), 'token')})`,
+          `${counted(snapshots.count, 'snapshot')} read (${counted(snapshots.bytes, 'byte')}, ${counted(snapshots.nodes, 'node')}, ${counted(snapshots.tokens, 'token')})`,
         ]
       : []),
   ];
@@ -54,10 +50,8 @@ function cellBlocks(cell: Cell): Block[] {
     const call = trial.calls[index];
     if (!call) return [];
     const time = cell.latencies.length > 0 ? `${whole(call.ms)}${call.startup ? ' (start-up)' : ''}` : '';
-    const request = { code: excerpt(cell.steadier.readable(requestText(call.request)), 90) };
-    return [
-      [String(call.step + 1), request, partsText(cost, call), whole(cost.request), whole(replyTokens(cost)), time],
-    ];
+    const request = { code: excerpt(cell.requests[index] ?? '', 90) };
+    return [[String(call.step + 1), request, partsText(cost, call), whole(cost.request), whole(cost.reply), time]];
   });
   return [
     {

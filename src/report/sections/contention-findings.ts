@@ -1,20 +1,10 @@
 /** What a contention run shows, in sentences that are all derived from its figures. */
 
-import {
-  type Contention,
-  isMeasured,
-  isSafe,
-  keepsPagesApart,
-  type MeasuredSetup,
-  type SetupResult,
-} from '../../analysis/count/contention.js';
-import { largest } from '../../base/lists.js';
+import type { CrowdChoice } from '../../analysis/choose/crowd.js';
+import type { MeasuredSetup } from '../../analysis/count/contention.js';
 import { counted, listed, whole } from '../../base/numbers.js';
+import { isMeasured } from '../../recording/crowd.js';
 import type { Inline } from '../document.js';
-
-export function mostAgents({ results }: Contention): number {
-  return Math.max(...results.map(({ agents }) => agents));
-}
 
 function tokensPerTask({ tokens, tasks }: MeasuredSetup): number {
   return tokens.total / tasks;
@@ -24,19 +14,8 @@ export function throughput({ rightPagesPerSecond }: MeasuredSetup): string {
   return rightPagesPerSecond.toFixed(2);
 }
 
-/** The results at the most agents, of the set-ups of which something held with every number of agents. */
-function always(run: Contention, holds: (result: SetupResult) => boolean): MeasuredSetup[] {
-  return run.results
-    .filter(isMeasured)
-    .filter(({ agents }) => agents === mostAgents(run))
-    .filter(({ label }) => run.results.filter((result) => result.label === label).every(holds));
-}
-
-function cheapestSafe(run: Contention): Inline[] {
-  const safe = always(run, isSafe);
-  const crowd = `With ${counted(mostAgents(run), 'agent')}`;
-  const byMemory = safe.every(({ memoryMiB }) => memoryMiB !== undefined);
-  const cheapest = largest(safe, (result) => -(byMemory ? (result.memoryMiB ?? 0) : tokensPerTask(result)));
+function cheapestSafe({ alwaysSafe: safe, mostAgents, cheapest, cheapestBy }: CrowdChoice): Inline[] {
+  const crowd = `With ${counted(mostAgents, 'agent')}`;
   if (!cheapest) return [`${crowd}, none of the set-ups measured is safe.`];
   const describe = (result: MeasuredSetup): string =>
     listed([
@@ -44,8 +23,7 @@ function cheapestSafe(run: Contention): Inline[] {
       `${whole(tokensPerTask(result))} tokens a task`,
       `${throughput(result)} right pages a second`,
     ]);
-  const rank =
-    safe.length === 1 ? 'only safe set-up measured' : `cheapest safe set-up, by ${byMemory ? 'memory' : 'tokens'},`;
+  const rank = safe.length === 1 ? 'only safe set-up measured' : `cheapest safe set-up, by ${cheapestBy},`;
   return [
     [`${crowd}, the ${rank} is `, { strong: cheapest.label }, `: ${describe(cheapest)}.`],
     ...safe
@@ -54,7 +32,7 @@ function cheapestSafe(run: Contention): Inline[] {
   ];
 }
 
-function harmOf(result: MeasuredSetup): string | undefined {
+function harmOf(result: MeasuredSetup, { apart }: CrowdChoice): string | undefined {
   const { label, tasks, wrongPages, errors, leakedCookies, staggered } = result;
   const harms = [
     wrongPages > 0 && `${whole(wrongPages)} read another agent's page`,
@@ -63,22 +41,21 @@ function harmOf(result: MeasuredSetup): string | undefined {
   ].filter((harm) => harm !== false);
   const silent = `When no navigations overlap, ${staggered.silentWrongPages} of ${staggered.tasks} agents read another's page with no error.`;
   if (harms.length === 0) return undefined;
-  const subject = keepsPagesApart(result) ? `${label} keeps pages apart, but not cookies` : label;
+  const subject = apart.includes(result) ? `${label} keeps pages apart, but not cookies` : label;
   return `${subject}: of ${counted(tasks, 'task')}, ${listed(harms)}.${staggered.silentWrongPages > 0 ? ` ${silent}` : ''}`;
 }
 
-export function contentionFindings(run: Contention): Inline[] {
-  const agents = mostAgents(run);
+export function contentionFindings(choice: CrowdChoice): Inline[] {
+  const { figures: run, mostAgents: agents, alwaysSafe, safe } = choice;
   const largest = run.results.filter((result) => result.agents === agents).filter(isMeasured);
-  const safe = always(run, isSafe);
   const harms = largest
-    .filter((result) => !safe.includes(result))
+    .filter((result) => !alwaysSafe.includes(result))
     .map(
       (result) =>
-        harmOf(result) ??
-        `${result.label} is not safe: it went wrong ${isSafe(result) ? 'with fewer agents' : 'in the staggered round'}.`,
+        harmOf(result, choice) ??
+        `${result.label} is not safe: it went wrong ${safe.includes(result) ? 'with fewer agents' : 'in the staggered round'}.`,
     );
-  const ranking = largest.length > 0 ? cheapestSafe(run) : [];
+  const ranking = largest.length > 0 ? cheapestSafe(choice) : [];
   return [
     ...(run.partial ? ['Partial: the run was stopped, and these are the set-ups that had finished.'] : []),
     ...(agents > 1 ? ranking : ['One agent has nobody to contend with, so this run calls no set-up safe.']),

@@ -1,6 +1,5 @@
 /** A verdict for people, and for the machines of CI. */
 
-import { taskTokens } from '../../analysis/cell.js';
 import type { Cause, Finding, GateResult, GateWarning } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { groupBy } from '../../base/lists.js';
@@ -156,13 +155,13 @@ export function isAbout(remark: Pick<Finding, 'scenario' | 'driver'>, scenario: 
 export function toBenchmarkJson({ cells }: MeasuredRun, warnings: GateWarning[]): string {
   const entries = cells
     .filter(({ ranked }) => ranked)
-    .flatMap(({ scenario, driver, version, tokens }) => {
+    .flatMap(({ scenario, driver, version, tokens, taskTokens }) => {
       const own = warnings.filter((warning) => isAbout(warning, scenario.name, driver.label));
       const name = `${scenario.name} / ${driver.label}`;
       const extra = [`version ${version}`, ...own.map(({ message }) => message)].join('\n');
       return [
         { name: `${name} / total`, unit: 'tokens', value: tokens.total, extra },
-        { name: `${name} / less up-front`, unit: 'tokens', value: taskTokens(tokens), extra },
+        { name: `${name} / less up-front`, unit: 'tokens', value: taskTokens, extra },
       ];
     });
   return `${JSON.stringify(entries, null, 2)}\n`;

@@ -1,11 +1,11 @@
 /** An inspection, for a person to read. */
 
-import type { Cost } from '../../analysis/billing/upfront.js';
-import type { Inspection, Measured, Priced } from '../../analysis/inspection.js';
-import { INSTRUCTIONS } from '../../analysis/count/trial.js';
+import type { Inspection, Measured, Priced } from '../../analysis/explain/inspection.js';
+import type { Terms } from '../../analysis/price/terms.js';
+import type { Cost } from '../../analysis/price/upfront.js';
 import { counted, dollars, isPriced, whole } from '../../base/numbers.js';
+import { INSTRUCTIONS } from '../../recording/call.js';
 import { type Block, list, section } from '../document.js';
-import { type Pairing, pairingName } from './bills.js';
 import { outputSchemaText } from './calls.js';
 
 const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
@@ -34,12 +34,12 @@ function costTable(subject: string, rows: Row[], index: number): Block {
   return { table: { head, rows: rows.map(cells), textColumns: 1 } };
 }
 
-function toolBlocks({ name, tools, instructions }: Measured, first: Pairing): Block[] {
+function toolBlocks({ name, tools, instructions }: Measured, first: Terms): Block[] {
   const rows = [...tools, ...(instructions.tokens > 0 ? [{ name: INSTRUCTIONS, ...instructions }] : [])];
-  return section(`${name}: ${counted(tools.length, 'tool')}, for ${pairingName(first)}`, [costTable('Tool', rows, 0)]);
+  return section(`${name}: ${counted(tools.length, 'tool')}, for ${first.name}`, [costTable('Tool', rows, 0)]);
 }
 
-export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): Block[] {
+export function inspectionBlocks(inspection: Inspection, allTerms: Terms[]): Block[] {
   const { servers, files = [] } = inspection;
   const measured = servers.filter((server) => server.status === 'measured').sort((a, b) => b.tokens - a.tokens);
   const remarks = servers.flatMap((server) => [
@@ -50,7 +50,7 @@ export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): B
     ...server.notes.map((note) => `${server.name}: ${note}`),
   ]);
   const notes = section('Notes', list([...remarks, ...(inspection.notes ?? [])]));
-  const [first] = pairings;
+  const [first] = allTerms;
   if (!first || measured.length + files.length === 0) return [{ paragraph: 'No server was measured.' }, ...notes];
   const all =
     measured.length === servers.length
@@ -64,9 +64,9 @@ export function inspectionBlocks(inspection: Inspection, pairings: Pairing[]): B
     })),
     ...files.map((file) => ({ ...file, name: file.path })),
   ].sort((a, b) => b.tokens - a.tokens);
-  const totals = pairings.flatMap((pairing, index) => {
-    const { window, accuracy } = pairing.model;
-    const heading = `${pairingName(pairing)}, with a window of ${whole(window)} (token counts: ${accuracy})`;
+  const totals = allTerms.flatMap((terms, index) => {
+    const { window, accuracy } = terms.model;
+    const heading = `${terms.name}, with a window of ${whole(window)} (token counts: ${accuracy})`;
     return section(heading, [costTable(subject, [...sources, { ...inspection, name: all }], index)]);
   });
   const key =

@@ -1,7 +1,7 @@
 /** Forecast dollars, which are rounded: cents would claim a precision that a large forecast lacks. */
-import type { Field } from '../../analysis/field.js';
-import type { Forecast } from '../../analysis/forecast.js';
-import type { Volume } from '../../analysis/volume.js';
+import type { Field } from '../../analysis/choose/field.js';
+import type { Volume } from '../../analysis/choose/volume.js';
+import type { Forecast } from '../../analysis/price/forecast.js';
 import { whole } from '../../base/numbers.js';
 import type { Span } from '../document.js';
 

@@ -2,12 +2,13 @@
 
 import compare from 'semver/functions/compare.js';
 import valid from 'semver/functions/valid.js';
-import { type Cell, taskTokens } from '../../analysis/cell.js';
-import { byDriver, byScenario, COLUMNS } from '../../analysis/compare.js';
-import { ROUNDS_FOR_INTERVAL, timingOf } from '../../analysis/count/latency.js';
+import type { Cell } from '../../analysis/cell.js';
+import type { Timing } from '../../analysis/count/latency.js';
 import type { Tokens } from '../../analysis/count/trial.js';
 import { groupBy, sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
+import { COLUMNS } from '../../recording/call.js';
+import { byDriver, byScenario } from '../../recording/groups.js';
 import type { Bar, Bars, Block, Inline } from '../document.js';
 import { barChart } from '../render/bar-chart.js';
 import { lineChart } from '../render/line-chart.js';
@@ -22,9 +23,9 @@ export function statusText({ status, trial }: Cell): string {
 }
 
 /** The median in milliseconds, with its interval, or its range when the rounds are too few for one. */
-function times(samples: number[]): string {
-  if (samples.length === 0) return 'not measured';
-  const { median, min, max, interval } = timingOf(samples);
+function times(timing: Timing | undefined): string {
+  if (!timing) return 'not measured';
+  const { median, min, max, interval } = timing;
   const [low, high] = interval ?? [min, max];
   return min === max ? whole(median) : `${whole(median)} (${whole(low)}–${whole(high)})`;
 }
@@ -40,8 +41,8 @@ function tokenTable(cells: Cell[]): Block {
   const rows = cells.map((cell) => {
     const { tokens, instability } = cell;
     const total = { strong: whole(tokens.total) + (instability ? ' (unstable)' : '') };
-    const figures = [...COLUMNS.map((column) => whole(tokens[column])), total, whole(taskTokens(tokens))];
-    return row(cell, figures, [times(cell.latencies), times(cell.startups)]);
+    const figures = [...COLUMNS.map((column) => whole(tokens[column])), total, whole(cell.taskTokens)];
+    return row(cell, figures, [times(cell.time?.latency), times(cell.time?.startup)]);
   });
   const tokenHead = ['Up-front', 'Requests', 'Replies', 'Files', 'Images', 'Total', 'Without up-front'];
   const head = ['Task', 'Tool', 'Calls', ...tokenHead, 'Latency, ms', 'Start-up, ms'];
@@ -74,7 +75,11 @@ function tokenChart(cells: Cell[]): Block[] {
 export function resultBlocks(cells: Cell[]): Block[] {
   if (cells.length === 0) return [];
   const rounds = Math.max(...cells.map(({ latencies }) => latencies.length));
-  const spread = rounds >= ROUNDS_FOR_INTERVAL ? ', with a 95% interval' : rounds > 1 ? ', with the range' : '';
+  const spread = cells.some(({ time }) => time?.latency.interval)
+    ? ', with a 95% interval'
+    : rounds > 1
+      ? ', with the range'
+      : '';
   const timing = rounds > 0 ? ` Times are the median of ${counted(rounds, 'round')}${spread}.` : '';
   return [
     {
@@ -109,7 +114,7 @@ export function sweepBlocks(cells: Cell[]): Block[] {
     name,
     points: own
       .filter(({ ranked }) => ranked)
-      .map(({ scenario, tokens }): [number, number] => [scenario.size ?? 0, taskTokens(tokens)])
+      .map(({ scenario, taskTokens }): [number, number] => [scenario.size ?? 0, taskTokens])
       .sort(([a], [b]) => a - b),
   }));
   if (drivers.length === 0) return [];
@@ -117,7 +122,7 @@ export function sweepBlocks(cells: Cell[]): Block[] {
     name,
     ...sizes
       .map((size) => own.find(({ scenario }) => scenario.size === size))
-      .map((cell) => (!cell ? '' : cell.ranked ? whole(taskTokens(cell.tokens)) : statusText(cell))),
+      .map((cell) => (!cell ? '' : cell.ranked ? whole(cell.taskTokens) : statusText(cell))),
   ]);
   const panel = { title: 'Tokens without up-front text', xLabel: 'page size', lines };
   return [
@@ -134,7 +139,7 @@ export function capabilityBlocks(cells: Cell[]): Block[] {
   const entry = (cell: Cell | undefined): Inline => {
     if (!cell) return '';
     if (cell.status !== 'passed') return cell.status === 'failed' ? { strong: 'failed' } : statusText(cell);
-    return `${cell.trial.workarounds?.length ? 'workaround' : 'native'}${cell.ranked ? `, ${whole(taskTokens(cell.tokens))}` : ''}`;
+    return `${cell.trial.workarounds?.length ? 'workaround' : 'native'}${cell.ranked ? `, ${whole(cell.taskTokens)}` : ''}`;
   };
   const rows = [...byScenario(cells)].map(([name, own]) => [
     name,

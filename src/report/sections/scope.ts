@@ -1,10 +1,10 @@
 /** What a run measured, by name. */
+import type { Analysis } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
-import { byDriver, byScenario } from '../../analysis/compare.js';
-import type { MeasuredRun } from '../../analysis/measure.js';
-import type { Volume } from '../../analysis/volume.js';
+import type { Volume } from '../../analysis/choose/volume.js';
 import { didYouMean } from '../../base/nearest.js';
 import { counted, listed, listedUpTo, whole } from '../../base/numbers.js';
+import { byDriver, byScenario } from '../../recording/groups.js';
 
 const MOST_NAMED = 4;
 
@@ -40,8 +40,8 @@ function volumeText({ runsADay, isMix, unknown }: Volume, counting: Cell[], all:
   ];
 }
 
-/** `counting` are the cells that the answer rests on, of `all` that it could. */
-export function scopeOf(counting: Cell[], all: Cell[], volume: Volume, { header, cells }: MeasuredRun): string {
+export function scopeOf({ header, cells, comparison }: Analysis): string {
+  const { cells: counting, eligible: all, volume } = comparison;
   const apart = byScenario(cells.filter(({ agent }) => !agent)).size - byScenario(all).size;
   const isIdle = header.pricing.runsPerDay !== undefined && !volume.runsADay;
   const tools = [...byDriver(counting)].map(([label, own]) => {

@@ -1,13 +1,12 @@
 /** Which tools cost the most over many imported sessions. */
-import { sessionsOf, type Total } from '../../analysis/agents/sessions.js';
-import type { Cell } from '../../analysis/cell.js';
+import type { Analysis } from '../../analysis/analyse.js';
+import type { Total } from '../../analysis/price/agents/sessions.js';
 import { counted, isPriced, percent, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, table } from '../document.js';
 import { cost, figures } from './agent-run.js';
 
-export function sessionBlocks(cells: Cell[], mostRows: number): Block[] {
-  const sessions = sessionsOf(cells);
+export function sessionBlocks({ sessions }: Analysis, mostRows: number): Block[] {
   if (!sessions || sessions.count < 2) return [];
   const { usd, tools, servers } = sessions;
   const totalTable = (what: string, totals: Total[]): Block[] => {
@@ -29,8 +28,7 @@ export function sessionBlocks(cells: Cell[], mostRows: number): Block[] {
   ];
 }
 
-export function sessionLead(cells: Cell[]): Block[] {
-  const sessions = sessionsOf(cells);
+export function sessionLead({ sessions }: Analysis): Block[] {
   if (!sessions) return [];
   const {
     count,

@@ -1,25 +1,20 @@
 /** The small table of tools, its chart, and the table of tools against hosts. */
-import type { Choice } from '../../analysis/choice.js';
-import { type DriverTotals, missesIn } from '../../analysis/compare.js';
-import { type Entrant, type Field, fieldOf, timeOf } from '../../analysis/field.js';
-import { CLEAR_LEAD, type ExpectedSpend, expectedSpendOf } from '../../analysis/lead.js';
-import type { Volume } from '../../analysis/volume.js';
+import type { Choice } from '../../analysis/choose/choose.js';
+import type { Entrant, Field } from '../../analysis/choose/field.js';
+import type { Totals } from '../../analysis/choose/totals.js';
+import type { Volume } from '../../analysis/choose/volume.js';
 import { groupBy } from '../../base/lists.js';
-import { counted, duration, isPriced, listed, percent, whole } from '../../base/numbers.js';
+import { counted, duration, listed, percent, whole } from '../../base/numbers.js';
 import type { Bar, Block, Inline, Span } from '../document.js';
 import { barChart } from '../render/bar-chart.js';
-import { placeName, shortAnswer } from './answer.js';
-import { pairingName } from './bills.js';
+import { shortAnswer } from './answer.js';
+import { placeName } from './host-group.js';
+import { isOfHost } from './left-out.js';
 import { amountOf, amountWithRange, periodOf } from './money.js';
 
-function spendOf({ cells }: DriverTotals, { weightOf }: Volume): ExpectedSpend | undefined {
-  const spend = expectedSpendOf(cells, 0, weightOf);
-  return spend && isPriced(spend.usd) ? spend : undefined;
-}
-
 /** The tools by what they passed, whatever the host. It gives a table its rows. */
-function rowsOf([first]: Choice[], { weightOf }: Volume): Field {
-  return fieldOf(first?.cells ?? [], weightOf);
+function rowsOf(choices: Choice[]): Field {
+  return (choices[0] as Choice).replayed;
 }
 
 /** A figure that covers other tasks than its table does says so. */
@@ -33,19 +28,19 @@ function scopeOf({ own, yardstick }: Entrant, { leaders }: Field): string {
   return isUsual ? '' : ` for ${counted(own.cells.length, 'task')}`;
 }
 
-function costOf(label: string, { field, unworkable }: Choice, rows: Field, volume: Volume, hasRange: boolean): Span[] {
+function costOf(label: string, { field, leftOut }: Choice, rows: Field, volume: Volume, hasRange: boolean): Span[] {
   const entrant = field.entrants.find((each) => each.label === label) as Entrant;
-  const [spend, other] = [spendOf(entrant.own, volume), entrant.yardstick && spendOf(entrant.yardstick, volume)];
-  if (entrant.own.cells.length === 0)
-    return [unworkable.some(({ driver }) => driver.label === label) ? 'cannot run' : ''];
+  const { cells, spend } = entrant.own;
+  const other = entrant.yardstick?.spend;
+  if (cells.length === 0) return [leftOut.some((each) => each.tool === label && isOfHost(each)) ? 'cannot run' : ''];
   if (!spend) return ['no listed price'];
   if (other) return [amountOf(spend.usd, volume), ' against ', amountOf(other.usd, volume)];
   return [...(hasRange ? amountWithRange(spend, volume) : [amountOf(spend.usd, volume)]), scopeOf(entrant, rows)];
 }
 
-function passedText({ cells }: Entrant, { scenarios }: Field): string {
-  const passed = cells.filter(({ ranked }) => ranked).length;
-  const untried = scenarios - passed - missesIn(cells).length;
+function passedText({ done, missed }: Entrant, { scenarios }: Field): string {
+  const passed = done.length;
+  const untried = scenarios - passed - missed.length;
   if (untried === scenarios) return 'not measured';
   return `${whole(passed)} of ${whole(scenarios)}${untried > 0 ? ` (${whole(untried)} not measured)` : ''}`;
 }
@@ -57,9 +52,9 @@ function againstNote(fields: Field[]): string[] {
 }
 
 function unprovenNote(choices: Choice[]): string[] {
-  const proven = choices.filter(({ pairing }) => pairing.host.forecast.error);
+  const proven = choices.filter(({ terms }) => terms.host.forecast.error);
   if (proven.length === choices.length) return [];
-  const names = listed(proven.map(({ pairing }) => pairingName(pairing)));
+  const names = listed(proven.map(({ terms }) => terms.name));
   return [
     names
       ? `Forecasts have been compared with real bills only for ${names}.`
@@ -68,11 +63,10 @@ function unprovenNote(choices: Choice[]): string[] {
 }
 
 export function standingsTable(choices: Choice[], volume: Volume): Block[] {
-  const field = rowsOf(choices, volume);
-  const isTimed = field.entrants.some(({ own }) => timeOf(own) !== undefined);
-  const time = (totals: DriverTotals): string =>
-    timeOf(totals) === undefined ? 'not timed' : duration(timeOf(totals) ?? 0);
-  const beside = (entrant: Entrant, textOf: (totals: DriverTotals) => string): string =>
+  const field = rowsOf(choices);
+  const isTimed = field.entrants.some(({ own }) => own.time);
+  const time = (totals: Totals): string => (totals.time ? duration(totals.time.total.median) : 'not timed');
+  const beside = (entrant: Entrant, textOf: (totals: Totals) => string): string =>
     entrant.own.cells.length > 0
       ? [entrant.own, entrant.yardstick ?? []].flat().map(textOf).join(' against ') + scopeOf(entrant, field)
       : '';
@@ -86,8 +80,8 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
   const costs = choices.map(
     (choice) => `${volume.runsADay ? 'Monthly cost' : 'Cost'} in ${placeName(choice, choices)}`,
   );
-  const runs = new Set(field.entrants.flatMap(({ own }) => own.cells.map(({ run }) => run)));
-  const models = listed([...new Set(choices.map(({ pairing: { host, model } }) => `${model.id} in ${host.id}`))]);
+  const runs = new Set(field.entrants.flatMap(({ own }) => own.runs));
+  const models = listed([...new Set(choices.map(({ terms: { host, model } }) => `${model.id} in ${host.id}`))]);
   const note = [
     `Cost is a forecast of an agent's whole bill ${periodOf(volume, field)}, with ${models}. Four in five real costs should fall in the range in brackets.`,
     ...unprovenNote(choices),
@@ -100,14 +94,13 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
 }
 
 export function costChart(choices: Choice[], volume: Volume): Block[] {
-  const rows = rowsOf(choices, volume);
-  const barsOf = (tools: DriverTotals[]): Bar[] =>
-    tools.flatMap((tool) => {
-      const spend = spendOf(tool, volume);
-      return spend
-        ? { name: tool.label, values: [spend.usd], range: [spend.low, spend.high], note: amountOf(spend.usd, volume) }
-        : [];
-    });
+  const rows = rowsOf(choices);
+  const barsOf = (tools: Totals[]): Bar[] =>
+    tools.flatMap(({ label, spend }) =>
+      spend
+        ? { name: label, values: [spend.usd], range: [spend.low, spend.high], note: amountOf(spend.usd, volume) }
+        : [],
+    );
   const groups = choices.flatMap((choice) => {
     const { leaders, entrants } = choice.field;
     const place = choices.length > 1 ? placeName(choice, choices) : '';
@@ -133,22 +126,23 @@ export function costChart(choices: Choice[], volume: Volume): Block[] {
 /** One row for each host and model. */
 export function hostTable(choices: Choice[], volume: Volume): Block[] {
   if (choices.length < 2) return [];
-  const field = rowsOf(choices, volume);
+  const field = rowsOf(choices);
   const labels = field.entrants.filter(({ own }) => own.cells.length > 0).map(({ label }) => label);
-  const rows = [...groupBy(choices, ({ pairing }) => pairing.host.id).values()]
+  const rows = [...groupBy(choices, ({ terms }) => terms.host.id).values()]
     .flat()
     .map((choice): Inline[] => [
       placeName(choice, []),
-      choice.pairing.model.id,
-      choice.winner ? { strong: choice.winner } : shortAnswer(choice),
+      choice.terms.model.id,
+      choice.tool ? { strong: choice.tool } : shortAnswer(choice),
       ...labels.map((label) => costOf(label, choice, field, volume, false)),
     ]);
   const isNarrowed = ({ field: { entrants } }: Choice): boolean =>
     entrants.some((each) => each.own.cells.length > 0 && scopeOf(each, field));
-  const isCacheUnknown = choices.some(({ pairing }) => !pairing.host.forecast.setup.isKnown);
+  const { margin } = choices[0] as Choice;
+  const isCacheUnknown = choices.some(({ terms }) => !terms.setup.isKnown);
   const note = [
     `A host is the program that runs the agent. Each cost is a forecast ${periodOf(volume, field)}.`,
-    `A tool is named for its cost only if the next one costs over ${percent(CLEAR_LEAD - 1)} more, which is a saving of ${percent(1 - 1 / CLEAR_LEAD)}.`,
+    `A tool is named for its cost only if the next one costs over ${percent(margin - 1)} more, which is a saving of ${percent(1 - 1 / margin)}.`,
     ...(isCacheUnknown ? ['That must also be true when a session starts with an empty cache.'] : []),
     ...(choices.some(isNarrowed)
       ? ['A cost "for N tasks" leaves out those that would not work in that host, as when it drops a picture.']

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
-import { errorOf, type Played } from '../../../src/analysis/calibration/comparison.js';
+import type { Played } from '../../../src/analysis/price/calibration/comparison.js';
 import type { Profile } from '../../../src/spec/catalog/profile.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { isAlive } from '../../../src/system/processes.js';
@@ -72,7 +72,7 @@ it("finds a host's rules, stores none of its text, and then bills a recording as
 
   const { played } = JSON.parse(first.stdout) as { played: Played[] };
   expect(played.length).toBeGreaterThan(1);
-  for (const each of played) expect(Math.abs(errorOf(each)), each.driver).toBeLessThan(0.01);
+  for (const each of played) expect(Math.abs(each.error), each.driver).toBeLessThan(0.01);
 
   write('toolmeter.yaml', { profiles: [PROFILE] });
   write('s.yaml', { steps: [call('say', { text: path('touched') })] });

@@ -40,7 +40,10 @@ describe('a server that has only text', () => {
 
   it.each([
     ['structuredContent', { reply: text('structuredContent: { notes: words(10000) }') }],
-    ['output schemas', { tools: "tool('read', { outputSchema: { type: 'object' } })", reply: text('structuredContent: {}') }],
+    [
+      'output schemas',
+      { tools: "tool('read', { outputSchema: { type: 'object' } })", reply: text('structuredContent: {}') },
+    ],
     ['the definition of more', { tools: "tool('read'), tool('more')" }],
     ['resource links', { reply: beside("{ type: 'resource_link', name: 'a', uri: 'note://a' }") }],
     ['binary content', { reply: beside("{ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }") }],
@@ -53,7 +56,8 @@ describe('a server that has only text', () => {
   });
 
   it('does not hold random values to exact counts', async () => {
-    const ids = "(visits() === 1 ? '00000000-0000-0000-0000-000000000000 ' : 'a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6 ').repeat(50)";
+    const ids =
+      "(visits() === 1 ? '00000000-0000-0000-0000-000000000000 ' : 'a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6 ').repeat(50)";
     const { code, said } = await plain(server({ reply: ids })).gate('--rounds', '2');
     expect(code).toBe(3);
     expect(said).toContain('random values');

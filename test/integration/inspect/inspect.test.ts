@@ -8,7 +8,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
-import type { Inspection, Measured } from '../../../src/analysis/inspection.js';
+import type { Inspection, Measured } from '../../../src/analysis/explain/inspection.js';
 import { countTokens } from '../../../src/analysis/count/text.js';
 import type { Unmeasured } from '../../../src/spec/client-config/server.js';
 import { isAlive } from '../../../src/system/processes.js';

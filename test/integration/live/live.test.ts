@@ -1,7 +1,7 @@
 /** The harness around a model, with a small program of our own as the tool. */
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { meanOf, rateOf } from '../../../src/analysis/agents/trials.js';
+import { meanOf, rateOf } from '../../../src/analysis/price/agents/trials.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 import { failure, KEY, type Move, played, type Script } from './endpoint.js';

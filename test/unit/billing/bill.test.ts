@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { type Bill, bill } from '../../../src/analysis/billing/bill.js';
-import { countRequest } from '../../../src/analysis/billing/request.js';
-import { billerFor } from '../../../src/analysis/billing/upfront.js';
 import { countTokens } from '../../../src/analysis/count/text.js';
+import type { Bill } from '../../../src/analysis/price/bill.js';
+import { price } from '../../../src/analysis/price/price.js';
+import { countRequest } from '../../../src/analysis/price/request.js';
+import { termsOf } from '../../../src/analysis/price/terms.js';
+import { billerFor } from '../../../src/analysis/price/upfront.js';
 import type { Call, Conversation } from '../../../src/recording/call.js';
 import type { CatalogOverrides } from '../../../src/spec/catalog/catalog.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 
-vi.mock('../../../src/analysis/tokens/count.js', { spy: true });
+vi.mock('../../../src/analysis/count/text.js', { spy: true });
 
 const AT = new Date('2026-12-01');
 const CLAUDE = 'claude-sonnet-4-6';
@@ -39,7 +41,7 @@ const shipped = loadCatalog();
 
 function attempt(conversation: Conversation, model: string, host: string, overrides?: CatalogOverrides) {
   const catalog = overrides ? loadCatalog(overrides) : shipped;
-  return bill(conversation, catalog.pairing(host, catalog.model(model)), AT);
+  return price({ conversation }, termsOf(catalog.pairing(host, catalog.model(model)), AT));
 }
 
 function billed(...args: Parameters<typeof attempt>): Bill {
@@ -207,7 +209,7 @@ describe('hosts', () => {
   });
 
   test('claude-desktop cannot run a CLI, and warns of a file to read', () => {
-    expect(attempt(cli([shell('a')]), CLAUDE, 'claude-desktop')).toEqual({
+    expect(attempt(cli([shell('a')]), CLAUDE, 'claude-desktop')).toMatchObject({
       model: CLAUDE,
       host: 'claude-desktop',
       unavailable: expect.stringContaining('no shell'),
@@ -238,13 +240,13 @@ describe('measured hosts', () => {
   const growth = ({ context }: Bill) => context.at(-1)! - context.at(-2)!;
 
   test('code mode has a bill for each look-up, and the shortest is the bill', () => {
-    const { usd, usdByLookUp, turns } = billed(mcp([call('a')], tools(20, 200)), CODE, 'codex');
-    const [needed, namesFirst, all] = usdByLookUp!;
+    const { usd, pathUsd, turns } = billed(mcp([call('a')], tools(20, 200)), CODE, 'codex');
+    const { needed, namesFirst, all } = pathUsd;
     expect([turns, needed]).toEqual([3, usd]);
     expect(namesFirst).toBeGreaterThan(needed!);
     expect(all).toBeGreaterThan(namesFirst!);
-    expect(billed(cli([shell('a')]), CODE, 'codex').usdByLookUp).toBeUndefined();
-    expect(billed(mcp([call('a')], tools(20)), 'gpt-5.5', 'codex').usdByLookUp).toBeUndefined();
+    expect(billed(cli([shell('a')]), CODE, 'codex').usdRange).toBeUndefined();
+    expect(billed(mcp([call('a')], tools(20)), 'gpt-5.5', 'codex').usdRange).toBeUndefined();
   });
 
   test("code mode repeats a server's instructions in every tool's entry", () => {
@@ -261,7 +263,7 @@ describe('measured hosts', () => {
   });
 
   test('one tool of a large server is deferred with the rest', () => {
-    const biller = billerFor(shipped.pairing('copilot'), AT);
+    const biller = billerFor(termsOf(shipped.pairing('copilot'), AT));
     const tokens = (toolCount: number) =>
       biller([{ ...mcp([], [tool('look', words(3000))]), toolCount }]).deferred!.tokens;
     expect([tokens(1) > 3000, tokens(40) > 3000]).toEqual([true, false]);

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { pricer } from '../../../src/analysis/billing/prices.js';
+import { pricer } from '../../../src/analysis/price/rates.js';
 import { UserError } from '../../../src/base/errors.js';
 import { type CatalogOverrides, catalogOverridesShape } from '../../../src/spec/catalog/catalog.js';
 import { fittedFile, hostsFile, modelsFile } from '../../../src/spec/catalog/build.js';

@@ -1,7 +1,7 @@
 /** The parts of a request that agent hosts use, and Gemini's API. */
 import { describe, expect, test } from 'vitest';
-import { countRequest, readRequest } from '../../../src/analysis/billing/request.js';
-import { textTokens } from '../../../src/analysis/billing/text.js';
+import { countRequest, readRequest } from '../../../src/analysis/price/request.js';
+import { textTokens } from '../../../src/analysis/price/text.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 import { APIS } from '../../../src/wire/api.js';
 import { ToolNames } from '../../../src/wire/tool-names.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { imageTokens } from '../../../src/analysis/billing/images.js';
+import { imageTokens } from '../../../src/analysis/price/images.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 
 const catalog = loadCatalog();

@@ -1,7 +1,7 @@
 /** A recording may come from anyone, and a host really runs what it is told to. */
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { asSent, playable } from '../../../src/analysis/calibration/comparison.js';
+import { asSent, playable } from '../../../src/analysis/price/calibration/comparison.js';
 import { writeSkill } from '../../../src/capture/hosts/files.js';
 import { installHost } from '../../../src/capture/hosts/install.js';
 import { launchOf } from '../../../src/spec/catalog/launch.js';

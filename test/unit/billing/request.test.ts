@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { countRequest, readRequest } from '../../../src/analysis/billing/request.js';
-import { textTokens } from '../../../src/analysis/billing/text.js';
-import { shownSchema, typescriptTool } from '../../../src/analysis/billing/typescript-tools.js';
+import { countRequest, readRequest } from '../../../src/analysis/price/request.js';
+import { textTokens } from '../../../src/analysis/price/text.js';
+import { shownSchema, typescriptTool } from '../../../src/analysis/price/typescript-tools.js';
 import { countTokens } from '../../../src/analysis/count/text.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
 import type { Api } from '../../../src/wire/api.js';

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { chooseSetUp } from '../../../src/analysis/choose/crowd.js';
 import type { Contention, MeasuredSetup, SetupResult } from '../../../src/analysis/count/contention.js';
 import { contentionFiles } from '../../../src/report/contention.js';
 import { plainText } from '../../../src/report/document.js';
@@ -15,13 +16,13 @@ function result(label: string, changes: Partial<MeasuredSetup> = {}): MeasuredSe
 }
 
 function findings(...results: SetupResult[]) {
-  return contentionFindings({ ...SAMPLE, results })
+  return contentionFindings(chooseSetUp({ ...SAMPLE, results }))
     .map(plainText)
     .join('\n');
 }
 
 test('a stored run of the first format gives a report, with every set-up in it', () => {
-  const files = contentionFiles(SAMPLE);
+  const files = contentionFiles(chooseSetUp(SAMPLE));
   expect(JSON.parse(files['contention.json']!)).toEqual(SAMPLE);
   expect(files['contention.json']).toMatch(/^\{\s*"generator": "toolmeter"/);
   for (const { label } of SAMPLE.results) expect(files['report.md']).toContain(`| ${label} |`);
@@ -56,7 +57,7 @@ test('no set-up is called safe when none is, or when one agent ran alone', () =>
 
 test('several numbers of agents give a chart, in which names stay text', () => {
   const results = [1, 2].map((agents) => result('<b>', { agents, memoryMiB: undefined }));
-  const files = contentionFiles({ ...SAMPLE, results });
+  const files = contentionFiles(chooseSetUp({ ...SAMPLE, results }));
   expect(files['report.md']).toContain('(contention.svg)');
   expect(files['contention.svg']).toContain('&lt;b&gt;');
   expect(files['contention.svg']).not.toContain('Memory');

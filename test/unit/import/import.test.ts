@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { agentRound } from '../../../src/analysis/agents/round.js';
+import { agentRound } from '../../../src/analysis/price/agents/round.js';
 import { REFERENCE_METER } from '../../../src/analysis/count/trial.js';
 import { commandsIn, shellWord } from '../../../src/base/shell-words.js';
 import { KEEP_LIMITS } from '../../../src/capture/transcripts/kept-calls.js';

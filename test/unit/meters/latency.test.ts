@@ -4,7 +4,7 @@ import { pairedDifference, timingOf } from '../../../src/analysis/count/latency.
 
 it('gives a range under 6 rounds, and an interval from 6', () => {
   expect(timingOf([30, 10, 20])).toEqual({ median: 20, min: 10, max: 30 });
-  expect(pairedDifference([1, 1, 1, 1, 1], [9, 9, 9, 9, 9]).verdict).toBeUndefined();
+  expect(pairedDifference([1, 1, 1, 1, 1], [9, 9, 9, 9, 9]).interval).toBeUndefined();
   expect(timingOf([1, 2, 3, 4, 5, 6]).interval).toEqual([1, 6]);
   expect(timingOf([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]).interval).toEqual([2, 9]);
 });
@@ -19,7 +19,8 @@ it.each([6, 10, 20])(
           noise
             .slice((run * 2 + offset) * rounds, (run * 2 + offset + 1) * rounds)
             .map((ms, round) => ms + extra + round * 1000);
-        return pairedDifference(side(0, handicap), side(1, 0)).verdict;
+        const [low, high] = pairedDifference(side(0, handicap), side(1, 0)).interval!;
+        return high < 0 ? 'faster' : low > 0 ? 'slower' : 'no clear difference';
       });
     expect(verdicts(0).filter((verdict) => verdict !== 'no clear difference').length / 1500).toBeLessThan(0.05);
     expect(new Set(verdicts(301))).toEqual(new Set(['slower']));

@@ -1,0 +1,97 @@
+/**
+ * analysis: turns a recording into one finished result, which every output only reads. It assumes only what the
+ * recording and the catalog say, and does not look at the machine, so the same recording gives the same result anywhere.
+ */
+import { objectIn } from '../base/json.js';
+import type { Header } from '../recording/format.js';
+import type { Merged } from '../recording/merge.js';
+import { Catalog } from '../spec/catalog/catalog.js';
+import type { Cell } from './cell.js';
+import { type Comparison, comparisonOf } from './choose/comparison.js';
+import { chooseSetUp, type CrowdChoice } from './choose/crowd.js';
+import { type PriceList, priceListOf } from './choose/price-list.js';
+import { type Tuned, tuningOf } from './choose/tuning.js';
+import { contentionOf } from './count/contention.js';
+import { explainCells, type Explanation } from './explain/explanation.js';
+import { measure, type MeasuredRun } from './measure.js';
+import type { AgentRound } from './price/agents/round.js';
+import { type Sessions, sessionsOf } from './price/agents/sessions.js';
+import { type LiveCell, trialsOf } from './price/agents/trials.js';
+import { type Summary, summaryOf } from './summary.js';
+
+export type AgentCell = Cell & { agent: AgentRound };
+
+/** A real agent's cells are in none of these: they are not ranked against a replay's. */
+export type Groups = Record<'main' | 'capabilities' | 'sweep', Cell[]>;
+
+export interface Analysis extends MeasuredRun {
+  /** What the run is about, and so what its report opens with. */
+  subject: 'tools' | 'tuning' | 'agents' | 'reference';
+  groups: Groups;
+  comparison: Comparison;
+  /** The largest savings of each compared tool. */
+  savings: Explanation;
+  /** For the main tasks, on each of the run's own hosts. */
+  priceLists: PriceList[];
+  tuning: Tuned[];
+  agents: AgentCell[];
+  live: LiveCell[];
+  sessions?: Sessions;
+  /** For a run of `contend`. */
+  crowd?: CrowdChoice;
+  summary: Summary;
+}
+
+function grouped(cells: Cell[]): Groups {
+  const capabilities = cells.filter(({ scenario }) => scenario.tags.includes('capability'));
+  const sized = cells.filter((cell) => cell.scenario.size !== undefined && !capabilities.includes(cell));
+  const sweep = new Set(sized.map(({ scenario }) => scenario.size)).size > 1 ? sized : [];
+  return { main: cells.filter((cell) => !capabilities.includes(cell) && !sweep.includes(cell)), capabilities, sweep };
+}
+
+/** The main tasks, if there are any. A task that the user says is run belongs with them, whatever its tags. */
+function eligibleOf(replays: Cell[], { pricing }: Header): Cell[] {
+  const tools = replays.filter(({ driver }) => !driver.reference && !driver.tuning);
+  const { main } = grouped(tools);
+  const isRun = ({ scenario }: Cell): boolean => Object.hasOwn(objectIn(pricing.runsPerDay), scenario.name);
+  return main.length > 0 ? tools.filter((cell) => isRun(cell) || main.includes(cell)) : tools;
+}
+
+/** Counting can take seconds, so `betweenCells` gives the caller a turn. */
+export async function analyse(
+  recording: Merged,
+  catalog: Catalog,
+  betweenCells?: () => Promise<void>,
+): Promise<Analysis> {
+  const run = await measure(recording, catalog, betweenCells);
+  const { header, cells, terms } = run;
+  const replays = cells.filter(({ agent }) => !agent);
+  const agents = cells.filter((cell): cell is AgentCell => cell.agent !== undefined);
+  const live = agents.flatMap((cell) => {
+    const trials = trialsOf(cell, run);
+    return trials ? [{ cell, trials }] : [];
+  });
+  const tuning = tuningOf(run);
+  const eligible = eligibleOf(replays, header);
+  // A live run's own table has what matters of its replays.
+  const isOfTools = eligible.length > 0 && live.length === 0;
+  const subject = tuning.length > 0 ? 'tuning' : isOfTools ? 'tools' : agents.length > 0 ? 'agents' : 'reference';
+  const comparison = comparisonOf(eligible, run, subject === 'tools' ? 'all' : 'own');
+  const groups = grouped(replays);
+  const sessions = sessionsOf(agents);
+  const choices = subject === 'tools' && !comparison.isOneTool ? comparison.choices : [];
+  return {
+    ...run,
+    subject,
+    groups,
+    comparison,
+    savings: explainCells(comparison.isOneTool ? comparison.cells : eligible, terms, 'brief'),
+    priceLists: terms.map((each) => priceListOf(groups.main, each)),
+    tuning,
+    agents,
+    live,
+    sessions,
+    crowd: header.kind === 'contend' ? chooseSetUp(contentionOf(recording)) : undefined,
+    summary: summaryOf(run, { choices, live, sessions }),
+  };
+}

@@ -1,0 +1,59 @@
+/** What a choice leaves out, and why. */
+import { groupBy } from '../../base/lists.js';
+import { byDriver } from '../../recording/groups.js';
+import type { Warning } from '../../recording/warning.js';
+import type { Cell } from '../cell.js';
+import { isAvailable } from '../price/bill.js';
+import { price } from '../price/price.js';
+import type { Terms } from '../price/terms.js';
+import { IMAGES_DROPPED, REPLY_SHORTENED } from '../price/warnings.js';
+import type { Totals } from './totals.js';
+
+export interface LeftOut {
+  tool: string;
+  why: 'cannot-do' | 'host-cannot-run' | 'fails-in-host' | 'not-measured' | 'different-pages' | 'costs-more';
+  scenarios: string[];
+  /** With `fails-in-host`: the bill's warning. */
+  warning?: Warning;
+}
+
+/** A forecast allows for a reply that the host cuts. A dropped picture is no loss when the task only saves it. */
+function hostProblem(cell: Cell, terms: Terms): Pick<LeftOut, 'why' | 'warning'> | undefined {
+  const bill = price(cell, terms);
+  if (!isAvailable(bill)) return { why: 'host-cannot-run' };
+  const harmless = [REPLY_SHORTENED, ...(cell.needsPictures ? [] : [IMAGES_DROPPED])];
+  const warning = bill.warnings.find(({ code }) => !harmless.includes(code));
+  return warning && { why: 'fails-in-host', warning };
+}
+
+/** The cells that passed, and that would not work on this host. */
+export function blockedIn(cells: Cell[], terms: Terms): Cell[] {
+  // Of one tool the cost is wanted all the same, beside the warning.
+  const isCompared = byDriver(cells).size > 1;
+  return cells.filter((cell) => {
+    const problem = cell.ranked && hostProblem(cell, terms);
+    return problem && (isCompared || !problem.warning);
+  });
+}
+
+function whyLeftOut(cell: Cell, terms: Terms): Pick<LeftOut, 'why' | 'warning'> | undefined {
+  if (cell.status === 'not-measured') return { why: 'not-measured' };
+  if (cell.status !== 'passed') return { why: 'cannot-do' };
+  return hostProblem(cell, terms) ?? (cell.pageDifference ? { why: 'different-pages' } : undefined);
+}
+
+/** One entry for each tool and cause. `beaten` are the leaders that clearly cost more. */
+export function leftOutOf(cells: Cell[], beaten: Totals[], terms: Terms): LeftOut[] {
+  const namesOf = (some: Cell[]): string[] => some.map(({ scenario }) => scenario.name);
+  const ofCells = [...byDriver(cells)].flatMap(([tool, own]) => {
+    const byCause = groupBy(own, (cell) => whyLeftOut(cell, terms)?.why ?? '');
+    return [...byCause.values()].flatMap((some) => {
+      const cause = whyLeftOut(some[0] as Cell, terms);
+      return cause ? [{ tool, ...cause, scenarios: namesOf(some) }] : [];
+    });
+  });
+  const ofCost = beaten.map(
+    (each): LeftOut => ({ tool: each.label, why: 'costs-more', scenarios: namesOf(each.cells) }),
+  );
+  return [...ofCells, ...ofCost];
+}

@@ -1,0 +1,87 @@
+/** One real agent's run, measured. */
+
+import { sum } from '../../../base/lists.js';
+import { rounded, whole } from '../../../base/numbers.js';
+import type { CallCost } from '../../../recording/meter.js';
+import { warnIf, type Warning } from '../../../recording/warning.js';
+import type { Pairing } from '../../../spec/catalog/catalog.js';
+import { contextOf, totalUsage } from '../../../wire/usage.js';
+import type { Bill } from '../bill.js';
+import { type AgentPrices, agentPrices, turnUsd } from './rates.js';
+import { type Spending, spendingOf } from './spending.js';
+import type { SizedRun, SizedTurn } from './turn-sizes.js';
+
+/** The codes of the warnings that say that a real run's dollars are too low. */
+export const UNDERSTATING = ['no-result-line', 'subagent-output', 'output-undercounted', 'unpriced-usage'];
+
+export interface AgentRound {
+  run: SizedRun;
+  /** The provider's own figures, subagents included. */
+  bill: Bill;
+  calls: number;
+  spending: Spending;
+  subagents: { count: number; turns: number; usd: number };
+  unpriced: string[];
+}
+
+function usdOf(turns: SizedTurn[], prices: AgentPrices): number {
+  return rounded(sum(turns.map((turn) => turnUsd(turn.usage, prices.ratesOf(turn)))));
+}
+
+export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[], at: Date): AgentRound {
+  const prices = agentPrices(run, pairings, at);
+  const spending = spendingOf(run, costs, prices);
+  const billed = run.turns.filter(({ usage }) => contextOf(usage) > 0);
+  const delegated = billed.filter(({ subagent }) => subagent);
+  const context = spending.turns.map((turn) => turn.context);
+  const model = run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown';
+  const bill: Bill = {
+    model,
+    host: run.host,
+    name: `${model} in ${run.host}`,
+    turns: billed.length,
+    peakContext: context.reduce((peak, size) => Math.max(peak, size), 0),
+    ...totalUsage([...billed, ...(run.unlisted ?? [])].map(({ usage }) => usage)),
+    usd: rounded(usdOf(billed, prices) + spending.others.unlisted.usd),
+    context,
+    warnings: run.notes.filter(({ code }) => UNDERSTATING.includes(code)),
+  };
+  return {
+    run,
+    bill,
+    calls: sum(run.turns.map(({ calls }) => calls.length)),
+    spending,
+    subagents: {
+      count: new Set(delegated.map(({ subagent }) => subagent)).size,
+      turns: delegated.length,
+      usd: usdOf(delegated, prices),
+    },
+    unpriced: prices.unpriced,
+  };
+}
+
+export function agentWarnings({ run, subagents, unpriced }: AgentRound): Warning[] {
+  const withoutUsage = run.turns.filter(({ usage }) => contextOf(usage) === 0).length;
+  return [
+    ...unpriced.map((id) => ({
+      code: 'no-price',
+      message: `There is no listed price for "${id}", so the run has tokens and no cost. Give the model a price in toolmeter.yaml, and import again.`,
+    })),
+    ...warnIf(
+      subagents.count,
+      'subagents',
+      `Subagents took ${whole(subagents.turns)} of the turns. They are in every total, and not in the context turn by turn.`,
+    ),
+    ...warnIf(
+      withoutUsage,
+      'no-usage',
+      `The transcript has no usage for ${whole(withoutUsage)} of its turns, which are ${run.unlisted ? "billed only as far as the host's totals cover them" : 'not in the bill'}.`,
+    ),
+    ...warnIf(
+      run.folded,
+      'calls-summed',
+      `The text of the first ${whole(run.folded?.from ?? 0)} calls is kept. Later ones are counted in full, and kept as one sum for each tool.`,
+    ),
+    ...run.notes,
+  ];
+}

@@ -1,0 +1,70 @@
+/** Many imported sessions together: which of the user's tools cost the most. Every field here is public, and stays. */
+
+import { groupBy, sum } from '../../../base/lists.js';
+import { isPriced, NO_PRICE, rounded } from '../../../base/numbers.js';
+import type { Cell } from '../../cell.js';
+import { ownerKey } from './first-request.js';
+import type { AgentRound } from './round.js';
+import type { Share } from './spending.js';
+
+export interface Total extends Share {
+  name: string;
+  sessions: number;
+  calls: number;
+}
+
+export interface Sessions {
+  count: number;
+  usd: number;
+  /** The sessions that have no listed price. Their calls and tokens are counted, and their dollars are not. */
+  unpriced: number;
+  tools: Total[];
+  /** By MCP server, program or skill. A server also has its part of the first request, where the log holds that. */
+  servers: Total[];
+}
+
+type Entry = Share & { name: string; calls: number; session: AgentRound };
+
+/** The sum of the amounts that have a price. */
+function pricedUsd(amounts: number[]): number {
+  const priced = amounts.filter(isPriced);
+  return priced.length > 0 ? rounded(sum(priced)) : NO_PRICE;
+}
+
+function totalsOf(entries: Entry[], keyOf: (name: string) => string): Total[] {
+  const totals = [...groupBy(entries, ({ name }) => keyOf(name)).values()].map((group) => ({
+    name: group[0]?.name ?? '',
+    sessions: new Set(group.map(({ session }) => session)).size,
+    calls: sum(group.map(({ calls }) => calls)),
+    tokens: sum(group.map(({ tokens }) => tokens)),
+    usd: pricedUsd(group.map(({ usd }) => usd)),
+  }));
+  return totals.sort((a, b) => (b.usd || 0) - (a.usd || 0) || b.tokens - a.tokens);
+}
+
+function ownedIn(session: AgentRound): Entry[] {
+  const { tools, firstRequest = [] } = session.spending;
+  const owners = new Map(session.run.owners?.map(({ tool, owner }) => [tool, owner]));
+  const shares = [
+    ...tools.map((share) => ({ ...share, name: owners.get(share.tool) })),
+    ...firstRequest.filter(({ kind }) => kind === 'server').map((share) => ({ ...share, calls: 0 })),
+  ];
+  return shares.flatMap(({ name, ...share }) => (name ? { ...share, name, session } : []));
+}
+
+/** Undefined with no imported run. */
+export function sessionsOf(cells: Cell[]): Sessions | undefined {
+  const sessions = cells.flatMap(({ agent }) => (agent && !agent.run.live ? agent : []));
+  if (sessions.length === 0) return undefined;
+  const amounts = sessions.map(({ bill }) => bill.usd);
+  const tools = sessions.flatMap((session) =>
+    session.spending.tools.map((share) => ({ ...share, name: share.tool, session })),
+  );
+  return {
+    count: sessions.length,
+    usd: pricedUsd(amounts),
+    unpriced: amounts.filter((usd) => !isPriced(usd)).length,
+    tools: totalsOf(tools, String),
+    servers: totalsOf(sessions.flatMap(ownedIn), ownerKey),
+  };
+}

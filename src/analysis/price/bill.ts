@@ -1,0 +1,50 @@
+/** What one conversation costs on one host and model. */
+import type { Warning } from '../../recording/warning.js';
+import type { LookUp } from '../../spec/catalog/host.js';
+import type { Usage } from '../../wire/usage.js';
+import type { Forecast } from './forecast.js';
+
+/** How a model in code mode may find a server's tools, from the shortest way to the longest. */
+export const LOOK_UPS = ['needed', 'namesFirst', 'all'] as const satisfies LookUp[];
+
+/** The amounts differ only in code mode. */
+export type UsdByLookUp = Record<LookUp, number>;
+
+interface Named {
+  model: string;
+  host: string;
+  name: string;
+}
+
+export interface Bill extends Named, Omit<Usage, 'cacheWrite1h'> {
+  unavailable?: undefined;
+  turns: number;
+  peakContext: number;
+  /** The size of the input, turn by turn. */
+  context: number[];
+  /** The shortest path, from a cold cache and the host's own prompt. For a real agent, what the provider charged. */
+  usd: number;
+  /** The least and the most that `usd` may be, when that depends on how the model looks tools up. */
+  usdRange?: [number, number];
+  /** The host's figures are not measured for this model. */
+  guess?: true;
+  warnings: Warning[];
+}
+
+/** A bill that toolmeter works out, where a real agent's is the provider's own. */
+export interface Estimate extends Bill {
+  pathUsd: UsdByLookUp;
+  /** What one more call with no arguments and a one-word reply would add at the end. */
+  extraTurnUsd: number;
+  forecast: Forecast;
+  /** The forecast under each thing that we do not know. With the user's own set-up, there is no cold start to try. */
+  cases: { usual: UsdByLookUp; cold?: UsdByLookUp };
+}
+
+export interface Unavailable extends Named {
+  unavailable: string;
+}
+
+export function isAvailable<T extends Bill>(bill: T | Unavailable): bill is T {
+  return bill.unavailable === undefined;
+}

@@ -1,0 +1,84 @@
+/** What a server's definitions add to every request. */
+
+import { UserError } from '../../base/errors.js';
+import { sum } from '../../base/lists.js';
+import { rounded } from '../../base/numbers.js';
+import type { ServerDefinitions } from '../../recording/call.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { loopSystemPrompt } from '../../wire/prompt-loop.js';
+import { usageOf } from './cache.js';
+import { defersTools, openingOf } from './opening.js';
+import { toolListTokens } from './prompt.js';
+import { pricer } from './rates.js';
+import type { Terms } from './terms.js';
+import { expectedTokens } from './text.js';
+
+export interface Cost {
+  tokens: number;
+  /** The share of the model's context window, from 0 to 1. */
+  windowShare: number;
+  firstTurnUsd: number;
+  laterTurnUsd: number;
+}
+
+export interface UpfrontBill {
+  model: string;
+  host: string;
+  /** The host's figures are not measured for this model. */
+  guess?: true;
+  /** With every definition in the prompt. */
+  loaded: Cost;
+  /** Before any search has loaded one; null where the model or the host cannot defer. */
+  deferred: Cost | null;
+}
+
+/** A server, or a part of one. Whether a host defers a part depends on the `toolCount` of the whole. */
+export type ServerPart = ServerDefinitions & { toolCount?: number };
+
+/** A text stands for itself, as an instruction file does. */
+export type Standing = ServerPart | string;
+
+export type Biller = (parts: Standing[], without?: Standing[]) => UpfrontBill;
+
+function tokensOf(part: Standing, given: Pairing): number {
+  const { model, host } = given;
+  if (typeof part === 'string') return Math.round(expectedTokens(part, model));
+  const { server, upfront, toolCount = upfront.tools?.length } = part;
+  const toolSearch =
+    host.toolSearch && defersTools(given, toolCount) ? { ...host.toolSearch, fromTools: undefined } : null;
+  const pairing = { model, host: { ...host, toolSearch } };
+  const { tools, instructions, framing } = openingOf({ task: '', server, upfront, calls: [] }, pairing);
+  const text = (value: string): number => expectedTokens(value, model);
+  return Math.round(
+    host.calling !== 'prompt'
+      ? toolListTokens(tools, { model, api: model.api }) + text(instructions) + framing
+      : text(loopSystemPrompt(tools, instructions)) - text(loopSystemPrompt([], '')),
+  );
+}
+
+/** A function that bills servers, minus what those in `without` would cost. */
+export function billerFor(terms: Terms): Biller {
+  const { model, host, at } = terms;
+  if (host.toolName === null)
+    throw new UserError(`${host.id} has no MCP, so a server costs nothing there and cannot be used.`);
+  const price = pricer(model, at);
+  // Definitions are part of a longer prompt, so the cache's least size and its steps do not apply to them alone.
+  const inPrompt = { host, model: { ...model, cache: { ...model.cache, least: 0, step: 1 } } };
+  const usd = (context: number, shared: number): number =>
+    rounded(price(usageOf({ context, shared, output: 0 }, inPrompt)));
+  return (servers, without = []) => {
+    const cost = (through: Pairing): Cost => {
+      const total = (all: Standing[]): number => sum(all.map((definitions) => tokensOf(definitions, through)));
+      const tokens = Math.max(0, total(servers) - total(without));
+      const windowShare = rounded(tokens / model.window);
+      return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };
+    };
+    return {
+      model: model.id,
+      host: host.id,
+      guess: host.guess || undefined,
+      loaded: cost({ model, host: { ...host, toolSearch: null } }),
+      deferred: terms.defers ? cost(terms) : null,
+    };
+  };
+}

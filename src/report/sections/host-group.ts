@@ -1,0 +1,27 @@
+/** Words for the hosts that have the same answer. */
+import type { Choice } from '../../analysis/choose/choose.js';
+import type { Lead } from '../../analysis/choose/lead.js';
+import type { Volume } from '../../analysis/choose/volume.js';
+import { listed, percent } from '../../base/numbers.js';
+
+export interface HostGroup {
+  choices: [Choice, ...Choice[]];
+  volume: Volume;
+  name: (some: Choice[]) => string;
+}
+
+/** A host by its name, and with its model where the name alone would not do. */
+export function placeName({ terms: { host, model } }: Choice, all: Choice[]): string {
+  const isShared = all.filter(({ terms }) => terms.host.id === host.id).length > 1;
+  const remarks = [...(isShared ? [model.id] : []), ...(host.guess ? ['a guessed profile'] : [])];
+  return remarks.length > 0 ? `${host.id} (${remarks.join(', ')})` : host.id;
+}
+
+/** One figure for each host, which is named if the group has several. */
+export function byHost(some: Choice[], { choices, name }: HostGroup, textOf: (choice: Choice) => string): string {
+  return listed(some.map((each) => `${textOf(each)}${choices.length > 1 ? ` in ${name([each])}` : ''}`));
+}
+
+export function savedBy({ saving, close }: Lead): string {
+  return close.length > 1 ? `up to ${percent(saving)}` : percent(saving);
+}

@@ -1,0 +1,70 @@
+/** The sentences after an answer: what it leaves out, and why. */
+import type { Cell } from '../../analysis/cell.js';
+import type { Choice } from '../../analysis/choose/choose.js';
+import type { Lead } from '../../analysis/choose/lead.js';
+import type { LeftOut } from '../../analysis/choose/left-out.js';
+import { groupBy } from '../../base/lists.js';
+import { counted, listed, listedUpTo } from '../../base/numbers.js';
+import { byHost, type HostGroup, savedBy } from './host-group.js';
+
+const MOST_NAMED = 3;
+
+export function tasksOf(cells: Cell[]): string {
+  const names = cells.map(({ scenario }) => scenario.name);
+  return listedUpTo(MOST_NAMED, names);
+}
+
+export function isOfHost({ why }: LeftOut): boolean {
+  return why === 'host-cannot-run' || why === 'fails-in-host';
+}
+
+export function hostProblems({ leftOut }: Choice): string[] {
+  const problemOf = ({ scenarios, warning }: LeftOut): string =>
+    warning ? `in ${listedUpTo(MOST_NAMED, scenarios)}: ${warning.message}` : '';
+  return [...groupBy(leftOut.filter(isOfHost), problemOf)].map(([problem, own]) => {
+    const labels = listed(own.map(({ tool }) => tool));
+    return problem ? ` ${labels} would not work here ${problem}` : ` This host cannot run ${labels}.`;
+  });
+}
+
+function weakerRemarks({ field: { entrants, leaders }, leftOut }: Choice): string[] {
+  const isBlocked = (label: string): boolean => leftOut.some((each) => each.tool === label && isOfHost(each));
+  const weaker = entrants.filter(({ role, label }) => role === 'less' && !isBlocked(label));
+  if (leaders.length < 2 || !weaker[0]) return [];
+  return weaker.length > 1
+    ? [` ${listed(weaker.map(({ label }) => label))} can do less of the work, so they are ruled out.`]
+    : [` ${weaker[0].label} is ruled out: it cannot do ${tasksOf(weaker[0].missed)}.`];
+}
+
+/** The tasks that even the best tools did not pass. */
+function undoneRemarks({ reason, field: { entrants, leaders } }: Choice): string[] {
+  const undone = entrants[0]?.missed.filter(({ ranked }) => !ranked) ?? [];
+  if (reason === 'tasks' || !leaders[0] || undone.length === 0) return [];
+  const isMissedByAll = ({ scenario }: Cell): boolean =>
+    entrants.every(({ missed }) => missed.some((cell) => cell.scenario === scenario));
+  const best = leaders.length > 1 ? 'None of the best tools can' : `${leaders[0].label} cannot`;
+  return [` ${undone.every(isMissedByAll) ? 'No tool could' : best} do ${tasksOf(undone)}.`];
+}
+
+export function coverageRemarks(choice: Choice): string[] {
+  const unmeasured = choice.field.entrants.filter(({ role }) => role === 'unmeasured').map(({ label }) => label);
+  return [
+    ...weakerRemarks(choice),
+    ...(unmeasured.length > 0
+      ? [` ${listed(unmeasured)} ${unmeasured.length > 1 ? 'were' : 'was'} not measured on enough tasks to compare.`]
+      : []),
+    ...undoneRemarks(choice),
+  ];
+}
+
+export function cheaperRemarks(group: HostGroup): string[] {
+  const leadOf = (choice: Choice, label: string): Lead | undefined =>
+    choice.cheaper.find(({ first }) => first.label === label);
+  const labels = new Set(group.choices.flatMap(({ cheaper }) => cheaper.map(({ first }) => first.label)));
+  return [...labels].map((label) => {
+    const own = group.choices.filter((each) => leadOf(each, label));
+    const { second } = leadOf(own[0] as Choice, label) as Lead;
+    const sizes = byHost(own, group, (each) => savedBy(leadOf(each, label) as Lead));
+    return ` On the ${counted(second.cells.length, 'task')} that it shares with ${second.label}, ${label} is cheaper by ${sizes}.`;
+  });
+}

@@ -1,0 +1,116 @@
+/** How a choice is put into words. test/unit/choose has the choices themselves. */
+import { expect, it } from 'vitest';
+import { reportFiles } from '../../../src/report/files.js';
+import { toTerminal } from '../../../src/report/render/terminal.js';
+import { digestBlocks } from '../../../src/report/report.js';
+import { analysed, type Settings, type Tools } from '../../support/made-run.js';
+
+const each = (calls: number) => ({ a: calls, b: calls, c: calls });
+const dollars = (usd: number) => `$${Math.round(usd).toLocaleString('en-US')}`;
+const EVERY_HOST = { hosts: [] };
+const MOSTLY_C = { runsPerDay: { a: 1, b: 1, c: 1000 } };
+
+async function told(tools: Tools, settings?: Settings) {
+  const analysis = await analysed(tools, settings);
+  const usd = (label: string, task: string) =>
+    analysis.summary.results.find((each) => each.label === label && each.scenario === task)!.bills[0]!.forecast!.usd;
+  return { stdout: toTerminal(digestBlocks(analysis)), files: reportFiles(analysis, ''), usd };
+}
+
+it('gives one answer in the terminal, in markdown, in HTML and in JSON', async () => {
+  const { stdout, files } = await told({ slow: each(12), quick: each(1) }, EVERY_HOST);
+  const report = files['report.md']!;
+  for (const text of [stdout, report, files['report.html']])
+    expect(text).toMatch(/In claude-code and codex, use quick\..*fewer turns/);
+  const { choices } = JSON.parse(files['summary.json']!);
+  expect(choices.length).toBeGreaterThan(5);
+  for (const { host, model, tool } of choices) expect(report).toContain(`| ${host} | ${model} | **${tool}** |`);
+  expect(report.indexOf('cost.svg')).toBeLessThan(report.indexOf('<details>'));
+});
+
+const SENTENCES: [tools: Tools, settings: Settings, sentences: string[]][] = [
+  [{ able: each(9), cheap: { a: 1, b: 1 } }, {}, ['use able. It is the only tool that passed all 3 tasks.']],
+  [{ able: { a: 9 }, absent: { a: 'not-measured' } }, {}, ['no tool can be named. absent was not measured']],
+  [
+    { one: each(1), two: each(1), more: each(3) },
+    { hosts: ['opencode', 'claude-code'] },
+    ['more may cost clearly more, depending', 'your cache may rule out more'],
+  ],
+  [
+    { one: { a: 1, b: 1, c: 'failed' }, two: { a: 1, b: 1 }, weak: { a: 1 } },
+    {},
+    ['weak is ruled out: it cannot do b and c. No tool could do c.'],
+  ],
+  [
+    { one: { a: 1, b: 1 }, two: { c: 1 } },
+    MOSTLY_C,
+    ['use two.', 'two cannot do a and b.', ' for 2 tasks', 'a month of only 1 of the 3 tasks'],
+  ],
+  [
+    { full: each(9), partly: { a: 1, b: 1, c: 'not-measured' } },
+    MOSTLY_C,
+    ['partly was not measured', '2 of 3 (1 not measured)'],
+  ],
+  [
+    { one: { a: 1, b: 12 }, two: { b: 1, c: 12 } },
+    {},
+    ['depends on which tasks you need. one cannot do c and two cannot do a.', 'two is cheaper by'],
+  ],
+  [
+    { big: { a: 1, b: 60 }, small: { a: 6, b: 1 } },
+    { overrides: { models: { 'claude-sonnet-4-6': { window: 23_000 } } } },
+    ['use small. It is the only tool that can do both tasks. big would not work here in b'],
+  ],
+  [
+    { one: each(1), two: each(1), slow: each(12) },
+    EVERY_HOST,
+    ['between one and two. slow clearly costs more.', 'one or two'],
+  ],
+  [
+    { one: { a: 1 }, two: { a: 1 } },
+    { rounds: 6, times: { one: { start: 990 } } },
+    ['two is faster: 10 ms against 1.00 s.'],
+  ],
+];
+
+it.each(SENTENCES)('has words for %j', async (tools, settings, sentences) => {
+  const { stdout } = await told(tools, settings);
+  for (const sentence of sentences) expect(stdout).toContain(sentence);
+});
+
+it('shows a weak tool beside the cheapest leader, on what they share', async () => {
+  const { stdout, usd } = await told({
+    one: { a: 9, b: 1, c: 1 },
+    two: { a: 9, b: 1, c: 2 },
+    weak: { a: 1 },
+    useless: {},
+  });
+  expect(stdout).toMatch(
+    /too close to call between one and two\..*weak and useless can do less.*On the 1 task that it shares with one, weak is cheaper by \d+%/,
+  );
+  expect(stdout).toContain(`${dollars(1000 * (usd('one', 'a') + usd('one', 'b') + usd('one', 'c')))} (`);
+  expect(stdout).toContain(`${dollars(1000 * usd('weak', 'a'))} against ${dollars(1000 * usd('one', 'a'))}`);
+  expect(stdout).toMatch(/weak +1 of 3[^]*useless +0 of 3/);
+});
+
+it("gives a month's cost, and says what the volume leaves out", async () => {
+  const tools = { one: { a: 1, b: 12, c: 1 }, two: { a: 12, b: 1, c: 1 } };
+  const { stdout, usd } = await told(tools, { runsPerDay: { a: 40, b: 1, cc: 1 } });
+  const month = dollars(30 * (40 * usd('one', 'a') + usd('one', 'b')));
+  expect(stdout).toContain(`use one. It is forecast at ${month} for a month`);
+  expect(stdout).toMatch(/3 tasks .*no runs for c, .* "cc", which is no task here\. Did you mean "c"/);
+});
+
+it('leads a run of one tool with its tokens, and claims no browser and no check', async () => {
+  const { stdout, files } = await told({ only: each(1) });
+  expect(stdout).toMatch(/only uses \d+ tokens, and \d+% of them are its re[^]*Where the tokens are[^]*Tasks passed/);
+  expect(files['report.md']).toContain('In every task, passing means only that no call failed.');
+  expect(files['report.md']).not.toMatch(/browser|checked|snapshot|\bpage\b/);
+});
+
+it('calls no tool faster after one round, and never the one that its table shows slower', async () => {
+  const tools = { starter: { a: 1 }, steady: { a: 1 } };
+  const times = { starter: { start: 3000 }, steady: { call: 200 } };
+  expect((await told(tools, { times })).stdout).not.toContain('faster');
+  expect((await told(tools, { times, rounds: 6 })).files['report.md']).toContain('**steady is the fastest:**');
+});
