@@ -9,7 +9,7 @@ import { codeOf, messageOf, UserError } from '../src/base/errors.js';
 import { Secrets } from '../src/base/secrets/secrets.js';
 import { oneLine } from '../src/base/text.js';
 import { EXIT } from '../src/commands/exit-codes.js';
-import { publish, refuseForeignFiles } from '../src/commands/run/folder.js';
+import { publish, refuseForeignFiles } from '../src/store/folder.js';
 import { toMarkdown } from '../src/report/render/markdown.js';
 import { toTerminal } from '../src/report/render/terminal.js';
 import { shippedPath } from '../src/system/paths.js';

@@ -14,8 +14,8 @@ import { UserError } from '../src/base/errors.js';
 import { Secrets } from '../src/base/secrets/secrets.js';
 import { installHost } from '../src/capture/hosts/install.js';
 import { hostRunner } from '../src/capture/hosts/session.js';
-import { KEEP_LIMITS } from '../src/capture/transcripts/kept-calls.js';
-import { importTranscripts } from '../src/capture/transcripts/source.js';
+import { KEEP_LIMITS } from '../src/import/transcripts/kept-calls.js';
+import { importTranscripts } from '../src/import/transcripts/source.js';
 import { EXIT } from '../src/commands/exit-codes.js';
 import type { Conversation } from '../src/recording/call.js';
 import type { Pairing } from '../src/spec/catalog/catalog.js';
@@ -81,12 +81,12 @@ async function play(pairing: Pairing, conversation: Conversation): Promise<Recor
     ...conversation.calls.map((call) => hostedCall(call, conversation, pairing)),
   ];
   const { runs } = await run(conversation, async (host) => {
-    for (const move of moves) await host.make(move);
+    for (const { written, call } of moves) await host.make(written, call);
     return importTranscripts([await host.finish()], importing);
   });
   const trial = runs[0]?.trial;
   return {
-    played: { runs: 1, status: 'passed', usages, failures: moves.map(({ isError }) => !!isError), notes: [] },
+    played: { runs: 1, status: 'passed', usages, failures: moves.map(({ result }) => !!result.isError), notes: [] },
     logged: {
       runs: runs.length,
       status: trial?.status,

@@ -13,7 +13,7 @@ import type { Cell } from '../src/analysis/cell.js';
 import { sum } from '../src/base/lists.js';
 import { percent } from '../src/base/numbers.js';
 import { main } from '../src/commands/main.js';
-import { measureStored } from '../src/commands/run/stored.js';
+import { measureStored } from '../src/store/runs.js';
 import { textOf } from '../src/wire/message.js';
 
 const LONG_RESULT = 2000;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { explainCells } from '../src/analysis/explain/explanation.js';
 import { listed, whole } from '../src/base/numbers.js';
-import { measureStored } from '../src/commands/run/stored.js';
+import { measureStored } from '../src/store/runs.js';
 import { type RunOptions, run } from '../src/index.js';
 import { table } from '../src/report/document.js';
 import { toTerminal } from '../src/report/render/terminal.js';

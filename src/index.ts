@@ -7,14 +7,15 @@ import type { GateResult } from './analysis/gate/verdict.js';
 import type { Summary } from './analysis/summary.js';
 import { UserError } from './base/errors.js';
 import { Secrets } from './base/secrets/secrets.js';
-import { contextFor, maskingErrors } from './commands/context.js';
-import { readBaseline } from './commands/gate/baseline-file.js';
+import { contextFor } from './commands/context.js';
 import { type BenchOptions, planBench, runBench } from './commands/run/options.js';
-import { analyseStored, measureStored, refuseContention } from './commands/run/stored.js';
 import type { WrittenDriver } from './spec/driver/schema.js';
 import { needsNoBaseline, type Rules, rulesSchema } from './spec/gate-rules.js';
 import type { WrittenScenario } from './spec/scenario/schema.js';
 import type { Specifier } from './spec/specifier.js';
+import { readBaseline } from './store/baseline-file.js';
+import { maskingErrors } from './store/exit.js';
+import { analyseStored, measureStored, refuseContention } from './store/runs.js';
 import { refuseWindows } from './system/platform.js';
 
 export type { Result } from './analysis/summary.js';

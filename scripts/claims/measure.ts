@@ -9,7 +9,7 @@ import { replaySource } from '../../src/capture/agents/scripted/source.js';
 import type { Source } from '../../src/capture/source.js';
 import { planBench } from '../../src/commands/run/options.js';
 import { recordRun } from '../../src/commands/run/record.js';
-import { measureStored } from '../../src/commands/run/stored.js';
+import { measureStored } from '../../src/store/runs.js';
 import { RECORDING_FILE } from '../../src/recording/format.js';
 import type { Context } from '../../src/system/context.js';
 import { shownPath } from '../../src/system/text-files.js';

@@ -1,7 +1,7 @@
 /** Cells as the reference data has them: a shortest path and a set-up, with no tool to replay. */
 
 import * as z from 'zod';
-import { type Approach, type Forecast, forecast, type Path } from '../../src/analysis/price/forecast.js';
+import { type Approach, type Forecast, forecast, type ShortestPath } from '../../src/analysis/price/forecast.js';
 import { pricer } from '../../src/analysis/price/rates.js';
 import { termsOf } from '../../src/analysis/price/terms.js';
 import { cacheLifetime, type Habits } from '../../src/spec/catalog/forecast.js';
@@ -40,7 +40,7 @@ export function forecastCell(cell: PathCell, at: Date, habits?: Habits): Forecas
   const definitions = Math.max(0, (given.shippedFirstRequest ?? 0) - SHIPPED_PROMPT - SHIPPED_TASK);
   const firstRequest = given.firstRequest ?? typical.firstRequest + definitions + SHIPPED_TASK;
   const warmShare = (typical.warmTokens + definitions) / (typical.firstRequest + definitions + SHIPPED_TASK);
-  const path: Path = {
+  const path: ShortestPath = {
     approach: approachOf(cell),
     calls: (cell.floor?.calls ?? []).map(({ output, history, spilled }) => ({ output, history, shortened: !!spilled })),
     firstRequest,

@@ -5,7 +5,7 @@
 import { objectIn } from '../base/json.js';
 import type { Header } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
-import { Catalog } from '../spec/catalog/catalog.js';
+import type { Catalog } from '../spec/catalog/catalog.js';
 import type { Cell } from './cell.js';
 import { type Comparison, comparisonOf } from './choose/comparison.js';
 import { chooseSetUp, type CrowdChoice } from './choose/crowd.js';

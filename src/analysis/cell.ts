@@ -5,7 +5,7 @@ import type { SnapshotSizes } from '../recording/agent-run.js';
 import { type Conversation, requestText } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
-import { Catalog } from '../spec/catalog/catalog.js';
+import type { Catalog } from '../spec/catalog/catalog.js';
 import { type Timed, timed } from './count/latency.js';
 import { type CountedRound, countRound } from './count/round.js';
 import { type Instability, instabilityOf } from './count/stability.js';

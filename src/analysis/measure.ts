@@ -2,7 +2,7 @@
 import { groupBy } from '../base/lists.js';
 import type { Header } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
-import { Catalog } from '../spec/catalog/catalog.js';
+import type { Catalog } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf, type Pricing } from './cell.js';
 import { pageDifference } from './count/page-difference.js';
 import { termsOf } from './price/terms.js';

@@ -54,18 +54,31 @@ export function valueAt(data: unknown, path: Path): unknown {
   return path.reduce<unknown>((value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key], data);
 }
 
+/** The items of a list, or the fields of an object. Any other value has none. */
+export function childrenOf(value: unknown): [key: string | number, item: unknown][] {
+  return Array.isArray(value) ? [...value.entries()] : Object.entries(objectIn(value));
+}
+
+/** A copy of a list or an object with each child changed. Any other value is returned itself. */
+export function mapChildren(value: unknown, change: (item: unknown, key: string | number) => unknown): unknown {
+  if (Array.isArray(value)) return value.map(change);
+  return isObject(value) ? Object.fromEntries(childrenOf(value).map(([key, item]) => [key, change(item, key)])) : value;
+}
+
+/** A child's path as a developer writes it, with `[]` for every item of a list. */
+export function pathTo(parent: string, key: string | number): string {
+  if (typeof key === 'number') return `${parent}[]`;
+  return parent ? `${parent}.${key}` : key;
+}
+
 /** A copy of `value` with every string in it passed through `change`. */
 export function mapStrings<T>(value: T, change: (text: string, path: Path) => unknown, path: Path = []): T {
   if (typeof value === 'string') return change(value, path) as T;
-  if (Array.isArray(value)) return value.map((item: unknown, index) => mapStrings(item, change, [...path, index])) as T;
-  if (typeof value !== 'object' || value === null) return value;
-  const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, [...path, key])]);
-  return Object.fromEntries(entries) as T;
+  return mapChildren(value, (item, key) => mapStrings(item, change, [...path, key])) as T;
 }
 
 /** Every string in `value`, with its path. */
 export function stringsIn(value: unknown, path: Path = []): { text: string; path: Path }[] {
   if (typeof value === 'string') return [{ text: value, path }];
-  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(objectIn(value));
-  return entries.flatMap(([key, item]) => stringsIn(item, [...path, key]));
+  return childrenOf(value).flatMap(([key, item]) => stringsIn(item, [...path, key]));
 }

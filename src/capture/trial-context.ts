@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Failure } from '../base/errors.js';
+import type { Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
 import { CompiledDriver } from '../spec/driver/compile.js';
 import { allVariants, type Driver } from '../spec/driver/driver.js';
@@ -10,8 +11,8 @@ import type { Values } from '../spec/driver/template.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
 import { movedTo } from '../spec/scenario/state.js';
 import type { Target } from '../spec/target.js';
-import { VIEWPORT } from '../system/browser.js';
 import { BrowserWatch } from '../system/browser-watch.js';
+import { VIEWPORT } from '../system/browser.js';
 import { writing } from '../system/files.js';
 import { copyWithoutLinks } from '../system/folders.js';
 import { allowToRun, findProgram } from '../system/programs.js';
@@ -36,6 +37,13 @@ export interface TrialSetup {
   /** The user's environment, for the scenario's own commands. */
   env?: NodeJS.ProcessEnv;
   signal: AbortSignal;
+}
+
+export interface Agent {
+  /** Uses the tool. It throws when the trial fails. */
+  act(context: TrialContext): Promise<void>;
+  /** The agent's own fields of the recorded trial. It is called even when `act` has thrown. */
+  evidence?(trial: Trial, context: TrialContext): Partial<Trial>;
 }
 
 function place(dir: string, name: string): string {

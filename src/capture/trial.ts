@@ -6,20 +6,13 @@ import { explanationOf, ForeseenError, messageOf, NotMeasuredError } from '../ba
 import { stringsIn } from '../base/json.js';
 import type { Secret } from '../base/secrets/mask.js';
 import { emptyTrial, type Status, type Trial } from '../recording/format.js';
-import { type Warning, warnIf } from '../recording/warning.js';
+import { warnIf, type Warning } from '../recording/warning.js';
 import type { Driver } from '../spec/driver/driver.js';
 import { writing } from '../system/files.js';
 import { verify } from './checks/verify.js';
 import { runBefore } from './outside.js';
 import { savedStates, secretsIn } from './saved-states.js';
-import { TrialContext, type TrialSetup } from './trial-context.js';
-
-export interface Agent {
-  /** Uses the tool. It throws when the trial fails. */
-  act(context: TrialContext): Promise<void>;
-  /** The agent's own fields of the recorded trial. It is called even when `act` has thrown. */
-  evidence?(trial: Trial, context: TrialContext): Partial<Trial>;
-}
+import { type Agent, TrialContext, type TrialSetup } from './trial-context.js';
 
 export interface TrialResult {
   trial: Trial;

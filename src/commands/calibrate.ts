@@ -23,7 +23,7 @@ import { shownPath } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
 import { type Action, folder, positiveNumber, withConfig } from './flags.js';
-import { measureStored } from './run/stored.js';
+import { measureStored } from '../store/runs.js';
 
 interface CalibrateFlags {
   model?: string;

@@ -1,11 +1,11 @@
-/** The one exit for a command's output. Commands get this and never the streams, so no output can skip masking. */
+/** Commands get this and never the streams, so no output can skip masking. */
 
 import { Secrets } from '../base/secrets/secrets.js';
 import { oneLine, withoutCiCommands } from '../base/text.js';
 import type { Stdio } from '../capture/proxy/relay.js';
-import { maskFields } from '../recording/mask-fields.js';
 import type { Block } from '../report/document.js';
 import { toTerminal } from '../report/render/terminal.js';
+import { maskedOutput } from '../store/exit.js';
 import type { Context } from '../system/context.js';
 import { Progress } from './progress.js';
 
@@ -47,12 +47,10 @@ export function contextFor(io: Io): CommandContext {
     progress.clear();
     write(text);
   };
-  const [stdout, stderr] = [after(io.stdout), after(io.stderr)];
+  const stdout = after(io.stdout);
+  const stderr = after(io.stderr);
   const secrets = new Secrets(env);
-  const masked = <T>(value: T): T => {
-    secrets.findIn(value);
-    return maskFields(value, secrets.maskOwnText);
-  };
+  const masked = <T>(value: T): T => maskedOutput(value, secrets);
   const safe = (text: string): string => withoutCiCommands(masked(text));
   const line = (message: string): string => withoutCiCommands(oneLine(masked(message)));
   return {
@@ -70,23 +68,4 @@ export function contextFor(io: Io): CommandContext {
     // An escape keeps the value as it is, and no CI runner takes it for a command.
     printJson: (value) => stdout(`${JSON.stringify(masked(value)).replace(/##(?=\w*\[)/g, '#\\u0023')}\n`),
   };
-}
-
-/** A tool's output may be in an error's message, so even a short secret is masked there. */
-export function maskedError(text: string, secrets: Secrets): string {
-  secrets.findIn(text);
-  return secrets.mask(text);
-}
-
-/** For the library: runs some work, and masks any error that it throws. */
-export async function maskingErrors<T>(secrets: Secrets, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof Error)) throw error;
-    const message = maskedError(error.message, secrets);
-    const masked = { message, stack: secrets.mask(error.stack ?? ''), ...(secrets.count > 0 && { cause: undefined }) };
-    for (const [name, value] of Object.entries(masked)) Object.defineProperty(error, name, { value });
-    throw error;
-  }
 }

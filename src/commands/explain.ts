@@ -9,19 +9,20 @@ import { maskFields } from '../recording/mask-fields.js';
 import { explanationBlocks } from '../report/sections/savings.js';
 import type { Server, Unmeasured } from '../spec/client-config/server.js';
 import { loadConfig } from '../spec/config.js';
+import { choosePricing } from '../spec/pricing.js';
+import { measureStored } from '../store/runs.js';
 import { isFolder, shownPath } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
-import { type Action, positiveNumber, type PricingFlags, repeatable, withPricing } from './flags.js';
+import { type Action, positiveNumber, repeatable, withPricing } from './flags.js';
 import { DEFAULT_OUT } from './run/options.js';
-import { choosePricing, termsFor } from './run/pricing.js';
+import { type PricingFlags, termsFor } from './run/pricing.js';
 import { overridesOf } from './run/setup.js';
-import { measureStored } from './run/stored.js';
 import { commandServer, configServers, isCommand, startServers } from './servers.js';
 
 type ExplainFlags = PricingFlags & { json?: boolean; timeout?: number; scenario?: string[]; driver?: string[] };
 
-interface Outcome extends Explanation {
+interface ExplainResult extends Explanation {
   /** What is left out, and why. */
   notes: string[];
   hasFailure?: boolean;
@@ -33,7 +34,7 @@ function chosen(cells: Cell[], flag: string, names: string[] | undefined, nameOf
   return cells.filter((cell) => names?.includes(nameOf(cell)) ?? true);
 }
 
-async function explainRun(path: string, flags: ExplainFlags, context: CommandContext): Promise<Outcome> {
+async function explainRun(path: string, flags: ExplainFlags, context: CommandContext): Promise<ExplainResult> {
   const overrides = await overridesOf(loadConfig(context.cwd, flags.config), context.signal);
   const run = await measureStored([path], { models: flags.model, hosts: flags.host, overrides }, context);
   const ofScenarios = chosen(run.cells, 'scenario', flags.scenario, ({ scenario }) => scenario.name);
@@ -52,7 +53,7 @@ async function explainStarted(
   planned: (Server | Unmeasured)[],
   flags: ExplainFlags,
   context: CommandContext,
-): Promise<Outcome> {
+): Promise<ExplainResult> {
   if (flags.scenario ?? flags.driver)
     throw new UserError("--scenario and --driver choose among a run's results, so they need a run's folder.");
   const config = loadConfig(context.cwd, flags.config);

@@ -4,12 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { POLICIES } from '../recording/format.js';
 import type { CommandContext } from './context.js';
 import type { BenchOptions } from './run/options.js';
-
-export interface PricingFlags {
-  config?: string;
-  model?: string[];
-  host?: string[];
-}
+import type { PricingFlags } from './run/pricing.js';
 
 export interface MatrixFlags
   extends PricingFlags,

@@ -7,8 +7,8 @@ import { projectFiles } from '../spec/client-config/project.js';
 import { loadConfig } from '../spec/config.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
-import { type Action, positiveNumber, type PricingFlags, withPricing } from './flags.js';
-import { pricingOf, termsFor } from './run/pricing.js';
+import { type Action, positiveNumber, withPricing } from './flags.js';
+import { type PricingFlags, pricingOf, termsFor } from './run/pricing.js';
 import { commandServer, configServers, confirm, isCommand, projectServers, startServers } from './servers.js';
 
 type InspectFlags = PricingFlags & { timeout?: number; json?: boolean; yes?: boolean };

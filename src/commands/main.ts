@@ -1,6 +1,6 @@
 /**
- * commands: reads the command line, and joins the other folders. It is the only place where capture and analysis meet,
- * and the only way out: all output and every recording pass through its masking.
+ * commands: flags in, and an exit code out. It assumes that the other folders have done the thinking, so it only joins
+ * them. It is the one place where what runs a tool meets what counts.
  */
 
 import { Command, CommanderError } from 'commander';
@@ -126,7 +126,8 @@ export async function main(argv: string[], io: Io): Promise<number> {
     .find(([name]) => name === chosen);
   if (!command) return (await parse(programFor(io), argv)) ?? EXIT.ok;
   const [name, [, load]] = command;
-  const { contextFor, maskedError } = await import('./context.js');
+  const { contextFor } = await import('./context.js');
+  const { maskedError } = await import('../store/exit.js');
   const context = contextFor(io);
   try {
     return await Promise.race([runCommand(name, load, argv, io, context), ...(io.crash ? [io.crash] : [])]);

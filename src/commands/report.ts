@@ -4,15 +4,16 @@ import type { Command } from 'commander';
 import { UserError } from '../base/errors.js';
 import { RECORDING_FILE } from '../recording/format.js';
 import { loadConfig } from '../spec/config.js';
+import { noteOtherRecording } from '../store/folder.js';
+import { recordingFile } from '../store/read.js';
+import { analyseStored } from '../store/runs.js';
 import { shownPath } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
-import { type Action, folder, type PricingFlags, withPricing } from './flags.js';
-import { noteOtherRecording } from './run/folder.js';
-import { recordingFile } from './run/read.js';
+import { type Action, folder, withPricing } from './flags.js';
+import type { PricingFlags } from './run/pricing.js';
 import { printDigest, publishReport } from './run/record.js';
 import { overridesOf } from './run/setup.js';
-import { analyseStored } from './run/stored.js';
 
 /** A run that has nothing to show does not replace the report of one that has. */
 function refuseEmptyKilledRun(dir: string): void {

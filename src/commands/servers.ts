@@ -4,14 +4,14 @@ import type { Command } from 'commander';
 import { UserError } from '../base/errors.js';
 import { counted } from '../base/numbers.js';
 import { listDefinitions } from '../capture/definitions.js';
-import { serverName } from '../capture/drafts/driver.js';
+import { serverName } from '../import/drafts/driver.js';
 import { type ClientConfig, commandConfig, NoServersError, readClientConfig } from '../spec/client-config/load.js';
 import { projectConfigs } from '../spec/client-config/project.js';
 import { type ListedServer, planServer, type Server, type Unmeasured } from '../spec/client-config/server.js';
 import { isFile } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 
-type Planned = Server | Unmeasured;
+type PlannedServer = Server | Unmeasured;
 
 /** Whether the words came after `--`. A config may come there too, as any file may. */
 export function isCommand(words: string[], { parent }: Command): boolean {
@@ -22,25 +22,25 @@ export function isCommand(words: string[], { parent }: Command): boolean {
   return hasDashes && words.length > 0 && !isConfig;
 }
 
-function plan(config: ClientConfig, context: CommandContext): Planned[] {
+function plan(config: ClientConfig, context: CommandContext): PlannedServer[] {
   return Object.keys(config.entries).map((name) => planServer(name, config, context));
 }
 
-export function commandServer(words: string[], context: CommandContext): Planned[] {
+export function commandServer(words: string[], context: CommandContext): PlannedServer[] {
   const planned = plan(commandConfig(serverName(undefined, words), words, context.cwd), context);
   return planned.map((server) =>
     'target' in server ? { ...server, rename: (own) => serverName(own, words) } : server,
   );
 }
 
-export function configServers(file: string, context: CommandContext): Planned[] {
+export function configServers(file: string, context: CommandContext): PlannedServer[] {
   const path = resolve(context.cwd, file);
   if (/\s/.test(file) && !isFile(path))
     throw new UserError(`There is no such file. For a server's command, write it after --, without quotes.`);
   return plan(readClientConfig(path, context.cwd), context);
 }
 
-function serversIn(file: string, context: CommandContext): Planned[] {
+function serversIn(file: string, context: CommandContext): PlannedServer[] {
   try {
     return plan(readClientConfig(file, context.cwd), context);
   } catch (error) {
@@ -51,8 +51,8 @@ function serversIn(file: string, context: CommandContext): Planned[] {
 }
 
 /** Projects often have one server in the configs of several clients, and it is counted once. */
-export function projectServers(context: CommandContext): Planned[] {
-  const all: Planned[] = [];
+export function projectServers(context: CommandContext): PlannedServer[] {
+  const all: PlannedServer[] = [];
   for (const file of projectConfigs(context.cwd)) {
     const [path, earlier] = [relative(context.cwd, file), all.filter((server) => 'target' in server)];
     for (const server of serversIn(file, context)) {
@@ -69,7 +69,7 @@ export function projectServers(context: CommandContext): Planned[] {
 }
 
 /** A project's configs came with its files, and the user has not named them. So nothing is started unasked. */
-export async function confirm(planned: Planned[], context: CommandContext): Promise<void> {
+export async function confirm(planned: PlannedServer[], context: CommandContext): Promise<void> {
   const servers = planned.filter((server) => 'target' in server);
   if (servers.length === 0) return;
   context.say(`This would start or connect to ${counted(servers.length, 'server')}, as you:`);
@@ -80,7 +80,7 @@ export async function confirm(planned: Planned[], context: CommandContext): Prom
 }
 
 export async function startServers(
-  planned: Planned[],
+  planned: PlannedServer[],
   timeoutSeconds: number | undefined,
   context: CommandContext,
 ): Promise<(ListedServer | Unmeasured)[]> {

@@ -28,6 +28,14 @@ export function recordedModel({ id, provider, pricedAs, price }: RecordedModel):
 const turnSizes = z.object({ text: tokens, calls: z.array(z.object({ call: index, request: tokens, reply: tokens })) });
 export type TurnSizes = z.infer<typeof turnSizes>;
 
+/** One of several calls that a script made, with the length of its own reply. */
+const scriptCall = z.object({ call: index, characters: index });
+export type ScriptCall = z.infer<typeof scriptCall>;
+
+/** What the model's one call was, as indexes into the trial's calls. */
+const link = z.union([index, z.array(scriptCall)]);
+export type Link = z.infer<typeof link>;
+
 /** One request to the provider. */
 const turnSchema = z.object({
   /** An index into `models`. */
@@ -42,8 +50,8 @@ const turnSchema = z.object({
   opening: z.array(messageSchema).optional(),
   /** The model's answer, and the messages that followed it before the next turn. */
   added: z.array(messageSchema).optional(),
-  /** For each tool result in `added`, in order, its index in the trial's calls. */
-  results: z.array(index).optional(),
+  /** For each tool result in `added`, in order, the calls that it answers. */
+  results: z.array(link).optional(),
   /** The provider's count of reasoning that it returns only encrypted. */
   reasoningTokens: tokens.optional(),
   /** The model thought, and the transcript has neither the text nor a count of it. */
@@ -51,7 +59,9 @@ const turnSchema = z.object({
   /** The index of a call that loaded tool definitions, which the transcript does not hold. */
   search: index.optional(),
   /** Reference tokens of the messages that a long transcript has no room to keep. */
-  counted: turnSizes.optional(),
+  counted: z
+    .object({ text: tokens, calls: z.array(z.object({ call: link, request: tokens, reply: tokens })) })
+    .optional(),
   /** Format 1 kept no messages. It kept this estimate, in the model's tokens. */
   estimate: turnSizes.optional(),
 });

@@ -68,6 +68,7 @@ const requestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('read'), path: z.string() }),
 ]);
 export type Request = z.infer<typeof requestSchema>;
+export type ToolRequest = Extract<Request, { type: 'tool' }>;
 
 /** Hosts fetch resources and prompts through tools of their own, so each is recorded as a call to a tool of this name. */
 export const FETCHES = { resource: 'resources/read', prompt: 'prompts/get' } as const;

@@ -1,6 +1,6 @@
 /** What passes between us and a real host while it runs. The requests hold the host's own prompt, so none is stored. */
 import type { Api } from '../wire/api.js';
-import type { Prompt } from '../wire/message.js';
+import type { Prompt, ToolCall } from '../wire/message.js';
 import type { Call, Conversation } from './call.js';
 
 /** The only program that a host is asked to run for a recorded command. It prints the reply that is due. */
@@ -13,21 +13,12 @@ export interface HostRequest {
   notes: string[];
 }
 
-/** A call as the model writes it. */
-export interface HostMove {
-  name: string;
-  /** It is text for a script. */
-  args: object | string;
-  /** The recorded call that it stands for, whose reply is then due. */
-  call?: Call;
-}
-
 export interface HostRun {
   first: HostRequest;
   /** The number of requests that the host made for itself, such as for a title. */
   sideRequests(): number;
-  /** Answers the latest request with a call, and resolves with the request that follows. */
-  make(move: HostMove): Promise<HostRequest>;
+  /** Answers the latest request with a call, whose reply is that of `recorded`. It resolves with the next request. */
+  make(written: ToolCall, recorded?: Call): Promise<HostRequest>;
   /** Answers with last words, and resolves with the host's home folder once the host has ended. */
   finish(): Promise<string>;
 }

@@ -8,3 +8,6 @@ export type Warning = z.infer<typeof warningSchema>;
 export function warnIf(condition: unknown, code: string, message: string): Warning[] {
   return condition ? [{ code, message }] : [];
 }
+
+/** Adds a warning to the trial. */
+export type Note = (code: string, message: string) => void;

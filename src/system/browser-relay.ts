@@ -15,7 +15,7 @@ const PIPE_FLAG = '--remote-debugging-pipe';
 /** Chromium writes a message's id or method first, and its session last. Those are read without parsing the rest. */
 const ENDS = 100;
 
-interface Message {
+interface DevToolsMessage {
   result?: { sessionId: string };
   params?: { sessionId: string };
   sessionId?: string;
@@ -46,7 +46,7 @@ function releaseTool(): void {
 function openWatch(session: string | undefined): void {
   watchSessions.add(session);
   readMessages(watch, (message) => {
-    writeMessage(toBrowser, { sessionId: session, ...(JSON.parse(message.toString()) as Message) });
+    writeMessage(toBrowser, { sessionId: session, ...(JSON.parse(message.toString()) as DevToolsMessage) });
     releaseTool();
   });
   watch.on('close', releaseTool);
@@ -57,7 +57,7 @@ function route(message: Buffer): void {
   const start = message.toString('latin1', 0, ENDS);
   const id = Number(/^\{"id":(\d+)/.exec(start)?.[1]);
   const session = /"sessionId":"(\w+)"\}$/.exec(message.toString('latin1', Math.max(0, message.length - ENDS)))?.[1];
-  const parsed = (): Message => JSON.parse(message.toString()) as Message;
+  const parsed = (): DevToolsMessage => JSON.parse(message.toString()) as DevToolsMessage;
   if (id === FIRST_WATCH_ID) return openWatch(parsed().result?.sessionId);
   // Until the watch has its session, nothing else has been asked.
   if (watchSessions.size === 0) return;

@@ -10,7 +10,7 @@ import { readFailure, shownPath } from './text-files.js';
 const GZIP = '1f8b';
 const ZSTANDARD = '28b52ffd';
 
-export interface Line {
+export interface FileLine {
   /** The line's number, from 1. */
   number: number;
   /** Absent for a line over the limit. */
@@ -44,7 +44,7 @@ async function* chunksOf(path: string): AsyncGenerator<string> {
 }
 
 /** Yields the lines that are not blank. Node's readline would also split at U+2028, which JSON allows in a string. */
-export async function* readLines(path: string, maxLength = Infinity): AsyncGenerator<Line> {
+export async function* readLines(path: string, maxLength = Infinity): AsyncGenerator<FileLine> {
   let number = 1;
   let text: string | undefined = '';
   try {

@@ -1,6 +1,6 @@
 /** Anthropic's Messages API. */
 import { countIn, type JsonObject, objectIn, objectsIn, spacedJson, textIn } from '../base/json.js';
-import type { Answer, Move, RequestSettings, WrittenAnswer } from './api.js';
+import type { ModelAnswer, Move, RequestSettings, WrittenAnswer } from './answer.js';
 import {
   appendBlocks,
   type Content,
@@ -9,16 +9,16 @@ import {
   type MessageBlock,
   type Prompt,
   sendable,
-  type ToolDefinition,
   textContent,
   textOf,
+  type ToolDefinition,
 } from './message.js';
 import { LenientReader, optionalText, type Reader } from './reader.js';
 import type { Usage } from './usage.js';
 
 export const PATH = /\/messages$/;
 
-const STOPS: Record<string, Answer['stop']> = {
+const STOPS: Record<string, ModelAnswer['stop']> = {
   refusal: 'refusal',
   max_tokens: 'output-limit',
   model_context_window_exceeded: 'context-limit',
@@ -143,7 +143,7 @@ export function readUsage(reported: unknown): Usage {
   };
 }
 
-export function readAnswer(response: JsonObject): Answer {
+export function readAnswer(response: JsonObject): ModelAnswer {
   const native = objectsIn(response.content).filter((block) => block.type !== 'text' || textIn(block.text).trim());
   const blocks = native.flatMap((block) => readBlock(block, 'content', new LenientReader(() => {})));
   const stop = STOPS[textIn(response.stop_reason)];

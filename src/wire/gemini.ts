@@ -1,13 +1,13 @@
 /** Google's Gemini API. It is only read and scripted, because `live` reaches Gemini through Chat Completions. */
 import { isObject, type JsonObject, objectIn, textIn } from '../base/json.js';
-import type { Move, WrittenAnswer } from './api.js';
+import type { Move, WrittenAnswer } from './answer.js';
 import {
   type Content,
   type Message,
   type MessageBlock,
   type Prompt,
-  type ToolDefinition,
   textContent,
+  type ToolDefinition,
 } from './message.js';
 import { optionalText, type Reader } from './reader.js';
 import { contextOf, type Usage } from './usage.js';

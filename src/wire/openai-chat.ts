@@ -1,6 +1,6 @@
 /** OpenAI's Chat Completions API, which is the one that gateways copy. */
 import { type JsonObject, objectIn, objectsIn, textIn } from '../base/json.js';
-import type { Answer, Move, RequestSettings, WrittenAnswer } from './api.js';
+import type { ModelAnswer, Move, RequestSettings, WrittenAnswer } from './answer.js';
 import { type Content, isContent, type Message, type Prompt, sendable, textOf } from './message.js';
 import {
   type NamesById,
@@ -17,7 +17,11 @@ import { contextOf, type Usage } from './usage.js';
 
 export const PATH = /\/chat\/completions$/;
 
-const STOPS: Record<string, Answer['stop']> = { content_filter: 'refusal', length: 'output-limit', error: 'error' };
+const STOPS: Record<string, ModelAnswer['stop']> = {
+  content_filter: 'refusal',
+  length: 'output-limit',
+  error: 'error',
+};
 
 export function readRequest(body: JsonObject, reader: Reader): Prompt {
   const names: NamesById = new Map();
@@ -35,7 +39,7 @@ export function readRequest(body: JsonObject, reader: Reader): Prompt {
   return { messages, ...readSettings(body, body.response_format, reader) };
 }
 
-export function readAnswer(response: JsonObject): Answer {
+export function readAnswer(response: JsonObject): ModelAnswer {
   const [choice = {}] = objectsIn(response.choices);
   const [message, reader] = [objectIn(choice.message), new LenientReader(() => {})];
   const content = readContent(message.content || message.refusal, 'content', reader);

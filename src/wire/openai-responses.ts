@@ -1,6 +1,6 @@
 /** OpenAI's Responses API. */
 import { type JsonObject, objectIn, objectsIn, textIn } from '../base/json.js';
-import type { Answer, Move, RequestSettings, WrittenAnswer } from './api.js';
+import type { ModelAnswer, Move, RequestSettings, WrittenAnswer } from './answer.js';
 import { type Content, isContent, type Message, type Prompt, sendable, type ToolDefinition } from './message.js';
 import {
   type NamesById,
@@ -18,7 +18,7 @@ import { contextOf, type Usage } from './usage.js';
 
 export const PATH = /\/responses$/;
 
-const STOPS: Record<string, Answer['stop']> = { content_filter: 'refusal', max_output_tokens: 'output-limit' };
+const STOPS: Record<string, ModelAnswer['stop']> = { content_filter: 'refusal', max_output_tokens: 'output-limit' };
 
 function readItem(item: JsonObject, place: string, reader: Reader, names: NamesById): Message[] {
   switch (item.type ?? 'message') {
@@ -63,13 +63,13 @@ export function readRequest(body: JsonObject, reader: Reader): Prompt {
   return { messages, tools: [...tools, ...added], ...settings };
 }
 
-function readStop({ status, incomplete_details: details }: JsonObject, parts: JsonObject[]): Answer['stop'] {
+function readStop({ status, incomplete_details: details }: JsonObject, parts: JsonObject[]): ModelAnswer['stop'] {
   if (parts.some(({ type }) => type === 'refusal')) return 'refusal';
   if (status === undefined || status === 'completed') return undefined;
   return STOPS[textIn(objectIn(details).reason)] ?? 'error';
 }
 
-export function readAnswer(response: JsonObject): Answer {
+export function readAnswer(response: JsonObject): ModelAnswer {
   const [native, reader] = [objectsIn(response.output), new LenientReader(() => {})];
   const parts = native.flatMap(({ type, content }) => (type === 'message' ? objectsIn(content) : []));
   const calls = native.filter(({ type }) => type === 'function_call').map((item) => readAnsweredCall(item, reader));

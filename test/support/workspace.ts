@@ -5,7 +5,7 @@ import { afterAll } from 'vitest';
 import { stringify } from 'yaml';
 import type { Summary } from '../../src/analysis/summary.js';
 import { main } from '../../dist/commands/main.js';
-import { readRecording } from '../../src/commands/run/read.js';
+import { readRecording } from '../../src/store/read.js';
 
 const made: string[] = [];
 afterAll(() => {

@@ -13,9 +13,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   recording: ['base', 'wire'],
   spec: ['base', 'system', 'wire', 'recording'],
   capture: ['base', 'system', 'wire', 'recording', 'spec'],
+  import: ['base', 'system', 'wire', 'recording', 'spec', 'capture'],
   analysis: ['base', 'wire', 'recording'],
-  report: ['base', 'recording', 'analysis'],
+  report: ['base', 'recording'],
+  store: ['base', 'system', 'wire', 'recording', 'spec', 'analysis'],
 };
+const ONLY_TYPES: Record<string, string> = { analysis: 'spec', report: 'analysis' };
 const FOLDERS = [...Object.keys(MAY_IMPORT), 'commands'];
 const PURE = ['base', 'wire', 'recording', 'analysis', 'report'];
 const OUTSIDE_WORLD = ['node:fs', 'fs', 'node:fs/promises', 'node:child_process', 'node:http', 'execa', 'playwright'];
@@ -37,7 +40,7 @@ for (const [folder, allowed] of Object.entries(MAY_IMPORT)) {
   for (const other of [...FOLDERS.filter((name) => name !== folder), 'new-folder']) {
     for (const form of FORMS) plant(folder, form(`../${other}/a.js`), allowed.includes(other));
     plant(`${folder}/inner`, importing(`../../${other}/inner/a.js`), allowed.includes(other));
-    const typesAllowed = allowed.includes(other) || (folder === 'analysis' && other === 'spec');
+    const typesAllowed = allowed.includes(other) || ONLY_TYPES[folder] === other;
     plant(folder, `import type { A } from '../${other}/a.js';`, typesAllowed);
   }
   plant(folder, importing('./a.js'), true);
@@ -47,7 +50,13 @@ for (const folder of PURE) {
   for (const path of OUTSIDE_WORLD) plant(folder, importing(path), false);
   for (const code of ['process.cwd();', "await fetch('');"]) plant(folder, code, false);
 }
-plant('capture', importing('js-tiktoken/lite'), false);
+for (const folder of ['capture', 'import']) plant(folder, importing('js-tiktoken/lite'), false);
+plant('report', "import { type A, b } from '../analysis/a.js';", false);
+// A circle is refused even when it has only types.
+for (const name of ['one', 'other']) {
+  const code = `import type { A } from './${name === 'one' ? 'other' : 'one'}.js';\nexport type B = A;`;
+  plants.push({ file: `src/base/${name}.ts`, code, allowed: false });
+}
 
 let refused: Set<string>;
 beforeAll(async () => {
@@ -55,7 +64,7 @@ beforeAll(async () => {
   const { dir } = workspace({ ...files, '.oxlintrc.json': readFileSync(shippedPath('.oxlintrc.json')) });
   const { stdout } = await execa(shippedPath('node_modules/.bin/oxlint'), ['-f', 'json'], { cwd: dir, reject: false });
   const found = JSON.parse(stdout).diagnostics as { code: string; filename: string }[];
-  refused = new Set(found.filter(({ code }) => code.includes('no-restricted')).map(({ filename }) => filename));
+  refused = new Set(found.filter(({ code }) => /no-restricted|no-cycle/.test(code)).map(({ filename }) => filename));
 });
 
 it('refuses every planted violation', () => {

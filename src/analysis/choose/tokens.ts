@@ -10,15 +10,15 @@ import { tokensOf, type Totals } from './totals.js';
 /** One large page can make up most of a sum. */
 const DOMINANT = { share: 0.5, fromTasks: 3 };
 
-interface Size {
+interface ToolSize {
   label: string;
   tokens: number;
 }
 
 export interface TokenOrder {
   /** The smallest, and those within the tolerance of it. */
-  fewest: Size[];
-  more: Size[];
+  fewest: ToolSize[];
+  more: ToolSize[];
 }
 
 export interface TokenComparison {

@@ -8,7 +8,7 @@ import { nodeReader } from '../../recording/reply/page.js';
 import { segmentsOf } from '../../recording/reply/parts.js';
 import type { PageSyntax, ReplySyntax } from '../../recording/reply/syntax.js';
 import { jsonLines, type Line, linesOf } from './lines.js';
-import { Steadier } from './steady.js';
+import type { Steadier } from './steady.js';
 import type { TextRecord } from './text-record.js';
 import { countTokens } from './text.js';
 import { pictureTokens, upfrontByTool, upfrontTokens } from './trial.js';
@@ -31,11 +31,11 @@ export interface Counts {
 }
 
 /** Splitting a long reply into lines is slow, and only a diff needs them. */
-type Piece = { key: string; tokens: number; lines: () => Line[] };
+type CountedText = { key: string; tokens: number; lines: () => Line[] };
 
-function textsOf(pieces: Piece[]): Texts {
+function textsOf(pieces: CountedText[]): Texts {
   const counted = pieces.filter(({ tokens }) => tokens !== 0);
-  const recordOf = (own: Piece[]): TextRecord => {
+  const recordOf = (own: CountedText[]): TextRecord => {
     const lines = lazy(() => own.flatMap((piece) => piece.lines()));
     return {
       tokens: sum(own.map(({ tokens }) => tokens)),
@@ -85,8 +85,8 @@ function withoutRefs(text: string, page: PageSyntax | undefined): string {
   return limitMatching(page.node, text, () => text.split('\n').map(withoutRef).join('\n'));
 }
 
-function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTrial, basis: Basis): Piece[] {
-  const piece = (part: string, tokens: number, texts: string[], more: Line[] = []): Piece => {
+function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTrial, basis: Basis): CountedText[] {
+  const piece = (part: string, tokens: number, texts: string[], more: Line[] = []): CountedText => {
     const isPage = part === 'snapshot';
     const correction = (): number =>
       (call.masked?.correction?.[part] ?? 0) + sum(texts.map((text) => steadier.correction(text, isPage)));
@@ -113,15 +113,15 @@ function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTri
   ];
 }
 
-function upfrontPieces(upfront: Upfront, steadier: Steadier, basis: Basis): Piece[] {
+function upfrontPieces(upfront: Upfront, steadier: Steadier, basis: Basis): CountedText[] {
   const { tools = [], details = [], instructions } = upfront;
   const shares = basis === 'exact' ? upfrontByTool(upfront) : undefined;
-  const piece = (key: string, text: string, lines: () => Line[]): Piece => ({
+  const piece = (key: string, text: string, lines: () => Line[]): CountedText => ({
     key,
     tokens: shares?.[key] ?? countTokens(text) + steadier.correction(text),
     lines,
   });
-  const json = (key: string, value: object): Piece =>
+  const json = (key: string, value: object): CountedText =>
     piece(key, JSON.stringify(value), () => shownLines(jsonLines(JSON.parse(JSON.stringify(value))), steadier));
   return [
     // A blank description is left out, so that its loss is noticed.

@@ -1,5 +1,5 @@
 /** Splits a text into lines by its structure, so that a diff follows what it says and not how it is laid out. */
-import { isObject, jsonIn } from '../../base/json.js';
+import { childrenOf, jsonIn, pathTo } from '../../base/json.js';
 
 export const LONGEST_LINE = 140;
 const DEEPEST = 32;
@@ -21,11 +21,9 @@ function piecesOf(text: string): string[] {
 }
 
 function flatten(value: unknown, field: string, depth: number): Line[] {
-  const children = Array.isArray(value)
-    ? value.map((item: unknown) => [`${field}[]`, item] as const)
-    : Object.entries(isObject(value) ? value : {}).map(
-        ([key, item]) => [(field && `${field}.`) + key.replace(/^\d+$/, '*'), item] as const,
-      );
+  const children = childrenOf(value).map(
+    ([key, item]) => [pathTo(field, typeof key === 'string' ? key.replace(/^\d+$/, '*') : key), item] as const,
+  );
   if (children.length > 0 && depth < DEEPEST) return children.flatMap(([path, item]) => flatten(item, path, depth + 1));
   // Servers often put a JSON text inside a string.
   const inner = typeof value === 'string' && depth < DEEPEST ? structureIn(value) : undefined;

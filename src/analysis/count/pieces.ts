@@ -7,9 +7,9 @@ import { vocabulary } from './vocabulary.js';
 const MOST_ENTRIES = 250_000;
 const LONGEST_KEY = 96;
 
-type Measure = (text: string) => number;
+type TextMeasure = (text: string) => number;
 
-function remembered(measure: Measure): Measure {
+function remembered(measure: TextMeasure): TextMeasure {
   const known = new Map<string, number>();
   return (text) => {
     if (text.length > LONGEST_KEY) return measure(text);
@@ -47,7 +47,7 @@ function alwaysSplits(before: number, after: number): boolean {
  * A function that adds up `measure` over a text's pieces. The pattern is the slow part, so the text is first cut where
  * it is sure to split, and the pattern runs only on stretches that are new.
  */
-export function sumOverPieces(measure: Measure): Measure {
+export function sumOverPieces(measure: TextMeasure): TextMeasure {
   const ofPiece = remembered(measure);
   const ofStretch = remembered((stretch) => piecesOf(stretch).reduce((sum, piece) => sum + ofPiece(piece), 0));
   // Each round of a cell repeats the same long reply.

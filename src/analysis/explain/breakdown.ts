@@ -1,5 +1,5 @@
 /** Where a conversation's tokens are. */
-import { isObject, objectIn } from '../../base/json.js';
+import { isObject, objectIn, pathTo } from '../../base/json.js';
 import { getOrAdd, sum } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
 import { type Call, type Conversation, INSTRUCTIONS, PART_NAMES, type Upfront } from '../../recording/call.js';
@@ -8,7 +8,7 @@ import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { countTokens } from '../count/text.js';
 import { callCost, outputSchemaTokens, pictureTokens, upfrontByTool } from '../count/trial.js';
 import { sourceOf } from './change.js';
-import { compact, jsonSpanIn, pathTo } from './json-text.js';
+import { compact, jsonSpanIn } from './json-text.js';
 import { FEWEST_REPEATS, PageText } from './page-text.js';
 import { sectionsOf } from './sections.js';
 import { type Counted, type Share, shareOf } from './shares.js';

@@ -53,12 +53,12 @@ export interface Explanation {
   drivers: Explained[];
 }
 
-interface Subject extends Omit<Evidence, 'pairings'>, Pick<Explained, 'driver' | 'scenarios'> {
+interface ExplainedTool extends Omit<Evidence, 'pairings'>, Pick<Explained, 'driver' | 'scenarios'> {
   isPriced: boolean;
 }
 
 /** With no call, a host that defers definitions never loads one, so it is priced with all of them loaded. */
-function pricings({ conversations }: Subject, all: Terms[]): { terms: Terms; loaded?: true }[] {
+function pricings({ conversations }: ExplainedTool, all: Terms[]): { terms: Terms; loaded?: true }[] {
   const isUnused = conversations.every(({ calls, upfront }) => calls.length === 0 && upfront.tools);
   return all.map((terms) =>
     isUnused && defersTools(terms, conversations[0]?.upfront.tools?.length)
@@ -82,7 +82,7 @@ function withSharedDefinitions(conversations: Conversation[]): Conversation[] {
   });
 }
 
-function explainOne(subject: Subject, allTerms: Terms[], mostFindings?: number): [Explained, Advised[]] {
+function explainOne(subject: ExplainedTool, allTerms: Terms[], mostFindings?: number): [Explained, Advised[]] {
   const { driver, scenarios, syntax } = subject;
   const conversations = withSharedDefinitions(subject.conversations);
   const priced = pricings(subject, subject.isPriced ? allTerms : []);
@@ -111,7 +111,7 @@ function explainOne(subject: Subject, allTerms: Terms[], mostFindings?: number):
   ];
 }
 
-function explanationOf(subjects: Subject[], terms: Terms[], mostFindings?: number): Explanation {
+function explanationOf(subjects: ExplainedTool[], terms: Terms[], mostFindings?: number): Explanation {
   const all = subjects.map((subject) => explainOne(subject, terms, mostFindings));
   const findings = all.flatMap(([, own]) => own).sort((a, b) => b.tokens - a.tokens);
   return { format: 1, findings, drivers: all.map(([explained]) => explained) };
@@ -140,7 +140,7 @@ function largestWithinLimits(cells: Cell[]): Cell[] {
 
 /** Only a cell that passed is explained, since a saving in one that did not would not be earned. */
 export function explainCells(cells: Cell[], terms: Terms[], extent: 'whole' | 'brief'): Explanation {
-  const subjects = [...byDriver(cells.filter(({ ranked }) => ranked))].flatMap(([driver, all]): Subject[] => {
+  const subjects = [...byDriver(cells.filter(({ ranked }) => ranked))].flatMap(([driver, all]): ExplainedTool[] => {
     const own = extent === 'brief' ? largestWithinLimits(all) : all;
     if (!own[0]) return [];
     const scenarios = own.map(({ scenario }) => scenario.name);

@@ -14,7 +14,7 @@ export interface Priced {
   bills: UpfrontBill[];
 }
 
-export interface Measured extends Priced {
+export interface MeasuredServer extends Priced {
   name: string;
   config?: string;
   status: 'measured';
@@ -35,14 +35,14 @@ export interface MeasuredFile extends Priced, Pick<ProjectFile, 'path' | 'kind' 
 export interface Inspection extends Priced {
   format: 1;
   /** In the config's order. */
-  servers: (Measured | Unmeasured)[];
+  servers: (MeasuredServer | Unmeasured)[];
   /** Present when a whole project is inspected. */
   files?: MeasuredFile[];
   /** With `files`: what may be missing from them. */
   notes?: string[];
 }
 
-function measure({ name, config, notes, masks, upfront }: ListedServer, billers: Biller[]): Measured {
+function measure({ name, config, notes, masks, upfront }: ListedServer, billers: Biller[]): MeasuredServer {
   const definitions = (part: Partial<Upfront>): ServerPart[] => [
     { server: name, toolCount: upfront.tools?.length, upfront: { ...upfront, tools: [], instructions: '', ...part } },
   ];

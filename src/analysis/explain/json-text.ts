@@ -58,8 +58,3 @@ export function editJson(json: string, edit: (value: unknown) => unknown): strin
   const edited = JSON.stringify(edit(value));
   return edited === JSON.stringify(value) ? json : edited.replace(MARKED_NUMBER, '$1');
 }
-
-/** A path as a developer writes it, with `[]` for every item of a list. */
-export function pathTo(parent: string, key: string): string {
-  return parent ? `${parent}.${key}` : key;
-}

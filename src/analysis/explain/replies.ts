@@ -1,15 +1,15 @@
 /** What would make replies smaller. */
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, type JsonObject, jsonIn, objectIn } from '../../base/json.js';
+import { isObject, jsonIn, type JsonObject, mapChildren, objectIn, pathTo } from '../../base/json.js';
 import { sum } from '../../base/lists.js';
 import type { Call } from '../../recording/call.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { textContent, textOf } from '../../wire/message.js';
-import { hostedCall } from '../price/hosted-call.js';
 import { countTokens } from '../count/text.js';
+import { hostedCall } from '../price/hosted-call.js';
 import {
-  type Change,
   callsIn,
+  type Change,
   type Evidence,
   type Finder,
   inCalls,
@@ -18,7 +18,7 @@ import {
   Tally,
   withSegments,
 } from './change.js';
-import { compact, editJson, jsonSpanIn, pathTo, unescaped } from './json-text.js';
+import { compact, editJson, jsonSpanIn, unescaped } from './json-text.js';
 
 const FEWEST_ROWS = 3;
 const MOST_TABLES = 3;
@@ -104,13 +104,9 @@ export const emptyFields: Finder = (evidence) => {
 
 /** Gives each list of objects to `onRows`, from the top down, and puts any answer in its place. */
 function mapRows(value: unknown, onRows: (rows: JsonObject[], path: string) => unknown, path = ''): unknown {
-  if (isObject(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, mapRows(item, onRows, pathTo(path, key))]),
-    );
-  if (!Array.isArray(value)) return value;
-  const replaced = value.length >= FEWEST_ROWS && value.every(isObject) ? onRows(value, `${path}[]`) : undefined;
-  return replaced ?? value.map((item) => mapRows(item, onRows, `${path}[]`));
+  const isRows = Array.isArray(value) && value.length >= FEWEST_ROWS && value.every(isObject);
+  const replaced = isRows ? onRows(value, `${path}[]`) : undefined;
+  return replaced ?? mapChildren(value, (item, key) => mapRows(item, onRows, pathTo(path, key)));
 }
 
 function asTable(rows: JsonObject[]): unknown {

@@ -26,7 +26,7 @@ export interface Saving extends Pick<Change, 'kind' | 'subject' | 'advice' | 'lo
   apart?: true;
 }
 
-export interface Measured {
+export interface MeasuredSaving {
   saving: Saving;
   before: Conversation[];
   after: Conversation[];
@@ -44,10 +44,10 @@ function counterFor({ syntax }: Evidence): (conversation: Conversation) => numbe
 }
 
 /** Largest first. */
-export function measureSavings(evidence: Evidence): Measured[] {
+export function measureSavings(evidence: Evidence): MeasuredSaving[] {
   const count = counterFor(evidence);
   const least = Math.max(LEAST.tokens, LEAST.share * sum(evidence.conversations.map(count)));
-  const measured: Measured[] = [];
+  const measured: MeasuredSaving[] = [];
   let before = evidence.conversations;
   for (const find of FINDERS) {
     for (const change of find({ ...evidence, conversations: before })) {

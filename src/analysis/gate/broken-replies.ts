@@ -31,11 +31,11 @@ export interface CellPair {
 }
 
 /** One form of one step's reply, by part. */
-type Form = Map<string, TextRecord>;
+type ReplyForm = Map<string, TextRecord>;
 
 /** By step and form, as `2 text`. */
-function formsOf({ steps }: Counts): Map<string, Form> {
-  const forms = new Map<string, Form>();
+function formsOf({ steps }: Counts): Map<string, ReplyForm> {
+  const forms = new Map<string, ReplyForm>();
   for (const [key, record] of Object.entries(steps)) {
     const [step, part = ''] = key.split(' ');
     const name = `${step} ${part === 'structured' ? part : 'text'}`;
@@ -44,13 +44,13 @@ function formsOf({ steps }: Counts): Map<string, Form> {
   return forms;
 }
 
-const tokensOf = (form: Form): number => sum([...form.values()].map(({ tokens }) => tokens));
-const linesOf = (form: Form): string[] => [...form.values()].flatMap(textsOf);
+const tokensOf = (form: ReplyForm): number => sum([...form.values()].map(({ tokens }) => tokens));
+const linesOf = (form: ReplyForm): string[] => [...form.values()].flatMap(textsOf);
 
 /** What is suspect about a form's change. `hasOther` says that the reply's other form is still there. */
 function faultIn(
-  before: Form,
-  after: Form,
+  before: ReplyForm,
+  after: ReplyForm,
   { isChecked, hasOther, tolerance }: { isChecked: boolean; hasOther: boolean; tolerance: Tolerance },
 ): string | undefined {
   const [was, is] = [tokensOf(before), tokensOf(after)];

@@ -10,7 +10,7 @@ import { checkEarned } from './earned.js';
 import { gapRemarks, gapsIn } from './older.js';
 import type { Cause, Remark } from './verdict.js';
 
-export interface Growth {
+export interface CellChange {
   remarks: Remark[];
   causes: Cause[];
   /** Every other text whose count changed. */
@@ -19,7 +19,7 @@ export interface Growth {
   hasGap?: boolean;
 }
 
-export function compareCell(before: BaselineCell, after: Counts, cell: Cell, tolerance: Tolerance): Growth {
+export function compareCell(before: BaselineCell, after: Counts, cell: Cell, tolerance: Tolerance): CellChange {
   const versions = before.version === cell.version ? '' : `, from version ${before.version} to ${cell.version}`;
   const comparison = { before, after, cell, tolerance };
   const gaps = gapsIn(comparison);
@@ -34,7 +34,7 @@ export function compareCell(before: BaselineCell, after: Counts, cell: Cell, tol
   };
   const isGrowth = ({ kind }: Remark): boolean => kind === 'regression';
   const unearned = gaps.length > 0 ? gapRemarks(gaps, before) : checkEarned(comparison);
-  const growth: Growth = { remarks: [...unearned], causes: [], moved: [], hasGap: gaps.length > 0 };
+  const growth: CellChange = { remarks: [...unearned], causes: [], moved: [], hasGap: gaps.length > 0 };
   for (const measure of [UPFRONT, OUTPUT_SCHEMAS, isSeen(TASK) ? TASK : TEXT].filter(isSeen)) {
     const own = remarkOn(measure);
     const ofForms = measure === TASK && !own.some(isGrowth) ? FORMS.flatMap(remarkOn).filter(isGrowth) : [];

@@ -13,7 +13,7 @@ import type { MeasuredRun } from '../measure.js';
 import type { Baseline, BaselineCell } from './baseline.js';
 import { budgetsIn, checkBudgets, guessWarnings, spentOn } from './budgets.js';
 import { checkCoverage, checkWholeness, doubtfulRules } from './coverage.js';
-import { compareCell, type Growth } from './growth.js';
+import { compareCell, type CellChange } from './growth.js';
 import { checkLatency } from './latency.js';
 import { counterpart, type Scope, unmatchedCells } from './matching.js';
 import { oldBaselineWarning } from './older.js';
@@ -52,7 +52,7 @@ function judgeCell(
   before: BaselineCell | undefined,
   rules: Rules,
   run: MeasuredRun,
-): Growth & { row: Row } {
+): CellChange & { row: Row } {
   const { tolerance, budgets } = limitsFor(rules, cell.scenario.name);
   const faults = cellFaults(cell, rules);
   const remarks = [...faults, ...(cell.ranked ? checkBudgets(cell, budgets, run) : [])];

@@ -10,13 +10,13 @@ export const LOOK_UPS = ['needed', 'namesFirst', 'all'] as const satisfies LookU
 /** The amounts differ only in code mode. */
 export type UsdByLookUp = Record<LookUp, number>;
 
-interface Named {
+interface BillNames {
   model: string;
   host: string;
   name: string;
 }
 
-export interface Bill extends Named, Omit<Usage, 'cacheWrite1h'> {
+export interface Bill extends BillNames, Omit<Usage, 'cacheWrite1h'> {
   unavailable?: undefined;
   turns: number;
   peakContext: number;
@@ -41,7 +41,7 @@ export interface Estimate extends Bill {
   cases: { usual: UsdByLookUp; cold?: UsdByLookUp };
 }
 
-export interface Unavailable extends Named {
+export interface Unavailable extends BillNames {
   unavailable: string;
 }
 

@@ -1,26 +1,30 @@
 /** In code mode, a model finds tools by printing entries of a list. Each holds a TypeScript declaration. */
-import { isObject, objectIn } from '../../base/json.js';
+import { type JsonObject, objectIn } from '../../base/json.js';
 import { filled } from '../../base/text.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host, LookUp } from '../../spec/catalog/host.js';
-import { type ToolDefinition, textContent } from '../../wire/message.js';
+import { textContent, type ToolDefinition } from '../../wire/message.js';
 import { added, type Exchange, hostedName } from './hosted-call.js';
 import { shorten } from './limits.js';
+import { type Notation, typescriptType } from './typescript-type.js';
 
-export interface ListedTool extends ToolDefinition {
+export interface CodeTool extends ToolDefinition {
   outputSchema?: unknown;
 }
 
-export interface ToolList {
+export interface CodeTools {
   server: string;
-  tools: ListedTool[];
+  tools: CodeTool[];
   /** The tools that the task calls. */
-  needed: ListedTool[];
+  needed: CodeTool[];
   /** The server's instructions, if the host repeats them. */
   instructions: string;
 }
 
-function objectType({ properties, required, additionalProperties: others }: Record<string, unknown>): string {
+function objectType(
+  { properties, required, additionalProperties: others }: JsonObject,
+  typeOf: (schema: unknown) => string,
+): string {
   const entries = Object.entries(objectIn(properties)).sort(([a], [b]) => (a < b ? -1 : 1));
   const lines = entries.flatMap(([name, property]) => {
     const { description } = objectIn(property);
@@ -34,28 +38,22 @@ function objectType({ properties, required, additionalProperties: others }: Reco
   return lines.some((line) => line.startsWith('//')) ? `{\n  ${lines.join('\n  ')}\n}` : `{ ${lines.join(' ')} }`;
 }
 
-function typeOf(schema: unknown): string {
-  if (!isObject(schema)) return 'unknown';
-  const { type, items, enum: values = 'const' in schema ? [schema.const] : undefined } = schema;
-  if (Array.isArray(values)) return values.map((value) => JSON.stringify(value)).join(' | ');
-  const variants = schema.anyOf ?? schema.oneOf ?? schema.allOf;
-  if (Array.isArray(variants)) return variants.map(typeOf).join(' | ');
-  if (Array.isArray(type)) return type.map((one: unknown) => typeOf({ ...schema, type: one })).join(' | ');
-  if (type === 'array') return `Array<${typeOf(items)}>`;
-  if (type === 'object' || schema.properties) return objectType(schema);
-  if (type === 'integer') return 'number';
-  return typeof type === 'string' ? type : 'unknown';
-}
+const NOTATION: Notation = {
+  any: 'unknown',
+  followsReferences: false,
+  list: (item) => `Array<${item}>`,
+  object: objectType,
+};
 
 /** The words around a declaration are the host's own, and are in its profile as a number. */
-function entryOf({ name, description, input_schema, outputSchema }: ListedTool, instructions: string): object {
-  const declaration = `${name}(args: ${typeOf(input_schema)})${outputSchema ? `<${typeOf(outputSchema)}>` : ''}`;
+function entryOf({ name, description, input_schema, outputSchema }: CodeTool, instructions: string): object {
+  const declaration = `${name}(args: ${typescriptType(input_schema, NOTATION)})${outputSchema ? `<${typescriptType(outputSchema, NOTATION)}>` : ''}`;
   return { name, description: [description, instructions, declaration].filter(Boolean).join('\n\n') };
 }
 
 export function lookUpExchanges(
   lookUp: LookUp,
-  list: ToolList,
+  list: CodeTools,
   { model, host }: Pairing,
   code: NonNullable<Host['code']>,
 ): Exchange[] {
@@ -70,14 +68,13 @@ export function lookUpExchanges(
     const around = added(host, 'loadedTool', (entries * (short?.text ?? text).length) / text.length);
     const unseen = { reply: added(host, 'search') + around + (short?.noticeTokens ?? 0) };
     return {
-      name: code.name,
-      args: filled(script, values),
-      reply: textContent(short?.text ?? text),
+      written: { type: 'call', name: code.name, args: filled(script, values) },
+      result: { content: textContent(short?.text ?? text) },
       unseen,
       shortened: short?.consequence,
     };
   };
-  const entries = (script: string, chosen: ListedTool[]): Exchange =>
+  const entries = (script: string, chosen: CodeTool[]): Exchange =>
     printing(
       script,
       chosen.map((tool) => entryOf(tool, instructions)),

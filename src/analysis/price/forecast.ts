@@ -26,7 +26,7 @@ export interface PathCall extends Size {
   shortened: boolean;
 }
 
-export interface Path {
+export interface ShortestPath {
   approach: Approach;
   calls: PathCall[];
   /** The whole first request, the tool and the task included. */
@@ -36,7 +36,7 @@ export interface Path {
 }
 
 /** The calls that an agent is expected to make beside each one on the shortest path. */
-function extraCallsOn({ approach, calls }: Path, habits: Habits): number[] {
+function extraCallsOn({ approach, calls }: ShortestPath, habits: Habits): number[] {
   const rate = {
     scripts: Math.max(habits.extraScripts / calls.length, habits.extraCalls),
     definitions: habits.extraCallsWithDefinitions,
@@ -49,7 +49,7 @@ function extraCallsOn({ approach, calls }: Path, habits: Habits): number[] {
 }
 
 /** The set-up's sizes are in `path`. The habits come with the host. */
-export function forecast(path: Path, { model, host, setup }: Terms, price: (usage: Usage) => number): Forecast {
+export function forecast(path: ShortestPath, { model, host, setup }: Terms, price: (usage: Usage) => number): Forecast {
   const { habits } = host.forecast;
   const pairing = { model, host: { ...host, cache: setup.cache } };
   const usdOf = ({ context, shared, output }: TurnSize): number =>

@@ -4,16 +4,18 @@ import { exactJson } from '../../base/exact-json.js';
 import { sum } from '../../base/lists.js';
 import { filled } from '../../base/text.js';
 import { type Call, detailsOf, type ServerDefinitions, type ToolDetails } from '../../recording/call.js';
-import type { HostMove } from '../../recording/host-run.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Addition, Host, Limit, OwnTool } from '../../spec/catalog/host.js';
-import { type Content, textOf } from '../../wire/message.js';
+import { type Content, textOf, type ToolCall, type ToolResult } from '../../wire/message.js';
 import { fittedInto } from './images.js';
 import { shorten } from './limits.js';
 
-export interface Exchange extends HostMove {
-  reply: Content[];
-  isError?: boolean | undefined;
+/** A call and its result, as blocks of the model's own messages. */
+export interface Exchange {
+  written: ToolCall;
+  result: Pick<ToolResult, 'content' | 'isError'>;
+  /** The recorded call that it stands for. What the host does by itself has none. */
+  call?: Call;
   /** Tokens with no text to count: masked secrets, what the host adds, loaded definitions. */
   unseen?: { request?: number; reply?: number };
   /** What the host did to the reply, when it did not pass it whole. */
@@ -21,7 +23,7 @@ export interface Exchange extends HostMove {
   lostImages?: boolean;
 }
 
-type Image = Extract<Content, { type: 'image' }>;
+type ImageContent = Extract<Content, { type: 'image' }>;
 
 /** The tokens that a host adds at one place. */
 export function added(host: Host, place: Addition, times: number | boolean = 1): number {
@@ -37,12 +39,14 @@ export function hostedToolName(host: Host, server: string, tool: string): string
   return filled(host.toolName ?? '', { server: hostedName(host, server), tool: hostedName(host, tool) });
 }
 
-export function ownExchange(tool: OwnTool, argument: string, reply: string): Exchange & { args: object } {
-  const text = (tool.header ?? '') + reply;
+function ownArguments({ argument: name, otherArguments }: OwnTool, argument: string): object {
+  return { [name]: argument, ...otherArguments };
+}
+
+export function ownExchange(tool: OwnTool, argument: string, reply: string, more: object = {}): Exchange {
   return {
-    name: tool.name,
-    args: { [tool.argument]: argument, ...tool.otherArguments },
-    reply: [{ type: 'text', text }],
+    written: { type: 'call', name: tool.name, args: { ...ownArguments(tool, argument), ...more } },
+    result: { content: [{ type: 'text', text: (tool.header ?? '') + reply }] },
   };
 }
 
@@ -53,7 +57,7 @@ export function ownToolFor({ request, reply }: Call, host: Host): OwnTool | unde
   return byShell && host.shell ? host.shell : host.read;
 }
 
-interface Route extends Pick<Exchange, 'name' | 'args'> {
+interface HostTool extends Pick<ToolCall, 'name' | 'args'> {
   kind: 'tool' | 'shell' | 'read';
   header?: string;
   limit?: Limit;
@@ -71,13 +75,11 @@ function toolLimit({ limits: { tool: limit } }: Host, details: ToolDetails | und
   };
 }
 
-function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host): Route {
+function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host): HostTool {
   const { request } = call;
   if (request.type === 'tool') {
-    const [name, limit] = [
-      hostedToolName(host, server, request.name),
-      toolLimit(host, detailsOf(upfront, request.name)),
-    ];
+    const name = hostedToolName(host, server, request.name);
+    const limit = toolLimit(host, detailsOf(upfront, request.name));
     // A large integer is counted as a number, and its rounding costs no token.
     const args = JSON.parse(exactJson(request.args)) as object;
     return { kind: 'tool', name, args, header: host.toolHeader, limit };
@@ -85,15 +87,14 @@ function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host)
   const tool = ownToolFor(call, host) ?? host.read;
   const kind = tool === host.shell ? 'shell' : 'read';
   const argument = request.type === 'shell' ? request.command : `${kind === 'shell' ? 'cat ' : ''}${request.path}`;
-  const { name, args } = ownExchange(tool, argument, '');
-  return { kind, name, args, header: tool.header, limit: host.limits[kind] };
+  return { kind, name: tool.name, args: ownArguments(tool, argument), header: tool.header, limit: host.limits[kind] };
 }
 
 /** In code mode, the model writes a script that makes the call and prints its reply. */
-function moveOf({ kind, name, args }: Route, hasImage: boolean, { calling, code }: Host): HostMove {
-  if (calling !== 'code' || !code) return { name, args };
+function writtenCall({ kind, name, args }: HostTool, hasImage: boolean, { calling, code }: Host): ToolCall {
+  if (calling !== 'code' || !code) return { type: 'call', name, args };
   const script = code.calls[kind === 'tool' && hasImage ? 'toolWithImage' : kind];
-  return { name: code.name, args: filled(script, { name, args: JSON.stringify(args) }) };
+  return { type: 'call', name: code.name, args: filled(script, { name, args: JSON.stringify(args) }) };
 }
 
 function numbered(text: string): string {
@@ -112,7 +113,10 @@ function chosenText({ reply, structured, masked }: Call, host: Host): { text: st
   return { text: `${plain.text}\n\n${structured}`, masked: plain.masked + (masked?.structured ?? 0) };
 }
 
-function shownImages(images: Image[], { images: { dropped, longEdge = Infinity, detail } = {} }: Host): Image[] {
+function shownImages(
+  images: ImageContent[],
+  { images: { dropped, longEdge = Infinity, detail } = {} }: Host,
+): ImageContent[] {
   const box = { width: longEdge, height: longEdge };
   return dropped ? [] : images.map((image) => ({ ...image, ...fittedInto(image, box), detail }));
 }
@@ -130,14 +134,11 @@ export function hostedCall(call: Call, server: ServerDefinitions, { model, host 
     (kind === 'read' ? 0 : added(host, `${kind}Error`, call.isError === true)) +
     (kind === 'shell' ? 0 : added(host, `${kind}Image`, given.length)) +
     added(host, 'resizedImage', images.filter(({ width }, index) => width !== given[index]?.width).length);
+  const body = kind === 'read' && host.read.lineNumbers ? numbered(shown) : shown;
   return {
-    ...moveOf(route, given.length > 0, host),
+    written: writtenCall(route, given.length > 0, host),
+    result: { content: [{ type: 'text', text: header + body }, ...images], isError: call.isError },
     call,
-    reply: [
-      { type: 'text', text: header + (kind === 'read' && host.read.lineNumbers ? numbered(shown) : shown) },
-      ...images,
-    ],
-    isError: call.isError,
     unseen: { request: call.masked?.request ?? 0, reply: framing + (short?.noticeTokens ?? masked) },
     shortened: short?.consequence,
     lostImages: images.length < given.length,

@@ -7,7 +7,7 @@ import { skillOf } from '../../recording/skill.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Host, LookUp } from '../../spec/catalog/host.js';
 import { simpleTool, type ToolDefinition, textContent } from '../../wire/message.js';
-import { type ListedTool, lookUpExchanges } from './code-mode.js';
+import { type CodeTool, lookUpExchanges } from './code-mode.js';
 import { added, type Exchange, hostedCall, hostedToolName, ownExchange, ownToolFor } from './hosted-call.js';
 import { toolListTokens } from './prompt.js';
 
@@ -59,7 +59,7 @@ function searchExchanges(
   const called = new Set(calls.map(({ request }) => request.type === 'tool' && request.name));
   const wanted = deferred.filter(({ name }) => called.has(name));
   if (!host.toolSearch || wanted.length === 0) return [];
-  const listed = (tools: ToolDefinition[]): ListedTool[] =>
+  const listed = (tools: ToolDefinition[]): CodeTool[] =>
     hostedTools(tools, server, host).map((tool, index) => ({
       ...tool,
       outputSchema: detailsOf(upfront, tools[index]?.name ?? '')?.outputSchema,
@@ -69,18 +69,13 @@ function searchExchanges(
   if (host.calling === 'code' && host.code)
     return lookUpExchanges(lookUp, { server, tools: listed(deferred), needed, instructions }, pairing, host.code);
   const [names = '', tools = ''] = [needed, wanted].map((each) => each.map(({ name }) => name).join(separator));
-  const search = ownExchange(host.toolSearch, filled(query, { names, tools }), instructions);
+  const count = countArgument ? { [countArgument]: needed.length } : {};
+  const search = ownExchange(host.toolSearch, filled(query, { names, tools }), instructions, count);
   const reply =
     toolListTokens(needed, { model, api: model.api }) +
     added(host, 'search') +
     added(host, 'loadedTool', needed.length);
-  return [
-    {
-      ...search,
-      args: { ...search.args, ...(countArgument && { [countArgument]: needed.length }) },
-      unseen: { reply },
-    },
-  ];
+  return [{ ...search, unseen: { reply } }];
 }
 
 function serverOpening(conversation: Conversation, pairing: Pairing, lookUp: LookUp): Opening {

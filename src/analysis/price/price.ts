@@ -12,7 +12,7 @@ import type { LookUp } from '../../spec/catalog/host.js';
 import { contextOf, totalUsage, type Usage } from '../../wire/usage.js';
 import { type Estimate, LOOK_UPS, type Unavailable, type UsdByLookUp } from './bill.js';
 import { usageOf } from './cache.js';
-import { type Approach, eitherOf, type Forecast, forecast, type Path, type PathCall } from './forecast.js';
+import { type Approach, eitherOf, type Forecast, forecast, type ShortestPath, type PathCall } from './forecast.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
 import { defersTools, openingOf } from './opening.js';
 import { pricer } from './rates.js';
@@ -62,7 +62,7 @@ function approachIn({ upfront: { tools } }: Conversation, pairing: Pairing): App
 }
 
 /** The user's set-up takes the place of the host's own prompt. */
-function startOf(conversation: Conversation, terms: Terms, prefix: number): Omit<Path, 'calls'> {
+function startOf(conversation: Conversation, terms: Terms, prefix: number): Omit<ShortestPath, 'calls'> {
   const { systemPromptTokens, skills } = terms.host;
   const { setup } = terms;
   const { tools, instructions } = openingOf(conversation, terms);

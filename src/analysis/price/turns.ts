@@ -47,10 +47,9 @@ export function writtenTokens(block: MessageBlock, endpoint: Endpoint): number {
   return bare + (wrapped - bare) * WRITTEN_SHARE;
 }
 
-export function exchangeSize({ name, args, reply, isError, unseen }: Exchange, { model, host }: Pairing): Size {
+export function exchangeSize({ written: call, result: shown, unseen }: Exchange, { model, host }: Pairing): Size {
   const endpoint = { model, api: model.api };
-  const call = { type: 'call', name, args } as const;
-  const result = { type: 'result', name, content: reply, isError } as const;
+  const result = { type: 'result', name: call.name, ...shown } as const;
   const native = host.calling !== 'prompt';
   const written: MessageBlock[] = native ? [call] : asLoopText(call);
   const history =

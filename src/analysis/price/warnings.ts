@@ -23,7 +23,7 @@ export function billWarnings(
     String,
   );
   const refused = refusedImage(
-    exchanges.flatMap(({ reply }) => reply.filter((item) => item.type === 'image')),
+    exchanges.flatMap(({ result }) => result.content.filter((item) => item.type === 'image')),
     model,
   );
   return [

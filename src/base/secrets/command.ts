@@ -11,14 +11,14 @@ const VARIABLE_ALONE = /^["']?(?:(?:Bearer|Basic) )?\$\{[^}]*(?<!:-[^}]*)\}["']?
 const LONG_RUN =
   /(?<![\w+=-])(?<!-(?:commit|rev|revision|ref|sha|id)\0)(?![\w-]*-(?:commit|rev|revision|ref|sha|id)=)[\w+=-]{16,}/g;
 
-interface Place {
+interface WordPlace {
   /** For a command's words, joined by NUL. It has the groups `lead` and `value`, and may have `name`. */
   pattern: RegExp;
   /** Without a name that suggests a secret, a value here is still not shown, and is a secret unless it is a setting. */
   takesAnyName?: boolean;
 }
 
-const PLACES: Place[] = [
+const PLACES: WordPlace[] = [
   // The user and password of an address, and the values in its query.
   { pattern: /(?<lead>:\/\/)(?<value>[^\s\0/:]*:(?!\d+\/)[^\s\0]+|[^\s\0/]+)(?=@)/g },
   { pattern: /(?<lead>[?&;](?<name>[\w.-]+)=)(?<value>[^\s\0&;#]+)/g, takesAnyName: true },
@@ -61,7 +61,7 @@ interface Redacted {
 export function redact(words: string[]): Redacted {
   const found: Redacted['found'] = [];
   const hidden: string[] = [];
-  const hideAt = (line: string, { pattern, takesAnyName }: Place): string => {
+  const hideAt = (line: string, { pattern, takesAnyName }: WordPlace): string => {
     const search = new RegExp(pattern);
     let [shown, done] = ['', 0];
     for (let match = search.exec(line); match; match = search.exec(line)) {

@@ -3,18 +3,10 @@ import { digitsOf } from '../exact-json.js';
 import { isObject, type JsonObject, textIn } from '../json.js';
 import { uncoloured } from '../pattern.js';
 import { findByFormat } from './formats.js';
+import type { FoundSecret } from './found.js';
 import { findNamed, SCHEME } from './named.js';
 import { isCaption, isSecretValue, secretNameIn, suspicionOfField, suspicionOfSetting } from './names.js';
 import { findByPlace } from './places.js';
-
-export interface Finding {
-  /** What it is, such as `api_key`. */
-  name: string;
-  value: string;
-  /** The text before it, when it was found inside a text. */
-  lead?: string;
-  mayBeCode?: boolean;
-}
 
 /** JSON in a text may hold JSON in its own strings. */
 const MOST_UNESCAPINGS = 3;
@@ -31,7 +23,7 @@ function unescapingsOf(text: string, levelsLeft = MOST_UNESCAPINGS): string[] {
 
 /** Whole values of fields are in `found`, and all other text is in `texts`. */
 interface Gathered {
-  found: Finding[];
+  found: FoundSecret[];
   texts: string[];
 }
 
@@ -70,7 +62,7 @@ function gather(data: unknown, name: string, gathered: Gathered): void {
   }
 }
 
-export function findInText(text: string): Finding[] {
+export function findInText(text: string): FoundSecret[] {
   return unescapingsOf(text)
     .map(uncoloured)
     .flatMap((each) => [findNamed(each), findByPlace(each), findByFormat(each)].flat());
@@ -84,7 +76,7 @@ export function findInFields(data: unknown): Gathered {
 }
 
 /** The variables whose names suggest a secret. A short or plain value would match ordinary text. */
-export function findInEnvironment(env: Record<string, string | undefined>): Finding[] {
+export function findInEnvironment(env: Record<string, string | undefined>): FoundSecret[] {
   return Object.entries(env).flatMap(([name, value = '']) => {
     const suspicion = suspicionOfSetting(name);
     const isTelling = value.length >= 8 && !/^[a-z]{0,12}$/.test(value);

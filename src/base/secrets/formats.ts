@@ -1,10 +1,10 @@
 /** Secrets that their own format gives away, wherever they stand. */
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { Finding } from './find.js';
+import type { FoundSecret } from './found.js';
 
-type Rule = (typeof rules)[number];
-type RuleContext = Parameters<Rule['create']>[0];
-type Source = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
+type FormatRule = (typeof rules)[number];
+type RuleContext = Parameters<FormatRule['create']>[0];
+type RuleSource = Parameters<NonNullable<ReturnType<FormatRule['create']>['file']>>[0];
 
 /** The first lets a text turn the search off. The others report more than the secret, which our own rules find. */
 const LEFT_OUT = /-(filter-comments|basicauth|database-connection-string|aws)$/;
@@ -18,10 +18,10 @@ const KEY_BLOCK = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?:(?!-----END)[^]){0,8000}
 const KEY_LINE = /(?<=\\n|[^A-Za-z\d+/\\])[A-Za-z\d+/]{40,}={0,2}/g;
 
 let ranges: (readonly number[])[] = [];
-let scanners: ReturnType<Rule['create']>[] | undefined;
+let scanners: ReturnType<FormatRule['create']>[] | undefined;
 
 /** secretlint's own runner is asynchronous, and masking must finish before each write. So its rules are run directly. */
-function startRules(): ReturnType<Rule['create']>[] {
+function startRules(): ReturnType<FormatRule['create']>[] {
   const context: RuleContext = {
     sharedOptions: {},
     createTranslator: () => (messageId) => ({ message: '', messageId: String(messageId), data: undefined }),
@@ -31,9 +31,9 @@ function startRules(): ReturnType<Rule['create']>[] {
   return rules.filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule) => rule.create(context, {}));
 }
 
-export function findByFormat(text: string): Finding[] {
+export function findByFormat(text: string): FoundSecret[] {
   ranges = [];
-  for (const scanner of (scanners ??= startRules())) void scanner.file?.({ content: text, ext: '' } as Source);
+  for (const scanner of (scanners ??= startRules())) void scanner.file?.({ content: text, ext: '' } as RuleSource);
   const known = ranges.map(([from, to]) => text.slice(from, to));
   // A name such as sk-learn-compatible-models has no long part with a digit or a capital.
   const prefixed = text.match(PREFIXED)?.filter((key) => key.split(/[-_]/).some(isKeyPart)) ?? [];

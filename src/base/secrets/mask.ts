@@ -29,12 +29,12 @@ interface Sign {
   pattern?: RegExp;
 }
 
-interface Span {
+interface SecretSpan {
   from: number;
   to: number;
 }
 
-type MaskedSpan = Span & { standIn: string };
+type MaskedSpan = SecretSpan & { standIn: string };
 
 /** A part of a text, with what replaces it if it is a secret. */
 export interface Piece {
@@ -42,7 +42,7 @@ export interface Piece {
   standIn?: string;
 }
 
-type OnSpan = (secret: Secret, span: Span) => boolean;
+type OnSpan = (secret: Secret, span: SecretSpan) => boolean;
 
 /** Fewer letters and digits than this would be found in ordinary text. */
 const SHORTEST_SKELETON = 8;
@@ -89,7 +89,7 @@ function patternOf(value: string): RegExp | undefined {
 }
 
 /** The match of a pattern that covers a span. */
-function matchAround({ from, to }: Span, pattern: RegExp, text: string): Span | undefined {
+function matchAround({ from, to }: SecretSpan, pattern: RegExp, text: string): SecretSpan | undefined {
   const { longestEscaped: reach } = SHORT_PASSWORD;
   const start = Math.max(0, from - reach);
   const matches = to - from > reach ? [] : [...text.slice(start, to + reach).matchAll(pattern)];
@@ -98,7 +98,7 @@ function matchAround({ from, to }: Span, pattern: RegExp, text: string): Span | 
     .find((match) => match.from <= from && match.to >= to);
 }
 
-function standsAlone({ from, to }: Span, text: string): boolean {
+function standsAlone({ from, to }: SecretSpan, text: string): boolean {
   const before = text.slice(Math.max(0, from - 3), from);
   return /(^|\W|\\[nrt]|%[\dA-F]{2})$/.test(before) && !/\w/.test(text[to] ?? '');
 }

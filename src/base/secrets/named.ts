@@ -1,6 +1,6 @@
 /** Secrets that follow their name in a text: in JSON, YAML, code, a .env file, a header, an address or a command. */
 import { jsonIn } from '../json.js';
-import type { Finding } from './find.js';
+import type { FoundSecret } from './found.js';
 import {
   isCaption,
   isProse,
@@ -105,14 +105,14 @@ function isSecret(written: Written, suspicion: Suspicion, isQuoted: boolean): bo
 }
 
 /** A header may hold several cookies, and their attributes. */
-function cookiesIn(name: string, header: string): Finding[] {
+function cookiesIn(name: string, header: string): FoundSecret[] {
   return [...header.matchAll(/(?:^|; ?)[\w.-]{1,100}=([^\s;"'\\]+)/g)].flatMap(({ 1: value = '' }) =>
     isSecretValue(value, 'likely') && !/^[\d.]+$|^[a-z.-]+$/.test(value) ? [{ name, value }] : [],
   );
 }
 
-export function findNamed(text: string): Finding[] {
-  const found: Finding[] = [];
+export function findNamed(text: string): FoundSecret[] {
+  const found: FoundSecret[] = [];
   const names = new RegExp(NAME);
   for (let match = names.exec(text); match; match = names.exec(text)) {
     const { index, 0: lead, 1: field, 2: sign, 3: flag = '' } = match;

@@ -1,5 +1,5 @@
 /** Secrets that their place in a text gives away, where no plain "name: value" does. */
-import type { Finding } from './find.js';
+import type { FoundSecret } from './found.js';
 import { isSecretValue, looksRandom, secretNameIn, suspicionOfField } from './names.js';
 
 interface Place {
@@ -105,7 +105,7 @@ const IN_FORMS: Place[] = [
 
 const PLACES = [...IN_ADDRESSES_AND_HEADERS, ...IN_COMMANDS_AND_PROSE, ...IN_CODE_AND_DATA, ...IN_FORMS];
 
-export function findByPlace(text: string): Finding[] {
+export function findByPlace(text: string): FoundSecret[] {
   return PLACES.flatMap(({ name: usual = 'password', pattern, accepts }) =>
     [...text.matchAll(pattern)].flatMap(({ groups: { lead, label, value = '' } = {} }) => {
       const name = label === undefined ? usual : secretNameIn(label);

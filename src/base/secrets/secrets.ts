@@ -6,7 +6,8 @@ import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
 import { getOrAdd } from '../lists.js';
 import { redact } from './command.js';
-import { type Finding, findInEnvironment, findInFields, findInText } from './find.js';
+import { findInEnvironment, findInFields, findInText } from './find.js';
+import type { FoundSecret } from './found.js';
 import {
   isDistinctive,
   KnownSecrets,
@@ -25,7 +26,7 @@ const LONGEST_FOUND = 100_000;
 
 /** Of several for one value, the first of these gives the stand-in. */
 const ORIGINS = ['declared', 'environment', 'found'] as const;
-type Origin = (typeof ORIGINS)[number];
+type SecretOrigin = (typeof ORIGINS)[number];
 
 function hashOf(text: string): string {
   return createHash('sha1').update(text).digest('base64');
@@ -43,7 +44,7 @@ export class Secrets {
   readonly declared: Secret[] = [];
   private readonly known = new KnownSecrets();
   private readonly knownDeclared = new KnownSecrets();
-  private readonly byValue = new Map<string, { standIn: string; origin: Origin }>();
+  private readonly byValue = new Map<string, { standIn: string; origin: SecretOrigin }>();
   private readonly added = new Set<string>();
   private readonly allowed = new Set<string>();
   private readonly searched = new Set<string>();
@@ -97,7 +98,7 @@ export class Secrets {
     }
   }
 
-  addFound({ name, value: whole, lead, mayBeCode }: Finding): void {
+  addFound({ name, value: whole, lead, mayBeCode }: FoundSecret): void {
     const written = whole.slice(0, LONGEST_FOUND);
     // A value in an address may be escaped, and a tool may show it either way.
     for (const value of new Set([written, /%[\dA-F]{2}/i.test(written) ? unescape(written) : written])) {
@@ -157,7 +158,7 @@ export class Secrets {
     return copy;
   }
 
-  private add(secret: Secret, origin: Origin): void {
+  private add(secret: Secret, origin: SecretOrigin): void {
     const { value, standIn, isWord = false, after } = secret;
     const earlier = this.byValue.get(value)?.origin;
     if (!earlier || ORIGINS.indexOf(origin) < ORIGINS.indexOf(earlier)) this.byValue.set(value, { standIn, origin });

@@ -3,7 +3,7 @@ import type { Call, Upfront } from '../../recording/call.js';
 import type { Warning } from '../../recording/warning.js';
 import type { Outgoing } from '../../spec/target.js';
 import type { Sandbox } from '../../system/sandbox.js';
-import type { Library } from './mcp-client.js';
+import type { Library } from './mcp-offers.js';
 import type { ListedTool } from './mcp-shown.js';
 
 /** No model could be sent a longer reply. */

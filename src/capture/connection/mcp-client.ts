@@ -5,29 +5,16 @@ import { Failure, isProgrammingError, messageOf } from '../../base/errors.js';
 import { withExactNumbers } from '../../base/exact-json.js';
 import { type JsonObject, objectIn } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
+import type { Note } from '../../recording/warning.js';
 import type { McpTarget, Remote } from '../../spec/target.js';
 import { isFolder } from '../../system/text-files.js';
 import type { ConnectOptions } from './connection.js';
+import type { Library } from './mcp-offers.js';
 
 export const CLIENT_INFO = { name: 'toolmeter', version: '1' };
 /** An SDK's own time limit has an error code that servers use too, so it is set out of reach. */
 export const NO_SDK_TIMEOUT = { timeout: 2 ** 31 - 1 };
 export const MAX_TOOL_PAGES = 1000;
-
-type Options = typeof NO_SDK_TIMEOUT & { signal?: AbortSignal };
-
-/** A server's resources and prompts. */
-export interface Library {
-  readResource(params: { uri: string }, options: Options): Promise<unknown>;
-  getPrompt(params: { name: string; arguments?: Record<string, string> }, options: Options): Promise<unknown>;
-  listResources(params: undefined, options: Options): Promise<{ resources: { uri: string }[] }>;
-  listPrompts(params: undefined, options: Options): Promise<{ prompts: Prompt[]; nextCursor?: string }>;
-}
-
-export interface Prompt {
-  name: string;
-  arguments?: { name: string }[];
-}
 
 export interface McpClient {
   instructions: string;
@@ -45,14 +32,11 @@ export interface McpClient {
   close(): Promise<void>;
 }
 
-/** Adds a warning to the trial. */
-export type Note = (code: string, message: string) => void;
-
-type Answer = NonNullable<McpTarget['elicitation']>;
+type Elicitation = NonNullable<McpTarget['elicitation']>;
 
 /** How we answer a server. Like real hosts, we have roots and elicitation, and no sampling. */
 export interface HostSide {
-  answers: { roots(): { roots: { uri: string }[] }; elicit(params: JsonObject): Answer };
+  answers: { roots(): { roots: { uri: string }[] }; elicit(params: JsonObject): Elicitation };
   onListChanged(): void;
   note: Note;
 }
@@ -69,7 +53,7 @@ function rootsOf({ program }: McpTarget, workDir: string): string[] {
   return [...new Set([...named.filter(isFolder), workDir])];
 }
 
-function withDefaults({ action, content }: Answer, { requestedSchema }: JsonObject): Answer {
+function withDefaults({ action, content }: Elicitation, { requestedSchema }: JsonObject): Elicitation {
   if (action !== 'accept') return { action };
   const fields = Object.entries(objectIn(objectIn(requestedSchema).properties));
   const defaults = fields.map(([name, field]) => [name, objectIn(field).default]);

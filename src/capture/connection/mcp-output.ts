@@ -3,7 +3,7 @@ import { messageOf } from '../../base/errors.js';
 import { objectIn, textIn } from '../../base/json.js';
 import { limitMatching } from '../../base/pattern.js';
 import { excerpt } from '../../base/text.js';
-import type { Note } from './mcp-client.js';
+import type { Note } from '../../recording/warning.js';
 
 /** For the SDKs, whose own check is on the clock, and in the older one knows only draft 7. */
 export const NO_VALIDATOR = {

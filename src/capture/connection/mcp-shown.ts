@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { Failure } from '../../base/errors.js';
 import { isObject, objectIn } from '../../base/json.js';
 import type { ToolDetails, Upfront } from '../../recording/call.js';
+import type { Note } from '../../recording/warning.js';
 import type { ToolDefinition } from '../../wire/message.js';
-import type { Note } from './mcp-client.js';
 import { refuseDeepNesting } from './messages.js';
 
 const toolSchema = z.object({

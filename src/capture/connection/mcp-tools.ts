@@ -1,6 +1,7 @@
 /** Reads a server's list of tools, and reads it again whenever it changes. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { McpClient, Note } from './mcp-client.js';
+import type { Note } from '../../recording/warning.js';
+import type { McpClient } from './mcp-client.js';
 import { ShownTools } from './mcp-shown.js';
 
 /** A model takes longer than this to answer, so tools that arrive within it are in its next request. */

@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { codeOf, Failure, isProgrammingError, messageOf } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
-import type { Warning } from '../../recording/warning.js';
+import type { Note, Warning } from '../../recording/warning.js';
 import { OutputTail } from '../../system/servers.js';
 import { within } from '../../system/signals.js';
-import type { Note } from './mcp-client.js';
 
 const MOST_NOTES = 20;
 

@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { type JsonObject, jsonIn, objectIn } from '../../base/json.js';
-import { API_NAMES, APIS, type Api, type Move, type WrittenAnswer } from '../../wire/api.js';
+import { jsonIn, type JsonObject, objectIn } from '../../base/json.js';
+import type { Move, WrittenAnswer } from '../../wire/answer.js';
+import { type Api, API_NAMES, APIS } from '../../wire/api.js';
 import type { Usage } from '../../wire/usage.js';
 
 export interface Script {

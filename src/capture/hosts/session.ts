@@ -4,13 +4,15 @@ import { join } from 'node:path';
 import { messageOf, UserError } from '../../base/errors.js';
 import type { JsonObject } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
-import type { HostMove, HostRequest, RunHost, Subject } from '../../recording/host-run.js';
+import type { Call } from '../../recording/call.js';
+import type { HostRequest, RunHost, Subject } from '../../recording/host-run.js';
 import type { Model } from '../../spec/catalog/model.js';
 import { Sandbox } from '../../system/sandbox.js';
 import { OutputTail } from '../../system/servers.js';
 import { within } from '../../system/signals.js';
-import { APIS, type Api, type Move } from '../../wire/api.js';
-import { type Prompt, textOf } from '../../wire/message.js';
+import type { Move } from '../../wire/answer.js';
+import { type Api, APIS } from '../../wire/api.js';
+import { type Prompt, textOf, type ToolCall } from '../../wire/message.js';
 import { Reader } from '../../wire/reader.js';
 import { NO_USAGE, type Usage } from '../../wire/usage.js';
 import { serveScript } from './endpoint.js';
@@ -72,7 +74,7 @@ class HostSession {
     return this.nextRequest();
   }
 
-  async make({ name, args, call: recorded }: HostMove): Promise<HostRequest> {
+  async make({ name, args }: ToolCall, recorded?: Call): Promise<HostRequest> {
     const call = recorded && (await withImageData(recorded));
     if (call?.request.type === 'read') writeFileToRead(this.sandbox, call.request.path, call.reply);
     else this.probe.due = call;
@@ -149,7 +151,7 @@ export function hostRunner(settings: HostSettings): RunHost {
       return await use({
         first,
         sideRequests: () => session.sideRequests,
-        make: (move) => session.make(move),
+        make: (written, recorded) => session.make(written, recorded),
         finish: () => session.finish(),
       });
     } finally {

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../base/lists.js';
 import { listed } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
-import { HORIZON_MS, type Traffic } from './traffic.js';
+import { HORIZON_MS, type PageTraffic } from './traffic.js';
 
 const SAMPLE_MS = 40;
 /** A page that took long to load, or a busy machine, also has longer gaps between its steps. */
@@ -83,7 +83,7 @@ export class Settler {
   private restless: number | undefined;
 
   constructor(
-    private readonly traffic: Traffic,
+    private readonly traffic: PageTraffic,
     private readonly sample: Sampler,
   ) {}
 

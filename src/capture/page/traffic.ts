@@ -41,7 +41,7 @@ interface RequestEvent {
   request: { url: string; method: string; postData?: string };
 }
 
-export class Traffic {
+export class PageTraffic {
   /** When a request that the page needed was last answered, and which. */
   last: { at: number; request?: OpenRequest } = { at: 0 };
   readonly open = new Map<string, OpenRequest>();

@@ -15,7 +15,7 @@ import { Downloads } from './downloads.js';
 import { type Sample, Settler } from './settle.js';
 import { SignIn } from './sign-in.js';
 import { type AccessibleNode, pageNodesOf } from './structure.js';
-import { Traffic } from './traffic.js';
+import { PageTraffic } from './traffic.js';
 
 /** A page that is busy for longer is asked again. */
 const ANSWER_MS = 5000;
@@ -40,7 +40,7 @@ export class PageWatch {
   isConnected = false;
   readonly downloads = new Downloads();
   readonly signIn: SignIn | undefined;
-  private readonly traffic = new Traffic();
+  private readonly traffic = new PageTraffic();
   readonly settler = new Settler(this.traffic, (whenIdle) => this.sample(whenIdle));
   private readonly probe = readFileSync(shippedPath('assets/page-probe.js'), 'utf8');
   /** By session: tabs, and frames that run in a process of their own. */

@@ -1,12 +1,12 @@
 import { delimiter, join } from 'node:path';
 import { messageOf, UserError } from '../../base/errors.js';
 import { getOrAdd } from '../../base/lists.js';
-import type { SiteSpec } from '../../spec/scenario/scenario.js';
+import type { SiteSpec } from '../../spec/scenario/site.js';
 import type { Context } from '../../system/context.js';
 import { locatePackage } from '../../system/packages.js';
 import { Sandbox } from '../../system/sandbox.js';
 import { isListening, OutputTail, startServer } from '../../system/servers.js';
-import { type Site, serve } from './server.js';
+import { serve, type Site } from './server.js';
 import { shop } from './shop/routes.js';
 import { staticSite } from './static.js';
 

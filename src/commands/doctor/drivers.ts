@@ -8,18 +8,19 @@ import { takeSteps } from '../../capture/agents/scripted/agent.js';
 import { expectRequest } from '../../capture/checks/requests.js';
 import { serve } from '../../capture/sites/server.js';
 import { shop } from '../../capture/sites/shop/routes.js';
-import { type Agent, runTrial, throwOwnFault } from '../../capture/trial.js';
+import type { Agent } from '../../capture/trial-context.js';
+import { runTrial, throwOwnFault } from '../../capture/trial.js';
 import { allVariants, callsOf, type Driver, variantsOf } from '../../spec/driver/driver.js';
 import { type DriverSource, prepareDriver, readDriver, settingsAt } from '../../spec/driver/load.js';
 import { plainStep } from '../../spec/scenario/build.js';
+import { maskedError } from '../../store/exit.js';
 import type { Context } from '../../system/context.js';
 import { presentPackage } from '../../system/packages.js';
 import { cachePath } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
-import { maskedError } from '../context.js';
 import type { Diagnosis } from './machine.js';
 
-type Result = Omit<Diagnosis, 'subject'>;
+type DriverCheck = Omit<Diagnosis, 'subject'>;
 
 /** Starts the tool. With a site, it also opens a page, and asks the server whether the request arrived. */
 const TRY_TOOL: Agent = {
@@ -30,7 +31,7 @@ const TRY_TOOL: Agent = {
   },
 };
 
-function awaitedInstall({ layers, version, specifier }: DriverSource, env: NodeJS.ProcessEnv): Result | undefined {
+function awaitedInstall({ layers, version, specifier }: DriverSource, env: NodeJS.ProcessEnv): DriverCheck | undefined {
   const { name, checkout, with: beside = {} } = settingsAt(layers, version).package ?? {};
   if (!name || !version || (checkout && env[checkout])) return undefined;
   // Any other inexact version is a mistake, which preparing the driver reports.
@@ -62,7 +63,7 @@ function remedyFor({ packageDir }: Driver): string {
   return `Check the driver file. If the package is damaged, ${fix}.`;
 }
 
-async function tryDriver(driver: Driver, browser: string | undefined, context: Context): Promise<Result> {
+async function tryDriver(driver: Driver, browser: string | undefined, context: Context): Promise<DriverCheck> {
   const { needed, optional } = missingPrograms(driver, { ...context.env, ...driver.settings.env });
   if (needed.length > 0) {
     const remedy = 'Install it, or correct "command" in the driver file.';

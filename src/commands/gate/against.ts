@@ -18,9 +18,9 @@ import { OutputTail } from '../../system/servers.js';
 import type { CommandContext } from '../context.js';
 import { EXIT } from '../exit-codes.js';
 import type { Bench } from '../run/options.js';
-import { measureStored } from '../run/stored.js';
+import { measureStored } from '../../store/runs.js';
 
-interface Request {
+interface CommitRequest {
   ref: string;
   plan: Bench;
   config: Config;
@@ -157,7 +157,7 @@ function sharedWithBoth({ scenarios, drivers }: Bench, { root }: Checkout): Find
 
 async function measureAt(
   checkout: Checkout,
-  { ref, plan, config, drivers }: Request,
+  { ref, plan, config, drivers }: CommitRequest,
   context: CommandContext,
 ): Promise<CommitRun> {
   const { prepare } = config.gate ?? {};
@@ -206,7 +206,7 @@ async function measureAt(
   };
 }
 
-export async function measureAgainst(request: Request, context: CommandContext): Promise<CommitRun> {
+export async function measureAgainst(request: CommitRequest, context: CommandContext): Promise<CommitRun> {
   const commit = await findCommit(request.ref, context);
   // The gate gives a trial's folder and a project's different fixed costs, and this must count as a project's.
   const sandbox = new Sandbox(undefined, 'tm-commit');

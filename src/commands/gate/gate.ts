@@ -28,8 +28,8 @@ import { EXIT } from '../exit-codes.js';
 import { type Action, benchOptions, type MatrixFlags, repeatable, withMatrix } from '../flags.js';
 import { type Bench, planBench, runBench } from '../run/options.js';
 import { pricingOf } from '../run/pricing.js';
-import { measureStored } from '../run/stored.js';
-import { readBaseline, refuseToReplace } from './baseline-file.js';
+import { measureStored } from '../../store/runs.js';
+import { readBaseline, refuseToReplace } from '../../store/baseline-file.js';
 import type { CommentFlags } from './comment.js';
 import { type OutputFlags, refuseOutputOnto, withdrawVerdict, writeError, writeVerdict } from './outputs.js';
 

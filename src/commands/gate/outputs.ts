@@ -6,9 +6,10 @@ import type { MeasuredRun } from '../../analysis/measure.js';
 import { explanationOf, UserError } from '../../base/errors.js';
 import { withoutCiCommands } from '../../base/text.js';
 import { errorComment, toBadge, toBenchmarkJson, toComment } from '../../report/sections/gate.js';
+import { maskedError } from '../../store/exit.js';
 import { linkTarget, writeAtomically, writing } from '../../system/files.js';
 import { readStart, shownPath } from '../../system/text-files.js';
-import { type CommandContext, maskedError } from '../context.js';
+import type { CommandContext } from '../context.js';
 import type { CommentFlags } from './comment.js';
 
 export type OutputFlags = Partial<Record<'markdown' | 'junit' | 'benchmarkJson' | 'badge', string>>;

@@ -1,21 +1,16 @@
 /** `init --mcp`: the files for one MCP server. */
 import { join } from 'node:path';
-import { stringify } from 'yaml';
 import { ForeseenError, messageOf, UserError } from '../../base/errors.js';
-import { objectIn, textIn } from '../../base/json.js';
 import { counted, listed } from '../../base/numbers.js';
 import { commandsIn } from '../../base/shell-words.js';
-import { oneLine } from '../../base/text.js';
-import type { ListedTool } from '../../capture/connection/mcp-shown.js';
 import { visit } from '../../capture/definitions.js';
-import { driverYaml, findSecrets, serverName } from '../../capture/drafts/driver.js';
+import { driverYaml, findSecrets, serverName } from '../../import/drafts/driver.js';
+import { examplesOf } from '../../import/drafts/examples.js';
 import type { Program } from '../../spec/target.js';
 import { readAsset } from '../../system/paths.js';
 import type { CommandContext } from '../context.js';
 
-const MOST_EXAMPLES = 30;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
-const EMPTY_VALUES: Record<string, unknown> = { number: 0, integer: 0, boolean: false, array: [], object: {} };
 
 export interface ServerFiles {
   driver: [file: string, text: string];
@@ -38,36 +33,6 @@ function programOf(line: string, { cwd, env: around }: CommandContext): Program 
   const assigned = first.words.slice(0, at).map((word) => ASSIGNMENT.exec(word) ?? []);
   const env = Object.fromEntries(assigned.map(([, name = '', value = '']) => [name, valueOf(value)]));
   return { words: first.words.slice(at), env, cwd };
-}
-
-function exampleOf({ name, inputSchema }: ListedTool): string {
-  const required = [inputSchema.required ?? []].flat().map(textIn);
-  const args = required.map((key) => {
-    const { type, enum: choices, default: usual } = objectIn(objectIn(inputSchema.properties)[key]);
-    return [key, usual ?? [choices].flat()[0] ?? EMPTY_VALUES[textIn(type)] ?? ''] as const;
-  });
-  const call = { tool: name, args: args.length > 0 ? Object.fromEntries(args) : undefined };
-  const options = { collectionStyle: 'flow', lineWidth: 0, aliasDuplicateObjects: false } as const;
-  return `  # - call: ${oneLine(stringify(call, options).trim())}`;
-}
-
-function examplesOf(tools: ListedTool[]): string {
-  const groups = [
-    [
-      'The server says that these only read:',
-      tools.filter(({ annotations }) => objectIn(annotations).readOnlyHint === true),
-    ],
-    [
-      'These may change things, each time that they are replayed:',
-      tools.filter(({ annotations }) => objectIn(annotations).readOnlyHint !== true),
-    ],
-  ] as const;
-  const lines = groups.flatMap(([heading, own]) => [
-    ...(own.length > 0 ? [`  # ${heading}`] : []),
-    ...own.slice(0, MOST_EXAMPLES).map(exampleOf),
-    ...(own.length > MOST_EXAMPLES ? [`  # There are ${counted(own.length - MOST_EXAMPLES, 'more tool')}.`] : []),
-  ]);
-  return lines.join('\n');
 }
 
 export async function serverFiles(

@@ -8,7 +8,7 @@ import { explanationOf } from '../../base/errors.js';
 import { Secrets } from '../../base/secrets/secrets.js';
 import { LineBuffer } from '../../capture/connection/lines.js';
 import { RECORDING_FILE } from '../../recording/format.js';
-import { maskAgain } from '../run/write.js';
+import { maskAgain } from '../../store/write.js';
 import { type DraftMessage, SessionDrafts } from './drafts.js';
 
 const SPOOL = 3;

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import type { ListedTool } from '../../capture/connection/mcp-shown.js';
-import { CallDraft } from '../../capture/drafts/calls.js';
-import { driverYaml, findSecrets } from '../../capture/drafts/driver.js';
-import { draftYaml } from '../../capture/drafts/scenario.js';
+import { CallDraft } from '../../import/drafts/calls.js';
+import { driverYaml, findSecrets } from '../../import/drafts/driver.js';
+import { draftYaml } from '../../import/drafts/scenario.js';
 import type { Call } from '../../recording/call.js';
 import type { Program } from '../../spec/target.js';
 import { writeAtomically } from '../../system/files.js';
@@ -12,7 +12,7 @@ import { writeAtomically } from '../../system/files.js';
 export const DRAFT_FILES = { scenario: 'scenario.yaml', driver: 'driver.yaml' };
 export const SCENARIO = 'recorded';
 
-interface Session {
+interface RecordedSession {
   dir: string;
   /** The server's name. */
   name: string;
@@ -21,7 +21,7 @@ interface Session {
 
 /** What the proxy tells the drafter. The session comes first. */
 export interface DraftMessage {
-  session?: Session;
+  session?: RecordedSession;
   tools?: ListedTool[];
   /** Why some calls are not recorded. */
   cut?: string;
@@ -34,7 +34,7 @@ export class SessionDrafts {
   private cut: string | undefined;
 
   constructor(
-    readonly session: Session,
+    readonly session: RecordedSession,
     private readonly secrets: Secrets,
   ) {
     findSecrets(session.program, secrets);

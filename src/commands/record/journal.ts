@@ -1,38 +1,24 @@
 /** The recording of a session through the proxy. Each call is on disk before its reply is passed on. */
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { codeOf, UserError } from '../../base/errors.js';
-import { findSecrets, serverName } from '../../capture/drafts/driver.js';
+import { UserError } from '../../base/errors.js';
 import type { Traffic } from '../../capture/proxy/traffic.js';
 import { bareScenario } from '../../capture/source.js';
+import { findSecrets, serverName } from '../../import/drafts/driver.js';
 import type { Call } from '../../recording/call.js';
 import { type Header, RECORDING_FILE } from '../../recording/format.js';
+import { RunFolder } from '../../store/folder.js';
+import { RecordingWriter } from '../../store/write.js';
 import type { Context } from '../../system/context.js';
 import { writing } from '../../system/files.js';
 import { shippedPath } from '../../system/paths.js';
 import { originOf } from '../run/origin.js';
-import { RecordingWriter } from '../run/write.js';
 import { DRAFT_FILES, type DraftMessage, SCENARIO } from './drafts.js';
 import { serverVariables } from './variables.js';
-
-/** A client starts the server for each of its sessions, and none may replace another's files. */
-function claim(wanted: string): string {
-  for (let copy = 1; ; copy++) {
-    const dir = copy === 1 ? wanted : `${wanted}-${copy}`;
-    if (Object.values(DRAFT_FILES).some((name) => existsSync(join(dir, name)))) continue;
-    mkdirSync(dir, { recursive: true });
-    try {
-      writeFileSync(join(dir, RECORDING_FILE), '', { flag: 'wx' });
-      return dir;
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
-    }
-  }
-}
 
 /** A file with no name, since it holds secrets. What waits for room in a pipe would be lost with the proxy. */
 function openSpool(dir: string): number {
@@ -70,7 +56,8 @@ export class Journal {
     { words, out, variables }: { words: string[]; out: string; variables: string[] },
     { cwd, env, secrets }: Context,
   ) {
-    this.dir = writing(out, () => claim(out));
+    // A client starts the server for each of its sessions, and none may replace another's files.
+    this.dir = RunFolder.claimUnused(out, Object.values(DRAFT_FILES));
     this.name = serverName(traffic.server.name, words);
     const program = { words, cwd, env: serverVariables(env, this.name, variables) };
     findSecrets(program, secrets);

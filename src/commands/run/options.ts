@@ -9,11 +9,12 @@ import { POLICIES, type Policy } from '../../recording/format.js';
 import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
+import { choosePricing } from '../../spec/pricing.js';
 import { pageScenario, selectScenarios } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import type { Specifier } from '../../spec/specifier.js';
 import type { Context } from '../../system/context.js';
-import { choosePricing, termsFor } from './pricing.js';
+import { termsFor } from './pricing.js';
 import { type Finished, recordRun } from './record.js';
 import { overridesOf } from './setup.js';
 

@@ -1,23 +1,12 @@
 import { type Terms, termsOf } from '../../analysis/price/terms.js';
-import type { Header } from '../../recording/format.js';
-import type { CatalogOverrides } from '../../spec/catalog/catalog.js';
 import { loadCatalog } from '../../spec/catalog/load.js';
 import type { Config } from '../../spec/config.js';
-import type { PricingFlags } from '../flags.js';
+import { choosePricing, type RunPricing } from '../../spec/pricing.js';
 
-export type PricingNames = Partial<Pick<Header['pricing'], 'models' | 'hosts'>>;
-
-export interface RunPricing extends Required<PricingNames> {
-  overrides?: CatalogOverrides;
-}
-
-/** The first of the choices that names a model or a host. With none, the catalog's defaults apply. */
-export function choosePricing(
-  overrides: CatalogOverrides | undefined,
-  ...choices: (PricingNames | undefined)[]
-): RunPricing {
-  const { models = [], hosts = [] } = choices.find((names) => names?.models?.length || names?.hosts?.length) ?? {};
-  return { models, hosts, overrides };
+export interface PricingFlags {
+  config?: string;
+  model?: string[];
+  host?: string[];
 }
 
 /** It throws for an unknown model or host, so calling it before a run refuses those at once. */

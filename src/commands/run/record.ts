@@ -13,10 +13,10 @@ import type { Context } from '../../system/context.js';
 import { readAsset } from '../../system/paths.js';
 import { shownPath } from '../../system/text-files.js';
 import type { CommandContext } from '../context.js';
-import { publish, RunFolder } from './folder.js';
+import { publish, RunFolder } from '../../store/folder.js';
 import { originOf } from './origin.js';
-import { analyseStored } from './stored.js';
-import { maskAgain, RecordingWriter } from './write.js';
+import { analyseStored } from '../../store/runs.js';
+import { maskAgain, RecordingWriter } from '../../store/write.js';
 
 export interface Finished {
   dir: string;

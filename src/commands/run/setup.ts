@@ -24,7 +24,7 @@ export async function overridesOf(
   signal: AbortSignal,
 ): Promise<CatalogOverrides | undefined> {
   if (setupFrom === undefined) return overrides;
-  const { readAgentRun } = await import('../../capture/transcripts/source.js');
+  const { readAgentRun } = await import('../../import/transcripts/source.js');
   const path = resolve(dir, withHome(setupFrom));
   const settings = { catalog: loadCatalog(overrides), meter: REFERENCE_METER, signal };
   try {

@@ -9,7 +9,7 @@ import { type Driver, overlay, withSettings } from '../../spec/driver/driver.js'
 import type { Settings, Tuning } from '../../spec/driver/schema.js';
 import type { Context } from '../../system/context.js';
 import { type Bench, runBench } from './options.js';
-import { readRecording } from './read.js';
+import { readRecording } from '../../store/read.js';
 import { type Finished, recordRun } from './record.js';
 
 function tuned(driver: Driver, tunings: Tuning[], { secrets }: Context): Driver {

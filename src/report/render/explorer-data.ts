@@ -10,13 +10,13 @@ import { splitParts } from '../../recording/reply/parts.js';
 import { statusText } from '../sections/results.js';
 
 /** `text` and `picture` are indexes into the payloads. */
-export type Piece = { part: Part; text: number } | { picture: number; caption: string };
+export type ReplyPiece = { part: Part; text: number } | { picture: number; caption: string };
 
 export interface ExploredCall {
   step: number;
   request: string;
   cost: string;
-  pieces: Piece[];
+  pieces: ReplyPiece[];
 }
 
 export interface ExploredCell {
@@ -36,8 +36,8 @@ export interface ExplorerData {
 export function explorerData(all: Cell[]): ExplorerData {
   const indexes = new Map<string, number>();
   const stored = (payload: string): number => getOrAdd(indexes, payload, () => indexes.size);
-  const piecesOf = (call: Call, { driver }: Cell): Piece[] =>
-    call.reply.flatMap((content): Piece[] => {
+  const piecesOf = (call: Call, { driver }: Cell): ReplyPiece[] =>
+    call.reply.flatMap((content): ReplyPiece[] => {
       if (content.type === 'text') {
         return splitParts(content.text, call, driver.syntax.parts).map(({ part, text }) => ({
           part,

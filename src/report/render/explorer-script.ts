@@ -1,4 +1,4 @@
-import type { ExploredCell, ExplorerData, Piece } from './explorer-data.js';
+import type { ExploredCell, ExplorerData, ReplyPiece } from './explorer-data.js';
 
 /** Runs in the page, as its own source text, so it can use nothing from outside itself. It never writes markup. */
 export function explore({ cells, payloads }: ExplorerData): void {
@@ -43,7 +43,7 @@ export function explore({ cells, payloads }: ExplorerData): void {
     return block;
   }
 
-  function pieceBlock(piece: Piece): HTMLElement {
+  function pieceBlock(piece: ReplyPiece): HTMLElement {
     if ('text' in piece) return textBlock(piece.part, payloads[piece.text] ?? '');
     const picture = Object.assign(make('img', ''), { src: payloads[piece.picture], alt: piece.caption });
     return make('div', 'part image', make('span', 'tag', 'image'), picture);

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { Cell } from '../../analysis/cell.js';
 import { escapeXml } from '../../base/text.js';
-import { type Block, type Inline, SIGNATURE, type Table } from '../document.js';
+import { SIGNATURE } from '../../recording/format.js';
+import type { Block, Inline, Table } from '../document.js';
 import { control } from './controls-script.js';
 import { explorerData } from './explorer-data.js';
 import { explore } from './explorer-script.js';

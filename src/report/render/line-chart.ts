@@ -7,7 +7,7 @@ const PANEL_HEIGHT = PLOT_HEIGHT + 78;
 const MOST_DOTS = 40;
 const DASHES = [undefined, '7 4', '2 4'];
 
-export interface Line {
+export interface Series {
   name: string;
   points: [x: number, y: number][];
 }
@@ -15,7 +15,7 @@ export interface Line {
 export interface Panel {
   title: string;
   xLabel: string;
-  lines: Line[];
+  lines: Series[];
 }
 
 function drawPanel({ title, xLabel, lines }: Panel, legend: string[], width: number): string {

@@ -1,6 +1,7 @@
 import { markdownTable } from 'markdown-table';
 import { escapeXml, oneLine, printable } from '../../base/text.js';
-import { type Block, type Inline, SIGNATURE, type Span } from '../document.js';
+import { SIGNATURE } from '../../recording/format.js';
+import type { Block, Inline, Span } from '../document.js';
 
 function escapeMarkdown(text: string): string {
   return (

@@ -1,7 +1,8 @@
 /** The frame that every chart shares. Charts are drawn directly, since a chart library takes a second to load. */
 
 import { escapeXml, excerpt, oneLine } from '../../base/text.js';
-import { type Chart, SIGNATURE } from '../document.js';
+import { SIGNATURE } from '../../recording/format.js';
+import type { Chart } from '../document.js';
 
 export const WIDTH = 820;
 const NAMESPACE = 'http://www.w3.org/2000/svg';

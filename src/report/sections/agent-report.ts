@@ -1,7 +1,7 @@
 /** The part of a report that is about real agents, imported or live. */
 import type { AgentCell, Analysis } from '../../analysis/analyse.js';
 import { type Block, section } from '../document.js';
-import { type Line, lineChart, type Panel } from '../render/line-chart.js';
+import { type Series, lineChart, type Panel } from '../render/line-chart.js';
 import { billTable, firstRequestTable, nameOf, runBlocks, runSentences, sourceTable } from './agent-run.js';
 import { eachTrial, trialBlocks } from './agent-trials.js';
 import { sessionBlocks } from './sessions.js';
@@ -24,9 +24,9 @@ function panelOf(cell: AgentCell): Panel {
     ({ context, estimate }) => (expected = estimate === undefined ? context : expected + estimate),
   );
   const stride = Math.ceil(turns.length / MOST_POINTS);
-  const line = (name: string, sizes: number[]): Line => ({
+  const line = (name: string, sizes: number[]): Series => ({
     name,
-    points: sizes.flatMap((size, index): Line['points'] => (index % stride === 0 ? [[index + 1, size]] : [])),
+    points: sizes.flatMap((size, index): Series['points'] => (index % stride === 0 ? [[index + 1, size]] : [])),
   });
   const lines = [line("the provider's count", cell.agent.bill.context), line('our estimate', estimated)];
   return { title: nameOf(cell), xLabel: 'turn', lines };

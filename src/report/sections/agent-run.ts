@@ -3,7 +3,7 @@
 import type { AgentCell } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
 import type { AgentRound } from '../../analysis/price/agents/round.js';
-import type { CostSource, Growth, Share } from '../../analysis/price/agents/spending.js';
+import type { CostSource, Growth, CostShare } from '../../analysis/price/agents/spending.js';
 import { sum } from '../../base/lists.js';
 import { counted, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
@@ -39,7 +39,7 @@ export function cost(usd: number): string {
   return usd < 1 ? `$${usd.toFixed(4)}` : dollars(usd);
 }
 
-export function figures({ tokens, usd }: Share, total: number): string[] {
+export function figures({ tokens, usd }: CostShare, total: number): string[] {
   const minus = (value: number): string => (value < 0 ? '−' : '');
   return [
     minus(tokens) + whole(Math.abs(tokens)),
@@ -68,7 +68,7 @@ export function sourceTable({ spending: { tools, others }, bill }: AgentRound, m
     ...share,
     name: SOURCE_NAMES[source as CostSource],
   }));
-  const entries: (Share & { name: Inline; calls?: number })[] = [
+  const entries: (CostShare & { name: Inline; calls?: number })[] = [
     ...tools.slice(0, mostTools).map((tool) => ({ ...tool, name: { code: excerpt(tool.tool, 60) } })),
     ...sources.filter(({ tokens, usd }) => tokens !== 0 || usd > 0),
   ];

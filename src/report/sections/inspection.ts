@@ -1,6 +1,6 @@
 /** An inspection, for a person to read. */
 
-import type { Inspection, Measured, Priced } from '../../analysis/explain/inspection.js';
+import type { Inspection, MeasuredServer, Priced } from '../../analysis/explain/inspection.js';
 import type { Terms } from '../../analysis/price/terms.js';
 import type { Cost } from '../../analysis/price/upfront.js';
 import { counted, dollars, isPriced, whole } from '../../base/numbers.js';
@@ -14,7 +14,7 @@ const PROJECT_KEY =
   " Every server is counted on every host, whichever client's config it is in. A file costs nothing on a host that does not read it. " +
   "A skill's row is its name and description; its body is loaded only when it is used.";
 
-type Row = Priced & { name: string };
+type CostRow = Priced & { name: string };
 
 function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {
   const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) =>
@@ -24,9 +24,9 @@ function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): s
 }
 
 /** `index` picks the bill. */
-function costTable(subject: string, rows: Row[], index: number): Block {
+function costTable(subject: string, rows: CostRow[], index: number): Block {
   const defers = rows.some(({ bills }) => bills[index]?.deferred);
-  const cells = ({ name, tokens, bills }: Row): string[] => {
+  const cells = ({ name, tokens, bills }: CostRow): string[] => {
     const { loaded, deferred } = bills[index] ?? {};
     return [name, whole(tokens), ...[loaded, deferred].flatMap((cost) => (cost ? costCells(cost) : []))];
   };
@@ -34,7 +34,7 @@ function costTable(subject: string, rows: Row[], index: number): Block {
   return { table: { head, rows: rows.map(cells), textColumns: 1 } };
 }
 
-function toolBlocks({ name, tools, instructions }: Measured, first: Terms): Block[] {
+function toolBlocks({ name, tools, instructions }: MeasuredServer, first: Terms): Block[] {
   const rows = [...tools, ...(instructions.tokens > 0 ? [{ name: INSTRUCTIONS, ...instructions }] : [])];
   return section(`${name}: ${counted(tools.length, 'tool')}, for ${first.name}`, [costTable('Tool', rows, 0)]);
 }

@@ -4,13 +4,13 @@ import { globPattern } from '../../base/glob.js';
 import { isObject, type JsonObject, mapStrings, objectIn, type Path, valueAt } from '../../base/json.js';
 import { findUpwards } from '../../system/paths.js';
 
-export interface Written {
+export interface WrittenServer {
   file: string;
   cwd: string;
   data: unknown;
 }
 
-export interface Format {
+export interface ConfigFormat {
   /** Where the tables of servers may be. Of two servers with one name, the later one is used. */
   places: Path[];
   /** The client fills in no variables, and hands a server little of its own environment. */
@@ -39,7 +39,7 @@ function isServer(entry: unknown): boolean {
   return ['command', 'url'].some((key) => key in objectIn(entry));
 }
 
-function gemini({ data }: Written): Format {
+function gemini({ data }: WrittenServer): ConfigFormat {
   const [excluded, allowed] = [listAt(data, 'mcp', 'excluded'), listAt(data, 'mcp', 'allowed')];
   return {
     places: [['mcpServers']],
@@ -53,7 +53,7 @@ function gemini({ data }: Written): Format {
   };
 }
 
-function opencode({ file, data }: Written): Format {
+function opencode({ file, data }: WrittenServer): ConfigFormat {
   const nested = valueAt(data, ['mcp', 'servers']);
   const rules = [
     ...Object.entries(objectIn(valueAt(data, ['tools']))),
@@ -75,12 +75,12 @@ function opencode({ file, data }: Written): Format {
   };
 }
 
-const ZED: Format = {
+const ZED: ConfigFormat = {
   places: [['context_servers']],
   skips: (_, entry) => (isServer(entry) ? undefined : 'a Zed extension starts it, so the config has no command.'),
 };
 
-const GOOSE: Format = {
+const GOOSE: ConfigFormat = {
   places: [['extensions']],
   variables: (entry) =>
     mapStrings(withBraces(entry, ['uri', 'headers']), (text) =>
@@ -92,7 +92,7 @@ const GOOSE: Format = {
 };
 
 /** Claude Code's files, and those of the many clients that have copied their shape. */
-function common({ file, cwd, data }: Written, readBeside: (path: string) => unknown): Format {
+function common({ file, cwd, data }: WrittenServer, readBeside: (path: string) => unknown): ConfigFormat {
   const repository = findUpwards(cwd, '.git');
   const projects = [...new Set([cwd, ...(repository ? [dirname(repository)] : [])])].map((dir) => ['projects', dir]);
   const settings = basename(file) === '.mcp.json' ? ['settings.json', 'settings.local.json'] : [];
@@ -121,7 +121,7 @@ function common({ file, cwd, data }: Written, readBeside: (path: string) => unkn
 }
 
 /** `readBeside` gives the data of a file in the same folder, if there is one. */
-export function formatOf(written: Written, readBeside: (path: string) => unknown): Format {
+export function formatOf(written: WrittenServer, readBeside: (path: string) => unknown): ConfigFormat {
   const { file, data } = written;
   const has = (...path: string[]): boolean => valueAt(data, path) !== undefined;
   const entriesAt = (key: string): JsonObject[] => Object.values(objectIn(valueAt(data, [key]))).map(objectIn);

@@ -8,13 +8,13 @@ import { isObject, type JsonObject, objectIn, textIn, valueAt } from '../../base
 import { didYouMean } from '../../base/nearest.js';
 import { isFile, readText, shownPath } from '../../system/text-files.js';
 import { YamlDocument } from '../yaml/document.js';
-import { type Format, formatOf, type Written } from './formats.js';
+import { type ConfigFormat, formatOf, type WrittenServer } from './formats.js';
 
 /** Claude Code keeps its history in the same file as its servers. */
 const MAX_BYTES = 16 * 2 ** 20;
 const CLIENT_FOLDERS = ['.vscode', '.cursor', '.codex', '.gemini', '.zed', '.opencode', '.github'];
 
-export interface ClientConfig extends Omit<Format, 'places'> {
+export interface ClientConfig extends Omit<ConfigFormat, 'places'> {
   /** Each server's entry as written, by its name. */
   entries: Record<string, unknown>;
   /** VS Code's prompts. */
@@ -59,7 +59,7 @@ function parse(file: string): unknown {
 }
 
 /** A project's file names its project. A user's own applies to whichever is open. */
-function workspaceOf({ file, cwd, data }: Written): string {
+function workspaceOf({ file, cwd, data }: WrittenServer): string {
   const dir = dirname(file);
   if (file.endsWith('.code-workspace')) return resolve(dir, textIn(valueAt(data, ['folders', 0, 'path'])));
   if (basename(file) === '.mcp.json' || (/^opencode\.jsonc?$/.test(basename(file)) && !dir.endsWith('opencode')))
@@ -70,7 +70,7 @@ function workspaceOf({ file, cwd, data }: Written): string {
 /** The file has no table of servers, as a client's settings often have none. */
 export class NoServersError extends UserError {}
 
-function tablesIn({ file, data }: Written, { places }: Format): JsonObject[] {
+function tablesIn({ file, data }: WrittenServer, { places }: ConfigFormat): JsonObject[] {
   const tables = places.flatMap((path) => {
     const table = valueAt(data, path);
     if (table === undefined) return [];

@@ -7,8 +7,9 @@ import type { ElementTarget } from '../../recording/reply/target.js';
 import { isFile, isFolder } from '../../system/text-files.js';
 import { outlineOf } from './outline.js';
 import { refuseImpossible, refuseLooseNames, refuseLooseTarget } from './refusals.js';
-import type { Check, Origin, Scenario, SiteSpec, Step } from './scenario.js';
+import type { Check, Origin, Scenario, Step } from './scenario.js';
 import type { WrittenScenario } from './schema.js';
+import type { SiteSpec } from './site.js';
 import { readState, type SavedState } from './state.js';
 import {
   BARE_VALUE,

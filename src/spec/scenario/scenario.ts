@@ -1,6 +1,7 @@
 import type { Path } from '../../base/json.js';
 import type { ElementTarget } from '../../recording/reply/target.js';
 import type { WrittenBefore, WrittenCheck } from './schema.js';
+import type { SiteSpec } from './site.js';
 import type { SavedState } from './state.js';
 import type { Effect } from './steps.js';
 
@@ -34,12 +35,6 @@ export interface Step {
 }
 
 export type Check = WrittenCheck & { place: string };
-
-export type SiteSpec = { allow: string[] } & (
-  | { kind: 'shop' }
-  | { kind: 'static'; dir?: string; package?: string }
-  | { kind: 'url'; url: string; command?: string; package?: string; cwd: string }
-);
 
 /** Where a scenario came from. */
 export interface Origin {

@@ -4,7 +4,7 @@ import { globPattern } from '../../base/glob.js';
 import { jsonIn } from '../../base/json.js';
 import { listed } from '../../base/numbers.js';
 import { isFile, readText, shownPath } from '../../system/text-files.js';
-import type { SiteSpec } from './scenario.js';
+import type { SiteSpec } from './site.js';
 
 const MAX_STATE_BYTES = 16 * 2 ** 20;
 const LOOPBACK = ['127.0.0.1', 'localhost'];

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isSafe } from '../../../src/analysis/choose/crowd.js';
@@ -10,6 +10,7 @@ import { workspace } from '../../support/workspace.js';
 
 /** A tool with no browser, for the harness's own behaviour. With "hang", it writes its pid and never answers. */
 const FAKE_TOOL = `
+import { readFileSync, writeFileSync } from 'node:fs';
 const [word, url] = process.argv.slice(2);
 if (word === 'hang') { writeFileSync(new URL('hung.pid', import.meta.url), String(process.pid)); setTimeout(() => {}, 120_000); }
 else if (word === 'goto') writeFileSync('page', /<p>(.*?)</.exec(await (await fetch(url)).text())[1]);

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
-import { readRecording } from '../../../src/commands/run/read.js';
+import { readRecording } from '../../../src/store/read.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { isAlive } from '../../../src/system/processes.js';
 import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';

@@ -8,7 +8,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
-import type { Inspection, Measured } from '../../../src/analysis/explain/inspection.js';
+import type { Inspection, MeasuredServer } from '../../../src/analysis/explain/inspection.js';
 import { countTokens } from '../../../src/analysis/count/text.js';
 import type { Unmeasured } from '../../../src/spec/client-config/server.js';
 import { isAlive } from '../../../src/system/processes.js';
@@ -23,7 +23,7 @@ async function inspect(files: Record<string, string | Buffer>, env = {}, ...flag
   const folder = workspace(files);
   const ran = await folder.toolmeter(['inspect', Object.keys(files)[0]!, '--json', ...flags], env);
   const inspection = JSON.parse(ran.stdout || '{"servers":[]}') as Inspection;
-  const server = (name: string) => inspection.servers.find((each) => each.name === name) as Measured;
+  const server = (name: string) => inspection.servers.find((each) => each.name === name) as MeasuredServer;
   const reason = (name: string) => (server(name) as unknown as Unmeasured).reason;
   const tools = (name: string) =>
     server(name)

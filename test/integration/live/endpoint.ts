@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { Summary } from '../../../src/analysis/summary.js';
-import { readRecording } from '../../../src/commands/run/read.js';
+import { readRecording } from '../../../src/store/read.js';
 import { workspace } from '../../support/workspace.js';
 
 export const KEY = 'sk-made-up-key-0123456789';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { namedSecret } from '../../../src/base/secrets/mask.js';
-import { contextFor, maskingErrors } from '../../../src/commands/context.js';
 import { run } from '../../../dist/index.js';
+import { namedSecret } from '../../../src/base/secrets/mask.js';
+import { contextFor } from '../../../src/commands/context.js';
+import { maskingErrors } from '../../../src/store/exit.js';
 import { workspace } from '../../support/workspace.js';
 
 const SECRET = 'a "quoted" secret';

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { isSetting } from '../../../src/base/secrets/command.js';
 import { Secrets } from '../../../src/base/secrets/secrets.js';
-import { CarriedValues } from '../../../src/capture/drafts/carried.js';
+import { CarriedValues } from '../../../src/import/drafts/carried.js';
 import { findInReplies } from '../../../src/capture/session.js';
 import { imported, session } from '../../support/transcripts.js';
 

@@ -1,7 +1,7 @@
 /** An imported run keeps what was said, and its estimates are made when it is read. */
 import { expect, test } from 'vitest';
-import { readRecording } from '../../../src/commands/run/read.js';
-import { KEEP_LIMITS } from '../../../src/capture/transcripts/kept-calls.js';
+import { readRecording } from '../../../src/store/read.js';
+import { KEEP_LIMITS } from '../../../src/import/transcripts/kept-calls.js';
 import { type Exchange, imported, session } from '../../support/transcripts.js';
 import { workspace } from '../../support/workspace.js';
 

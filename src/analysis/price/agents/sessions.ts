@@ -5,9 +5,9 @@ import { isPriced, NO_PRICE, rounded } from '../../../base/numbers.js';
 import type { Cell } from '../../cell.js';
 import { ownerKey } from './first-request.js';
 import type { AgentRound } from './round.js';
-import type { Share } from './spending.js';
+import type { CostShare } from './spending.js';
 
-export interface Total extends Share {
+export interface Total extends CostShare {
   name: string;
   sessions: number;
   calls: number;
@@ -23,7 +23,7 @@ export interface Sessions {
   servers: Total[];
 }
 
-type Entry = Share & { name: string; calls: number; session: AgentRound };
+type SessionShare = CostShare & { name: string; calls: number; session: AgentRound };
 
 /** The sum of the amounts that have a price. */
 function pricedUsd(amounts: number[]): number {
@@ -31,7 +31,7 @@ function pricedUsd(amounts: number[]): number {
   return priced.length > 0 ? rounded(sum(priced)) : NO_PRICE;
 }
 
-function totalsOf(entries: Entry[], keyOf: (name: string) => string): Total[] {
+function totalsOf(entries: SessionShare[], keyOf: (name: string) => string): Total[] {
   const totals = [...groupBy(entries, ({ name }) => keyOf(name)).values()].map((group) => ({
     name: group[0]?.name ?? '',
     sessions: new Set(group.map(({ session }) => session)).size,
@@ -42,7 +42,7 @@ function totalsOf(entries: Entry[], keyOf: (name: string) => string): Total[] {
   return totals.sort((a, b) => (b.usd || 0) - (a.usd || 0) || b.tokens - a.tokens);
 }
 
-function ownedIn(session: AgentRound): Entry[] {
+function ownedIn(session: AgentRound): SessionShare[] {
   const { tools, firstRequest = [] } = session.spending;
   const owners = new Map(session.run.owners?.map(({ tool, owner }) => [tool, owner]));
   const shares = [

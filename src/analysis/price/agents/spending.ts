@@ -16,7 +16,7 @@ const MOST_REPLIES = 10;
 const CALL_PARTS = [...PARTS, 'request'] as const;
 
 /** `tokens` are the model's own: what entered the context, or for `output`, what was written. */
-export interface Share {
+export interface CostShare {
   tokens: number;
   usd: number;
 }
@@ -33,19 +33,19 @@ export interface Growth {
 
 export interface Spending {
   /** The most expensive comes first. A tool's share is its calls and their replies. */
-  tools: (Share & { tool: string; calls: number })[];
+  tools: (CostShare & { tool: string; calls: number })[];
   /** The tools' shares again, divided another way. */
-  parts: Record<Part | 'request', Share>;
-  others: Record<CostSource, Share>;
+  parts: Record<Part | 'request', CostShare>;
+  others: Record<CostSource, CostShare>;
   /** The main conversation's part of `others.opening`, where the transcript holds the first request. */
-  firstRequest?: (Share & OpeningSize)[];
+  firstRequest?: (CostShare & OpeningSize)[];
   /** `turn` counts from 1 in its own conversation. `call` is an index into the trial's calls. */
-  costliest: (Share & { turn: number; subagent?: number; call: number })[];
+  costliest: (CostShare & { turn: number; subagent?: number; call: number })[];
   /** The main conversation. */
   turns: Growth[];
 }
 
-function charge(share: Share, tokens: number, usdEach: number): void {
+function charge(share: CostShare, tokens: number, usdEach: number): void {
   share.tokens += tokens;
   share.usd += tokens * usdEach;
 }
@@ -121,11 +121,11 @@ class Account {
   }
 }
 
-function costliestFirst<T extends Share>(shares: T[]): T[] {
+function costliestFirst<T extends CostShare>(shares: T[]): T[] {
   return shares.toSorted((a, b) => b.usd - a.usd || b.tokens - a.tokens);
 }
 
-function tidied<T extends Share>(share: T): T {
+function tidied<T extends CostShare>(share: T): T {
   return { ...share, tokens: Math.round(share.tokens), usd: rounded(share.usd) };
 }
 

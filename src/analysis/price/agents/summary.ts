@@ -2,12 +2,12 @@
 
 import type { Cell } from '../../cell.js';
 import type { AgentRound } from './round.js';
-import type { Share, Spending } from './spending.js';
+import type { CostShare, Spending } from './spending.js';
 import type { TrialsSummary } from './trials.js';
 
 export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others' | 'firstRequest'> {
   /** The most expensive replies. */
-  dearest: (Share & { turn: number; subagent?: number; tool: string })[];
+  dearest: (CostShare & { turn: number; subagent?: number; tool: string })[];
   /** For each turn of the main conversation: the provider's count of its input. */
   context: number[];
   /** Our estimate of each turn's growth over the one before; null on the first turn and after a cut. */

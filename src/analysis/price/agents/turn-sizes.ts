@@ -1,16 +1,16 @@
 /** Our estimate of what each turn of a real run added to the history, in the model's own tokens. */
 
 import { sum } from '../../../base/lists.js';
-import type { AgentRun, Turn, TurnSizes } from '../../../recording/agent-run.js';
+import type { AgentRun, Link, Turn, TurnSizes } from '../../../recording/agent-run.js';
 import type { Call } from '../../../recording/call.js';
 import { warnIf } from '../../../recording/warning.js';
 import type { Catalog } from '../../../spec/catalog/catalog.js';
 import { isContent, type MessageBlock, textOf } from '../../../wire/message.js';
 import { contextOf } from '../../../wire/usage.js';
+import { countTokens } from '../../count/text.js';
 import { blockTokens, type Endpoint, messageTokens } from '../prompt.js';
 import { expectedTokens } from '../text.js';
 import { writtenTokens } from '../turns.js';
-import { countTokens } from '../../count/text.js';
 import { type OpeningSize, openingSizes } from './first-request.js';
 
 export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'cut'> & TurnSizes;
@@ -24,7 +24,7 @@ function blocksOf({ added = [] }: Turn, role?: string): MessageBlock[] {
 }
 
 /** The blocks of each call and its result. The prompt loop writes both as text, and makes one call in a turn. */
-function exchangesIn(turn: Turn): { call: number; request: MessageBlock[]; reply: MessageBlock[] }[] {
+function exchangesIn(turn: Turn): { call: Link; request: MessageBlock[]; reply: MessageBlock[] }[] {
   const [calls = [], results = []] = ['call', 'result'].map((wanted) =>
     blocksOf(turn).filter(({ type }) => type === wanted),
   );
@@ -50,6 +50,17 @@ function tokenRatio(turns: Turn[], { model }: Endpoint): number {
   return sum(texts.map((text) => expectedTokens(text, model))) / sum(texts.map(countTokens)) || 1;
 }
 
+/** A script's calls share its text evenly, and what it printed by the length of their replies. */
+function divided(link: Link, request: number, reply: number): TurnSizes['calls'] {
+  if (typeof link === 'number') return [{ call: link, request, reply }];
+  const length = sum(link.map(({ characters }) => characters + 1));
+  return link.map(({ call, characters }) => ({
+    call,
+    request: request / link.length,
+    reply: (reply * (characters + 1)) / length,
+  }));
+}
+
 /** `calls` are the trial's, for the tokens that masking took out. `ratio` scales the counts of text that was not kept. */
 export function sizesOf(turn: Turn, endpoint: Endpoint, calls: Call[] = [], ratio = 1): TurnSizes {
   if (turn.estimate) return turn.estimate;
@@ -57,7 +68,8 @@ export function sizesOf(turn: Turn, endpoint: Endpoint, calls: Call[] = [], rati
   const whole = (value: number): number => Math.max(0, Math.round(value));
   const exchanges = exchangesIn(turn);
   const kept = exchanges.map(({ call, request, reply }) => {
-    const { request: lostInRequest = 0, reply: lostInReply = {} } = calls[call]?.masked ?? {};
+    const { request: lostInRequest = 0, reply: lostInReply = {} } =
+      (typeof call === 'number' && calls[call]?.masked) || {};
     return { call, request: tokens(request) + lostInRequest, reply: tokens(reply) + sum(Object.values(lostInReply)) };
   });
   const counted = (turn.counted?.calls ?? []).map(({ call, request, reply }) => ({
@@ -76,11 +88,11 @@ export function sizesOf(turn: Turn, endpoint: Endpoint, calls: Call[] = [], rati
       whole(2 * messageTokens({ role: 'user', blocks: [] }, endpoint)) +
       whole(prose) +
       (turn.reasoningTokens ?? 0),
-    calls: [...kept, ...counted].map(({ call, request, reply }, index) => ({
-      call,
-      request: whole(request) + whole(parallelTokens(index, endpoint)),
-      reply: whole(reply),
-    })),
+    calls: [...kept, ...counted]
+      .flatMap(({ call, request, reply }, index) =>
+        divided(call, whole(request) + whole(parallelTokens(index, endpoint)), reply),
+      )
+      .map(({ call, request, reply }) => ({ call, request: whole(request), reply: whole(reply) })),
   };
 }
 

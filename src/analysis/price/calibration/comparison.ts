@@ -89,7 +89,7 @@ export async function playCell(cell: Cell, terms: Terms, run: RunHost): Promise<
     };
     await run(conversation, async (host) => {
       count(host.first);
-      for (const move of moves) count(await host.make(move));
+      for (const { written, call } of moves) count(await host.make(written, call));
     });
     const names = {
       scenario: cell.scenario.name,

@@ -2,7 +2,7 @@
 import { filled } from '../../../base/text.js';
 import type { HostRequest, HostRun } from '../../../recording/host-run.js';
 import { hostedToolName, ownExchange } from '../hosted-call.js';
-import { type Draft, type Shown, shownIn } from './draft.js';
+import { type ProfileDraft, type Shown, shownIn } from './draft.js';
 import { firstIndex, KEYWORDS, keptOf, longText, SERVER, serverWith, toolName } from './samples.js';
 
 const [FEW, MANY] = [6, 48];
@@ -19,14 +19,17 @@ function allText({ text, tools }: Shown): string {
 }
 
 /** A search that works before the host's name for a tool is known. */
-function blindSearch(draft: Draft, run: HostRun): Promise<Shown> {
+function blindSearch(draft: ProfileDraft, run: HostRun): Promise<Shown> {
   const { code, toolSearch } = draft.fields;
-  if (code) return draft.play(run, { name: code.name, args: filled(code.lookUps.names, { server: '"probe"' }) });
+  if (code) {
+    const args = filled(code.lookUps.names, { server: '"probe"' });
+    return draft.play(run, { written: { type: 'call', name: code.name, args } });
+  }
   draft.expect(toolSearch, "show the probe's tools to its model");
   return draft.play(run, ownExchange(toolSearch, toolName(1), ''));
 }
 
-async function measureNaming(draft: Draft, first: HostRequest): Promise<void> {
+async function measureNaming(draft: ProfileDraft, first: HostRequest): Promise<void> {
   const server = SERVER.replace('-', '[-_]');
   const fullName = new RegExp(`[\\w-]*${server}[\\w-]*${toolName(1)}`);
   let shown = shownFirst(first);
@@ -39,7 +42,7 @@ async function measureNaming(draft: Draft, first: HostRequest): Promise<void> {
 }
 
 /** Returns the fewest tools with which a server is deferred. It is above `MANY` if none is. */
-async function measureDeferral(draft: Draft, first: FirstRequest): Promise<number> {
+async function measureDeferral(draft: ProfileDraft, first: FirstRequest): Promise<number> {
   const { fields, launch } = draft;
   const isDeferred = async (count: number): Promise<boolean> =>
     !(await first(count)).prompt.tools.some(({ name }) => name.endsWith(toolName(1)));
@@ -53,7 +56,7 @@ async function measureDeferral(draft: Draft, first: FirstRequest): Promise<numbe
 
 /** Splits what two first requests leave unexplained into a part for the server and a part for each tool. */
 async function measureListing(
-  draft: Draft,
+  draft: ProfileDraft,
   first: FirstRequest,
   sizes: [number, number],
   isDeferred: boolean,
@@ -66,7 +69,7 @@ async function measureListing(
 }
 
 /** With a long description and long instructions. */
-async function measureCuts(draft: Draft): Promise<void> {
+async function measureCuts(draft: ProfileDraft): Promise<void> {
   const [description = '', instructions = ''] = ['D', 'I'].map((mark) =>
     longText(LONG_TEXT).replaceAll('L', mark).replaceAll('\n', ' ').trim(),
   );
@@ -93,7 +96,7 @@ async function measureCuts(draft: Draft): Promise<void> {
     draft.fields.toolSearch.repeatsInstructions = allText(found).includes(instructions) || undefined;
 }
 
-async function measureSearch(draft: Draft): Promise<void> {
+async function measureSearch(draft: ProfileDraft): Promise<void> {
   const subject = serverWith(MANY);
   const [one = 0, four = 0] = await draft.run(subject, async (run) => {
     const excesses: number[] = [];
@@ -114,7 +117,7 @@ async function measureSearch(draft: Draft): Promise<void> {
   draft.add('search', one - (four - one) / 3);
 }
 
-export async function measureDefinitions(draft: Draft): Promise<void> {
+export async function measureDefinitions(draft: ProfileDraft): Promise<void> {
   const requests = new Map<number, HostRequest>();
   const first: FirstRequest = async (count) => {
     if (!requests.has(count)) requests.set(count, await draft.run(serverWith(count), (run) => run.first));

@@ -6,13 +6,13 @@ import { UserError } from '../../../base/errors.js';
 import { sum } from '../../../base/lists.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
-import type { HostMove, HostRequest, HostRun, RunHost, Subject } from '../../../recording/host-run.js';
+import type { HostRequest, HostRun, RunHost, Subject } from '../../../recording/host-run.js';
 import type { Pairing } from '../../../spec/catalog/catalog.js';
 import type { Addition, Host } from '../../../spec/catalog/host.js';
 import type { Launch } from '../../../spec/catalog/launch.js';
 import type { Model } from '../../../spec/catalog/model.js';
 import type { Profile } from '../../../spec/catalog/profile.js';
-import { type Content, isContent, type Message, type ToolDefinition, textOf } from '../../../wire/message.js';
+import { type Content, isContent, type Message, textOf, type ToolDefinition } from '../../../wire/message.js';
 import { type Exchange, hostedCall } from '../hosted-call.js';
 import { openingOf } from '../opening.js';
 import { messageTokens, promptTokens } from '../prompt.js';
@@ -27,7 +27,7 @@ export interface Shown {
 }
 
 /** What one call added to the history. */
-export interface Outcome extends Shown {
+export interface Observation extends Shown {
   tokens: number;
   cacheMarks: ('5m' | '1h')[];
 }
@@ -42,7 +42,7 @@ export function shownIn(messages: Message[]): Shown {
   };
 }
 
-export class Draft {
+export class ProfileDraft {
   readonly fields: Profile['fields'];
 
   constructor(
@@ -87,7 +87,7 @@ export class Draft {
   }
 
   /** The same for an exchange. */
-  excessIn({ tokens }: Outcome, exchange: Exchange): number {
+  excessIn({ tokens }: Observation, exchange: Exchange): number {
     return tokens - exchangeSize(exchange, this.pairing).history;
   }
 
@@ -107,13 +107,13 @@ export class Draft {
   ready<Result>(subject: Subject, use: (run: HostRun) => Promise<Result>): Promise<Result> {
     return this.run(subject, async (run) => {
       const search = this.loadingOf(subject, [1]);
-      if (search) await run.make(search);
+      if (search) await run.make(search.written);
       return use(run);
     });
   }
 
-  async play(run: HostRun, move: HostMove): Promise<Outcome> {
-    const { api, prompt } = await run.make(move);
+  async play(run: HostRun, { written, call }: Pick<Exchange, 'written' | 'call'>): Promise<Observation> {
+    const { api, prompt } = await run.make(written, call);
     const latest = prompt.messages.slice(prompt.messages.findLastIndex(({ role }) => role === 'assistant'));
     const tokens = sum(latest.map((message) => messageTokens(message, { model: this.model, api })));
     return { ...shownIn(latest), tokens, cacheMarks: prompt.cacheMarks ?? [] };

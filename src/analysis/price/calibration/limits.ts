@@ -3,7 +3,7 @@ import type { Request } from '../../../recording/call.js';
 import type { Limit } from '../../../spec/catalog/host.js';
 import { shorten } from '../limits.js';
 import { textTokens } from '../text.js';
-import type { Draft, Outcome } from './draft.js';
+import type { ProfileDraft, Observation } from './draft.js';
 import { firstIndex, keptOf, longText, manyLines, NO_TOOL, probeCall, serverWith } from './samples.js';
 
 const LARGEST = 200_000;
@@ -16,7 +16,7 @@ const ROUND_NUMBERS = [
 const SLACK = 150;
 const MOST_LINES = 4000;
 
-interface Sent extends Outcome {
+interface Sent extends Observation {
   given: string;
   /** The characters that are shown of the text's start and of its end. */
   start: number;
@@ -27,7 +27,11 @@ interface Sent extends Outcome {
 }
 type Send = (text: string) => Promise<Sent>;
 
-function withHost<Result>(draft: Draft, kind: Request['type'], use: (send: Send) => Promise<Result>): Promise<Result> {
+function withHost<Result>(
+  draft: ProfileDraft,
+  kind: Request['type'],
+  use: (send: Send) => Promise<Result>,
+): Promise<Result> {
   const subject = kind === 'tool' ? serverWith(2) : NO_TOOL;
   let number = 0;
   return draft.ready(subject, (run) =>
@@ -68,7 +72,7 @@ function shorteningOf(
 
 /** Also returns a text that is just over the limit, and one that is far over it. */
 async function measureSizes(
-  draft: Draft,
+  draft: ProfileDraft,
   send: Send,
 ): Promise<{ limit: Limit; over: string; far: string } | undefined> {
   const tokensOf = (text: string): number => textTokens(text, draft.model);
@@ -100,7 +104,7 @@ async function measureSizes(
   return { limit, over: over.given, far: far.given };
 }
 
-export async function measureLimit(draft: Draft, kind: Request['type']): Promise<void> {
+export async function measureLimit(draft: ProfileDraft, kind: Request['type']): Promise<void> {
   const found = await withHost(draft, kind, (send) => measureSizes(draft, send));
   if (!found) return;
   const limit = (draft.fields.limits[kind] = {

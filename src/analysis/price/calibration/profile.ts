@@ -4,13 +4,13 @@ import type { Launch } from '../../../spec/catalog/launch.js';
 import type { Model } from '../../../spec/catalog/model.js';
 import type { Profile } from '../../../spec/catalog/profile.js';
 import { measureDefinitions } from './definitions.js';
-import { Draft } from './draft.js';
+import { ProfileDraft } from './draft.js';
 import { measureLimit } from './limits.js';
 import { measureOwnTools, measureToolResults } from './results.js';
 import { NO_TOOL } from './samples.js';
 
 /** Returns what could not be counted in the host's request. */
-function measureFirstRequest(draft: Draft): Promise<string[]> {
+function measureFirstRequest(draft: ProfileDraft): Promise<string[]> {
   const { fields, launch } = draft;
   const { shell, code } = launch.tools;
   return draft.run(NO_TOOL, ({ first }) => {
@@ -36,7 +36,7 @@ export async function measureProfile(
       sideRequests = Math.max(sideRequests, running.sideRequests());
       return result;
     });
-  const draft: Draft = new Draft(launch, model, counting);
+  const draft: ProfileDraft = new ProfileDraft(launch, model, counting);
   say('Measuring the first request, the shell, files, images and skills.');
   for (const note of await measureFirstRequest(draft)) say(`In the first request, ${note}.`);
   const cacheMarks = await measureOwnTools(draft);

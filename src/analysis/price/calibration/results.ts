@@ -3,23 +3,23 @@ import type { Call } from '../../../recording/call.js';
 import type { HostRun, Subject } from '../../../recording/host-run.js';
 import type { Addition } from '../../../spec/catalog/host.js';
 import { textContent } from '../../../wire/message.js';
-import { type Draft, type Outcome, shownIn } from './draft.js';
+import { type ProfileDraft, type Observation, shownIn } from './draft.js';
 import { blankImage, probeCall, SHORT_TEXT, SKILL, SKILL_DESCRIPTION, serverWith } from './samples.js';
 
 const LARGE_IMAGE = { width: 2560, height: 1440 };
 const STRUCTURED = '{"checked":true}';
 
 /** `store` keeps what the profile does not explain, once all that the outcome shows has been put into it. */
-type Play = (call: Call) => Promise<Outcome & { store(place: Addition): void }>;
+type Play = (call: Call) => Promise<Observation & { store(place: Addition): void }>;
 
-function player(draft: Draft, run: HostRun, subject: Subject): Play {
+function player(draft: ProfileDraft, run: HostRun, subject: Subject): Play {
   return async (call) => {
     const outcome = await draft.play(run, draft.exchangeOf(call, subject));
     return { ...outcome, store: (place) => draft.add(place, draft.excessIn(outcome, draft.exchangeOf(call, subject))) };
   };
 }
 
-async function measureText(draft: Draft, play: Play, kind: 'tool' | 'shell'): Promise<Outcome> {
+async function measureText(draft: ProfileDraft, play: Play, kind: 'tool' | 'shell'): Promise<Observation> {
   const plain = await play(probeCall(kind, 1, SHORT_TEXT));
   draft.expect(plain.text.includes(SHORT_TEXT), 'show a short reply', plain.text);
   plain.store(`${kind}Result`);
@@ -27,7 +27,7 @@ async function measureText(draft: Draft, play: Play, kind: 'tool' | 'shell'): Pr
   return plain;
 }
 
-async function measureReading(draft: Draft, play: Play): Promise<void> {
+async function measureReading(draft: ProfileDraft, play: Play): Promise<void> {
   const { fields } = draft;
   if (!fields.read.imagesOnly) {
     const file = await play(probeCall('read', 3, `${SHORT_TEXT}\n`));
@@ -46,7 +46,7 @@ async function measureReading(draft: Draft, play: Play): Promise<void> {
 }
 
 /** Returns the lifetime of each cache breakpoint in a request that has some history. */
-export function measureOwnTools(draft: Draft): Promise<Outcome['cacheMarks']> {
+export function measureOwnTools(draft: ProfileDraft): Promise<Observation['cacheMarks']> {
   return draft.run(SKILL, async (run) => {
     draft.fields.hidesSkillDescription = !JSON.stringify(run.first.prompt).includes(SKILL_DESCRIPTION) || undefined;
     draft.expect(shownIn(run.first.prompt.messages).text.includes('probe-skill'), 'list the skill');
@@ -57,12 +57,12 @@ export function measureOwnTools(draft: Draft): Promise<Outcome['cacheMarks']> {
     const load = draft.loadingOf(SKILL);
     const loaded = load && (await draft.play(run, load));
     draft.expect(load && loaded?.text.includes('once for each item'), 'load the skill', loaded?.text);
-    draft.add('skillLoad', draft.excessIn(loaded as Outcome, load));
+    draft.add('skillLoad', draft.excessIn(loaded as Observation, load));
     return cacheMarks;
   });
 }
 
-export function measureToolResults(draft: Draft): Promise<void> {
+export function measureToolResults(draft: ProfileDraft): Promise<void> {
   const subject = serverWith(2);
   return draft.ready(subject, async (run) => {
     const play = player(draft, run, subject);

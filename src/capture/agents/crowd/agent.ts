@@ -14,8 +14,7 @@ import { connect } from '../../connection/connect.js';
 import type { Session } from '../../session.js';
 import { cookiesSent, SIGN_IN } from '../../sites/crowd.js';
 import type { Site } from '../../sites/server.js';
-import type { Agent } from '../../trial.js';
-import type { TrialContext } from '../../trial-context.js';
+import type { Agent, TrialContext } from '../../trial-context.js';
 import { judgeTask } from './judge.js';
 import { CrowdMember, type PendingTask } from './member.js';
 

@@ -7,13 +7,12 @@ import type { Trial } from '../../../recording/format.js';
 import { warnIf } from '../../../recording/warning.js';
 import type { Pairing } from '../../../spec/catalog/catalog.js';
 import { within } from '../../../system/signals.js';
-import type { Answer } from '../../../wire/api.js';
-import { appendBlocks, type Message, type Prompt, type ToolCall, textContent, textOf } from '../../../wire/message.js';
+import type { ModelAnswer } from '../../../wire/answer.js';
+import { appendBlocks, type Message, type Prompt, textContent, textOf, type ToolCall } from '../../../wire/message.js';
 import { asLoopText, LOOP_CORRECTION, loopSystemPrompt, readLoopAction } from '../../../wire/prompt-loop.js';
 import { ToolNames } from '../../../wire/tool-names.js';
 import { contextOf } from '../../../wire/usage.js';
-import type { Agent } from '../../trial.js';
-import type { TrialContext } from '../../trial-context.js';
+import type { Agent, TrialContext } from '../../trial-context.js';
 import type { ProviderAccess } from './access.js';
 import { type Provider, ProviderError, stopError } from './provider.js';
 import { Toolbox } from './toolbox.js';
@@ -128,7 +127,7 @@ export class ModelAgent implements Agent {
     return [];
   }
 
-  private async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
+  private async ask(prompt: Prompt, signal: AbortSignal): Promise<ModelAnswer> {
     const { provider, host } = this.settings;
     // An SDK leaves a listener on its signal, so each request gets a signal of its own.
     const answer = await within(Infinity, signal, () =>

@@ -9,7 +9,8 @@ import { excerpt } from '../../../base/text.js';
 import type { Context } from '../../../system/context.js';
 import { locatePackage } from '../../../system/packages.js';
 import { MANIFEST } from '../../../system/paths.js';
-import { type Answer, APIS } from '../../../wire/api.js';
+import type { ModelAnswer } from '../../../wire/answer.js';
+import { APIS } from '../../../wire/api.js';
 import type { Prompt } from '../../../wire/message.js';
 import type { ProviderAccess } from './access.js';
 
@@ -21,7 +22,7 @@ const MAX_OUTPUT_TOKENS = 4096;
 const OUT_OF_MONEY = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)/;
 const TOO_LONG = /context_length_exceeded|prompt is too long|context (window|length|limit)/i;
 
-export type Provider = (prompt: Prompt, cache: boolean, signal: AbortSignal) => Promise<Answer>;
+export type Provider = (prompt: Prompt, cache: boolean, signal: AbortSignal) => Promise<ModelAnswer>;
 
 /** The provider failed, which says nothing about the model. After a permanent failure, no later request can succeed. */
 export class ProviderError extends NotMeasuredError {
@@ -34,7 +35,7 @@ export class ProviderError extends NotMeasuredError {
 }
 
 /** Only a conversation that has grown too long can be the tool's doing. */
-export function stopError(stop: NonNullable<Answer['stop']>): Error {
+export function stopError(stop: NonNullable<ModelAnswer['stop']>): Error {
   if (stop === 'context-limit') return new Failure('the conversation outgrew the model.');
   const causes = {
     refusal: 'the model refused the task, or a content filter stopped it.',

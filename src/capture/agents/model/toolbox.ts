@@ -12,8 +12,8 @@ import type { Outgoing } from '../../../spec/target.js';
 import { contentOfBytes, simpleTool, type ToolDefinition, textContent } from '../../../wire/message.js';
 import { MAX_REPLY_BYTES, type Reply } from '../../connection/connection.js';
 import { inlineImages, type Session } from '../../session.js';
-import { dialectOf } from '../../transcripts/tools/dialect.js';
-import { ownReading, Recogniser } from '../../transcripts/tools/recogniser.js';
+import { dialectOf } from '../../recognise/dialect.js';
+import { ownReading, Recogniser } from '../../recognise/recogniser.js';
 import { Guard, Refusal } from './guard.js';
 
 const [SHELL, READ] = ['shell', 'read_file'];

@@ -12,9 +12,8 @@ import { placeholdersIn, render, type Values } from '../../../spec/driver/templa
 import type { DirectCall, Step } from '../../../spec/scenario/scenario.js';
 import type { Purpose } from '../../connection/connect.js';
 import { findInReplies, inlineImages, type Session } from '../../session.js';
-import { type Site, serve } from '../../sites/server.js';
-import type { Agent } from '../../trial.js';
-import type { TrialContext } from '../../trial-context.js';
+import { serve, type Site } from '../../sites/server.js';
+import type { Agent, TrialContext } from '../../trial-context.js';
 import { callDirectly } from './direct-call.js';
 import { elementOf, type Need } from './needs.js';
 import { Observer, type Pauses, Rehearsal } from './observer.js';
