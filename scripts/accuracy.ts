@@ -1,6 +1,7 @@
 /**
  * `npm run accuracy -- DIR` prints the tables of docs/accuracy.md and docs/forecast.md, and fails when a target is
  * missed or a page is out of date. With `--fit` it first fits the constants again, and rewrites them and the tables.
+ * With `--hold`, a target that is not reached yet fails only when its figure has become worse.
  */
 
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -14,10 +15,11 @@ import { shippedPath } from '../src/system/paths.js';
 import { readReferenceData } from './accuracy/data.js';
 import { catalogWith, fit } from './accuracy/fit.js';
 import { heldOutRequestMisses, heldOutTextMisses, requestMisses, textMisses } from './accuracy/measure.js';
-import { missesTarget, rowsOf, tableOf } from './accuracy/table.js';
+import { figuresOf, rowsOf, tableOf } from './accuracy/table.js';
 import { readRealCells } from './forecast/habits.js';
 import { scoreForecast } from './forecast/score.js';
 import { runScript } from './run-script.js';
+import { type Figure, problemsIn } from './targets.js';
 
 /** A table, the page that shows it, and the file in catalog/ that holds its constants. */
 interface Published {
@@ -26,7 +28,7 @@ interface Published {
   file: string;
   data: object;
   isShipped: boolean;
-  problems: string[];
+  figures: Figure[];
 }
 
 const TABLE_IN_PAGE = /(?<=<!-- accuracy -->\n)[^]*(?=<!-- \/accuracy -->)/;
@@ -48,19 +50,18 @@ function estimators(dir: string, refit: boolean): Published {
     file: 'fitted.yaml',
     data: { format: 1, medianErrors, ...constants },
     isShipped: isDeepStrictEqual(medianErrors, fitted.medianErrors),
-    problems: rows.filter(missesTarget).map(({ name }) => `${name} misses its target.`),
+    figures: rows.flatMap(figuresOf),
   };
 }
 
-/** The table says which targets the forecast misses, so a miss cannot grow unseen. */
 function forecasts(dir: string): Published {
-  const { table, data } = scoreForecast(readRealCells(dir));
+  const { table, data, figures } = scoreForecast(readRealCells(dir));
   const isShipped = isDeepStrictEqual(data, shippedCatalogData().forecast);
-  return { table, page: 'forecast.md', file: 'forecast.yaml', data, isShipped, problems: [] };
+  return { table, page: 'forecast.md', file: 'forecast.yaml', data, isShipped, figures };
 }
 
 /** Returns the problems. */
-function publish({ table, page, file, data, isShipped, problems }: Published, rewrite: boolean): string[] {
+function publish({ table, page, file, data, isShipped }: Published, rewrite: boolean): string[] {
   console.log(table);
   const path = shippedPath('docs', page);
   const text = readFileSync(path, 'utf8');
@@ -69,15 +70,22 @@ function publish({ table, page, file, data, isShipped, problems }: Published, re
     writeFileSync(shippedPath('catalog', file), header + stringify(data));
     writeFileSync(path, text.replace(TABLE_IN_PAGE, table));
   }
-  if (rewrite || (isShipped && text.includes(table))) return problems;
-  return [...problems, `docs/${page} or catalog/${file} is out of date for this data. Run again with --fit.`];
+  if (rewrite || (isShipped && text.includes(table))) return [];
+  return [`docs/${page} or catalog/${file} is out of date for this data. Run again with --fit.`];
 }
 
 await runScript(() => {
-  const { values, positionals } = parseArgs({ options: { fit: { type: 'boolean' } }, allowPositionals: true });
-  if (positionals.length !== 1) throw new UserError('Usage: npm run accuracy -- DIR [--fit]');
-  const [dir, refit] = [resolve(positionals[0] ?? ''), !!values.fit];
-  const problems = [...publish(estimators(dir, refit), refit), ...publish(forecasts(dir), refit)];
+  const { values, positionals } = parseArgs({
+    options: { fit: { type: 'boolean' }, hold: { type: 'boolean' } },
+    allowPositionals: true,
+  });
+  if (positionals.length !== 1) throw new UserError('Usage: npm run accuracy -- DIR [--fit] [--hold]');
+  const dir = resolve(positionals[0] ?? '');
+  const refit = !!values.fit;
+  const problems = [estimators(dir, refit), forecasts(dir)].flatMap((each) => [
+    ...publish(each, refit),
+    ...problemsIn(each.figures, !!values.hold),
+  ]);
   for (const problem of problems) console.error(problem);
   return problems.length > 0 ? EXIT.failed : EXIT.ok;
 });

@@ -1,6 +1,7 @@
 /** Errors to the table of docs/accuracy.md, and the targets that they must meet. */
 import { markdownTable } from 'markdown-table';
 import { quantile } from 'simple-statistics';
+import { type Figure, isMissed } from '../targets.js';
 import { type Miss, TOOL_LISTS } from './measure.js';
 
 /** Percent. */
@@ -11,11 +12,10 @@ interface Spread {
 }
 
 interface Target {
+  /** They hold for the shipped constants, and held out. */
   limits: Partial<Spread>;
-  /** A limit on the largest held-out error that is not reached yet. The table gives the figure, so it cannot grow unseen. */
-  unmetWorst?: number;
-  /** The held-out errors must meet it too. */
-  bindsHeldOut?: boolean;
+  /** A limit on the largest held-out error. */
+  worst?: number;
 }
 
 export interface Row {
@@ -31,9 +31,16 @@ const TARGETS: [RegExp, Target][] = [
   [/^GPT-/, { limits: { median: 1, p90: 8 } }],
   [/^Claude 4\.5 and 4\.6$/, { limits: { median: 2, p90: 7 } }],
   [/^Claude text .*(all|English|Korean|Japanese)$/, { limits: { median: 3, p90: 8 } }],
-  [/^Gemini$/, { limits: { median: 3 }, bindsHeldOut: true }],
-  [new RegExp(TOOL_LISTS), { limits: { median: 1.5 }, bindsHeldOut: true, unmetWorst: 4 }],
+  [/^Gemini$/, { limits: { median: 3 } }],
+  [new RegExp(TOOL_LISTS), { limits: { median: 1.5 }, worst: 4 }],
 ];
+
+/** The last published value of each figure that has not reached its target. */
+const PUBLISHED: Record<string, number> = {
+  'Claude 4.5 and 4.6, held-out p90': 7.8,
+  'Claude tool lists from 4.7, held-out worst': 5.1,
+  'Claude text from 4.7, Japanese, held-out median': 3.0,
+};
 
 function spreadOf(misses: Miss[]): Spread {
   const percents = misses.map(({ error }) => error * 100);
@@ -53,23 +60,38 @@ export function rowsOf(shipped: Miss[], heldOut?: Miss[]): Row[] {
   });
 }
 
-function exceeds(spread: Spread | undefined, { limits }: Target): boolean {
-  return !!spread && Object.entries(limits).some(([measure, limit]) => spread[measure as keyof Spread] > limit);
+function figuresFor(row: string, basis: string, spread: Spread | undefined, limits: Partial<Spread> = {}): Figure[] {
+  return Object.entries(limits).flatMap(([measure, target]) => {
+    const name = `${row}, ${basis} ${measure}`;
+    return spread ? [{ name, value: spread[measure as keyof Spread], target, published: PUBLISHED[name] }] : [];
+  });
 }
 
-/** A held-out figure over a target that does not bind it is only marked in the table. */
-export function missesTarget({ shipped, heldOut, target }: Row): boolean {
-  return target !== undefined && (exceeds(shipped, target) || (!!target.bindsHeldOut && exceeds(heldOut, target)));
+function figuresByKind({ name, shipped, heldOut, target }: Row): Record<'shipped' | 'heldOut' | 'worst', Figure[]> {
+  return {
+    shipped: figuresFor(name, 'shipped', shipped, target?.limits),
+    heldOut: figuresFor(name, 'held-out', heldOut, target?.limits),
+    worst: figuresFor(name, 'held-out', heldOut, target?.worst ? { worst: target.worst } : {}),
+  };
+}
+
+/** Every figure of the row that the table marks as met or missed. */
+export function figuresOf(row: Row): Figure[] {
+  return Object.values(figuresByKind(row)).flat();
 }
 
 function verdictOf(row: Row): string {
-  const { target, heldOut } = row;
-  if (!target) return 'none';
-  const verdict = missesTarget(row) ? '**missed**' : exceeds(heldOut, target) ? 'met, but **missed held out**' : 'met';
-  const limits = Object.entries(target.limits).map(([measure, limit]) => `${measure} ${limit}%`);
-  const [worst = 0, limit] = [heldOut?.worst, target.unmetWorst];
-  const more = limit
-    ? `; worst ${limit}%: ${worst > limit ? '**missed**' : 'met'}, with ${worst.toFixed(1)}% held out`
+  if (!row.target) return 'none';
+  const {
+    shipped,
+    heldOut,
+    worst: [worst],
+  } = figuresByKind(row);
+  const ifShippedMet = heldOut.some(isMissed) ? 'met, but **missed held out**' : 'met';
+  const verdict = shipped.some(isMissed) ? '**missed**' : ifShippedMet;
+  const limits = Object.entries(row.target.limits).map(([measure, limit]) => `${measure} ${limit}%`);
+  const more = worst
+    ? `; worst ${worst.target}%: ${isMissed(worst) ? '**missed**' : 'met'}, with ${worst.value.toFixed(1)}% held out`
     : '';
   return `${limits.join(', ')}: ${verdict}${more}`;
 }

@@ -9,6 +9,7 @@ import { groupBy } from '../../src/base/lists.js';
 import type { ForecastData, ForecastError } from '../../src/spec/catalog/forecast.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
 import { NO_USAGE } from '../../src/wire/usage.js';
+import { type Figure, isMissed } from '../targets.js';
 import { forecastCell } from './cells.js';
 import { countHabits, PRICED_AT, type RealCell, withoutSetup } from './habits.js';
 
@@ -25,12 +26,18 @@ interface Score extends ForecastError {
   verdicts: number;
 }
 
-const TARGETS: [text: string, isMet: (score: Score) => boolean][] = [
-  ['median 10%', ({ median }) => median <= 10],
-  ['p90 30%', ({ p90 }) => p90 <= 30],
-  ['75 to 85% in range', ({ inRange }) => inRange >= 75 && inRange <= 85],
-  ['a width of 1.8', ({ width }) => width <= 1.8],
-  ['80% of pairs in order', ({ ordered }) => ordered >= 80],
+const TARGETS: [text: string, figureOf: (score: Score) => Figure][] = [
+  ['median 10%', ({ median }) => ({ name: "The forecast's median error", value: median, target: 10, published: 10.9 })],
+  ['p90 30%', ({ p90 }) => ({ name: "The forecast's p90 error", value: p90, target: 30, published: 34 })],
+  [
+    '75 to 85% in range',
+    ({ inRange }) => ({ name: "The range's distance from 80%", value: Math.abs(inRange - 80), target: 5 }),
+  ],
+  ['a width of 1.8', ({ width }) => ({ name: "The range's width", value: width, target: 1.8 })],
+  [
+    '80% of pairs in order',
+    ({ ordered }) => ({ name: 'The share of pairs out of order', value: 100 - ordered, target: 20 }),
+  ],
 ];
 
 const inPercent = (fraction: number): number => Number((fraction * 100).toFixed(1));
@@ -80,7 +87,7 @@ function tableOf(rows: [string, Score][]): string {
 }
 
 /** The content of catalog/forecast.yaml, and the table of docs/forecast.md. */
-export function scoreForecast(cells: RealCell[]): { data: ForecastData; table: string } {
+export function scoreForecast(cells: RealCell[]): { data: ForecastData; table: string; figures: Figure[] } {
   const tasks = [...groupBy(cells, ({ suite, task }) => `${suite}/${task}`).values()];
   const heldOut = tasks.flatMap((own) => {
     const habits = countHabits(cells.filter((cell) => !own.includes(cell)));
@@ -100,12 +107,15 @@ export function scoreForecast(cells: RealCell[]): { data: ForecastData; table: s
     ],
     ['Shortest path', scoreOf(heldOut.map((each) => ({ ...each, usd: each.cell.floor.usdShipped })))],
   ]);
-  const verdicts = TARGETS.map(([text, isMet]) => `${text}, ${isMet(withSetup) ? 'met' : '**missed**'}`);
+  const verdicts = TARGETS.map(
+    ([text, figureOf]) => `${text}, ${isMissed(figureOf(withSetup)) ? '**missed**' : 'met'}`,
+  );
   const errorOf = ({ median, p90, inRange }: Score): ForecastError => ({ median, p90, inRange });
   const { model = '', runs = [] } = cells[0] ?? {};
   const checked = { host: runs[0]?.host ?? '', model, withSetup: errorOf(withSetup), withoutSetup: errorOf(typical) };
   const size = `${cells.length} cells, ${tasks.length} tasks and ${cells.flatMap((cell) => cell.runs).length.toLocaleString('en-US')} runs`;
   return {
+    figures: TARGETS.map(([, figureOf]) => figureOf(withSetup)),
     data: { format: 1, habits: countHabits(cells), checked },
     table: `${table}\n\n${size}. Targets for the first row: ${verdicts.join('; ')}.\n`,
   };

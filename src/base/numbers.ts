@@ -18,14 +18,20 @@ export function isPriced(usd: number): boolean {
   return !Number.isNaN(usd);
 }
 
-export function dollars(usd: number): string {
-  if (!isPriced(usd)) return 'no listed price';
-  return `$${usd.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: usd < 1 ? 4 : 2 })}`;
+/**
+ * The one dollar format. A `rough` amount is a forecast, in which cents would claim a precision that it lacks.
+ * report.html runs this function's own text, so it can use nothing from outside itself.
+ */
+export function dollars(usd: number, precision: 'exact' | 'rough' = 'exact'): string {
+  if (Number.isNaN(usd)) return 'no listed price';
+  const hasPartOfCent = usd < 1 && !usd.toFixed(4).endsWith('00');
+  const decimals = precision === 'rough' ? (usd >= 10 ? 0 : 2) : hasPartOfCent ? 4 : 2;
+  return `$${usd.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals })}`;
 }
 
 /** The least and the most of some amounts, or the one amount that they all are. */
 export function dollarRange(amounts: number[]): string {
-  return [...new Set([Math.min(...amounts), Math.max(...amounts)].map(dollars))].join(' to ');
+  return [...new Set([Math.min(...amounts), Math.max(...amounts)].map((usd) => dollars(usd)))].join(' to ');
 }
 
 export function counted(count: number, noun: string): string {

@@ -31,7 +31,7 @@ export interface Speed {
   tool?: string;
   /** By the time to start and to make every call, with the fastest first. */
   order: TimedTotals[];
-  /** Of the second, behind the first. */
+  /** Of the second, behind the first, with start-up. */
   delay?: Delay;
   /** The first was ahead of every other in each round. */
   isAlwaysFirst: boolean;
@@ -59,7 +59,7 @@ export function speedOf(tools: Totals[], margin: number): Speed {
     verdict,
     tool: verdict === 'faster' ? first.label : undefined,
     order,
-    delay: others[0] && delayOf(others[0], first, 'latencies', margin),
+    delay: delays[0],
     isAlwaysFirst: delays.every((delay) => delay && delay.min > 0),
     roundsNeeded,
   };

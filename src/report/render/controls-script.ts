@@ -1,5 +1,7 @@
+import type { dollars } from '../../base/numbers.js';
+
 /** Runs in the page, as its own source text, so it can use nothing from outside itself. It never writes markup. */
-export function control(): void {
+export function control(format: typeof dollars): void {
   const [host, model] = ['host', 'model'].map((id) => document.querySelector<HTMLSelectElement>(`#${id}`));
   const runs = document.querySelector<HTMLInputElement>('#runs');
   if (!host || !model || !runs) return;
@@ -18,7 +20,7 @@ export function control(): void {
     if (!runs.checkValidity()) return;
     for (const amount of document.querySelectorAll<HTMLElement>('[data-usd]')) {
       const usd = Number(amount.dataset.usd) * runs.valueAsNumber;
-      amount.textContent = `$${usd >= 10 ? Math.round(usd).toLocaleString('en-US') : usd.toFixed(2)}`;
+      amount.textContent = format(usd, 'rough');
     }
   };
   host.addEventListener('change', listModels);

@@ -1,6 +1,7 @@
 /** One self-contained page: the report with its controls, and any two results side by side. */
 import { createHash } from 'node:crypto';
 import type { Cell } from '../../analysis/cell.js';
+import { dollars } from '../../base/numbers.js';
 import { escapeXml } from '../../base/text.js';
 import { SIGNATURE } from '../../recording/format.js';
 import type { Block, Inline, Table } from '../document.js';
@@ -89,7 +90,7 @@ export interface Page {
 
 export function toHtml(page: Page, style: string): string {
   const data = JSON.stringify(explorerData(page.cells)).replaceAll('<', '\\u003c');
-  const script = `(${control.toString()})();(${explore.toString()})(JSON.parse(document.getElementById('data').textContent));`;
+  const script = `(${control.toString()})(${dollars.toString()});(${explore.toString()})(JSON.parse(document.getElementById('data').textContent));`;
   const hash = createHash('sha256').update(script).digest('base64');
   return `<!doctype html><!-- ${SIGNATURE} -->
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">

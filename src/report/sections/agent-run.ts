@@ -3,9 +3,9 @@
 import type { AgentCell } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
 import type { AgentRound } from '../../analysis/price/agents/round.js';
-import type { CostSource, Growth, CostShare } from '../../analysis/price/agents/spending.js';
+import type { CostShare, CostSource, Growth } from '../../analysis/price/agents/spending.js';
 import { sum } from '../../base/lists.js';
-import { counted, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
+import { counted, dollarRange, dollars, isPriced, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, type Inline, table } from '../document.js';
 import { USAGE_HEAD, usageCells } from './bills.js';
@@ -34,16 +34,11 @@ export function nameOf({ scenario, driver }: Cell): string {
   return `${scenario.name}, ${driver.label}`;
 }
 
-/** With as many decimals for every amount under a dollar, so that a column lines up. */
-export function cost(usd: number): string {
-  return usd < 1 ? `$${usd.toFixed(4)}` : dollars(usd);
-}
-
 export function figures({ tokens, usd }: CostShare, total: number): string[] {
   const minus = (value: number): string => (value < 0 ? '−' : '');
   return [
     minus(tokens) + whole(Math.abs(tokens)),
-    minus(usd) + cost(Math.abs(usd)),
+    minus(usd) + dollars(Math.abs(usd)),
     total > 0 ? minus(usd) + percent(usd / total) : '',
   ];
 }
@@ -55,7 +50,7 @@ export function billTable(cells: AgentCell[]): Block {
       index === 0 ? nameOf(cell) : 'the same calls, estimated',
       index === 0 ? bill.model : bill.name,
       ...usageCells(bill),
-      [...new Set((bill.usdRange ?? [bill.usd]).map(cost))].join(' to '),
+      dollarRange(bill.usdRange ?? [bill.usd]),
     ]),
   );
   return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
@@ -128,9 +123,9 @@ export function runSentences({ spending: { turns }, run, subagents, calls }: Age
     growth > 0 && `${grown}: we estimate ${whole(estimate)} from the text, ${verdict} (${percent(gap / growth)}).`,
     subagents.count > 0 &&
       isPriced(subagents.usd) &&
-      `${counted(subagents.count, 'subagent')} cost ${cost(subagents.usd)}.`,
+      `${counted(subagents.count, 'subagent')} cost ${dollars(subagents.usd)}.`,
     run.reportedUsd !== undefined &&
-      `The host put the cost at ${cost(run.reportedUsd)}, by its own prices and with any side calls.`,
+      `The host put the cost at ${dollars(run.reportedUsd)}, by its own prices and with any side calls.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

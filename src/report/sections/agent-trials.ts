@@ -1,15 +1,17 @@
 /** Live trials: how often the model succeeded, at what cost, and how that compares with the replay. */
 import type { AgentCell, Analysis } from '../../analysis/analyse.js';
 import type { Mean } from '../../analysis/price/agents/trials.js';
-import { listed, whole } from '../../base/numbers.js';
+import { dollars, listed, whole } from '../../base/numbers.js';
 import { type Block, type Inline, list, table } from '../document.js';
-import { cost, nameOf } from './agent-run.js';
+import { nameOf } from './agent-run.js';
 
 const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', 'Shortest path', 'Ratio'];
 
 function withInterval(value: Mean | undefined, show: (value: number) => string): string {
   if (!value) return '–';
-  return value.interval ? `${show(value.mean)} (${value.interval.map(show).join('–')})` : show(value.mean);
+  return value.interval
+    ? `${show(value.mean)} (${value.interval.map((end) => show(end)).join('–')})`
+    : show(value.mean);
 }
 
 function times(ratio: number): string {
@@ -22,7 +24,7 @@ export function eachTrial(cells: AgentCell[]): Block[] {
       if (!agent?.run.live) return [];
       const { turns, peakContext, output, usd } = agent.bill;
       const figures = [turns, agent.calls, peakContext, output].map(whole);
-      return [[nameOf(cell), `${trial.round + 1}: ${trial.status.replace('-', ' ')}`, ...figures, cost(usd)]];
+      return [[nameOf(cell), `${trial.round + 1}: ${trial.status.replace('-', ' ')}`, ...figures, dollars(usd)]];
     }),
   );
   const head = ['Run', 'Trial', 'Turns', 'Calls', 'Peak context', 'Output', 'Cost'];
@@ -37,9 +39,9 @@ export function trialBlocks(analysis: Analysis): Block[] {
     `${passed} of ${trials}`,
     withInterval(successRate, (rate) => `${whole(rate * 100)}%`),
     withInterval(turns, (count) => count.toFixed(1)),
-    withInterval(usd, cost),
-    usdPerSuccess === undefined ? '–' : cost(usdPerSuccess),
-    floor ? cost(floor.usd) : '–',
+    withInterval(usd, dollars),
+    usdPerSuccess === undefined ? '–' : dollars(usdPerSuccess),
+    floor ? dollars(floor.usd) : '–',
     ratioToFloor?.usd ? times(ratioToFloor.usd) : '–',
   ]);
   const sentences = live.flatMap(({ cell, ratioToFloor: ratio }): Inline[] => {

@@ -42,7 +42,7 @@ function speedText({ verdict, tool, order, delay, isAlwaysFirst, roundsNeeded }:
   const [first, second] = order as [TimedTotals, TimedTotals];
   const each = (of: keyof TimedTotals['time']): string =>
     listed(order.map(({ label, time }) => `${duration(time[of].median)} for ${label}`));
-  const figures = ` calls took ${each('latency')}. Start-up, which is timed separately, took ${each('startup')}.`;
+  const figures = ` starting and all calls took ${each('total')}. The calls alone took ${each('latency')}.`;
   if (verdict === 'separate-runs') return [{ strong: 'Times come from separate runs, and are not compared:' }, figures];
   if (!delay?.interval) {
     const rounds = first.latencies.length;
@@ -52,9 +52,7 @@ function speedText({ verdict, tool, order, delay, isAlwaysFirst, roundsNeeded }:
   }
   const [low, high] = delay.interval;
   const interval = ` The 95% interval of ${second.label}'s time minus ${first.label}'s is ${duration(low)} to ${duration(high)}.`;
-  const lead = tool
-    ? `${tool} is the fastest:`
-    : `No clear difference in speed between ${first.label} and ${second.label}:`;
+  const lead = tool ? `${tool} is the fastest:` : 'No tool is clearly the fastest:';
   return [{ strong: lead }, figures + interval];
 }
 

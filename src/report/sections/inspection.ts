@@ -3,7 +3,7 @@
 import type { Inspection, MeasuredServer, Priced } from '../../analysis/explain/inspection.js';
 import type { Terms } from '../../analysis/price/terms.js';
 import type { Cost } from '../../analysis/price/upfront.js';
-import { counted, dollars, isPriced, whole } from '../../base/numbers.js';
+import { counted, dollars, whole } from '../../base/numbers.js';
 import { INSTRUCTIONS } from '../../recording/call.js';
 import { type Block, list, section } from '../document.js';
 import { outputSchemaText } from './calls.js';
@@ -17,9 +17,7 @@ const PROJECT_KEY =
 type CostRow = Priced & { name: string };
 
 function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {
-  const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) =>
-    isPriced(usd) ? `$${(usd * 1000).toFixed(3)}` : dollars(usd),
-  );
+  const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) => dollars(usd * 1000));
   return [whole(tokens), `${(windowShare * 100).toFixed(2)}%`, ...perThousand];
 }
 

@@ -1,21 +1,17 @@
-/** Forecast dollars, which are rounded: cents would claim a precision that a large forecast lacks. */
+/** Forecast dollars. */
 import type { Field } from '../../analysis/choose/field.js';
 import type { Volume } from '../../analysis/choose/volume.js';
 import type { Forecast } from '../../analysis/price/forecast.js';
-import { whole } from '../../base/numbers.js';
+import { dollars, whole } from '../../base/numbers.js';
 import type { Span } from '../document.js';
-
-export function aboutDollars(usd: number): string {
-  return usd >= 10 ? `$${whole(usd)}` : `$${usd.toFixed(2)}`;
-}
 
 /** From the dollars of one run. */
 export function perThousand(usd: number): string {
-  return aboutDollars(usd * 1000);
+  return dollars(usd * 1000, 'rough');
 }
 
 export function amountOf(usd: number, { runsADay }: Volume): Span {
-  return runsADay ? { amount: aboutDollars(usd), usdPerDailyRun: usd / runsADay } : aboutDollars(usd);
+  return runsADay ? { amount: dollars(usd, 'rough'), usdPerDailyRun: usd / runsADay } : dollars(usd, 'rough');
 }
 
 export function amountWithRange({ usd, low, high }: Omit<Forecast, 'marginalUsd'>, volume: Volume): Span[] {

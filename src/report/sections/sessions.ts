@@ -1,10 +1,10 @@
 /** Which tools cost the most over many imported sessions. */
 import type { Analysis } from '../../analysis/analyse.js';
 import type { Total } from '../../analysis/price/agents/sessions.js';
-import { counted, isPriced, percent, whole } from '../../base/numbers.js';
+import { counted, dollars, isPriced, percent, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, table } from '../document.js';
-import { cost, figures } from './agent-run.js';
+import { figures } from './agent-run.js';
 
 export function sessionBlocks({ sessions }: Analysis, mostRows: number): Block[] {
   if (!sessions || sessions.count < 2) return [];
@@ -42,7 +42,7 @@ export function sessionLead({ sessions }: Analysis): Block[] {
   const rest = unpriced > 0 ? ` The dollars leave out ${counted(unpriced, 'session')} with no listed price.` : '';
   const costliest =
     top && top.usd > 0
-      ? ` The most expensive tool was ${excerpt(top.name, 60)}, at ${cost(top.usd)} (${percent(top.usd / usd)}).`
+      ? ` The most expensive tool was ${excerpt(top.name, 60)}, at ${dollars(top.usd)} (${percent(top.usd / usd)}).`
       : '';
-  return [{ paragraph: [{ strong: `${subject} cost ${cost(usd)} at list prices.` }, rest + costliest] }];
+  return [{ paragraph: [{ strong: `${subject} cost ${dollars(usd)} at list prices.` }, rest + costliest] }];
 }

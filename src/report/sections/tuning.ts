@@ -3,10 +3,9 @@ import { stringify } from 'yaml';
 import type { Analysis } from '../../analysis/analyse.js';
 import type { SettingCost, Tried } from '../../analysis/choose/tuning.js';
 import { textIn } from '../../base/json.js';
-import { isPriced, listed, percent, whole } from '../../base/numbers.js';
+import { dollars, isPriced, listed, percent, whole } from '../../base/numbers.js';
 import { shellWord } from '../../base/shell-words.js';
 import { type Block, type Inline, table } from '../document.js';
-import { aboutDollars } from './money.js';
 
 function nameOf({ tuning }: Tried): string {
   return tuning.names.join(' + ');
@@ -19,7 +18,7 @@ function changeText(change: number): string {
 function figures({ forecasts, tokens }: SettingCost): string[] {
   return [
     ...forecasts.map(({ amount, change }) =>
-      isPriced(amount) ? aboutDollars(amount) + changeText(change) : 'no forecast',
+      isPriced(amount) ? dollars(amount, 'rough') + changeText(change) : 'no forecast',
     ),
     whole(tokens.amount) + changeText(tokens.change),
   ];

@@ -145,3 +145,21 @@ it("runs a user's own server one trial at a time, since its trials may share a f
   configure({ rounds: 2 });
   expect(await gate('--update')).toMatchObject({ code: 0 });
 });
+
+it('cannot compare a steady run with a baseline that was unstable', async () => {
+  const { gate, bench, behave } = notesProject('call: () => words(50 * visits())');
+  const { results } = await bench(['--rounds', '2']);
+  expect(results[0]).toMatchObject({ unstable: true, warningCodes: ['unstable'] });
+  behave('call: () => words(50)');
+  const result = await gate('--baseline', 'run');
+  expect(result).toMatchObject({ code: 3, said: expect.stringContaining('unstable in the baseline') });
+});
+
+it('has one meaning of unstable for the report and the gate, and one total for an update', async () => {
+  const ids = "['00000000-0000-0000-0000-000000000000 ', 'a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6 '][visits() % 2]";
+  const { toolmeter, measure, read } = notesProject(`call: () => ${ids}.repeat(50)`);
+  expect(await measure('--rounds', '2')).toMatchObject({ unstable: false, warnings: [] });
+  const { code, stdout } = await toolmeter(['gate', 'run', '--update', '--markdown', 'gate.md']);
+  expect(code).toBe(0);
+  expect(read('gate.md')).toContain(`| ${/with ([\d,]+) tokens/.exec(stdout)?.[1]} | `);
+});

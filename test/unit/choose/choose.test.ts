@@ -1,8 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { analyse } from '../../../src/analysis/analyse.js';
+import { scenarioInfo } from '../../../src/capture/source.js';
 import { mergeRecordings } from '../../../src/recording/merge.js';
+import { migrateHeader } from '../../../src/recording/migrate.js';
 import { loadCatalog } from '../../../src/spec/catalog/load.js';
+import { loadScenario } from '../../../src/spec/scenario/load.js';
+import { shippedPath } from '../../../src/system/paths.js';
+import { testContext } from '../../support/context.js';
 import { analysed, recordingOf, type Settings, shellCall, type Tools } from '../../support/made-run.js';
 
 const each = (calls: number) => ({ a: calls, b: calls, c: calls });
@@ -117,7 +122,14 @@ describe('the verdict', () => {
         'cli mcp',
       ],
       ['a small gap', { one: each(1), two: each(2) }, {}, 'same', 'small-gap', 'one two'],
-      ['two equals and a dear one', { one: each(1), two: each(1), slow: each(12) }, {}, 'same', 'small-gap', 'one two'],
+      [
+        'two equals and an expensive one',
+        { one: each(1), two: each(1), slow: each(12) },
+        {},
+        'same',
+        'small-gap',
+        'one two',
+      ],
       [
         'two equals and a doubtful one',
         { one: each(1), two: each(1), more: each(3) },
@@ -301,4 +313,12 @@ describe('tuning', () => {
     );
     expect(tuning[0]?.tried).toMatchObject([{ saves }]);
   });
+});
+
+it('knows from a scenario which pictures must be seen', () => {
+  const scenario = loadScenario(shippedPath('scenarios/visual-check.yaml'), testContext());
+  const info = scenarioInfo(scenario);
+  expect(info.viewed).toEqual([1]);
+  const { header } = recordingOf({});
+  expect(migrateHeader({ ...header, scenarios: [{ ...info, viewed: undefined }] }, 2).scenarios).toEqual([info]);
 });

@@ -99,7 +99,7 @@ const rollout = (lines: (object | undefined)[]) =>
 
 test('in code mode, the calls are those that the script made', async () => {
   const made = (fields: object) => event({ type: 'item_completed', item: fields });
-  const { agent, first } = await rollout([
+  const { agent, first, read } = await rollout([
     item({ type: 'custom_tool_call', call_id: 'a', name: 'exec', input: 'await both()' }),
     made({
       type: 'McpToolCall',
@@ -115,6 +115,14 @@ test('in code mode, the calls are those that the script made', async () => {
   ]);
   expect(agent.tools.map(({ tool }) => tool)).toEqual(['mcp__web__browser_snapshot', 'exec_command: gh']);
   expect(first).toMatchObject({ driver: 'playwright-mcp', snapshots: { count: 1 } });
+  expect(agent.tools[0]!.tokens).toBeGreaterThan(agent.tools[1]!.tokens + 10);
+  // The script is kept, and its tokens are divided among its calls only when the recording is read.
+  expect(read('run/recording.jsonl')).toContain('await both()');
+  expect(read('run/recording.jsonl')).not.toContain('"counted"');
+});
+
+test('an MCP reply that the host showed as JSON is stored once', async () => {
+  expect((await rollout(USUAL)).read('run/recording.jsonl').split('[ref=e2]')).toHaveLength(2);
 });
 
 test('an exit code is found after a "Command:" line', async () => {
