@@ -45,7 +45,8 @@ function listPage(items: number, out: string): Promise<Run> {
 
 const random = await gateRandomIds(scratch, PLANTED);
 console.log(random.lines.join('\n'));
-const [idle, busy] = [await repeat(false), await repeat(true)];
+const idle = await repeat(false);
+const busy = await repeat(true);
 const totals = [...idle.totals, ...busy.totals];
 const byCell = (totals[0] ?? []).map((_, cell) => totals.map((each) => each[cell] ?? 0));
 const spread = Math.max(...byCell.map((counts) => Math.max(...counts) / Math.min(...counts) - 1));

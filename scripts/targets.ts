@@ -16,8 +16,11 @@ export function isMissed({ value, target }: Figure): boolean {
 /** With `hold`, as in CI, a target that is not reached yet fails only when its figure is worse than was published. */
 export function problemsIn(figures: Figure[], hold: boolean): string[] {
   return figures.filter(isMissed).flatMap(({ name, value, target, published }) => {
-    const shown = Number(value.toFixed(1));
+    const shown = Number(value.toFixed(2));
     if (!hold || published === undefined) return `${name} is ${shown}, and misses its target of ${target}.`;
-    return shown <= published ? [] : `${name} is ${shown}, which is worse than the ${published} that was published.`;
+    // The pages give one decimal.
+    return Number(value.toFixed(1)) <= published
+      ? []
+      : `${name} is ${shown}, which is worse than the ${published} that was published.`;
   });
 }

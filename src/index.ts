@@ -73,7 +73,8 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   const stderr = (line: string): void => onProgress?.(line.trimEnd());
   const context = contextFor({ cwd: process.cwd(), env: process.env, signal, stdout: stderr, stderr });
   return maskingErrors(context.secrets, async () => {
-    const [scenarios, drivers] = [specifiers('scenario', options.scenarios), specifiers('driver', options.drivers)];
+    const scenarios = specifiers('scenario', options.scenarios);
+    const drivers = specifiers('driver', options.drivers);
     const finished = await runBench(
       await planBench({ ...options, scenarios, drivers }, { dir: context.cwd }, context),
       context,

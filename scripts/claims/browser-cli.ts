@@ -26,7 +26,8 @@ function perCall(cell: Cell, counts: (call: Call) => boolean = () => true): Figu
 }
 
 function saving(cli: Cell, mcp: Cell): Figure {
-  const [paid, against] = [taskTokens(cli.tokens), taskTokens(mcp.tokens)];
+  const paid = taskTokens(cli.tokens);
+  const against = taskTokens(mcp.tokens);
   const value = 1 - paid / against;
   const shown = `${share(Math.abs(value))} ${value < 0 ? 'more' : 'less'}`;
   return { value, shown, detail: `${whole(paid)} against ${whole(against)}` };

@@ -50,7 +50,8 @@ function counting(scenarios: string[], releases: Release[], observe?: Run['obser
   return { scenarios, releases, observe, rounds: 1, jobs: 2 };
 }
 
-const [MCPS, CLIS] = [Object.values(MCP), Object.values(CLI)];
+const MCPS = Object.values(MCP);
+const CLIS = Object.values(CLI);
 const ABILITIES = ['route', 'login', 'cookies', 'local-storage', 'reload', 'forward', 'check', 'trace', 'video'];
 
 export const RUNS = {

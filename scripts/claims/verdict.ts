@@ -54,7 +54,8 @@ function allMet(readings: Reading[]): boolean | undefined {
 }
 
 export function verdictOf(parts: Pick<Finding, Era>[]): Verdict {
-  const [past, now] = [allMet(parts.map((part) => part.past)), allMet(parts.map((part) => part.now))];
+  const past = allMet(parts.map((part) => part.past));
+  const now = allMet(parts.map((part) => part.now));
   if (now) return 'holds';
   if (now === undefined || past === undefined) return 'not measured';
   return past ? 'held then' : 'does not hold';

@@ -36,7 +36,8 @@ export function forecastCell(cell: PathCell, at: Date, habits?: Habits): Forecas
   const catalog = loadCatalog();
   const model = catalog.model(cell.model);
   const { host } = catalog.pairing(model.host, model);
-  const [typical, given] = [host.forecast.setup, cell.setup ?? {}];
+  const typical = host.forecast.setup;
+  const given = cell.setup ?? {};
   const definitions = Math.max(0, (given.shippedFirstRequest ?? 0) - SHIPPED_PROMPT - SHIPPED_TASK);
   const firstRequest = given.firstRequest ?? typical.firstRequest + definitions + SHIPPED_TASK;
   const warmShare = (typical.warmTokens + definitions) / (typical.firstRequest + definitions + SHIPPED_TASK);

@@ -71,7 +71,8 @@ type Counts = Record<Counted, number> & { approach: Approach };
 /** One run, beside its cell's shortest path. */
 function countsOf(cell: RealCell, run: RealCell['runs'][number]): Counts {
   const turns = run.turns.filter(({ subagent }) => !subagent);
-  const [calls, path] = [turns.flatMap((turn) => turn.calls), cell.floor.calls];
+  const calls = turns.flatMap((turn) => turn.calls);
+  const path = cell.floor.calls;
   const total = (all: z.infer<typeof size>[], key: 'output' | 'history'): number => sum(all.map((call) => call[key]));
   const answer = turns.at(-1)?.text.model ?? 0;
   const reads = calls.filter(({ role }) => role === 'spill').length;

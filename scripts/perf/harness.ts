@@ -51,10 +51,8 @@ export async function measureOverhead(): Promise<Ratio[]> {
     );
   }
   await site.stop();
-  const [ourMs, theirMs] = [
-    median(rounds.map(({ ours }) => ours.ms)),
-    median(rounds.map(({ theirs }) => theirs.durationMs)),
-  ];
+  const ourMs = median(rounds.map(({ ours }) => ours.ms));
+  const theirMs = median(rounds.map(({ theirs }) => theirs.durationMs));
   const bareMs = (account: string): number[] =>
     rounds.map(({ theirs }) => (JSON.parse(theirs.stdout) as Record<string, number>)[account] ?? NaN);
   const latencies = [...new Set(rounds[0]?.ours.results.map(({ label }) => label))].map((label): Ratio => {
@@ -132,7 +130,8 @@ export async function measureGrowth(): Promise<Ratio[]> {
     ['10,000 rows / 1,000', rows, 1000],
     ['1,000 steps / 100', steps, 100],
   ] as const) {
-    const [small, large] = [await ownUsage(scenarioOf(size)), await ownUsage(scenarioOf(10 * size))];
+    const small = await ownUsage(scenarioOf(size));
+    const large = await ownUsage(scenarioOf(10 * size));
     ratios.push(
       {
         name: `${what}: the harness's own CPU time`,

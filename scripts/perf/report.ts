@@ -45,7 +45,8 @@ async function timesFor(
   writeFileSync(join(dir, RECORDING_FILE), recordingOf(count));
   const write = await timed(() => execa(process.execPath, [BIN, 'report', '.'], { cwd: dir }));
   const browser = await chromium.launch({ executablePath: sandbox.browser, env: sandbox.environment({}) });
-  const [page, file] = [await browser.newPage(), join(dir, 'report.html')];
+  const page = await browser.newPage();
+  const file = join(dir, 'report.html');
   const open = await timed(async () => {
     await page.goto(pathToFileURL(file).href);
     await page.getByLabel('Host').selectOption({ index: 1 });
@@ -58,7 +59,8 @@ export async function measureReport(): Promise<Ratio[]> {
   const dir = mkdtempSync(join(tmpdir(), 'toolmeter-report-'));
   const sandbox = new Sandbox({ executable: (await findBrowser(process.env)) ?? '', hosts: [] });
   try {
-    const [few, many] = [await timesFor(MANY / 10, dir, sandbox), await timesFor(MANY, dir, sandbox)];
+    const few = await timesFor(MANY / 10, dir, sandbox);
+    const many = await timesFor(MANY, dir, sandbox);
     const ratioOf = (name: string, key: 'write' | 'open', more = ''): Ratio => ({
       name,
       ratio: many[key] / few[key],

@@ -45,7 +45,8 @@ async function compare(
   const time = async (args: string[]): Promise<number> => (await execa(process.execPath, args, { cwd })).durationMs;
   const times: [number, number][] = [];
   while (times.length < pairs) times.push([await time(ours), await time(yardstick)]);
-  const [first, second] = [median(times.map(([ms]) => ms)), median(times.map(([, ms]) => ms))];
+  const first = median(times.map(([ms]) => ms));
+  const second = median(times.map(([, ms]) => ms));
   return {
     ratio: first / second,
     detail: `${Math.round(first)} ms against ${Math.round(second)} ms; the medians of ${pairs} pairs`,

@@ -7,7 +7,8 @@ import { shippedPath } from '../../src/system/paths.js';
 const RUNS = 50;
 
 export async function gateRandomIds(scratch: string, growth: number): Promise<{ isMet: boolean; lines: string[] }> {
-  const [scenario, driver] = [join(scratch, 'tickets.json'), join(scratch, 'tracker.json')];
+  const scenario = join(scratch, 'tickets.json');
+  const driver = join(scratch, 'tracker.json');
   writeFileSync(scenario, JSON.stringify({ steps: [{ do: { verb: 'list' } }] }));
   const measure = (words: number, out: string): Promise<Run> => {
     const program = {
@@ -23,7 +24,8 @@ export async function gateRandomIds(scratch: string, growth: number): Promise<{ 
   };
   const sizeOf = ({ summary }: Run): number => summary.results[0]?.tokens.replies ?? 0;
   const sizes: number[] = [];
-  let [alarms, caught] = [0, 0];
+  let alarms = 0;
+  let caught = 0;
   for (let index = 0; index < RUNS; index++) {
     // Each comparison has a baseline of its own, so that no lucky one helps them all.
     const baseline = await measure(0, 'tickets-before');

@@ -46,7 +46,8 @@ function lowerCased(headers: Record<string, string> = {}): Record<string, string
 /** Runs it in a shell, in the scenario's folder. What it leaves running ends with the trial. */
 export async function runCommand(command: string, scenario: Scenario, context: TrialContext): Promise<void> {
   const { sandbox, signal, setup } = context;
-  const [{ execa }, timeout] = [await import('execa'), limitMsOf(scenario)];
+  const { execa } = await import('execa');
+  const timeout = limitMsOf(scenario);
   const own = {
     TOOLMETER_TRIAL_DIR: sandbox.workDir,
     ...(setup.site && { TOOLMETER_SITE: new URL(setup.site.base).origin }),

@@ -63,7 +63,8 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
   const queue = Array.from({ length: rounds }, (_, round) => inRound(round).map((cell) => ({ ...cell, round })))
     .flat()
     .values();
-  const [sites, failure] = [new Sites(run), new AbortController()];
+  const sites = new Sites(run);
+  const failure = new AbortController();
   const signal = AbortSignal.any([run.signal, failure.signal]);
   const inTurn = turnsFor(scenarios);
   const work = async (lane: number): Promise<void> => {

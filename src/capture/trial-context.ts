@@ -87,7 +87,9 @@ export class TrialContext implements ConnectOptions {
 
   /** Fills in the driver's templates. The first call also writes the driver's files. */
   async compile(flags: string[], values: Values = {}): Promise<CompiledDriver> {
-    const [{ driver, site }, { sandbox }, isFirst] = [this.setup, this, this.port === undefined];
+    const { driver, site } = this.setup;
+    const { sandbox } = this;
+    const isFirst = this.port === undefined;
     this.port ??= await freePort();
     const needed = allVariants(driver.settings).flatMap(({ programs = [] }) => programs);
     const compiled = new CompiledDriver(driver, flags, {

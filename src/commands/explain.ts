@@ -61,7 +61,8 @@ async function explainStarted(
     choosePricing(await overridesOf(config, context.signal), { models: flags.model, hosts: flags.host }, config.bill),
   );
   const answers = await startServers(planned, flags.timeout, context);
-  const [listed, others] = [answers.filter((each) => 'upfront' in each), answers.filter((each) => 'status' in each)];
+  const listed = answers.filter((each) => 'upfront' in each);
+  const others = answers.filter((each) => 'status' in each);
   const explanation = explainServers(
     listed.map(({ name, upfront }) => ({ server: name, upfront })),
     terms,

@@ -54,7 +54,8 @@ function serversIn(file: string, context: CommandContext): PlannedServer[] {
 export function projectServers(context: CommandContext): PlannedServer[] {
   const all: PlannedServer[] = [];
   for (const file of projectConfigs(context.cwd)) {
-    const [path, earlier] = [relative(context.cwd, file), all.filter((server) => 'target' in server)];
+    const path = relative(context.cwd, file);
+    const earlier = all.filter((server) => 'target' in server);
     for (const server of serversIn(file, context)) {
       const twin =
         'target' in server && earlier.find(({ name, shown }) => name === server.name && shown === server.shown);

@@ -15,43 +15,50 @@ const LONGEST_PREFIX = 32;
 /** A shorter text takes less room than a reference to it. */
 const SHORTEST_SHARED = 4;
 
-/** A range of a reply's texts, taken together. With `escaped`, the host showed it inside a JSON string. */
-const rangeSchema = z.tuple([z.int(), z.int(), z.literal('escaped').optional()]);
-type TextRange = z.infer<typeof rangeSchema>;
+/** The index of a text in the call's reply, and then `whole`, `escaped` as in a JSON string, or the index of a line. */
+const referenceSchema = z.tuple([z.int(), z.union([z.enum(['whole', 'escaped']), z.int()])]);
+type Reference = z.infer<typeof referenceSchema>;
 /** A string is what the host added. */
-const piecesSchema = z.array(z.union([z.string(), rangeSchema]));
+const piecesSchema = z.array(z.union([z.string(), referenceSchema]));
 
-function textsOf({ reply }: Call): string[] {
-  return reply.flatMap((item) => (item.type === 'text' ? [item.text] : []));
-}
+class ReplyTexts {
+  private readonly texts: string[];
+  private readonly lines: string[][];
 
-function spelled(own: string, [from, to, escaped]: TextRange): string {
-  return escaped ? JSON.stringify(own.slice(from, to)).slice(1, -1) : own.slice(from, to);
-}
-
-function piecesOf(shown: string, texts: string[]): z.infer<typeof piecesSchema> {
-  const own = texts.join('');
-  const pieces: z.infer<typeof piecesSchema> = [];
-  let copied = 0;
-  let searched = 0;
-  const find = (range: TextRange, longestPrefix = Infinity): boolean => {
-    const text = spelled(own, range);
-    const offset = shown.slice(searched, searched + longestPrefix + text.length).indexOf(text);
-    if (offset < 0) return false;
-    searched += offset + text.length;
-    if (text.length < SHORTEST_SHARED) return true;
-    pieces.push(shown.slice(copied, searched - text.length), range);
-    copied = searched;
-    return true;
-  };
-  let from = 0;
-  for (const text of texts) {
-    const to = from + text.length;
-    const lines = find([from, to]) || find([from, to, 'escaped']) ? [] : text.matchAll(/.*\n?/g);
-    for (const { 0: line, index } of lines) find([from + index, from + index + line.length], LONGEST_PREFIX);
-    from = to;
+  constructor({ reply }: Call) {
+    this.texts = reply.map((item) => (item.type === 'text' ? item.text : ''));
+    this.lines = this.texts.map((text) => text.split('\n'));
   }
-  return [...pieces, shown.slice(copied)].filter(Boolean);
+
+  at([item, part]: Reference): string {
+    const text = (typeof part === 'number' ? this.lines[item]?.[part] : this.texts[item]) ?? '';
+    return part === 'escaped' ? JSON.stringify(text).slice(1, -1) : text;
+  }
+
+  piecesOf(shown: string): z.infer<typeof piecesSchema> {
+    const pieces: z.infer<typeof piecesSchema> = [];
+    let copied = 0;
+    let searched = 0;
+    const find = (reference: Reference, longestPrefix = Infinity): boolean => {
+      const text = this.at(reference);
+      const offset = shown.slice(searched, searched + longestPrefix + text.length).indexOf(text);
+      if (offset < 0) return false;
+      searched += offset + text.length;
+      if (text.length < SHORTEST_SHARED) return true;
+      pieces.push(shown.slice(copied, searched - text.length), reference);
+      copied = searched;
+      return true;
+    };
+    for (const [item, lines] of this.lines.entries()) {
+      if (find([item, 'whole']) || find([item, 'escaped'])) continue;
+      for (const line of lines.keys()) {
+        // An empty line is found anywhere, so the search goes on from the start of the host's next line.
+        if (find([item, line], LONGEST_PREFIX))
+          searched += shown.slice(searched, searched + LONGEST_PREFIX).indexOf('\n') + 1;
+      }
+    }
+    return [...pieces, shown.slice(copied)].filter(Boolean);
+  }
 }
 
 /** The request's arguments, or its one text. */
@@ -67,7 +74,7 @@ function packBlock(block: MessageBlock, call: Call): StoredBlock {
   if (block.type === 'result') {
     const content = block.content.map((item): StoredContent => {
       if (item.type !== 'text') return item;
-      const pieces = piecesOf(item.text, textsOf(call));
+      const pieces = new ReplyTexts(call).piecesOf(item.text);
       return pieces.some(Array.isArray) ? { ...item, text: '', pieces } : item;
     });
     return { ...block, content };
@@ -84,10 +91,8 @@ function unpackBlock(block: StoredBlock, call: Call): MessageBlock {
   if (block.type === 'result') {
     const content = block.content.map((item: StoredContent) => {
       if (!item.pieces) return item;
-      const own = textsOf(call).join('');
-      const texts = piecesSchema
-        .parse(item.pieces)
-        .map((piece) => (typeof piece === 'string' ? piece : spelled(own, piece)));
+      const own = new ReplyTexts(call);
+      const texts = piecesSchema.parse(item.pieces).map((piece) => (typeof piece === 'string' ? piece : own.at(piece)));
       return { ...item, text: texts.join('') };
     });
     return { ...block, content };

@@ -41,7 +41,8 @@ export function isFile(path: string): boolean {
 /** The first bytes of a file, as text. It is empty when there is no such file. */
 export function readStart(path: string, bytes: number): string {
   if (!isFile(path)) return '';
-  const [start, file] = [Buffer.alloc(bytes), openSync(path, 'r')];
+  const start = Buffer.alloc(bytes);
+  const file = openSync(path, 'r');
   try {
     return start.toString('utf8', 0, readSync(file, start));
   } finally {

@@ -41,7 +41,8 @@ export function readRequest(body: JsonObject, reader: Reader): Prompt {
 
 export function readAnswer(response: JsonObject): ModelAnswer {
   const [choice = {}] = objectsIn(response.choices);
-  const [message, reader] = [objectIn(choice.message), new LenientReader(() => {})];
+  const message = objectIn(choice.message);
+  const reader = new LenientReader(() => {});
   const content = readContent(message.content || message.refusal, 'content', reader);
   const calls = objectsIn(message.tool_calls).map((written) => readAnsweredCall(written, reader));
   // A gateway may add fields, such as signed reasoning, that it needs to see again.

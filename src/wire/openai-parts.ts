@@ -85,7 +85,8 @@ export function readRole(role: unknown): Message['role'] {
 export type NamesById = Map<unknown, string>;
 
 export function readCall(item: JsonObject, place: string, reader: Reader, names?: NamesById): ToolCall {
-  const [fields, id] = [unnested(item), optionalText(item.call_id ?? item.id)];
+  const fields = unnested(item);
+  const id = optionalText(item.call_id ?? item.id);
   const name = item.type === 'tool_search_call' ? 'tool_search' : reader.text(fields.name, `${place}.name`);
   names?.set(id, name);
   return { type: 'call', name, args: fields.arguments ?? fields.input ?? '' };

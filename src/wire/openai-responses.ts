@@ -70,7 +70,8 @@ function readStop({ status, incomplete_details: details }: JsonObject, parts: Js
 }
 
 export function readAnswer(response: JsonObject): ModelAnswer {
-  const [native, reader] = [objectsIn(response.output), new LenientReader(() => {})];
+  const native = objectsIn(response.output);
+  const reader = new LenientReader(() => {});
   const parts = native.flatMap(({ type, content }) => (type === 'message' ? objectsIn(content) : []));
   const calls = native.filter(({ type }) => type === 'function_call').map((item) => readAnsweredCall(item, reader));
   const { input_tokens: input, output_tokens: output, input_tokens_details: details } = objectIn(response.usage);

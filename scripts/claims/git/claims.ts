@@ -12,7 +12,8 @@ import { GIT_SERVER, GIT_TASKS, READING_TASKS } from './tasks.js';
 
 /** Both authors used a loop of their own, with no prompt to speak of and no cache. */
 const OWN_LOOP = { host: 'api', isCached: false };
-const [ALL_TASKS, READING] = [Object.keys(GIT_TASKS), Object.keys(READING_TASKS)];
+const ALL_TASKS = Object.keys(GIT_TASKS);
+const READING = Object.keys(READING_TASKS);
 const STAND_IN = `The service cannot run offline, so this is ${GIT_SERVER.name} ${GIT_SERVER.version} (28 tools) against git, on a repository of 200 commits.`;
 
 interface Setting {
@@ -35,7 +36,8 @@ function usdOf(evidence: Evidence, tasks: string[], driver: string, setting: Set
 
 function savedBy(driver: string, against: string, tasks = ALL_TASKS, setting: Setting = OWN_LOOP): Check['read'] {
   return (evidence) => {
-    const [own, other] = [usdOf(evidence, tasks, driver, setting), usdOf(evidence, tasks, against, setting)];
+    const own = usdOf(evidence, tasks, driver, setting);
+    const other = usdOf(evidence, tasks, against, setting);
     const value = 1 - own / other;
     return {
       value,
@@ -88,7 +90,8 @@ function tokenRatios(evidence: Evidence, against: string): Figure[] {
 
 function dollarRatio(setting: Setting): Check['read'] {
   return (evidence) => {
-    const [mcp, cli] = [usdOf(evidence, READING, 'git-mcp', setting), usdOf(evidence, READING, 'git', setting)];
+    const mcp = usdOf(evidence, READING, 'git-mcp', setting);
+    const cli = usdOf(evidence, READING, 'git', setting);
     return { value: mcp / cli, shown: times(mcp / cli), detail: `${dollars(mcp)} against ${dollars(cli)}` };
   };
 }

@@ -22,7 +22,9 @@ function tenths(ms: number): number {
 /** From order statistics, so it assumes nothing about how times are distributed. */
 function medianInterval(sorted: number[]): Interval | undefined {
   const count = sorted.length;
-  let [logChance, below, dropped] = [-count * Math.LN2, 0, -1];
+  let logChance = -count * Math.LN2;
+  let below = 0;
+  let dropped = -1;
   for (let k = 0; k < count; k++) {
     below += Math.exp(logChance);
     if (2 * below > 1 - CONFIDENCE) break;

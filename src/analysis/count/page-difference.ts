@@ -36,7 +36,8 @@ export function pageDifference(cells: Cell[]): string | undefined {
     ];
     const other = others.findLast(({ page }) => areVeryDifferent(smallest.page, page));
     if (!other) continue;
-    const [few, many] = [smallest.page.characters, other.page.characters];
+    const few = smallest.page.characters;
+    const many = other.page.characters;
     const how =
       few < many * LEAST_SHARE.ofText
         ? `${smallest.who} met a page with ${whole(few)} characters of text, and ${other.who} one with ${whole(many)}`

@@ -93,7 +93,8 @@ const VALUES: Kind[] = [
 function colourCodesIn(text: string): string[] {
   const [, ...pieces] = text.split(ESCAPE);
   return pieces.map((piece) => {
-    const [whole, rest] = [ESCAPE + piece, uncoloured(ESCAPE + piece)];
+    const whole = ESCAPE + piece;
+    const rest = uncoloured(ESCAPE + piece);
     return whole.slice(0, whole.length - rest.length);
   });
 }

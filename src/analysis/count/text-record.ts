@@ -62,7 +62,9 @@ export function hasLostField(before: TextRecord, after: TextRecord, others: stri
 
 export function compactText(record: TextRecord, hashesOnly: boolean): TextRecord {
   if (!record.lines) return record;
-  const [{ tokens }, text, fieldHashes] = [record, textsOf(record), fieldHashesOf(record)?.join('')];
+  const { tokens } = record;
+  const text = textsOf(record);
+  const fieldHashes = fieldHashesOf(record)?.join('');
   // A path may be the machine's, and has no place in a file that is committed.
   const isKept = text.join('').length <= LONGEST_KEPT && !hashesOnly && !text.some((line) => FOLDER_NAME.test(line));
   return {
@@ -75,7 +77,9 @@ export function compactText(record: TextRecord, hashesOnly: boolean): TextRecord
 function changedLines(before: TextRecord, lines: string[]): { changes: string[]; sampled?: boolean } {
   if (before.lineHashes !== undefined) {
     const known = splitHashes(before.lineHashes);
-    const [kept, highest, sampled] = [new Set(known), known.at(-1) ?? '', known.length >= MOST_HASHES];
+    const kept = new Set(known);
+    const highest = known.at(-1) ?? '';
+    const sampled = known.length >= MOST_HASHES;
     const isNew = (hash: string): boolean => !kept.has(hash) && (!sampled || hash < highest);
     return { changes: [...new Set(lines)].filter((line) => isNew(hashOf(line))).map((line) => `+ ${line}`), sampled };
   }

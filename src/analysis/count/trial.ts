@@ -101,7 +101,8 @@ export function pictureTokens(content: Content[]): number {
 
 function columnsOf({ request, reply }: Call, cost: CallCost): CallColumns {
   const images = pictureTokens(reply);
-  const [text, isFile] = [cost.reply - images, request.type === 'read'];
+  const text = cost.reply - images;
+  const isFile = request.type === 'read';
   return { requests: cost.request, replies: isFile ? 0 : text, files: isFile ? text : 0, images };
 }
 

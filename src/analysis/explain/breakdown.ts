@@ -36,7 +36,8 @@ function schemaParts(schema: unknown): Counted[] {
 }
 
 function upfrontParts(upfront: Upfront): Counted[] {
-  const [{ [INSTRUCTIONS]: text = 0, ...byTool }, schemas] = [upfrontByTool(upfront), outputSchemaTokens(upfront)];
+  const { [INSTRUCTIONS]: text = 0, ...byTool } = upfrontByTool(upfront);
+  const schemas = outputSchemaTokens(upfront);
   const tools = Object.entries(byTool).map(([name, tokens]): Counted => {
     const { description = '', input_schema: schema } = upfront.tools?.find((tool) => tool.name === name) ?? {};
     const output = { name: 'output schema', tokens: schemas.get(name) ?? 0, apart: true } as const;

@@ -46,7 +46,8 @@ function measure({ name, config, notes, masks, upfront }: ListedServer, billers:
   const definitions = (part: Partial<Upfront>): ServerPart[] => [
     { server: name, toolCount: upfront.tools?.length, upfront: { ...upfront, tools: [], instructions: '', ...part } },
   ];
-  const [shares, schemas] = [upfrontByTool(upfront), outputSchemaTokens(upfront)];
+  const shares = upfrontByTool(upfront);
+  const schemas = outputSchemaTokens(upfront);
   const share = (key: string, part: Partial<Upfront>): Priced => ({
     tokens: shares[key] ?? 0,
     bills: billers.map((bill) => bill(definitions(part), definitions({}))),

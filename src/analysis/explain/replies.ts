@@ -117,7 +117,8 @@ function asTable(rows: JsonObject[]): unknown {
 }
 
 export const repeatedKeys: Finder = (evidence) => {
-  const [{ syntax }, lists] = [evidence, new Tally()];
+  const { syntax } = evidence;
+  const lists = new Tally();
   const placeOf = (path: string, source: string): string => `${path} in the replies of ${source}`;
   const survey: JsonEdit = (json, source) => {
     mapRows(jsonIn(json), (rows, path) =>
@@ -144,7 +145,8 @@ export const repeatedKeys: Finder = (evidence) => {
 
 function hasBothForms({ reply, structured }: Call): boolean {
   if (structured === undefined) return false;
-  const [text, data] = [textOf(reply), jsonIn(structured)];
+  const text = textOf(reply);
+  const data = jsonIn(structured);
   const inText = jsonIn(jsonSpanIn(text)?.json ?? '') ?? text;
   // The structured form must be an object, so it may hold the text's value under one key.
   const wrapped = Object.values(objectIn(data));
@@ -178,7 +180,8 @@ export const overLimits: Finder = ({ conversations, pairings }) =>
         if (!shortened) continue;
         sourcesByLimit.set(shortened, [...(sourcesByLimit.get(shortened) ?? []), sourceOf(call)]);
         const pictures = call.reply.filter(({ type }) => type !== 'text');
-        let [page, text] = [call, textOf(call.reply) || (call.structured ?? '')];
+        let page = call;
+        let text = textOf(call.reply) || (call.structured ?? '');
         while (text && hostedCall(page, conversation, pairing).shortened) {
           text = text.slice(0, Math.min(text.length * PAGE_STEP, Math.max(text.length / 4, 100_000)));
           page = { ...call, reply: [...textContent(text), ...pictures], structured: undefined };

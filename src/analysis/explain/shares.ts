@@ -35,7 +35,8 @@ function merged(parts: Counted[]): Counted[] {
 function fitted(parts: Counted[], total: number, rest: string): Counted[] {
   const counted = sum(parts.map(({ tokens }) => tokens));
   if (counted <= total) return merged([...parts, { name: rest, tokens: total - counted }]);
-  let [before, given] = [0, 0];
+  let before = 0;
+  let given = 0;
   return merged(
     parts.map((part) => {
       before += part.tokens;

@@ -56,7 +56,9 @@ function largestCuts(
   newSearch: () => (page: PageText) => Cut[],
   describe: (cut: Cut, example: string, isUsed: boolean) => Pick<Change, 'subject' | 'advice'>,
 ): Change[] {
-  const [sizes, largest, used] = [new Tally(), new Map<string, Cut>(), new Set<string>()];
+  const sizes = new Tally();
+  const largest = new Map<string, Cut>();
+  const used = new Set<string>();
   for (const { calls } of evidence.conversations) {
     const search = newSearch();
     // Refs start again on each page, so a request can use only those of the latest snapshot.

@@ -53,11 +53,13 @@ function faultIn(
   after: ReplyForm,
   { isChecked, hasOther, tolerance }: { isChecked: boolean; hasOther: boolean; tolerance: Tolerance },
 ): string | undefined {
-  const [was, is] = [tokensOf(before), tokensOf(after)];
+  const was = tokensOf(before);
+  const is = tokensOf(after);
   if (exceeds(is - was, was, tolerance)) return undefined;
   // Splitting a long reply into lines is slow, and an error that replaces one is never of its size.
   if (was > LONG_REPLY_TOKENS && !exceeds(was - is, was, tolerance)) return undefined;
-  const [lines, shrank] = [linesOf(after), exceeds(was - is, was, tolerance)];
+  const lines = linesOf(after);
+  const shrank = exceeds(was - is, was, tolerance);
   const isHollow = lines.every((line) => EMPTY_VALUE.test(line));
   // A check reads either form, so it does not notice that one of two is empty. Leaving one out is a choice.
   const isEmpty = hasOther ? after.size > 0 && isHollow && shrank : lines.length === 0 && is < was && !isChecked;
@@ -79,9 +81,11 @@ function isAddedLine(line: string): boolean {
 }
 
 export function brokenReplies({ before, after, cell: { scenario }, tolerance }: CellPair): Remark[] {
-  const [now, byStep] = [formsOf(after), new Map<number, Remark>()];
+  const now = formsOf(after);
+  const byStep = new Map<number, Remark>();
   for (const [key, form] of formsOf(before)) {
-    const [step, isText] = [Number.parseInt(key, 10), key.endsWith('text')];
+    const step = Number.parseInt(key, 10);
+    const isText = key.endsWith('text');
     const isChecked = !!scenario.checked?.includes(step - 1);
     const hasOther = now.has(`${step} ${isText ? 'structured' : 'text'}`);
     const fault = !byStep.has(step) && faultIn(form, now.get(key) ?? new Map(), { isChecked, hasOther, tolerance });

@@ -96,7 +96,8 @@ export function spentOn(budget: Budget, cell: Cell, run: MeasuredRun): Spent[] {
 
 export function checkBudgets(cell: Cell, budgets: Budgets, run: MeasuredRun): Remark[] {
   return budgetsIn(budgets).flatMap((budget): Remark[] => {
-    const [{ name, kind, limit }, spent] = [budget, spentOn(budget, cell, run)];
+    const { name, kind, limit } = budget;
+    const spent = spentOn(budget, cell, run);
     const most = largest(spent, ({ amount }) => amount);
     const show = kind === 'usd' ? dollars : (tokens: number): string => counted(tokens, 'token');
     if (most && most.amount > limit)

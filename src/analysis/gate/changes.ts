@@ -20,7 +20,8 @@ function placeOf(key: string, { inSteps }: Measure, { scenario }: Cell): Pick<Ca
 
 /** Every text whose count moved, up or down. */
 export function changesIn(measure: Measure, before: Counts, after: Counts, cell: Cell): Cause[] {
-  const [was, is] = [new Map(Object.entries(measure.texts(before))), new Map(Object.entries(measure.texts(after)))];
+  const was = new Map(Object.entries(measure.texts(before)));
+  const is = new Map(Object.entries(measure.texts(after)));
   const names = { scenario: cell.scenario.name, driver: cell.driver.name, label: cell.driver.label };
   return [...new Set([...is.keys(), ...was.keys()])].flatMap((key) => {
     const tokens = (is.get(key)?.tokens ?? 0) - (was.get(key)?.tokens ?? 0);

@@ -29,7 +29,8 @@ function lostDefinitions({ before, after, cell }: CellPair): Remark[] {
   const gone = earlier.map(([name]) => name).filter((name) => !now.has(name));
   const isCalled = (name: string): boolean =>
     cell.trial.calls.some(({ request }) => request.type === 'tool' && request.name === name);
-  const [called, others] = [gone.filter(isCalled), gone.filter((name) => !isCalled(name) && name !== INSTRUCTIONS)];
+  const called = gone.filter(isCalled);
+  const others = gone.filter((name) => !isCalled(name) && name !== INSTRUCTIONS);
   const having = (isLost: (was: TextRecord, is: TextRecord) => boolean): string[] =>
     earlier.flatMap(([name, record]) => (now.has(name) && isLost(record, now.get(name) as TextRecord) ? [name] : []));
   const blank = having((was, is) => hasField(was, 'description') && !hasField(is, 'description'));
@@ -56,7 +57,8 @@ function suspectRun({ before, after, cell }: CellPair): Remark[] {
 }
 
 function uncounted({ before, after, cell, tolerance }: CellPair): Remark[] {
-  const [was, is] = [before.uncountedBytes ?? 0, after.uncountedBytes ?? 0];
+  const was = before.uncountedBytes ?? 0;
+  const is = after.uncountedBytes ?? 0;
   const shrank = exceeds(before.taskTokens - after.taskTokens, before.taskTokens, tolerance);
   if (exceeds(is - was, was, UNCOUNTED_TOLERANCE))
     return [cannot(`Its replies hold ${counted(is, 'byte')} that cannot be counted in tokens, up from ${whole(was)}.`)];

@@ -55,7 +55,8 @@ function searchExchanges(
   pairing: Pairing,
   lookUp: LookUp,
 ): Exchange[] {
-  const [{ server, upfront, calls }, { model, host }] = [conversation, pairing];
+  const { server, upfront, calls } = conversation;
+  const { model, host } = pairing;
   const called = new Set(calls.map(({ request }) => request.type === 'tool' && request.name));
   const wanted = deferred.filter(({ name }) => called.has(name));
   if (!host.toolSearch || wanted.length === 0) return [];
@@ -65,7 +66,8 @@ function searchExchanges(
       outputSchema: detailsOf(upfront, tools[index]?.name ?? '')?.outputSchema,
     }));
   const { query = 'select:{names}', separator = ',', countArgument, repeatsInstructions } = host.toolSearch;
-  const [needed, instructions] = [listed(wanted), repeatsInstructions ? upfront.instructions : ''];
+  const needed = listed(wanted);
+  const instructions = repeatsInstructions ? upfront.instructions : '';
   if (host.calling === 'code' && host.code)
     return lookUpExchanges(lookUp, { server, tools: listed(deferred), needed, instructions }, pairing, host.code);
   const [names = '', tools = ''] = [needed, wanted].map((each) => each.map(({ name }) => name).join(separator));
@@ -79,7 +81,8 @@ function searchExchanges(
 }
 
 function serverOpening(conversation: Conversation, pairing: Pairing, lookUp: LookUp): Opening {
-  const [{ server, upfront }, { host }] = [conversation, pairing];
+  const { server, upfront } = conversation;
+  const { host } = pairing;
   const { descriptionLimit, instructionsLimit = descriptionLimit, toolSearch } = host;
   const all = upfront.tools ?? [];
   const instructions = upfront.instructions.slice(0, instructionsLimit ?? undefined);

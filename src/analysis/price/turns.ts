@@ -68,7 +68,9 @@ export function turnsOf(first: number, sizes: Size[], pairing: Pairing): TurnSiz
   const answer = host.calling !== 'prompt' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
   const last = Math.round(expectedTokens(answer, model));
   const turns: TurnSize[] = [];
-  let [prefix, context, shared] = [first, first, 0];
+  let prefix = first;
+  let context = first;
+  let shared = 0;
   for (const [index, { output, history, definitions = 0 }] of sizes.entries()) {
     turns.push({ context, shared, output });
     const dropped = sizes[index - (host.keepExchanges ?? Infinity)];

@@ -63,7 +63,8 @@ export function redact(words: string[]): Redacted {
   const hidden: string[] = [];
   const hideAt = (line: string, { pattern, takesAnyName }: WordPlace): string => {
     const search = new RegExp(pattern);
-    let [shown, done] = ['', 0];
+    let shown = '';
+    let done = 0;
     for (let match = search.exec(line); match; match = search.exec(line)) {
       const { lead = '', name, value: written = '' } = match.groups ?? {};
       const value = written.replace(/^["']|["']$/g, '');

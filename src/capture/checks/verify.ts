@@ -10,8 +10,10 @@ import { expectStateOpens } from './state.js';
 
 /** Throws at the first check that fails, naming its place. */
 export async function verify(scenario: Scenario, context: TrialContext): Promise<void> {
-  const [{ checks, waitSeconds }, { sandbox, screenshots, signal, watch }] = [scenario, context];
-  const [{ site }, waitMs] = [context.setup, waitSeconds * 1000];
+  const { checks, waitSeconds } = scenario;
+  const { sandbox, screenshots, signal, watch } = context;
+  const { site } = context.setup;
+  const waitMs = waitSeconds * 1000;
   const log = site?.log ?? [];
   // The last step's request or download may still be on its way.
   if (watch?.canRead && checks.some(({ http, command, file }) => http ?? command ?? file)) {

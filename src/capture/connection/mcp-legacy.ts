@@ -29,7 +29,8 @@ export function isServerError(error: unknown): boolean {
 async function listTools(client: Client): Promise<unknown[]> {
   const listed: unknown[] = [];
   if (!client.getServerCapabilities()?.tools) return listed;
-  const [pages, cursors] = [new Set<string>(), new Set<string>()];
+  const pages = new Set<string>();
+  const cursors = new Set<string>();
   for (let cursor: string | undefined; pages.size < MAX_TOOL_PAGES && cursors.size < MAX_TOOL_PAGES; ) {
     const params = cursor === undefined ? undefined : { cursor };
     // An empty cursor is a valid one. Some servers send it to mean the end, and then refuse it or start again.

@@ -43,7 +43,8 @@ export async function connectMcp(
   watch: ServerWatch,
   options: ConnectOptions,
 ): Promise<Connection> {
-  const [{ timeoutMs, signal }, { note, notes }] = [options, watch];
+  const { timeoutMs, signal } = options;
+  const { note, notes } = watch;
   const inTime = <T>(work: () => Promise<T>): Promise<T> => watch.guard(() => within(timeoutMs, signal, work));
   const changes = { pending: false };
   const onListChanged = (): void => void (changes.pending = true);

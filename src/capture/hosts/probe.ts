@@ -38,7 +38,8 @@ export class Probe {
     if (method === 'ping') return {};
     if (method === 'tools/list') return { tools: this.tools() };
     if (method === 'initialize') {
-      const [capabilities, serverInfo] = [{ tools: { listChanged: true } }, { name: 'probe', version: '1' }];
+      const capabilities = { tools: { listChanged: true } };
+      const serverInfo = { name: 'probe', version: '1' };
       return { protocolVersion, capabilities, serverInfo, instructions: this.upfront.instructions || undefined };
     }
     const call = method === 'tools/call' ? this.take() : undefined;

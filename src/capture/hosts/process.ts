@@ -43,7 +43,8 @@ export async function startHost(
   sandbox: Sandbox,
   output: OutputTail,
 ): Promise<{ ended: Promise<string> }> {
-  const [port, home] = [String(await freePort()), sandbox.privateDir];
+  const port = String(await freePort());
+  const home = sandbox.privateDir;
   const values = {
     ...host.providers[model.provider],
     provider: model.provider,

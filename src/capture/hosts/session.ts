@@ -57,7 +57,8 @@ class HostSession {
 
   /** Resolves with the host's first request. */
   async start(): Promise<HostRequest> {
-    const [{ host, model }, { task, server, upfront }] = [this.settings, this.subject];
+    const { host, model } = this.settings;
+    const { task, server, upfront } = this.subject;
     const socket = join(this.sandbox.root, 'socket');
     this.stopEndpoint = await serveScript(socket, {
       answer: (api, body) => this.answer(api, body),

@@ -19,7 +19,8 @@ export class Downloads {
 
   /** Waits for them to end, and copies each to the trial's folder under the name that the site gave it. */
   async collect({ root, workDir }: Sandbox, limitMs: number, signal: AbortSignal): Promise<void> {
-    const [deadline, all] = [Date.now() + limitMs, this.begun];
+    const deadline = Date.now() + limitMs;
+    const all = this.begun;
     while ([...all.values()].some(({ state }) => state === 'inProgress') && Date.now() < deadline)
       await sleep(25, undefined, { signal });
     if (all.size === 0) return;

@@ -97,8 +97,10 @@ export class Settler {
   }
 
   async settle(limitMs: number, signal: AbortSignal, { text: words, until }: Partial<Words> = {}): Promise<Settled> {
-    const [deadline, hadWords] = [Date.now() + limitMs, holds(this.content.text, words)];
-    let [sawWords, changes] = [false, 0];
+    const deadline = Date.now() + limitMs;
+    const hadWords = holds(this.content.text, words);
+    let sawWords = false;
+    let changes = 0;
     for (let index = 0; ; index++) {
       const samples = await this.sample(index > 0);
       if (samples && this.follow(samples, index === 0) && index > 0) changes++;
@@ -133,7 +135,8 @@ export class Settler {
   }
 
   private isBusy(samples: Sample[], horizonMs: number, limitMs: number): boolean {
-    const [now, isRestless] = [Date.now(), samples.some(({ startedAt }) => startedAt === this.restless)];
+    const now = Date.now();
+    const isRestless = samples.some(({ startedAt }) => startedAt === this.restless);
     const actedAt = latest(samples.map((each) => each.actedAt));
     const activeAt = latest([actedAt, this.traffic.last.at, isRestless ? 0 : this.content.changedAt]);
     const loadMs = activeAt - Math.max(actedAt, this.action.startedAt);

@@ -97,7 +97,8 @@ export class PageTraffic {
   ): void {
     // A worker's script has no loader, and its end is reported only to the worker.
     if (redirectResponse || !loaderId || IGNORED_TYPES.has(type) || !/^(http|ws)/.test(request.url)) return;
-    const [now, { pathname, search }] = [Date.now(), new URL(request.url)];
+    const now = Date.now();
+    const { pathname, search } = new URL(request.url);
     const name = `${request.method} ${pathname}`;
     const exact = search + (request.postData ?? '');
     const series = name + exact.replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? '0' : word));
@@ -124,7 +125,8 @@ export class PageTraffic {
   }
 
   private end(id: string): void {
-    const [request, at] = [this.open.get(id), Date.now()];
+    const request = this.open.get(id);
+    const at = Date.now();
     if (!request) return;
     this.open.delete(id);
     const recent = this.recent.get(request.series);

@@ -139,7 +139,8 @@ export class Traffic implements Watcher {
     const asked = 'method' in message ? undefined : this.waiting.get(message.id);
     if (!asked) return;
     this.waiting.delete(message.id);
-    const [result, request] = [objectIn(message.result), requestOf(asked)];
+    const result = objectIn(message.result);
+    const request = requestOf(asked);
     const info = result.serverInfo ?? valueAt(result, ['_meta', 'io.modelcontextprotocol/serverInfo']);
     if (info) this.server = { name: textIn(objectIn(info).name), version: textIn(objectIn(info).version) || undefined };
     if (['initialize', 'server/discover'].includes(asked.method) && message.result)

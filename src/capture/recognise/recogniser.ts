@@ -11,7 +11,9 @@ import { programIn, withoutDriver } from './unknown-tools.js';
 import { type Invocation, Match } from './unrender.js';
 
 /** Verbs for calls that stand for none of a driver's own. */
-const [HOST, UNKNOWN, SNAPSHOT_FILE] = ['host', 'unknown', 'snapshotFile'];
+const HOST = 'host';
+const UNKNOWN = 'unknown';
+const SNAPSHOT_FILE = 'snapshotFile';
 const LOOKS = ['snapshot', 'find', 'diff'];
 const LONGEST_COMMAND = 20_000;
 const REMEMBERED_CALLS = 6;

@@ -23,7 +23,8 @@ export interface Diagnosis {
 const START_LIMIT_MS = 60_000;
 
 export function checkNode(version: string): Diagnosis {
-  const [subject, range] = ['Node', MANIFEST.engines.node];
+  const subject = 'Node';
+  const range = MANIFEST.engines.node;
   if (satisfies(version, range, { includePrerelease: true })) return { subject, state: 'ok', detail: version };
   return { subject, state: 'broken', detail: `${version} is too old.`, remedy: `Install Node ${range}.` };
 }

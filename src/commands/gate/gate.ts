@@ -160,7 +160,8 @@ async function compareAgainst(ref: string, runs: string[], gate: Gate): Promise<
   const { context, flags, config } = gate;
   if (runs.length > 0 || flags.update || flags.baseline)
     throw new UserError("--against makes both runs itself, so it takes no run's folder, --baseline or --update.");
-  const [{ measureAgainst }, plan] = [await import('./against.js'), await planRun(gate)];
+  const { measureAgainst } = await import('./against.js');
+  const plan = await planRun(gate);
   const commit = await measureAgainst({ ref, plan, config, drivers: flags.driver }, context);
   const run = await makeRun(plan, gate);
   return announce(judgeAgainst(run, commit, config.gate ?? {}, gate.scope), false, run, gate);

@@ -49,8 +49,10 @@ export async function serverFiles(
         'It gets only basic variables such as PATH and HOME. Put any other before the command: --mcp "NAME=$NAME node server.js".',
     );
   });
-  const [name, tools] = [serverName(connection.name, program.words), connection.offers?.tools() ?? []];
-  const [scenario, driver] = ['scenarios/basic-use.yaml', `drivers/${name}.yaml`];
+  const name = serverName(connection.name, program.words);
+  const tools = connection.offers?.tools() ?? [];
+  const scenario = 'scenarios/basic-use.yaml';
+  const driver = `drivers/${name}.yaml`;
   const driverText = driverYaml(name, program, join(context.cwd, 'drivers'), context.secrets);
   const variables = [...new Set(driverText.replace(/^#.*/gm, '').match(/(?<=(?<!\$)\$\{)\w+(?=\})/g))];
   const examples = examplesOf(tools);

@@ -54,10 +54,8 @@ export async function tune(bench: Bench, context: Context): Promise<Finished> {
   if (alone.run.partial || drivers.length === 0) return alone;
 
   // One recording holds both passes, so that a report that is rebuilt from it has the advice too.
-  const [{ trials }, together] = [
-    await readRecording(join(alone.dir, RECORDING_FILE)),
-    replaySource({ ...bench, drivers }),
-  ];
+  const { trials } = await readRecording(join(alone.dir, RECORDING_FILE));
+  const together = replaySource({ ...bench, drivers });
   const source: Source = {
     ...together,
     header: { ...together.header, drivers: [...singly, ...drivers].map(driverInfo) },

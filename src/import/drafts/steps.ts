@@ -51,7 +51,8 @@ function argumentsOf(values: Values): Values {
 
 function stepOf(verb: string, values: Values, views: View[]): WrittenStep {
   if (verb === 'call' || !(BUILT_IN_VERBS as string[]).includes(verb)) return { do: { verb, with: values } };
-  const [args, bare] = [argumentsOf(values), BARE_VALUE[verb as BuiltInVerb]];
+  const args = argumentsOf(values);
+  const bare = BARE_VALUE[verb as BuiltInVerb];
   const target = 'ref' in values ? targetOf(values.ref, views) : undefined;
   const fields = 'toRef' in values ? { from: target, to: targetOf(values.toRef, views) } : { ...target, ...args };
   const step = stepSchema.safeParse({ [verb]: bare ? args[bare] : fields });

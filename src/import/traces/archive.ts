@@ -79,7 +79,8 @@ function eventFilesIn(path: string): string[] {
 
 export function readTrace(path: string): Trace {
   const trace: Trace = { contexts: [], calls: [], damagedLines: 0 };
-  const [calls, frames] = [new Map<string, TracedCall>(), new Map<string, DomSnapshot[]>()];
+  const calls = new Map<string, TracedCall>();
+  const frames = new Map<string, DomSnapshot[]>();
   for (const line of eventFilesIn(path).flatMap((text) => text.split('\n'))) {
     const json = jsonIn(line);
     if (json === undefined && line.trim()) trace.damagedLines++;
@@ -105,7 +106,8 @@ export function readTrace(path: string): Trace {
     } else if (event?.type === 'frame-snapshot') {
       const { callId, frameId, pageId, html } = event.snapshot;
       const snapshots = getOrAdd(frames, frameId, () => []);
-      const [index, call] = [snapshots.push({ html }) - 1, calls.get(callId)];
+      const index = snapshots.push({ html }) - 1;
+      const call = calls.get(callId);
       call?.documents.push(() => domOf(snapshots, index));
       if (call) call.pageId ??= pageId;
     }

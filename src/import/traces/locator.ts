@@ -58,7 +58,8 @@ export function targetOfSelector(selector: string): ElementTarget | undefined {
   const parts = selector.replace(/^.*internal:control=enter-frame >> /s, '').match(PART) ?? [];
   let target: ElementTarget | undefined;
   for (const part of parts.map((each) => each.replace(/^>> /, '').trim()).filter((each) => each !== 'visible=true')) {
-    const [nth, filter] = [/^nth=(\d+)$/.exec(part)?.[1], /^internal:has-text=(.+)$/s.exec(part)?.[1]];
+    const nth = /^nth=(\d+)$/.exec(part)?.[1];
+    const filter = /^internal:has-text=(.+)$/s.exec(part)?.[1];
     const isBare = target && Object.keys(target).every((key) => key === 'role' || key === 'within');
     const own = targetOfPart(part);
     if (own) target = target ? { ...own, within: target } : own;

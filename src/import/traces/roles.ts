@@ -73,7 +73,8 @@ function namer(all: Element[]): (element: Element, role: string) => string {
 
 /** The document as a tree, and the index of one element in it, or -1. */
 export function treeOf(root: Element, wanted: Element): { tree: PageTree; index: number } {
-  const [nodes, nameOf] = [[] as PageNode[], namer(elementsIn(root))];
+  const nodes = [] as PageNode[];
+  const nameOf = namer(elementsIn(root));
   let index = -1;
   const add = (node: Element | string, depth: number): void => {
     if (typeof node === 'string') {

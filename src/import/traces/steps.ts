@@ -44,7 +44,8 @@ function optionLabel({ options }: JsonObject, marked: Marked | undefined): strin
 }
 
 function elementStep(verb: string, call: TracedCall): JsonObject {
-  const [{ params }, marked] = [call, markedElement(call)];
+  const { params } = call;
+  const marked = markedElement(call);
   if ([params.modifiers].flat().some(Boolean) || params.position || params.button === 'middle')
     throw new Untranslatable('no step takes a modifier, a position or the middle button');
   const target = targetOf(textIn(params.selector), marked);

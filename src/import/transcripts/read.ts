@@ -26,7 +26,8 @@ export class NoTranscript extends UserError {}
 
 /** A file that is one JSON object over many lines is given as one line. */
 async function* linesOf(path: string): AsyncGenerator<FileLine> {
-  let [document, isFirst]: [string | undefined, boolean] = [undefined, true];
+  let document: string | undefined;
+  let isFirst = true;
   for await (const line of readLines(path, LONGEST_LINE)) {
     if (isFirst && line.text?.trim() === '{') document = '';
     isFirst = false;

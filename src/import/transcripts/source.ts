@@ -63,8 +63,11 @@ export async function importTranscripts(
   const files = await transcriptFiles(given, options.signal);
   const { characters, calls } = options.limits;
   const limits = { characters: characters / files.length, calls: calls / files.length };
-  const [runs, faults, others]: [Imported[], string[], string[]] = [[], [], []];
-  const [names, firstSeenIn] = [new Set<string>(), new Map<string, symbol>()];
+  const runs: Imported[] = [];
+  const faults: string[] = [];
+  const others: string[] = [];
+  const names = new Set<string>();
+  const firstSeenIn = new Map<string, symbol>();
   for (const { path, name: stem, isFound } of files) {
     let name = stem;
     for (let copy = 2; names.has(name); copy++) name = `${stem}#${copy}`;

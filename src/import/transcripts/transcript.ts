@@ -98,7 +98,8 @@ export class Transcript {
   /** Adds what the model or the user said, apart from calls and results. */
   addContent(thread: Thread, role: Message['role'], given: Content[]): void {
     if (given.length === 0) return;
-    const [content, turn] = [withoutPixels(given), thread.cut ? undefined : thread.turn];
+    const content = withoutPixels(given);
+    const turn = thread.cut ? undefined : thread.turn;
     if (this.hasRoomFor(JSON.stringify(content)))
       return appendBlocks(turn ? (turn.added ??= []) : (thread.opening ??= []), role, content);
     this.notes.count('messages-counted');

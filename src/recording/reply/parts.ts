@@ -14,7 +14,8 @@ export function splitParts(text: string, call: Pick<Call, 'verb' | 'request'>, r
   const starters = applying.flatMap(({ part, starts }) => (starts ? [{ part, starts: new RegExp(starts) }] : []));
   const segments: Segment[] = [];
   let part = applying.find(({ starts }) => !starts)?.part ?? 'other';
-  let [from, at] = [0, 0];
+  let from = 0;
+  let at = 0;
   const patterns = applying.flatMap(({ starts }) => starts ?? []);
   limitMatching(patterns, text, () => {
     for (const line of starters.length > 0 ? text.split('\n') : []) {

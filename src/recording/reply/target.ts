@@ -33,7 +33,8 @@ const undecorated = (text: string): string => folded(text).replace(DECORATION, '
 /** From strict to loose. Each passes all that the earlier ones do. */
 function equalityTests(written: string): Test[] {
   const wanted = tidy(written);
-  const [asFolded, asUndecorated] = [folded(wanted), undecorated(wanted)];
+  const asFolded = folded(wanted);
+  const asUndecorated = undecorated(wanted);
   const isBare: Test = (text) =>
     folded(text) === asFolded || (asUndecorated === asFolded && undecorated(text) === asFolded);
   return [
@@ -48,7 +49,8 @@ function testsOf({ name, label, text, contains, matches }: ElementTarget): Test[
   const exact = name ?? label ?? text;
   if (exact !== undefined) return equalityTests(exact);
   // A part of a name has no exact form to prefer, and tools differ in case.
-  const [part, pattern] = [folded(tidy(contains ?? '')), new RegExp(matches ?? '', 'i')];
+  const part = folded(tidy(contains ?? ''));
+  const pattern = new RegExp(matches ?? '', 'i');
   return [(each) => folded(each).includes(part) && pattern.test(each)];
 }
 
@@ -140,7 +142,8 @@ export function chosen(tree: PageTree, target: ElementTarget): number[] {
  */
 export function findByStructure(tree: PageTree, structure: PageTree, target: ElementTarget): number[] {
   const anywhere = { ...target, within: undefined, nth: Infinity };
-  const [own, all] = [findTarget(tree, anywhere), findTarget(structure, anywhere)];
+  const own = findTarget(tree, anywhere);
+  const all = findTarget(structure, anywhere);
   if (own.length !== all.length) return [];
   return findTarget(structure, target).flatMap((index) => own[all.indexOf(index)] ?? []);
 }

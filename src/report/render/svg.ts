@@ -63,7 +63,8 @@ export function tickText(value: number): string {
 
 /** Puts a title and a legend over a body that is drawn from y = 0. */
 export function frame(file: string, title: string, legend: string[], body: string[], bodyHeight: number): Chart {
-  let [x, y] = [MARGIN, legend.length > 0 ? 50 : 26];
+  let x = MARGIN;
+  let y = legend.length > 0 ? 50 : 26;
   const keys = legend.map(shortened).map((name, index) => {
     const width = textWidth(name) + 34;
     if (x + width > WIDTH) [x, y] = [MARGIN, y + LEGEND_ROW];

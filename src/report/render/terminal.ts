@@ -24,7 +24,8 @@ function table({ head, rows, textColumns }: Table): string {
 
 /** A range is drawn as a solid bar to its low end, a shaded one to the value, and a light one to its high end. */
 function drawn(bar: Bar, longest: number): string {
-  const [value, widthOf] = [sum(bar.values), (end: number): number => Math.ceil((BAR_WIDTH * end) / longest) || 0];
+  const value = sum(bar.values);
+  const widthOf = (end: number): number => Math.ceil((BAR_WIDTH * end) / longest) || 0;
   return '█'
     .repeat(widthOf(bar.range?.[0] ?? value))
     .padEnd(widthOf(value), '▓')

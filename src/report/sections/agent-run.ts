@@ -114,7 +114,8 @@ function turnTable(turns: Growth[]): Block {
 }
 
 export function runSentences({ spending: { turns }, run, subagents, calls }: AgentRound): string {
-  const [growth, estimate] = [sum(turns.map((turn) => turn.growth ?? 0)), sum(turns.map((turn) => turn.estimate ?? 0))];
+  const growth = sum(turns.map((turn) => turn.growth ?? 0));
+  const estimate = sum(turns.map((turn) => turn.estimate ?? 0));
   const gap = growth - estimate;
   const verdict = gap < 0 ? `${whole(-gap)} too many` : `and ${whole(gap)} are unexplained`;
   const grown = `The context grew by ${whole(growth)} tokens`;

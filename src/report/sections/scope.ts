@@ -15,7 +15,8 @@ function applicationsIn(cells: Cell[]): string[] {
 }
 
 export function titleOf(cells: Cell[]): string {
-  const [labels, applications] = [[...byDriver(cells).keys()], applicationsIn(cells)];
+  const labels = [...byDriver(cells).keys()];
+  const applications = applicationsIn(cells);
   const place =
     applications.length > 1 ? ` on ${applications.length} sites` : applications[0] ? ` on ${applications[0]}` : '';
   if (labels.length === 1) return `What ${labels[0]} costs${place}`;
@@ -48,7 +49,8 @@ export function scopeOf({ header, cells, comparison }: Analysis): string {
     const version = own.find((cell) => cell.version !== 'unknown')?.version;
     return version?.includes('.') && !label.includes('@') ? `${label} ${version}` : label;
   });
-  const [tasks, applications] = [[...byScenario(all).keys()], applicationsIn(all)];
+  const tasks = [...byScenario(all).keys()];
+  const applications = applicationsIn(all);
   const which =
     tasks.length <= MOST_NAMED ? `${counted(tasks.length, 'task')} (${listed(tasks)})` : `${whole(tasks.length)} tasks`;
   const place = applications.length > 0 ? ` on ${listedUpTo(2 * MOST_NAMED, applications)}` : '';

@@ -98,7 +98,8 @@ export class Catalog {
   }
 
   private hostEntry(name: string): HostEntry {
-    const [entry, names] = [this.hostEntries.get(name), this.hostNames];
+    const entry = this.hostEntries.get(name);
+    const names = this.hostNames;
     if (entry) return entry;
     throw new UserError(`Unknown host "${name}".${didYouMean(name, names)} The hosts are ${names.join(', ')}.`);
   }

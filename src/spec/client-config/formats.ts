@@ -40,7 +40,8 @@ function isServer(entry: unknown): boolean {
 }
 
 function gemini({ data }: WrittenServer): ConfigFormat {
-  const [excluded, allowed] = [listAt(data, 'mcp', 'excluded'), listAt(data, 'mcp', 'allowed')];
+  const excluded = listAt(data, 'mcp', 'excluded');
+  const allowed = listAt(data, 'mcp', 'allowed');
   return {
     places: [['mcpServers']],
     variables: (entry) => {

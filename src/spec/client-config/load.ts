@@ -85,7 +85,8 @@ function tablesIn({ file, data }: WrittenServer, { places }: ConfigFormat): Json
 }
 
 export function readClientConfig(file: string, cwd: string): ClientConfig {
-  const [data, dir] = [parse(file), dirname(file)];
+  const data = parse(file);
+  const dir = dirname(file);
   const written = { file, cwd, data };
   const format = formatOf(written, (path) => (isFile(join(dir, path)) ? parse(join(dir, path)) : undefined));
   const entries = tablesIn(written, format).flatMap((table) => Object.entries(table));

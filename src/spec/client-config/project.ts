@@ -53,7 +53,8 @@ function foldersOf(cwd: string): string[] {
 
 /** The last part of `name` may hold a `*`. */
 function matching(dir: string, name: string): string[] {
-  const [parent, pattern] = [join(dir, dirname(name)), globPattern(basename(name))];
+  const parent = join(dir, dirname(name));
+  const pattern = globPattern(basename(name));
   const names = isFolder(parent) ? readdirSync(parent).filter((each) => pattern.test(each)) : [];
   return names.sort().map((each) => join(parent, each));
 }

@@ -73,7 +73,8 @@ export function readDriver(
   const fail = (message: string): UserError =>
     extenders.at(-1)?.source.errorAt(['extends'], message) ?? new UserError(message);
   const versioned = existsSync(resolve(cwd, specifier)) ? null : /^(.+)@([^@/]+)$/.exec(specifier);
-  const [name, version] = [versioned?.[1] ?? specifier, versioned?.[2]];
+  const name = versioned?.[1] ?? specifier;
+  const version = versioned?.[2];
   const shipped = shippedDriverFiles();
   const file = shipped.get(name) ?? resolve(cwd, name);
   if (!unsaved && !existsSync(file)) {

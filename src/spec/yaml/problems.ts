@@ -80,7 +80,8 @@ export function problemsOf(issues: z.core.$ZodIssue[], data: unknown, base: Path
           message: `unknown key "${key}".${didYouMean(key, JSON.parse(issue.message) as string[])}`,
         }));
       case 'invalid_value': {
-        const [given, valid] = [valueAt(data, path), issue.values.map(String)];
+        const given = valueAt(data, path);
+        const valid = issue.values.map(String);
         if (given === undefined) return [wrongKind([], data, path)];
         const hint = valid.length > 1 && typeof given === 'string' ? didYouMean(given, valid) : '';
         return [

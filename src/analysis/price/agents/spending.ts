@@ -76,16 +76,19 @@ class Account {
   conversation(turns: SizedTurn[]): Growth[] {
     const growths = turns.map((turn, index) => growthOf(turn, turns[index - 1]));
     /** What a token that is in this turn's context costs on all later turns, and one that this turn adds. */
-    let [kept, added] = [0, 0];
+    let kept = 0;
+    let added = 0;
     for (let index = turns.length - 1; index >= 0; index--) {
-      const [turn, { context, growth, estimate = 0 }] = [turns[index] as SizedTurn, growths[index] as Growth];
+      const turn = turns[index] as SizedTurn;
+      const { context, growth, estimate = 0 } = growths[index] as Growth;
       const { usage } = turn;
       const rates = this.prices.ratesOf(turn);
       this.calls(turn, index + 1, added);
       if (growths[index + 1]?.growth !== undefined) charge(this.others.messages, turn.text, added);
       charge(this.others.output, usage.output, rates.output);
 
-      const [fresh, freshCost] = [context - usage.cacheRead, freshUsd(usage, rates)];
+      const fresh = context - usage.cacheRead;
+      const freshCost = freshUsd(usage, rates);
       const inputUsd = freshCost + usage.cacheRead * rates.cacheRead;
       if (growth === undefined) {
         charge(this.others[index === 0 ? 'opening' : 'carried'], context, inputUsd / context + kept);

@@ -42,7 +42,8 @@ export interface LiveCell {
 
 export function meanOf(values: number[]): Mean | undefined {
   if (values.length === 0) return undefined;
-  const [middle, freedom] = [mean(values), values.length - 1];
+  const middle = mean(values);
+  const freedom = values.length - 1;
   if (freedom === 0) return { mean: rounded(middle) };
   const jStat = createRequire(import.meta.url)('jstat') as typeof import('jstat').default;
   const t = jStat.studentt.inv(0.975, freedom);

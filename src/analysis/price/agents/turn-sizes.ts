@@ -105,7 +105,8 @@ function addLoadedDefinitions(turns: SizedTurn[], recorded: Turn[]): void {
   const next = new Map<number | undefined, SizedTurn>();
   for (let index = turns.length - 1; index >= 0; index--) {
     const turn = turns[index] as SizedTurn;
-    const [after, search] = [next.get(turn.subagent), turn.calls.find(({ call }) => call === recorded[index]?.search)];
+    const after = next.get(turn.subagent);
+    const search = turn.calls.find(({ call }) => call === recorded[index]?.search);
     if (search && after && !after.cut && contextOf(turn.usage) > 0)
       search.reply += Math.max(0, contextOf(after.usage) - contextOf(turn.usage) - addedTokens(turn));
     next.set(turn.subagent, turn);

@@ -5,7 +5,8 @@ import { hostedToolName, ownExchange } from '../hosted-call.js';
 import { type ProfileDraft, type Shown, shownIn } from './draft.js';
 import { firstIndex, KEYWORDS, keptOf, longText, SERVER, serverWith, toolName } from './samples.js';
 
-const [FEW, MANY] = [6, 48];
+const FEW = 6;
+const MANY = 48;
 const LONG_TEXT = 18_000;
 
 type FirstRequest = (count: number) => Promise<HostRequest>;
@@ -62,7 +63,8 @@ async function measureListing(
   isDeferred: boolean,
 ): Promise<void> {
   const excess = async (count: number): Promise<number> => draft.excessInFirst(await first(count), serverWith(count));
-  const [small, large] = [await excess(sizes[0]), await excess(sizes[1])];
+  const small = await excess(sizes[0]);
+  const large = await excess(sizes[1]);
   const each = (large - small) / (sizes[1] - sizes[0]);
   draft.add(isDeferred ? 'deferredTool' : 'tool', each);
   draft.add(isDeferred ? 'deferredServer' : 'server', small - each * sizes[0]);
@@ -127,7 +129,8 @@ export async function measureDefinitions(draft: ProfileDraft): Promise<void> {
   await measureNaming(draft, await first(FEW));
   const { toolSearch } = draft.fields;
   if (toolSearch) {
-    const [{ text }, name] = [shownFirst(await first(MANY)), toolName(MANY - 1)];
+    const { text } = shownFirst(await first(MANY));
+    const name = toolName(MANY - 1);
     toolSearch.listsNames =
       text.includes(hostedToolName(draft.pairing.host, SERVER, name)) || (text.includes(name) && 'bare');
   }

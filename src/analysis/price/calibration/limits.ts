@@ -40,7 +40,8 @@ function withHost<Result>(
       const outcome = await draft.play(run, draft.exchangeOf(call, subject));
       const text =
         kind === 'read' && draft.fields.read.lineNumbers ? outcome.text.replace(/^ *\d+\W ?/gm, '') : outcome.text;
-      const [start, end] = [await keptOf(given, text), await keptOf(given, text, 'end')];
+      const start = await keptOf(given, text);
+      const end = await keptOf(given, text, 'end');
       const excess = (): number => draft.excessIn(outcome, draft.exchangeOf(call, subject));
       return { ...outcome, given, start, end, isWhole: start === given.length, excess };
     }),
@@ -79,7 +80,8 @@ async function measureSizes(
   const far = await send(longText(LARGEST));
   if (far.isWhole) return undefined;
   const size = await largestPassing(LARGEST, async (length) => (await send(longText(length - SLACK))).isWhole);
-  const [over, under] = [await send(longText(Math.round(size * 1.25))), Math.round(size * 0.8)];
+  const over = await send(longText(Math.round(size * 1.25)));
+  const under = Math.round(size * 0.8);
   const limit: Limit = shorteningOf(over, size);
   const dense = await send(longText(under, 'tokens'));
   if (!dense.isWhole) {

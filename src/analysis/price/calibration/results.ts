@@ -68,7 +68,8 @@ export function measureToolResults(draft: ProfileDraft): Promise<void> {
     const play = player(draft, run, subject);
     await measureText(draft, play, 'tool');
     const { text } = await play(probeCall('tool', 3, SHORT_TEXT, { structured: STRUCTURED }));
-    const [hasText, hasStructured] = [text.includes(SHORT_TEXT), /"checked": ?true/.test(text)];
+    const hasText = text.includes(SHORT_TEXT);
+    const hasStructured = /"checked": ?true/.test(text);
     Object.assign(draft.fields, {
       prefersStructured: hasStructured && !hasText,
       addsStructured: (hasStructured && hasText) || undefined,

@@ -103,7 +103,8 @@ export async function firstIndex(
   length: number,
   holds: (index: number) => boolean | Promise<boolean>,
 ): Promise<number> {
-  let [low, high] = [0, length];
+  let low = 0;
+  let high = length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (await holds(middle)) high = middle;

@@ -80,7 +80,8 @@ export class CrowdAgent implements Agent {
 
   /** The first agent starts whatever is shared. */
   private async connectTool(agent: string, context: TrialContext): Promise<Session> {
-    const [{ shares }, [first]] = [this.setup, context.sessions];
+    const { shares } = this.setup;
+    const [first] = context.sessions;
     if (first && shares === 'connection') return first;
     if (first && shares === 'server')
       return context.open(first.compiled, { ...first.compiled.target, program: undefined } as Target);
@@ -89,7 +90,8 @@ export class CrowdAgent implements Agent {
   }
 
   private async arrive(context: TrialContext, browsers: BrowserWatch): Promise<void> {
-    const [{ setup, site }, index] = [this, this.crowd.length];
+    const { setup, site } = this;
+    const index = this.crowd.length;
     const name = `agent-${index + 1}`;
     const tool = await this.connectTool(name, context).catch((error: unknown) => {
       throw index === 0 ? error : withPlace(`the tool did not start for ${name}`, error);

@@ -100,7 +100,8 @@ export class CrowdMember {
   /** False when the work failed. Throws only when the run is stopped, or toolmeter itself fails. */
   private async attempt(work: () => Promise<unknown>): Promise<boolean> {
     const { tool: session } = this;
-    const [earlier, began] = [session.calls.length, performance.now()];
+    const earlier = session.calls.length;
+    const began = performance.now();
     try {
       await work();
       return true;

@@ -76,7 +76,8 @@ export class ModelAgent implements Agent {
   }
 
   private async converse(task: string, toolbox: Toolbox, signal: AbortSignal): Promise<void> {
-    const [{ host, limits }, { turns }] = [this.settings, this];
+    const { host, limits } = this.settings;
+    const { turns } = this;
     const isNative = host.calling === 'native';
     const { instructions } = toolbox.upfront;
     const system = isNative ? instructions : loopSystemPrompt(toolbox.definitions, instructions);

@@ -63,7 +63,8 @@ async function fetchOnce(input: string | URL | Request, init?: RequestInit): Pro
   // A redirect would carry the key to a host that the user did not name.
   const response = await fetch(input, { ...init, redirect: 'manual' });
   if (response.status !== 429) return response;
-  const [body, headers] = [await response.text(), new Headers(response.headers)];
+  const body = await response.text();
+  const headers = new Headers(response.headers);
   if (OUT_OF_MONEY.test(body)) headers.set('x-should-retry', 'false');
   return new Response(body, { status: 429, headers });
 }

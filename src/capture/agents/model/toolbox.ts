@@ -16,7 +16,8 @@ import { dialectOf } from '../../recognise/dialect.js';
 import { ownReading, Recogniser } from '../../recognise/recogniser.js';
 import { Guard, Refusal } from './guard.js';
 
-const [SHELL, READ] = ['shell', 'read_file'];
+const SHELL = 'shell';
+const READ = 'read_file';
 
 function fileReply(file: string, named: string): Reply {
   const stats = statSync(file, { throwIfNoEntry: false });

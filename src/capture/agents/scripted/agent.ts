@@ -60,7 +60,8 @@ class StepFollower {
   }
 
   private async take(step: Step, plan: Plan, index: number, startup: boolean | undefined): Promise<Call[]> {
-    const [variant, needs] = [plan.variants[index], this.needsOf(step)];
+    const variant = plan.variants[index];
+    const needs = this.needsOf(step);
     await this.observer.awaitPage(index, needs);
     if (!variant && !step.direct) {
       await this.observer.require(needs, index);

@@ -45,7 +45,8 @@ async function toolArguments(asked: Asked, { connection }: Session): Promise<Jso
 async function promptArguments(asked: Asked, offers: Offers | undefined): Promise<JsonObject> {
   const { name, args } = asked;
   const { prompts = [], nextCursor } = (await offers?.prompts().catch(() => undefined)) ?? {};
-  const [prompt, names] = [prompts.find((each) => each.name === name), prompts.map((each) => each.name)];
+  const prompt = prompts.find((each) => each.name === name);
+  const names = prompts.map((each) => each.name);
   if (!prompt && !nextCursor) throw new Failure(`the server has no prompt "${name}".${didYouMean(name, names)}`);
   refuseUnknownArgument(asked, {
     properties: Object.fromEntries(prompt?.arguments?.map((each) => [each.name, {}]) ?? []),
@@ -61,7 +62,8 @@ async function nearestResource(uri: string, offers: Offers | undefined): Promise
 }
 
 export async function callDirectly(asked: Asked, session: Session, purpose: Purpose): Promise<Call> {
-  const [{ kind, name, fails }, { offers }] = [asked, session.connection];
+  const { kind, name, fails } = asked;
+  const { offers } = session.connection;
   const args = await {
     tool: () => toolArguments(asked, session),
     prompt: () => promptArguments(asked, offers),

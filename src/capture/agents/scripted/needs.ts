@@ -84,14 +84,16 @@ export function elementOf(target: ElementTarget, view: View): PageNode {
 }
 
 export function problemWith(need: Need, view: View, waitMs: number): string {
-  const [{ tree }, waited] = [view, `after ${waitMs / 1000} s`];
+  const { tree } = view;
+  const waited = `after ${waitMs / 1000} s`;
   const subject = 'shows' in need ? JSON.stringify(excerpt(need.shows, 120)) : describeTarget(need.target);
   const offer = (near: string[]): string =>
     near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : tree.nodes.length > 0 ? '' : 'The page was empty.';
   if (need.isGone) return tree.nodes.length > 0 ? `the page still showed ${subject} ${waited}.` : 'the page was empty.';
   if ('shows' in need)
     return `the page did not show ${subject} ${waited}. ${offer(nearestTexts(tree.nodes, need.shows))}`.trim();
-  const [{ target }, { length: count }] = [need, matchesOf(need.target, view)];
+  const { target } = need;
+  const { length: count } = matchesOf(need.target, view);
   if (count > (target.nth ?? 0)) return `the tool gave no ref for ${subject}.`;
   if (count > 0) return `nth is ${target.nth}, which counts from 0, and the page had ${count} of ${subject} ${waited}.`;
   return `the page had no ${subject} ${waited}. ${offer(nearestSpellings(tree, target))}`.trim();

@@ -48,7 +48,9 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
 
 export function replaySource(matrix: Matrix): Source {
   const { scenarios, drivers, rounds } = matrix;
-  let [started, done, planned] = [0, 0, scenarios.length * drivers.length * rounds];
+  let started = 0;
+  let done = 0;
+  let planned = scenarios.length * drivers.length * rounds;
   const report = (run: Capture, { scenario, label, status, calls }: Trial, round: number): void => {
     if (status !== 'passed') planned -= rounds - round - 1;
     const detail = status === 'passed' ? ` (${counted(calls.length, 'call')})` : '';

@@ -36,7 +36,8 @@ const isPortable = (role: string): boolean => !checkRole(role) && role !== 'gene
 
 /** A node by its role and name, or else by its text. */
 function plainTarget(tree: PageTree, index: number): ElementTarget | undefined {
-  const [{ role, text }, name] = [tree.at(index), tree.name(index)];
+  const { role, text } = tree.at(index);
+  const name = tree.name(index);
   if (isPortable(role) && name.length > LONGEST_NAME) return { role, contains: name.slice(0, LONGEST_NAME / 2).trim() };
   if (isPortable(role) && (name || !text)) return name ? { role, name } : { role };
   const shown = name || tree.content(index);
@@ -46,7 +47,8 @@ function plainTarget(tree: PageTree, index: number): ElementTarget | undefined {
 function containersOf(tree: PageTree, index: number): ElementTarget[] {
   const containers = tree.ancestors(index).filter((at) => isPortable(tree.at(at).role));
   return containers.slice(0, MOST_CONTAINERS).flatMap((at) => {
-    const [{ role, name }, inside] = [tree.at(at), tree.nodes.slice(at, tree.ends[at])];
+    const { role, name } = tree.at(at);
+    const inside = tree.nodes.slice(at, tree.ends[at]);
     const pieces = inside.flatMap((node) => (node === tree.at(at) ? node.text : node.name || node.text) || []);
     const telling = pieces.filter((piece) => piece.length <= LONGEST_NAME).slice(0, MOST_PIECES);
     const byName = name && role !== 'row' && name.length <= LONGEST_NAME ? [{ role, name: tree.name(at) }] : [];
@@ -88,7 +90,8 @@ export function nearestSpellings(tree: PageTree, target: ElementTarget): string[
       getOrAdd(byWords, words(plain).toLowerCase(), () => []).push(index);
   }
   // A name that holds the wanted words, or is a part of them, is nearer than its spelling suggests.
-  const [wanted, all] = [words(target).toLowerCase(), [...byWords.keys()]];
+  const wanted = words(target).toLowerCase();
+  const all = [...byWords.keys()];
   const overlapping = all.filter((each) => each.includes(wanted) || (each.length > 2 && wanted.includes(each)));
   const keys = new Set([overlapping, all].flatMap((some) => nearest(wanted, some, SUGGESTIONS)));
   const best = (indexes: number[] = []): number[] => {

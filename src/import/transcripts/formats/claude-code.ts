@@ -92,7 +92,8 @@ class ClaudeCodeReader implements RecordReader {
 
   /** Only `rendered` is the text that the model saw. Older releases do not write it. */
   private attachment(record: JsonObject): void {
-    const [{ transcript }, thread] = [this, this.threadOf(record)];
+    const { transcript } = this;
+    const thread = this.threadOf(record);
     const shown = objectsIn(record.rendered).flatMap(({ content }) => textContent(textIn(content)));
     if (thread.turn) transcript.addContent(thread, 'user', shown);
     else for (const part of claudeCodeParts(objectIn(record.attachment))) transcript.addOpeningPart(part);
@@ -143,7 +144,8 @@ class ClaudeCodeReader implements RecordReader {
   }
 
   private assistant(record: JsonObject): void {
-    const [message, thread] = [objectIn(record.message), this.threadOf(record)];
+    const message = objectIn(record.message);
+    const thread = this.threadOf(record);
     if (this.transcript.isCopy(textIn(record.requestId))) this.hasCopies = true;
     else if (message.model !== SYNTHETIC) this.answer(record, message, thread);
     if (!thread.subagent) this.noteEnding(record, message);
@@ -192,7 +194,8 @@ class ClaudeCodeReader implements RecordReader {
   }
 
   private user(record: JsonObject): void {
-    const [{ transcript }, thread] = [this, this.threadOf(record)];
+    const { transcript } = this;
+    const thread = this.threadOf(record);
     const { reader } = transcript;
     if (record.isCompactSummary === true) transcript.compacted(thread);
     const { content } = objectIn(record.message);
@@ -207,7 +210,9 @@ class ClaudeCodeReader implements RecordReader {
       const isSaved = SAVED_REPLY.test(textOf(block.content));
       transcript.calls.answer({ ...block, loadsTools, isSaved, ownReply: withoutLineNumbers });
     }
-    const [said, text, source] = [blocks.filter(isContent), textOf(blocks), textIn(record.sourceToolUseID)];
+    const said = blocks.filter(isContent);
+    const text = textOf(blocks);
+    const source = textIn(record.sourceToolUseID);
     if ((source || text.startsWith(SKILL_START)) && transcript.calls.addSkillBody(said, source)) return;
     transcript.addContent(thread, 'user', said);
     const isPrompt = !thread.subagent && !record.isMeta && record.isCompactSummary !== true;
@@ -220,7 +225,8 @@ class ClaudeCodeReader implements RecordReader {
     if (record.session_id !== this.session) this.earlierUsd = transcript.reportedUsd ?? 0;
     this.session = record.session_id;
     if (typeof record.total_cost_usd === 'number') transcript.reportedUsd = this.earlierUsd + record.total_cost_usd;
-    const [subtype, total] = [textIn(record.subtype), readUsage(record.usage)];
+    const subtype = textIn(record.subtype);
+    const total = readUsage(record.usage);
     const cause = subtype.startsWith('error') ? subtype : excerpt(textIn(record.result), 200) || subtype;
     if (record.is_error === true || subtype.startsWith('error'))
       transcript.failure ??= `the host ended with "${cause}".`;

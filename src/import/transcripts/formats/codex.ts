@@ -66,7 +66,9 @@ function ownReply(shown: Content[], { request }: Route, reader: Reader): Content
 
 /** A call that a script made. */
 function madeCall(item: JsonObject, reader: Reader): RoutedCall | undefined {
-  const [server, name, isError] = [textIn(item.server), textIn(item.tool), item.status === 'failed'];
+  const server = textIn(item.server);
+  const name = textIn(item.tool);
+  const isError = item.status === 'failed';
   if (item.type === 'CommandExecution') {
     const request = { type: 'shell', command: commandOf(item.command) } as const;
     return { name: 'exec_command', request, reply: textContent(textIn(item.aggregated_output)), isError };
@@ -100,7 +102,8 @@ class CodexReader implements RecordReader {
   constructor(private readonly transcript: Transcript) {}
 
   read(record: JsonObject): void {
-    const [type, payload] = [textIn(record.type), objectIn(record.payload)];
+    const type = textIn(record.type);
+    const payload = objectIn(record.payload);
     const at = Date.parse(textIn(record.timestamp));
     this.transcript.noteTime(record.timestamp);
     if (type === 'session_meta') {
@@ -125,7 +128,8 @@ class CodexReader implements RecordReader {
   }
 
   private event(event: JsonObject): void {
-    const [{ transcript }, type] = [this, textIn(event.type)];
+    const { transcript } = this;
+    const type = textIn(event.type);
     if (type === 'token_count') this.usage(objectIn(event.info));
     else if (type === 'user_message') this.prompt(textIn(event.message));
     else if (type === 'item_completed') this.completed(objectIn(event.item));
@@ -154,7 +158,8 @@ class CodexReader implements RecordReader {
           .map(({ text }) => textIn(text))
           .join('\n'),
       );
-    const [direct, made] = [this.open.get(textIn(item.id)), madeCall(item, this.transcript.reader)];
+    const direct = this.open.get(textIn(item.id));
+    const made = madeCall(item, this.transcript.reader);
     if (direct) direct.failed = made?.isError;
     else if (made && this.usesScripts) this.made.push(made);
   }
@@ -181,7 +186,8 @@ class CodexReader implements RecordReader {
   }
 
   private usage(info: JsonObject): void {
-    const [before, total] = [this.total, objectIn(info.total_token_usage)];
+    const before = this.total;
+    const total = objectIn(info.total_token_usage);
     // The event is sent again whenever a rate limit moves. Only a new total means a new request.
     const isRepeat = (['input_tokens', 'output_tokens'] as const).every((key) => total[key] === before[key]);
     if (isRepeat && isObject(info.total_token_usage)) return;
@@ -204,7 +210,8 @@ class CodexReader implements RecordReader {
 
   private item(item: JsonObject): void {
     const { transcript } = this;
-    const [type, id] = [textIn(item.type), textIn(item.call_id) || textIn(item.id)];
+    const type = textIn(item.type);
+    const id = textIn(item.call_id) || textIn(item.id);
     if (type === 'message') {
       if (item.role === 'assistant') this.enter('items');
       else this.endTurn();

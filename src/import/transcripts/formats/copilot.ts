@@ -49,7 +49,8 @@ class CopilotReader implements RecordReader {
 
   /** The host has over a hundred kinds of event, and only these cost anything. */
   read({ type, data: given, timestamp, agentId }: JsonObject): void {
-    const [{ transcript }, data] = [this, objectIn(given)];
+    const { transcript } = this;
+    const data = objectIn(given);
     const key = textIn(agentId ?? data.parentToolCallId);
     const thread = key ? transcript.subagent(key) : transcript.main;
     transcript.noteTime(timestamp);
@@ -85,14 +86,16 @@ class CopilotReader implements RecordReader {
     const thinking = textContent(textIn(data.reasoningText)).map((item) => ({ ...item, thinking: true }));
     transcript.addContent(thread, 'assistant', [...thinking, ...textContent(textIn(data.content))]);
     for (const request of objectsIn(data.toolRequests)) {
-      const [id, name] = [textIn(request.toolCallId), textIn(request.name)];
+      const id = textIn(request.toolCallId);
+      const name = textIn(request.name);
       if (name === SEARCH_TOOL) this.searches.add(id);
       transcript.addCall(thread, { type: 'call', id, name, args: request.arguments ?? {} }, routeOf(request));
     }
   }
 
   private result({ toolCallId, success, result, error }: JsonObject): void {
-    const [id, text] = [textIn(toolCallId), textIn(objectIn(result).content ?? objectIn(error).message)];
+    const id = textIn(toolCallId);
+    const text = textIn(objectIn(result).content ?? objectIn(error).message);
     this.transcript.calls.answer({
       id,
       content: textContent(text),

@@ -69,7 +69,8 @@ class GeminiCliReader implements RecordReader {
   }
 
   private message(message: JsonObject): void {
-    const [{ transcript }, type] = [this, textIn(message.type)];
+    const { transcript } = this;
+    const type = textIn(message.type);
     if (this.latest && message.id === this.latest.id) this.latest = { ...this.latest, ...message };
     // A user's message with results repeats those of the calls before it.
     const isRepeat = this.seen.has(message.id) || objectsIn(message.content).some((part) => part.functionResponse);
@@ -105,7 +106,9 @@ class GeminiCliReader implements RecordReader {
     }
     transcript.addContent(main, 'assistant', contentOf(content, reader));
     for (const call of objectsIn(toolCalls)) {
-      const [id, route, shown] = [textIn(call.id), routeOf(call), contentOf(call.result, reader)];
+      const id = textIn(call.id);
+      const route = routeOf(call);
+      const shown = contentOf(call.result, reader);
       transcript.addCall(main, { type: 'call', id, name: textIn(call.name), args: call.args ?? {} }, route);
       if (call.name === 'google_web_search') transcript.notes.count('unpriced-usage', 'web searches');
       const isError =

@@ -23,7 +23,8 @@ class PiReader implements RecordReader {
   constructor(private readonly transcript: Transcript) {}
 
   read(record: JsonObject): void {
-    const [{ transcript }, type] = [this, textIn(record.type)];
+    const { transcript } = this;
+    const type = textIn(record.type);
     transcript.noteTime(record.timestamp);
     if (type === 'message') this.message(objectIn(record.message));
     else if (type === 'custom_message') this.message(record);
@@ -53,7 +54,8 @@ class PiReader implements RecordReader {
   }
 
   private answer(message: JsonObject, content: Content[]): void {
-    const [{ transcript }, usage] = [this, objectIn(message.usage)];
+    const { transcript } = this;
+    const usage = objectIn(message.usage);
     if (transcript.isCopy(message.responseId ? `${textIn(message.responseId)} ${countIn(message.timestamp)}` : ''))
       return;
     const of = (key: string): number => countIn(usage[key]);
@@ -68,7 +70,9 @@ class PiReader implements RecordReader {
     if (typeof total === 'number') transcript.reportedUsd = (transcript.reportedUsd ?? 0) + total;
     transcript.addContent(transcript.main, 'assistant', content);
     for (const block of objectsIn(message.content).filter(({ type }) => type === 'toolCall')) {
-      const [id, name, args] = [textIn(block.id), textIn(block.name), objectIn(block.arguments)];
+      const id = textIn(block.id);
+      const name = textIn(block.name);
+      const args = objectIn(block.arguments);
       transcript.addCall(transcript.main, { type: 'call', id, name, args }, routeOf(name, args));
     }
     const stop = CUT_SHORT.find((reason) => reason === message.stopReason);
