@@ -46,7 +46,10 @@ test('sums of calls have a field of their own, and each warning has its code', a
 });
 
 test('a reply and an argument are stored once, whatever the host put around them', async () => {
-  const file = Array.from({ length: 40 }, (_, line) => `${line + 1}\tthe marrow line ${line}`).join('\n');
+  const file = Array.from(
+    { length: 40 },
+    (_, line) => `${line + 1}\t${line > 5 && line < 30 ? '' : `the marrow line ${line}`}`,
+  ).join('\n');
   const { path, read } = await imported({
     'log.jsonl': session([
       ['Read', { file_path: 'parsnip.md' }, file],
