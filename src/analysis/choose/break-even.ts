@@ -1,5 +1,6 @@
 /** How much room the tool with the lowest forecast has on the shortest path. This puts no tool in another place. */
 import { largest, recordOf, sum } from '../../base/lists.js';
+import { byScenario } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
 import { type Estimate, isAvailable, LOOK_UPS, type UsdByLookUp } from '../price/bill.js';
 import { price } from '../price/price.js';
@@ -30,9 +31,11 @@ export interface BreakEven {
 export function breakEvenOf({ first }: Lead, tools: Totals[], terms: Terms): BreakEven | undefined {
   const billsOf = (cells: Cell[]): Estimate[] => cells.map((cell) => price(cell, terms)).filter(isAvailable);
   // A reply that the host cut makes the shortest path look cheap, though the agent has not seen what it needs.
-  const isWhole = (cell: Cell): boolean =>
-    tools.every(({ cells }) => billsOf(sharedWith(cells, [cell])).every(({ warnings }) => warnings.length === 0));
-  const tasks = first.cells.filter(isWhole);
+  const warned = tools
+    .flatMap(({ cells }) => cells)
+    .filter((cell) => billsOf([cell]).some(({ warnings }) => warnings[0]));
+  const flawed = byScenario(warned);
+  const tasks = first.cells.filter(({ scenario }) => !flawed.has(scenario.name));
   const pathOf = ({ label, cells }: Totals): PathCost => {
     const bills = billsOf(sharedWith(cells, tasks));
     return { label, usd: recordOf(LOOK_UPS, (lookUp) => sum(bills.map(({ pathUsd }) => pathUsd[lookUp]))) };

@@ -3,6 +3,7 @@
  * baselines and runs are compared only where that is all that there is to count.
  */
 import { listed, listedUpTo } from '../../base/numbers.js';
+import { INSTRUCTIONS } from '../../recording/call.js';
 import { warnIf } from '../../recording/warning.js';
 import type { Cell } from '../cell.js';
 import type { Counts } from '../count/counts.js';
@@ -29,10 +30,12 @@ export function gapsIn({ before, after, cell, tolerance }: CellPair): Gap[] {
   if (!before.rules && !cell.trial.textOnly) return [];
   const inEither = (size: (counts: Counts) => number | undefined): boolean => !!(size(before) || size(after));
   const pictures = ({ steps }: Counts): number => Object.keys(steps).filter((key) => key.endsWith(' image')).length;
-  // With a baseline of that time, today's client may be offered tools that the old one was not.
   const isOneSided = !before.rules !== !cell.trial.textOnly;
-  const [early, late] = before.rules ? [before, after] : [after, before];
-  const unseen = isOneSided ? Object.keys(UPFRONT.texts(late)).filter((name) => !(name in early.tools)) : [];
+  const early = before.rules ? before : after;
+  const late = before.rules ? after : before;
+  // Today's client may be offered tools that the early one was not.
+  const isUnseen = (name: string): boolean => isOneSided && name !== INSTRUCTIONS && !Object.hasOwn(early.tools, name);
+  const unseen = Object.keys(UPFRONT.texts(late)).filter(isUnseen);
   const all: [holds: unknown, what: string, hides: Measure[]][] = [
     [unseen.length, `the definition of ${listedUpTo(3, unseen)}`, [UPFRONT]],
     [inEither((counts) => OUTPUT_SCHEMAS.tokens(counts)), 'output schemas', [OUTPUT_SCHEMAS]],

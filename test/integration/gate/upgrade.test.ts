@@ -55,6 +55,11 @@ describe('a server that has only text', () => {
     expect(cells[0]!.before).toBeUndefined();
   });
 
+  it('fails for instructions that are new', async () => {
+    const result = await plain(`${server()}, instructions: words(9)`).gate();
+    expect(result).toMatchObject({ code: 1, causes: [{ subject: '(instructions)' }] });
+  });
+
   it('does not hold random values to exact counts', async () => {
     const ids =
       "(visits() === 1 ? '00000000-0000-0000-0000-000000000000 ' : 'a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6 ').repeat(50)";
