@@ -46,9 +46,8 @@ export function figures({ tokens, usd }: CostShare, total: number): string[] {
 /** The provider's figures, and under them any estimate of the same calls on another model or host. */
 export function billTable(cells: AgentCell[]): Block {
   const rows = cells.flatMap((cell) =>
-    cell.bills.map((bill, index) => [
-      index === 0 ? nameOf(cell) : 'the same calls, estimated',
-      index === 0 ? bill.model : bill.name,
+    cell.bills.map((bill) => [
+      ...(bill === cell.agent.bill ? [nameOf(cell), bill.model] : ['the same calls, estimated', bill.name]),
       ...usageCells(bill),
       dollarRange(bill.usdRange ?? [bill.usd]),
     ]),

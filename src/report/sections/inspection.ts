@@ -2,7 +2,7 @@
 
 import type { Inspection, MeasuredServer, Priced } from '../../analysis/explain/inspection.js';
 import type { Terms } from '../../analysis/price/terms.js';
-import type { Cost } from '../../analysis/price/upfront.js';
+import type { Cost, UpfrontBill } from '../../analysis/price/upfront.js';
 import { counted, dollars, whole } from '../../base/numbers.js';
 import { INSTRUCTIONS } from '../../recording/call.js';
 import { type Block, list, section } from '../document.js';
@@ -21,12 +21,13 @@ function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): s
   return [whole(tokens), `${(windowShare * 100).toFixed(2)}%`, ...perThousand];
 }
 
-/** `index` picks the bill. */
-function costTable(subject: string, rows: CostRow[], index: number): Block {
-  const defers = rows.some(({ bills }) => bills[index]?.deferred);
-  const cells = ({ name, tokens, bills }: CostRow): string[] => {
-    const { loaded, deferred } = bills[index] ?? {};
-    return [name, whole(tokens), ...[loaded, deferred].flatMap((cost) => (cost ? costCells(cost) : []))];
+function costTable(subject: string, rows: CostRow[], { host, model }: Terms): Block {
+  const billOf = ({ bills }: CostRow): UpfrontBill | undefined =>
+    bills.find((bill) => bill.host === host.id && bill.model === model.id);
+  const defers = rows.some((row) => billOf(row)?.deferred);
+  const cells = (row: CostRow): string[] => {
+    const { loaded, deferred } = billOf(row) ?? {};
+    return [row.name, whole(row.tokens), ...[loaded, deferred].flatMap((cost) => (cost ? costCells(cost) : []))];
   };
   const head = [subject, 'Tokens', 'Loaded', ...COST_COLUMNS, ...(defers ? ['Deferred', ...COST_COLUMNS] : [])];
   return { table: { head, rows: rows.map(cells), textColumns: 1 } };
@@ -34,7 +35,7 @@ function costTable(subject: string, rows: CostRow[], index: number): Block {
 
 function toolBlocks({ name, tools, instructions }: MeasuredServer, first: Terms): Block[] {
   const rows = [...tools, ...(instructions.tokens > 0 ? [{ name: INSTRUCTIONS, ...instructions }] : [])];
-  return section(`${name}: ${counted(tools.length, 'tool')}, for ${first.name}`, [costTable('Tool', rows, 0)]);
+  return section(`${name}: ${counted(tools.length, 'tool')}, for ${first.name}`, [costTable('Tool', rows, first)]);
 }
 
 export function inspectionBlocks(inspection: Inspection, allTerms: Terms[]): Block[] {
@@ -62,10 +63,10 @@ export function inspectionBlocks(inspection: Inspection, allTerms: Terms[]): Blo
     })),
     ...files.map((file) => ({ ...file, name: file.path })),
   ].sort((a, b) => b.tokens - a.tokens);
-  const totals = allTerms.flatMap((terms, index) => {
+  const totals = allTerms.flatMap((terms) => {
     const { window, accuracy } = terms.model;
     const heading = `${terms.name}, with a window of ${whole(window)} (token counts: ${accuracy})`;
-    return section(heading, [costTable(subject, [...sources, { ...inspection, name: all }], index)]);
+    return section(heading, [costTable(subject, [...sources, { ...inspection, name: all }], terms)]);
   });
   const key =
     'Tokens are reference tokens. Loaded is the count for the model with every definition in the prompt, and Deferred ' +

@@ -1,96 +1,101 @@
 /** What the report and the gate say when a bill is a range, has no price, or rests on a guess. */
 import { expect, it } from 'vitest';
-import type { Summary } from '../../../src/analysis/summary.js';
+import { judge } from '../../../src/analysis/gate/judge.js';
+import { reportFiles } from '../../../src/report/files.js';
+import { toTerminal } from '../../../src/report/render/terminal.js';
+import { digestBlocks } from '../../../src/report/report.js';
+import { verdictBlocks } from '../../../src/report/sections/gate.js';
+import type { CatalogOverrides } from '../../../src/spec/catalog/catalog.js';
 import { shippedCatalogData } from '../../../src/spec/catalog/load.js';
+import { analyseStored } from '../../../src/store/runs.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 
-async function priced(model: string, host: string, files = {}) {
-  const { toolmeter, read, write } = workspace(files);
-  const flags = ['--model', model, '--host', host];
-  const { stdout } = await toolmeter(['report', shippedPath('reports/core'), '--out', 'run', ...flags]);
-  const bills = (JSON.parse(read('run/summary.json')) as Summary).results.map((result) => result.bills[0]!);
+const CORE = shippedPath('reports/core');
+
+/** The committed run, priced again. */
+async function priced(model: string, host: string, overrides?: CatalogOverrides) {
+  const analysis = await analyseStored([CORE], { models: [model], hosts: [host], overrides });
+  const { results, choices } = analysis.summary;
   const budget = (usd: number) => {
-    write('budget.yaml', { gate: { budgets: { usd } } });
-    return toolmeter(['gate', shippedPath('reports/core'), '--config', 'budget.yaml', ...flags]);
+    const result = judge(analysis, undefined, { budgets: { usd } });
+    return { verdict: result.verdict, stdout: toTerminal(verdictBlocks(result, false)) };
   };
-  return { stdout, report: read('run/report.md'), bills, budget };
+  return {
+    stdout: toTerminal(digestBlocks(analysis)),
+    report: reportFiles(analysis, '')['report.md'],
+    bills: results.map(({ bills }) => bills[0]!),
+    choice: choices[0]!,
+    budget,
+  };
 }
 
-it('calls a ranking that flips between the look-ups too close to call', async () => {
+const setUp = (firstRequest: number, warmTokens: number) => ({ setup: { firstRequest, warmTokens } });
+const LONG_SKILL = { hosts: { codex: { added: { skillLoad: 9000 } } } };
+
+it.each([
+  ['gpt-5.6-sol', 'codex', undefined, { verdict: 'same', tool: null }],
+  ['gpt-5.6-sol', 'codex', LONG_SKILL, { verdict: 'use', tool: 'playwright-mcp', reason: 'less-text' }],
+  ['gemini-3.1-pro-preview', 'gemini-cli', undefined, { verdict: 'depends', reason: 'cache' }],
+  ['gemini-3.1-pro-preview', 'gemini-cli', setUp(11_000, 5500), { verdict: 'use', tool: 'playwright-mcp' }],
+  ['gpt-6.3-astra', 'codex', undefined, { verdict: 'none', reason: 'no-price' }],
+])('chooses for %s in %s with %j', async (model, host, overrides, expected) => {
+  expect((await priced(model, host, overrides)).choice).toMatchObject(expected);
+});
+
+it("gives a server's shortest path in code mode as a range", async () => {
   const { stdout, report, bills } = await priced('gpt-5.6-sol', 'codex');
   expect(stdout).toContain('too close to call');
   expect(report).toMatch(/playwright-mcp costs \\\$[\d.]+ to \\\$[\d.]+ .*depends on how the model looks/);
-  expect(stdout).not.toContain(', use ');
-  expect(bills.map(({ usd, usdRange }) => usdRange?.[0] === usd)).toEqual([
-    true,
-    false,
-    true,
-    false,
-    true,
-    false,
-    true,
-    false,
-  ]);
-});
-
-it('names a winner when it leads under every look-up', async () => {
-  const { stdout } = await priced('gpt-5.6-sol', 'codex', {
-    'toolmeter.yaml': { hosts: { codex: { added: { skillLoad: 9000 } } } },
-  });
-  expect(stdout).toMatch(/use playwright-mcp\..*reads less text/);
+  expect(bills.map(({ usd, usdRange }) => usdRange?.[0] === usd)).toEqual(bills.map((_, index) => index % 2 === 0));
 });
 
 it('cannot compare a budget that lies inside the range', async () => {
   const { bills, budget } = await priced('gpt-5.6-sol', 'codex');
-  const [shortest, longest] = [
-    Math.max(...bills.map(({ usd }) => usd)),
-    Math.max(...bills.map(({ usdRange }) => usdRange?.[1] ?? 0)),
-  ];
-  expect(longest).toBeGreaterThan(shortest);
-  const codes = [await budget(shortest - 1e-4), await budget((shortest + longest) / 2), await budget(longest)].map(
-    ({ code }) => code,
-  );
-  expect(codes).toEqual([1, 3, 0]);
+  const shortest = Math.max(...bills.map(({ usd }) => usd));
+  const longest = Math.max(...bills.map(({ usdRange }) => usdRange?.[1] ?? 0));
+  expect(budget(shortest - 1e-4).verdict).toBe('regression');
+  expect(budget((shortest + longest) / 2).verdict).toBe('cannot-compare');
+  expect(budget(longest).verdict).toBe('pass');
 });
 
 it('gives tokens and no dollars for a model with no listed price', async () => {
   const { stdout, report, bills, budget } = await priced('gpt-6.3-astra', 'codex');
-  expect(bills[0]).toMatchObject({ usd: null, turns: 4 });
+  expect(JSON.parse(JSON.stringify(bills[0]))).toMatchObject({ usd: null, turns: 4 });
   expect(stdout).toContain('cannot be compared in dollars. The model has no listed price.');
   expect(report).not.toMatch(/\$0|NaN|, use /);
-  expect(await budget(100)).toMatchObject({
-    code: 3,
+  expect(budget(100)).toMatchObject({
+    verdict: 'cannot-compare',
     stdout: expect.stringContaining('Set models.gpt-6.3-astra.price'),
   });
 });
 
 it('says wherever it is used that a profile is a guess', async () => {
   const { stdout, report, bills, budget } = await priced('claude-haiku-4-5', 'claude-code');
-  for (const text of [stdout, report, (await budget(0.001)).stdout, (await budget(100)).stdout])
+  for (const text of [stdout, report, budget(0.001).stdout, budget(100).stdout])
     expect(text).toContain('in claude-code (a guessed profile)');
   expect(report).toMatch(/is a guess, taken from claude-code [\d.]+ with claude-sonnet-4-6/);
   expect(bills[0]?.guess).toBe(true);
   expect((await priced('claude-sonnet-4-6', 'claude-code')).report).not.toContain('guess');
 });
 
-it('names no winner whose lead rests on a warm cache that nobody confirmed', async () => {
+it('says how to settle a lead that rests on a warm cache, and never gives the other tool a lead in its details', async () => {
   const unknown = await priced('gemini-3.1-pro-preview', 'gemini-cli');
   expect(unknown.stdout).toMatch(/too close to call\..*already cached: give that as setup/);
-  const known = await priced('gemini-3.1-pro-preview', 'gemini-cli', {
-    'toolmeter.yaml': { setup: { firstRequest: 11_000, warmTokens: 5500 } },
-  });
-  expect(known.stdout).toContain('use playwright-mcp.');
+  const known = await priced('gemini-3.1-pro-preview', 'gemini-cli', setUp(11_000, 5500));
   expect(known.report).toContain('the set-up in toolmeter.yaml: a first request of 11,000 tokens');
+  // The CLI has the lower shortest path here.
+  expect(known.report).toContain('The forecast for playwright-mcp is lower all the same');
+  expect(known.report).not.toMatch(/would cancel that lead|\d turns? \|/);
 });
 
 it('quotes the error of the forecast beside it, and only where that was measured', async () => {
   const { withSetup, withoutSetup } = shippedCatalogData().forecast.checked;
   const errorsIn = async (...args: Parameters<typeof priced>) =>
-    (await priced(...args)).report.match(/[\d.]+% off|median error|error is not known/g);
-  const files = { 'toolmeter.yaml': { setup: { firstRequest: 30_000, warmTokens: 0 } } };
+    (await priced(...args)).report?.match(/[\d.]+% off|median error|error is not known/g);
+  const known = setUp(30_000, 0);
   expect(await errorsIn('claude-sonnet-4-6', 'claude-code')).toEqual([`${Math.round(withoutSetup.median)}% off`]);
-  expect(await errorsIn('claude-sonnet-4-6', 'claude-code', files)).toEqual([`${Math.round(withSetup.median)}% off`]);
+  expect(await errorsIn('claude-sonnet-4-6', 'claude-code', known)).toEqual([`${Math.round(withSetup.median)}% off`]);
   expect(await errorsIn('claude-opus-5', 'claude-code')).toEqual(['error is not known']);
   expect(await errorsIn('claude-sonnet-4-6', 'opencode')).toEqual(['error is not known']);
 });
@@ -111,7 +116,10 @@ it("reads the set-up from a transcript's first turn", async () => {
     'toolmeter.yaml': { setup: { from: 'log.jsonl' } },
     'log.jsonl': `${turn('a')}\n${turn('b', { input_tokens: 900 })}\n`,
   };
-  const { report, bills } = await priced('claude-sonnet-4-6', 'claude-code', files);
+  const { toolmeter, read } = workspace(files);
+  await toolmeter(['report', CORE, '--out', 'run', '--host', 'claude-code']);
+  const report = read('run/report.md');
+  const [{ bills }] = JSON.parse(read('run/summary.json')).results;
   expect(report).toMatch(/your transcript: a first request of 29,005 tokens before the tool, with 9,000 .* one-hour/);
   expect(Object.keys(bills[0]?.forecast ?? {})).toEqual(['usd', 'low', 'high', 'marginalUsd']);
 });
@@ -120,12 +128,7 @@ it.each([
   [{ from: 'gone.jsonl' }, /^setup.from: .*gone.jsonl: there is no such file/],
   [{ firstRequest: 10, warmTokens: 11 }, /is a part of firstRequest/],
 ])('refuses the set-up %j', async (setup, cause) => {
-  const ran = await workspace({ 'toolmeter.yaml': { setup } }).toolmeter([
-    'report',
-    shippedPath('reports/core'),
-    '--out',
-    'run',
-  ]);
+  const ran = await workspace({ 'toolmeter.yaml': { setup } }).toolmeter(['report', CORE, '--out', 'run']);
   expect(ran).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
 });
 
