@@ -8,7 +8,7 @@ import type { Warning } from '../recording/warning.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
 import { type Timed, timed } from './count/latency.js';
 import { type CountedRound, countRound } from './count/round.js';
-import { type Instability, instabilityOf } from './count/stability.js';
+import { instabilitiesOf, type Instability } from './count/stability.js';
 import { outputSchemaTokens, snapshotSizes, taskTokens } from './count/trial.js';
 import { type AgentRound, agentRound } from './price/agents/round.js';
 import { sizedRun } from './price/agents/turn-sizes.js';
@@ -128,7 +128,7 @@ export function cellOf(
     status: trial.status,
     ranked,
     rounds,
-    instability: ranked ? instabilityOf(rounds) : undefined,
+    instability: ranked ? instabilitiesOf(rounds)[0] : undefined,
     taskTokens: taskTokens(tokens),
     outputSchemas: { tokens: sum([...schemas.values()]), byTool: Object.fromEntries(schemas) },
     snapshots: recordOf(['count', 'bytes', 'nodes', 'tokens'], (key) => sum(snapshots.map((each) => each?.[key] ?? 0))),

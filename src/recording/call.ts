@@ -85,6 +85,8 @@ export const callSchema = z.object({
   reply: z.array(contentSchema),
   /** The reply's `structuredContent`, as compact JSON. */
   structured: z.string().optional(),
+  /** Some of the reply's text came as base64. */
+  decoded: z.boolean().optional(),
   isError: z.boolean().optional(),
   ms: z.number(),
   /** The call started the browser, so its time is start-up and not latency. */

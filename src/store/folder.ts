@@ -79,7 +79,7 @@ export function noteOtherRecording(dir: string, say: (message: string) => void):
 }
 
 export class RunFolder {
-  /** Where the run records until it ends. It is also the claim on the folder. */
+  /** Where the run records until it ends. It is also the claim on the folder, for which a session leaves it empty. */
   readonly unfinished: string;
 
   private constructor(readonly dir: string) {
@@ -111,16 +111,14 @@ export class RunFolder {
   }
 
   /** For a session, which replaces nothing. It gives the first of `wanted`, `wanted-2` and so on that has none of the files. */
-  static claimUnused(wanted: string, names: string[]): string {
+  static claimUnused(wanted: string, names: string[]): RunFolder {
     for (let copy = 1; ; copy++) {
       const dir = copy === 1 ? wanted : `${wanted}-${copy}`;
       const isUsed = (): boolean => [RECORDING_FILE, ...names].some((name) => existsSync(join(dir, name)));
       const folder = isUsed() ? undefined : RunFolder.take(dir);
-      // Another session may have come and gone since the first look. From here on, the empty recording holds the folder.
-      const isFree = folder !== undefined && !isUsed();
-      if (isFree) folder.finish();
+      // Another session may have come and gone since the first look.
+      if (folder && !isUsed()) return folder;
       folder?.release({ keep: false });
-      if (isFree) return dir;
     }
   }
 

@@ -4,16 +4,15 @@ import { byScenario } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
 import { type Estimate, isAvailable, LOOK_UPS, type UsdByLookUp } from '../price/bill.js';
 import { price } from '../price/price.js';
-import type { Terms } from '../price/terms.js';
 import { sharedWith } from './field.js';
 import type { Lead } from './lead.js';
-import type { Totals } from './totals.js';
+import { type Contest, sharesIn, type Totals } from './totals.js';
 
 const LEVEL = 0.01;
 
 interface PathCost {
   label: string;
-  /** For one run of each task. */
+  /** For one run of each task, or an average run of a mix. */
   usd: UsdByLookUp;
 }
 
@@ -28,23 +27,26 @@ export interface BreakEven {
   tasks: number;
 }
 
-export function breakEvenOf({ first }: Lead, tools: Totals[], terms: Terms): BreakEven | undefined {
-  const billsOf = (cells: Cell[]): Estimate[] => cells.map((cell) => price(cell, terms)).filter(isAvailable);
+export function breakEvenOf({ first }: Lead, tools: Totals[], contest: Contest): BreakEven | undefined {
+  const billsOf = (cells: Cell[]): Estimate[] => cells.map((cell) => price(cell, contest.terms)).filter(isAvailable);
   // A reply that the host cut makes the shortest path look cheap, though the agent has not seen what it needs.
   const warned = tools
     .flatMap(({ cells }) => cells)
     .filter((cell) => billsOf([cell]).some(({ warnings }) => warnings[0]));
   const flawed = byScenario(warned);
   const tasks = first.cells.filter(({ scenario }) => !flawed.has(scenario.name));
-  const pathOf = ({ label, cells }: Totals): PathCost => {
-    const bills = billsOf(sharedWith(cells, tasks));
-    return { label, usd: recordOf(LOOK_UPS, (lookUp) => sum(bills.map(({ pathUsd }) => pathUsd[lookUp]))) };
-  };
+  const shareOf = sharesIn(tasks, contest);
+  const total = (cells: Cell[], usdOf: (bill: Estimate) => number): number =>
+    sum(sharedWith(cells, tasks).flatMap((cell) => billsOf([cell]).map((bill) => usdOf(bill) * shareOf(cell))));
+  const pathOf = ({ label, cells }: Totals): PathCost => ({
+    label,
+    usd: recordOf(LOOK_UPS, (lookUp) => total(cells, ({ pathUsd }) => pathUsd[lookUp])),
+  });
   const own = pathOf(first);
   const gapsTo = ({ usd }: PathCost): number[] => LOOK_UPS.map((lookUp) => usd[lookUp] - own.usd[lookUp]);
   const others = tools.filter((tool) => tool !== first).map(pathOf);
   const second = largest(others, (other) => -Math.min(...gapsTo(other)));
-  const turnUsd = sum(billsOf(tasks).map(({ extraTurnUsd }) => extraTurnUsd));
+  const turnUsd = total(tasks, ({ extraTurnUsd }) => extraTurnUsd);
   if (!second || turnUsd === 0) return undefined;
 
   const room = Math.min(...gapsTo(second));

@@ -93,9 +93,9 @@ function decide(field: Field, lead: Lead | undefined): { reason: Reason; open: {
 export function choose(
   cells: Cell[],
   terms: Terms,
-  { weightOf = () => 1, margin = CLEAR_LEAD }: Partial<Omit<Contest, 'terms'>> = {},
+  { weightOf = () => 1, isMix, margin = CLEAR_LEAD }: Partial<Omit<Contest, 'terms'>> = {},
 ): Choice {
-  const contest = { terms, weightOf, margin };
+  const contest = { terms, weightOf, isMix, margin };
   const blocked = blockedIn(cells, terms);
   const replayed = fieldOf(cells, [], contest);
   const field = blocked.length > 0 ? fieldOf(cells, blocked, contest) : replayed;
@@ -115,8 +115,8 @@ export function choose(
     speed: speedOf(level.length > 1 ? level : field.leaders, margin),
     field,
     lead,
-    breakEven: lead && breakEvenOf(lead, field.leaders, terms),
+    breakEven: lead && breakEvenOf(lead, field.leaders, contest),
     cheaper: cheaperThanLeaders(field, contest),
-    replayed: { ...replayed, tokens: compareTokens(replayed), speed: speedOf(replayed.leaders, margin) },
+    replayed: { ...replayed, tokens: compareTokens(replayed, contest), speed: speedOf(replayed.leaders, margin) },
   };
 }

@@ -68,9 +68,11 @@ function leadersOf(tools: Results[], contest: Contest): Totals[] {
 }
 
 function entrantOf(tool: Results, best: Results, contest: Contest): Entrant {
-  const missed = (of: Results): number => sum(of.missed.map(contest.weightOf));
+  const weight = (cells: Cell[]): number => sum(cells.map(contest.weightOf));
   const hasOtherGaps = sharedWith(tool.missed, best.done).length > 0;
-  const role = missed(tool) > missed(best) ? 'less' : hasOtherGaps ? 'other' : 'unmeasured';
+  // A task that the best tool never tried does not make it the better one.
+  const isWeaker = weight(tool.missed) > weight(best.missed) && weight(tool.comparable) < weight(best.comparable);
+  const role = isWeaker ? 'less' : hasOtherGaps ? 'other' : 'unmeasured';
   const shared = sharedWith(tool.comparable, best.comparable);
   if (shared.length === 0) return { ...tool, role, own: totalsOf(tool.label, tool.comparable, contest) };
   const yardstick = totalsOf(best.label, sharedWith(best.comparable, shared), contest);

@@ -1,6 +1,6 @@
 /** What a choice leaves out, and why. */
 import { groupBy } from '../../base/lists.js';
-import { byDriver } from '../../recording/groups.js';
+import { byDriver, byScenario } from '../../recording/groups.js';
 import type { Warning } from '../../recording/warning.js';
 import type { Cell } from '../cell.js';
 import { isAvailable } from '../price/bill.js';
@@ -17,8 +17,10 @@ export interface LeftOut {
   warning?: Warning;
 }
 
+type Omission = Pick<LeftOut, 'why' | 'warning'>;
+
 /** A forecast allows for a reply that the host cuts. A dropped picture is no loss when the task only saves it. */
-function hostProblem(cell: Cell, terms: Terms): Pick<LeftOut, 'why' | 'warning'> | undefined {
+function hostProblem(cell: Cell, terms: Terms): Omission | undefined {
   const bill = price(cell, terms);
   if (!isAvailable(bill)) return { why: 'host-cannot-run' };
   const harmless = [REPLY_SHORTENED, ...(cell.needsPictures ? [] : [IMAGES_DROPPED])];
@@ -36,24 +38,28 @@ export function blockedIn(cells: Cell[], terms: Terms): Cell[] {
   });
 }
 
-function whyLeftOut(cell: Cell, terms: Terms): Pick<LeftOut, 'why' | 'warning'> | undefined {
-  if (cell.status === 'not-measured') return { why: 'not-measured' };
+/** In merged runs, a tool may have no cell for a task. */
+function whyLeftOut(cell: Cell | undefined, terms: Terms): Omission | undefined {
+  if (!cell || cell.status === 'not-measured') return { why: 'not-measured' };
   if (cell.status !== 'passed') return { why: 'cannot-do' };
   return hostProblem(cell, terms) ?? (cell.pageDifference ? { why: 'different-pages' } : undefined);
 }
 
 /** One entry for each tool and cause. `beaten` are the leaders that clearly cost more. */
 export function leftOutOf(cells: Cell[], beaten: Totals[], terms: Terms): LeftOut[] {
-  const namesOf = (some: Cell[]): string[] => some.map(({ scenario }) => scenario.name);
+  const tasks = [...byScenario(cells).keys()];
   const ofCells = [...byDriver(cells)].flatMap(([tool, own]) => {
-    const byCause = groupBy(own, (cell) => whyLeftOut(cell, terms)?.why ?? '');
-    return [...byCause.values()].flatMap((some) => {
-      const cause = whyLeftOut(some[0] as Cell, terms);
-      return cause ? [{ tool, ...cause, scenarios: namesOf(some) }] : [];
+    const results = byScenario(own);
+    const causes = tasks.flatMap((task) => {
+      const cause = whyLeftOut(results.get(task)?.[0], terms);
+      return cause ? [{ task, cause }] : [];
     });
+    return [...groupBy(causes, ({ cause }) => cause.why).values()].map(
+      (same): LeftOut => ({ tool, ...(same[0]?.cause as Omission), scenarios: same.map(({ task }) => task) }),
+    );
   });
   const ofCost = beaten.map(
-    (each): LeftOut => ({ tool: each.label, why: 'costs-more', scenarios: namesOf(each.cells) }),
+    (each): LeftOut => ({ tool: each.label, why: 'costs-more', scenarios: [...byScenario(each.cells).keys()] }),
   );
   return [...ofCells, ...ofCost];
 }

@@ -26,7 +26,7 @@ export function delayOf(
 export type TimedTotals = Totals & Required<Pick<Totals, 'time'>>;
 
 export interface Speed {
-  verdict: 'faster' | 'no-clear-difference' | 'too-few-rounds' | 'separate-runs' | 'not-timed';
+  verdict: 'faster' | 'no-clear-difference' | 'too-few-rounds' | 'separate-runs' | 'not-timed' | 'no-rival';
   /** With `faster`. */
   tool?: string;
   /** By the time to start and to make every call, with the fastest first. */
@@ -52,7 +52,7 @@ export function speedOf(tools: Totals[], margin: number): Speed {
   const [first, ...others] = order;
   const roundsNeeded = ROUNDS_FOR_INTERVAL;
   if (!first || others.length === 0 || order.length < tools.length)
-    return { verdict: 'not-timed', order, isAlwaysFirst: false, roundsNeeded };
+    return { verdict: tools.length < 2 ? 'no-rival' : 'not-timed', order, isAlwaysFirst: false, roundsNeeded };
   const delays = others.map((other) => delayOf(other, first, 'durations', margin));
   const verdict = verdictOn(delays);
   return {

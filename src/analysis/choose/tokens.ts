@@ -1,11 +1,12 @@
 /** How the leaders compare in reference tokens, which are the same on every host. */
-import { largest } from '../../base/lists.js';
+import { largest, sum } from '../../base/lists.js';
 import { COLUMNS } from '../../recording/call.js';
 import { byScenario } from '../../recording/groups.js';
+import type { Cell } from '../cell.js';
 import { DEFAULT_TOLERANCE, exceeds } from '../count/tolerance.js';
 import { taskTokens } from '../count/trial.js';
 import type { Field } from './field.js';
-import { tokensOf, type Totals } from './totals.js';
+import { type Contest, sharesIn, tokensOf, type Totals } from './totals.js';
 
 /** One large page can make up most of a sum. */
 const DOMINANT = { share: 0.5, fromTasks: 3 };
@@ -49,18 +50,20 @@ function gapBetween(first: Totals, last: Totals): TokenComparison['gap'] {
   return { first: first.label, last: last.label, tokens, columns };
 }
 
-function withoutDominant(tools: Totals[]): TokenComparison['without'] {
+function withoutDominant(tools: Totals[], contest: Contest): TokenComparison['without'] {
   const all = tools.flatMap(({ cells }) => cells);
   const tasks = [...byScenario(all)];
-  const [task = '', own = []] = largest(tasks, ([, cells]) => tokensOf(cells).total) ?? [];
-  const share = tokensOf(own).total / tokensOf(all).total;
+  const sizeOf = (cells: Cell[]): number => sum(cells.map((cell) => cell.tokens.total * contest.weightOf(cell)));
+  const [task = '', own = []] = largest(tasks, ([, cells]) => sizeOf(cells)) ?? [];
+  const share = sizeOf(own) / sizeOf(all);
   if (tasks.length < DOMINANT.fromTasks || !(share > DOMINANT.share)) return undefined;
-  const order = orderBy(tools, ({ cells }) => tokensOf(cells.filter((cell) => !own.includes(cell))).total);
+  const rest = (cells: Cell[]): Cell[] => cells.filter((cell) => !own.includes(cell));
+  const order = orderBy(tools, ({ cells }) => tokensOf(rest(cells), sharesIn(rest(cells), contest)).total);
   return { task, share, order };
 }
 
 /** Undefined with nothing to compare. */
-export function compareTokens({ leaders }: Field): TokenComparison | undefined {
+export function compareTokens({ leaders }: Field, contest: Contest): TokenComparison | undefined {
   const [first, ...others] = leaders;
   const last = others.at(-1);
   if (!first || !last) return undefined;
@@ -69,6 +72,6 @@ export function compareTokens({ leaders }: Field): TokenComparison | undefined {
     inAll: orderBy(leaders, ({ tokens }) => tokens.total),
     withoutUpfront: orderBy(leaders, ({ tokens }) => taskTokens(tokens)),
     gap: gapBetween(first, last),
-    without: withoutDominant(leaders),
+    without: withoutDominant(leaders, contest),
   };
 }

@@ -12,9 +12,8 @@ import type { Terms } from '../price/terms.js';
 import type { Volume } from './volume.js';
 
 /** On what the tools are compared. */
-export interface Contest {
+export interface Contest extends Pick<Volume, 'weightOf' | 'isMix'> {
   terms: Terms;
-  weightOf: Volume['weightOf'];
   /** A lead is clear when the other tool costs or takes more than this many times as much. */
   margin: number;
 }
@@ -29,7 +28,7 @@ export interface Spend extends Omit<Forecast, 'marginalUsd'> {
 export interface Totals extends Timed {
   label: string;
   cells: Cell[];
-  /** For one run of each task, as the times are. */
+  /** For one run of each task, as the times are. With a mix, both are for an average run. */
   tokens: Tokens;
   /** For the contest's volume. It is absent with no listed price, and when the host cannot run the tool. */
   spend?: Spend;
@@ -58,12 +57,27 @@ export function spendOf(cells: Cell[], { terms, weightOf }: Omit<Contest, 'margi
   };
 }
 
-export function tokensOf(cells: Cell[]): Tokens {
-  return recordOf([...COLUMNS, 'total'], (column) => sum(cells.map(({ tokens }) => tokens[column])));
+/** How much of each cell is in a figure for one run. */
+export function sharesIn(cells: Cell[], { weightOf, isMix }: Contest): (cell: Cell) => number {
+  const total = sum(cells.map(weightOf));
+  return (cell) => (isMix ? weightOf(cell) / total : 1);
+}
+
+export function tokensOf(cells: Cell[], shareOf: (cell: Cell) => number = () => 1): Tokens {
+  return recordOf([...COLUMNS, 'total'], (column) =>
+    Math.round(sum(cells.map((cell) => cell.tokens[column] * shareOf(cell)))),
+  );
 }
 
 export function totalsOf(label: string, cells: Cell[], contest: Contest): Totals {
-  return { label, cells, tokens: tokensOf(cells), spend: spendOf(cells, contest), ...timedTogether(cells) };
+  const shareOf = sharesIn(cells, contest);
+  return {
+    label,
+    cells,
+    tokens: tokensOf(cells, shareOf),
+    spend: spendOf(cells, contest),
+    ...timedTogether(cells, shareOf),
+  };
 }
 
 /** The lowest forecast comes first. A tool without one is left out. */

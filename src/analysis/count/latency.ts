@@ -69,9 +69,9 @@ export function timed(latencies: number[], startups: number[], runs: number[]): 
   return { latencies, startups, durations, time, runs };
 }
 
-export function timedTogether(all: Timed[]): Timed {
+export function timedTogether<T extends Timed>(all: T[], shareOf: (each: T) => number = () => 1): Timed {
   const rounds = all.length > 0 ? Math.min(...all.map(({ latencies }) => latencies.length)) : 0;
   const summed = (of: 'latencies' | 'startups'): number[] =>
-    Array.from({ length: rounds }, (_, round) => sum(all.map((each) => each[of][round] ?? 0)));
+    Array.from({ length: rounds }, (_, round) => sum(all.map((each) => (each[of][round] ?? 0) * shareOf(each))));
   return timed(summed('latencies'), summed('startups'), [...new Set(all.flatMap(({ runs }) => runs))]);
 }

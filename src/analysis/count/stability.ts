@@ -13,20 +13,21 @@ export interface Instability {
   spread: number;
 }
 
-export function instabilityOf(
+/** One for each total that is past the tolerance. */
+export function instabilitiesOf(
   rounds: CountedRound[],
   tolerance = DEFAULT_TOLERANCE,
   basis: Basis = 'steady',
-): Instability | undefined {
+): Instability[] {
   const passed = rounds.filter(({ trial }) => trial.status === 'passed');
-  if (passed.length < 2) return undefined;
+  if (passed.length < 2) return [];
   const ranges = MEASURES.map((measure): Instability => {
     const sorted = passed.map(({ counts }) => counts[basis]()).sort((a, b) => measure.tokens(a) - measure.tokens(b));
     const lowest = sorted[0] as Counts;
     const highest = sorted.at(-1) as Counts;
     return { measure, lowest, highest, spread: measure.tokens(highest) - measure.tokens(lowest) };
   });
-  return ranges.find(({ measure, lowest, spread }) => exceeds(spread, measure.tokens(lowest), tolerance));
+  return ranges.filter(({ measure, lowest, spread }) => exceeds(spread, measure.tokens(lowest), tolerance));
 }
 
 export function instabilityText({ measure, lowest, highest }: Instability): string {

@@ -4,6 +4,7 @@ import { getOrAdd } from '../../base/lists.js';
 import { REFERENCE_TOKENIZER, STATUSES } from '../../recording/format.js';
 import type { Cell } from '../cell.js';
 import type { Counts, Texts } from '../count/counts.js';
+import { instabilitiesOf } from '../count/stability.js';
 import { Steadier } from '../count/steady.js';
 import { compactText, storedTextSchema } from '../count/text-record.js';
 import type { MeasuredRun } from '../measure.js';
@@ -24,8 +25,8 @@ const cellSchema = z.object({
   upfrontTokens: z.number(),
   taskTokens: z.number(),
   uncountedBytes: z.number().optional(),
-  /** How far its rounds differed, when that made it unstable. */
-  spread: z.number().optional(),
+  /** Each total by which it was unstable: the least that it took in a round, and how much more the most was. */
+  spreads: z.array(z.object({ from: z.number(), by: z.number() })).optional(),
   /** A key of the baseline's `upfronts`. */
   upfront: z.string().optional(),
   steps: texts,
@@ -44,7 +45,7 @@ const storedSchema = z.object({
   ),
   /** Each distinct up-front text, by tool. */
   upfronts: z.record(z.string(), texts),
-  cells: z.array(cellSchema),
+  cells: z.array(cellSchema.extend({ spread: z.number().optional() })),
 });
 
 export interface Baseline extends Pick<z.infer<typeof storedSchema>, 'observe' | 'tokenizer' | 'scenarios'> {
@@ -53,8 +54,10 @@ export interface Baseline extends Pick<z.infer<typeof storedSchema>, 'observe' |
 
 export function openBaseline(data: unknown): Baseline {
   const { format, upfronts, cells, observe, tokenizer, scenarios } = storedSchema.parse(data);
-  const opened = cells.map((cell) => ({
+  const opened = cells.map(({ spread, ...cell }) => ({
     ...cell,
+    // Earlier releases kept one spread, without its total.
+    spreads: spread ? [{ from: cell.taskTokens, by: spread }] : cell.spreads,
     rules: format === 1 ? format : cell.rules,
     tools: upfronts[cell.upfront ?? ''] ?? {},
   }));
@@ -77,7 +80,9 @@ export function baselineCell(cell: Cell, isCounted = cell.ranked): BaselineCell 
     status,
     rules: trial.textOnly ? 1 : undefined,
     ...counts,
-    spread: cell.instability?.spread,
+    spreads:
+      cell.instability &&
+      instabilitiesOf(cell.rounds).map(({ measure, lowest, spread }) => ({ from: measure.tokens(lowest), by: spread })),
     upfront: isCounted ? name : undefined,
     steps,
   };

@@ -65,8 +65,9 @@ function judgeCell(
     before: earlier && totalOf(earlier),
     after: after ? totalOf(after) : cell.ranked ? cell.tokens.total : undefined,
   };
-  if (earlier && exceeds(earlier.spread ?? 0, earlier.taskTokens, tolerance)) {
-    remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${earlier.spread} tokens.`));
+  const spread = earlier?.spreads?.find(({ from, by }) => exceeds(by, from, tolerance));
+  if (spread) {
+    remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${spread.by} tokens.`));
   } else if (earlier && after && faults.length === 0) {
     const growth = compareCell(earlier, after, cell, tolerance);
     return {

@@ -1,7 +1,7 @@
 /** Says where the rounds of an unstable cell differ. */
 import { largest } from '../../base/lists.js';
 import type { Cell } from '../cell.js';
-import { instabilityOf, instabilityText } from '../count/stability.js';
+import { instabilitiesOf, instabilityText } from '../count/stability.js';
 import type { Tolerance } from '../count/tolerance.js';
 import { changesIn } from './changes.js';
 import { cannot, type Remark } from './verdict.js';
@@ -11,7 +11,7 @@ const REMEDY =
   'Make the reply the same every time, give the scenario a "volatile" pattern for it, or widen the tolerance.';
 
 export function checkStability(cell: Cell, tolerance: Tolerance): Remark[] {
-  const instability = instabilityOf(cell.rounds, tolerance);
+  const [instability] = instabilitiesOf(cell.rounds, tolerance);
   if (!instability) return [];
   const { measure, lowest, highest } = instability;
   const most = largest(changesIn(measure, lowest, highest, cell), ({ tokens }) => Math.abs(tokens));

@@ -12,9 +12,12 @@ import {
 } from './names.js';
 
 const NAME_WORD = String.raw`(?:(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess|[Pp]rivate|[Ll]icense|[Pp]age|[Nn]ext) )?[\w-]{3,60}`;
+const TAGS = String.raw`(?:[ \t]{0,40}</?(?:b|i|em|strong|code|kbd|span|t[dh]|d[dt])>){0,3}`;
+/** Markup ends a value as a line end would. */
+const VALUE_END_TAG = /<\/[a-z][\w-]{0,30}>|<br ?\/?>/i;
 /** A name and what follows it up to its value. A flag needs only a space. */
 const NAME = new RegExp(
-  String.raw`(?<![\w-])(?:(${NAME_WORD})(?:["']\]?|\*\*)?[ \t]{0,20}(:=|=>|=(?!=)|:(?![:/]|\d+:))(?:\*\*)?[ \t]{0,40}|(--[\w-]{3,60}) )`,
+  String.raw`(?<![\w-])(?:(${NAME_WORD})(?:["']\]?|\*\*)?[ \t]{0,20}(:=|=>|=(?!=)|:(?![:/]|\d+:))(?:\*\*)?${TAGS}[ \t]{0,40}|(--[\w-]{3,60}) )`,
   'g',
 );
 /** Without a bound on its escapes, a long text would overflow the stack of the pattern. */
@@ -47,6 +50,10 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
+function untaggedAt(pattern: RegExp, text: string, at: number): string {
+  return matchAt(pattern, text, at)?.[0].split(VALUE_END_TAG, 1)[0] ?? '';
+}
+
 function quotedAt(text: string, at: number): Written | undefined {
   const [whole, double, ...others] = matchAt(QUOTED, text, at) ?? [];
   if (!whole) return undefined;
@@ -56,7 +63,7 @@ function quotedAt(text: string, at: number): Written | undefined {
 }
 
 function wordAt(pattern: RegExp, text: string, at: number, isBare: boolean): Written {
-  const [word = ''] = matchAt(pattern, text, at) ?? [];
+  const word = untaggedAt(pattern, text, at);
   // A connection string, a form's body or a list goes on with the next name.
   const [own = ''] = word.split(/[;&,](?=[\w-]{1,40}[=:]|$)/, 1);
   const value = own.includes('(') ? own : own.replace(/[.,;)}\]]{1,8}$/, '');
@@ -65,7 +72,7 @@ function wordAt(pattern: RegExp, text: string, at: number, isBare: boolean): Wri
 
 /** A line of YAML or of a .env file, whose value may hold any sign. */
 function lineAt(text: string, at: number): Written | undefined {
-  const [line = ''] = matchAt(REST_OF_LINE, text, at) ?? [];
+  const line = untaggedAt(REST_OF_LINE, text, at);
   const value = (line.split(/ #| {2}|\\+[nr]|\\*" ?[,}\]]/, 1)[0] ?? '').trimEnd();
   const isOneValue =
     value.length < 1000 && !/[,;{]$|[,;&] ?[\w-]{1,40}[=:]| \S{1,40}[=:]| \(/.test(value) && !isProse(value);

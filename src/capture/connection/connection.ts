@@ -13,7 +13,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 /** A transport's own time limit comes first, because it knows more about the cause. */
 export const LIMIT_SLACK_MS = 500;
 
-export type Reply = Pick<Call, 'reply' | 'structured' | 'isError'>;
+export type Reply = Pick<Call, 'reply' | 'structured' | 'decoded' | 'isError'>;
 
 export interface Offers {
   tools(): ListedTool[];

@@ -40,6 +40,10 @@ function contentOf(block: ContentBlock): Content {
   }
 }
 
+function isBase64(block: ContentBlock): boolean {
+  return block.type === 'image' || (block.type === 'resource' && 'blob' in block.resource);
+}
+
 /** A resource or a prompt in the shape of a tool's result. */
 function asToolResult(result: unknown, tool: string): unknown {
   const { contents, messages } = objectIn(result);
@@ -51,8 +55,10 @@ function asToolResult(result: unknown, tool: string): unknown {
 export function replyOf(result: unknown, tool: string): Reply {
   refuseDeepNesting(result);
   const { content, structuredContent = null, isError } = resultSchema.parse(asToolResult(result, tool));
+  const reply = content.map(contentOf);
   return {
-    reply: content.map(contentOf),
+    reply,
+    decoded: content.some((block, index) => isBase64(block) && reply[index]?.type === 'text') || undefined,
     structured: structuredContent === null ? undefined : exactJson(structuredContent),
     isError: isError || undefined,
   };

@@ -2,7 +2,7 @@
  * A process that writes a session's drafts, so that no message waits for them. The proxy appends its messages to a file
  * that both have open. The input only says that there is more to read, and ends when the proxy does.
  */
-import { readSync } from 'node:fs';
+import { readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { explanationOf } from '../../base/errors.js';
 import { Secrets } from '../../base/secrets/secrets.js';
@@ -54,8 +54,13 @@ async function follow(): Promise<void> {
   for await (const _ of process.stdin) readSpool();
   readSpool();
   clearTimeout(timer);
-  drafts?.write();
-  if (drafts) await maskAgain(join(drafts.session.dir, RECORDING_FILE), secrets);
+  if (!drafts) return;
+  try {
+    drafts.write();
+    await maskAgain(join(drafts.session.dir, RECORDING_FILE), secrets);
+  } finally {
+    rmSync(drafts.session.claim, { force: true });
+  }
 }
 
 // A client may signal every process under the proxy. The proxy's end then ends the input.

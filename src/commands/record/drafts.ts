@@ -14,6 +14,8 @@ export const SCENARIO = 'recorded';
 
 interface RecordedSession {
   dir: string;
+  /** The file that holds the folder. The drafter removes it, since it outlasts a proxy that is killed. */
+  claim: string;
   /** The server's name. */
   name: string;
   program: Program;

@@ -57,7 +57,8 @@ export class Journal {
     { cwd, env, secrets }: Context,
   ) {
     // A client starts the server for each of its sessions, and none may replace another's files.
-    this.dir = RunFolder.claimUnused(out, Object.values(DRAFT_FILES));
+    const folder = RunFolder.claimUnused(out, Object.values(DRAFT_FILES));
+    this.dir = folder.dir;
     this.name = serverName(traffic.server.name, words);
     const program = { words, cwd, env: serverVariables(env, this.name, variables) };
     findSecrets(program, secrets);
@@ -75,7 +76,7 @@ export class Journal {
       ([[code], said]) => (code === 0 ? undefined : said || 'The process that writes the drafts was ended.'),
       String,
     );
-    this.tell({ session: { dir: this.dir, name: this.name, program } });
+    this.tell({ session: { dir: this.dir, claim: folder.unfinished, name: this.name, program } });
   }
 
   add(call: Call): void {

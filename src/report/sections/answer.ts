@@ -15,15 +15,6 @@ const CAUSES: Record<Lead['cause'], string> = {
   habits: 'an agent is expected to spend less on extra calls and on filling its cache',
 };
 
-const SHORT_ANSWERS: Partial<Record<Reason, string>> = {
-  tasks: 'depends on your tasks',
-  'not-measured': 'not enough was measured',
-  'no-price': 'no listed price',
-  free: 'any',
-  'nothing-works': 'none works',
-  'different-pages': 'nothing to compare',
-};
-
 function leadIn({ lead }: Choice): Lead {
   return lead as Lead;
 }
@@ -77,7 +68,9 @@ function tooClose(group: HostGroup): Span[] {
   const among = field.entrants.length > 2 ? ` between ${listed(candidates)}` : '';
   return [
     { strong: `In ${name(choices)}, the cost is too close to call${among}.` },
-    ...(beaten.length > 0 ? [` ${listed(beaten)} clearly ${beaten.length > 1 ? 'cost' : 'costs'} more.`] : []),
+    ...(beaten.length > 0
+      ? [` ${listed(beaten)} clearly ${beaten.length > 1 ? 'cost' : 'costs'} more than the cheapest.`]
+      : []),
     ...(sizes.every((size) => size === 'none')
       ? [` ${listed(candidates)} have the same forecast.`]
       : [` ${gaps.join('; ')}. ${doubt}`, ...whatWouldDecide(group)]),
@@ -121,44 +114,58 @@ function byTasks({ choices, name }: HostGroup): Span[] {
   return [{ strong: `In ${name(choices)}, the choice depends on which tasks you need.` }, ` ${listed(gaps)}.`];
 }
 
-function plainly(verdict: string, reason = ''): (group: HostGroup) => Span[] {
-  return ({ choices, name }) => [{ strong: `In ${name(choices)}, ${verdict}.` }, reason && ` ${reason}`];
+function tie({ reason, candidates, field, lead }: Choice): string {
+  const answer = candidates.length < field.leaders.length ? candidates.join(' or ') : 'too close to call';
+  if (lead?.cacheMayRuleOut[0]) return `${answer}: your cache may rule out ${listed(lead.cacheMayRuleOut)}`;
+  return `${answer}${reason === 'cache' ? ': depends on your cache' : ''}`;
 }
 
-const SENTENCES: Record<Reason, (group: HostGroup) => Span[]> = {
-  'fewer-turns': cheapest,
-  'less-text': cheapest,
-  habits: cheapest,
-  'does-most': ablest,
-  tasks: byTasks,
-  cache: tooClose,
-  'look-up': tooClose,
-  'cache-and-look-up': tooClose,
-  'small-gap': tooClose,
-  free: plainly('every tool is free', "The model's price is zero."),
+interface Wording {
+  sentence: (group: HostGroup) => Span[];
+  /** For a cell of the table of hosts. */
+  short: (choice: Choice) => string;
+}
+
+function plainly(short: string, verdict: string, reason = ''): Wording {
+  return {
+    sentence: ({ choices, name }) => [{ strong: `In ${name(choices)}, ${verdict}.` }, reason && ` ${reason}`],
+    short: () => short,
+  };
+}
+
+const CHEAPEST: Wording = { sentence: cheapest, short: ({ tool = '' }) => tool };
+const TOO_CLOSE: Wording = { sentence: tooClose, short: tie };
+
+const WORDINGS: Record<Reason, Wording> = {
+  'fewer-turns': CHEAPEST,
+  'less-text': CHEAPEST,
+  habits: CHEAPEST,
+  'does-most': { ...CHEAPEST, sentence: ablest },
+  tasks: { sentence: byTasks, short: () => 'depends on your tasks' },
+  cache: TOO_CLOSE,
+  'look-up': TOO_CLOSE,
+  'cache-and-look-up': TOO_CLOSE,
+  'small-gap': TOO_CLOSE,
+  free: plainly('any', 'every tool is free', "The model's price is zero."),
   'no-price': plainly(
+    'no listed price',
     'the tools cannot be compared in dollars',
     'The model has no listed price. Give it one in toolmeter.yaml.',
   ),
-  'not-measured': plainly('no tool can be named'),
-  'different-pages': plainly('no tool can be named'),
-  'nothing-works': plainly('no tool would work'),
+  'not-measured': plainly('not enough was measured', 'no tool can be named'),
+  'different-pages': plainly('nothing to compare', 'no tool can be named'),
+  'nothing-works': plainly('none works', 'no tool would work'),
 };
 
 export function shortAnswer(choice: Choice): string {
-  const { reason, tool, candidates, field } = choice;
-  if (SENTENCES[reason] !== tooClose) return tool ?? SHORT_ANSWERS[reason] ?? '';
-  const { cacheMayRuleOut } = leadIn(choice);
-  const answer = candidates.length < field.leaders.length ? candidates.join(' or ') : 'too close to call';
-  if (cacheMayRuleOut.length > 0) return `${answer}: your cache may rule out ${listed(cacheMayRuleOut)}`;
-  return `${answer}${reason === 'cache' ? ': depends on your cache' : ''}`;
+  return WORDINGS[choice.reason].short(choice);
 }
 
 /** Hosts share a paragraph when one sentence is true of them all. */
 function paragraphKey(choice: Choice): string {
   const { reason, candidates, lead, speed } = choice;
-  const sentence = Object.values(SENTENCES).indexOf(SENTENCES[reason]);
-  const rival = SENTENCES[reason] === tooClose ? speed.tool : lead?.second.label;
+  const sentence = Object.values(WORDINGS).indexOf(WORDINGS[reason]);
+  const rival = WORDINGS[reason] === TOO_CLOSE ? speed.tool : lead?.second.label;
   return JSON.stringify([sentence, candidates, rival, hostProblems(choice)]);
 }
 
@@ -169,7 +176,7 @@ export function answerBlocks(all: Choice[], volume: Volume): Block[] {
     const [first] = group.choices;
     return {
       paragraph: [
-        ...SENTENCES[first.reason](group),
+        ...WORDINGS[first.reason].sentence(group),
         ...hostProblems(first),
         ...coverageRemarks(first),
         ...cheaperRemarks(group),

@@ -65,7 +65,7 @@ export function tokenFindings({ choices: [choice] }: Comparison): Block[] {
   const scope = without && `without ${without.task}, which is ${percent(without.share)} of all these tokens`;
   return [
     {
-      paragraph: `Summed over the ${counted(tasks.length, 'task')} that ${labels} passed (${listedUpTo(MOST_NAMED, tasks)}):`,
+      paragraph: `${choice.isMix ? 'Averaged by runsPerDay' : 'Summed'} over the ${counted(tasks.length, 'task')} that ${labels} passed (${listedUpTo(MOST_NAMED, tasks)}):`,
     },
     ...list([
       orderText(inAll, 'in all', tokens),

@@ -82,10 +82,11 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
   );
   const runs = new Set(field.entrants.flatMap(({ own }) => own.runs));
   const models = listed([...new Set(choices.map(({ terms: { host, model } }) => `${model.id} in ${host.id}`))]);
+  const oneRun = `one run${(field.leaders[0]?.cells.length ?? 0) > 1 ? ' of each task' : ''}`;
   const note = [
     `Cost is a forecast of an agent's whole bill ${periodOf(volume, field)}, with ${models}. Four in five real costs should fall in the range in brackets.`,
     ...unprovenNote(choices),
-    `Tokens${isTimed ? ' and time are' : ' are'} for one run${(field.leaders[0]?.cells.length ?? 0) > 1 ? ' of each task' : ''}, and are the tool's part alone.`,
+    `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}, and are the tool's part alone.`,
     ...(isTimed && runs.size > 1 ? ['Times come from separate runs, so do not compare them closely.'] : []),
     ...againstNote([field, ...choices.map((each) => each.field)]),
   ];

@@ -163,3 +163,14 @@ it('has one meaning of unstable for the report and the gate, and one total for a
   expect(code).toBe(0);
   expect(read('gate.md')).toContain(`| ${/with ([\d,]+) tokens/.exec(stdout)?.[1]} | `);
 });
+
+it('passes the baseline that it wrote, when the rounds differ within a wide tolerance', async () => {
+  const { gate, configure, read, write } = notesProject(
+    'instructions: words(100 + 4 * (visits() % 2)), call: () => words(5)',
+  );
+  configure({ rounds: 2, gate: { tolerance: { percent: 10 } } });
+  expect((await gate('--update')).code).toBe(0);
+  expect((await gate()).code).toBe(0);
+  write('reports/baseline.json', read('reports/baseline.json').replace(/"spreads": \[[^\]]*\]/, '"spread": 24'));
+  expect((await gate()).said).toContain('unstable in the baseline');
+});

@@ -46,6 +46,9 @@ describe('a server that has only text', () => {
     ],
     ['the definition of more', { tools: "tool('read'), tool('more')" }],
     ['resource links', { reply: beside("{ type: 'resource_link', name: 'a', uri: 'note://a' }") }],
+    ['text in base64', { reply: beside("{ type: 'resource', resource: { uri: 'note://a', blob: btoa(words(9)) } }") }],
+    ['a long reply that has changed', { reply: 'words(90)' }],
+    ['random values', { reply: "words(100) + ' a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6'" }],
     ['binary content', { reply: beside("{ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }") }],
   ])('cannot compare %s, and names the command that renews it', async (what, change) => {
     const { code, said, cells } = await plain(server(change)).gate();
@@ -60,12 +63,19 @@ describe('a server that has only text', () => {
     expect(result).toMatchObject({ code: 1, causes: [{ subject: '(instructions)' }] });
   });
 
-  it('does not hold random values to exact counts', async () => {
-    const ids =
-      "(visits() === 1 ? '00000000-0000-0000-0000-000000000000 ' : 'a1b2c3d4-e5f6-a7b8-c9d0-e1f2a3b4c5d6 ').repeat(50)";
-    const { code, said } = await plain(server({ reply: ids })).gate('--rounds', '2');
-    expect(code).toBe(3);
-    expect(said).toContain('random values');
+  it('does not hold text that a scenario calls volatile to exact counts', async () => {
+    const { gate, write } = plain(server({ reply: "words(100) + '\\nTip: ' + 'try this '.repeat(9 * visits())" }));
+    write('read.yaml', { steps: [call('read')], volatile: ['Tip: .*'] });
+    expect(await gate('--rounds', '2')).toMatchObject({ code: 3, said: expect.stringContaining('random values') });
+  });
+
+  it('does not take the loss of links, which were counted as JSON, for a saving', async () => {
+    const link = JSON.stringify({ type: 'resource_link', name: 'a', uri: 'note://a' });
+    const { gate, read, write, bench, behave } = plain(server({ reply: JSON.stringify(link) }));
+    await bench([]);
+    write('old/recording.jsonl', read('run/recording.jsonl').replace(/"format":\d+/, '"format":1'));
+    behave(server({ reply: 'words(2)' }));
+    expect(await gate('--baseline', 'old')).toMatchObject({ code: 3, said: expect.stringContaining('resource links') });
   });
 
   it('does not pass a budget that applies to nothing', async () => {

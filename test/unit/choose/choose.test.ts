@@ -121,6 +121,14 @@ describe('the verdict', () => {
         'look-up',
         'cli mcp',
       ],
+      [
+        'equally able, with a task that one never tried',
+        { one: { a: 1, b: 'failed', c: 'not-measured' }, two: { b: 1 } },
+        {},
+        'depends',
+        'tasks',
+        'one two',
+      ],
       ['a small gap', { one: each(1), two: each(2) }, {}, 'same', 'small-gap', 'one two'],
       [
         'two equals and an expensive one',
@@ -235,6 +243,12 @@ describe('what is left out', () => {
     expect(told).toEqual(expected);
   });
 
+  it('names a task that a merged run never gave to a tool', async () => {
+    const runs = [recordingOf({ one: each(1) }), recordingOf({ two: { a: 1, b: 1 } })];
+    const { summary } = await analyse(mergeRecordings(runs), loadCatalog());
+    expect(summary.choices[0]?.leftOut).toEqual([{ tool: 'two', why: 'not-measured', scenarios: ['c'] }]);
+  });
+
   it('holds a weaker tool against the cheapest leader, on what they share', async () => {
     const { field, cheaper } = await chosen({ two: { a: 9, b: 1, c: 2 }, one: { a: 9, b: 1, c: 1 }, weak: { a: 1 } });
     expect(field.entrants.at(-1)).toMatchObject({ label: 'weak', role: 'less', yardstick: { label: 'one' } });
@@ -278,6 +292,17 @@ describe('speed', () => {
     expect(await speedIn({ ...run, header: { ...run.header, timed: false } })).toBe('not-timed');
   });
 
+  it('counts each task as often as it runs', async () => {
+    const taking = (ms: number) => ({ calls: [shellCall('ok', { ms })] });
+    const tools = { one: { a: taking(10), b: taking(900) }, two: { a: taking(100), b: taking(10) } };
+    expect((await chosen(tools, { rounds: 6 })).speed.tool).toBe('two');
+    expect((await chosen(tools, { rounds: 6, runsPerDay: { a: 1000, b: 1 } })).speed.tool).toBe('one');
+  });
+
+  it('has nothing to say when one tool can do the most', async () => {
+    expect((await chosen({ one: { a: 1 }, two: { a: 'failed' } })).speed.verdict).toBe('no-rival');
+  });
+
   it('breaks a tie only among the tools that are level in cost', async () => {
     const times = { one: { call: 500 }, two: { call: 100 }, slow: { call: 1 } };
     const { speed } = await chosen({ ...TOOLS, slow: { a: 12 } }, { rounds: 6, times });
@@ -289,6 +314,15 @@ describe('break-even', () => {
   it('belongs to the lowest forecast, and counts the turns that would cancel its lead', async () => {
     const { breakEven } = await chosen({ one: { a: 1 }, two: { a: 6 } });
     expect(breakEven).toMatchObject({ first: { label: 'one' }, standing: 'lower', turns: 6 });
+  });
+
+  it('follows the mix of tasks, as the tokens do', async () => {
+    const { breakEven, replayed } = await chosen(
+      { one: { a: 1, b: 40 }, two: { a: 12, b: 1 } },
+      { runsPerDay: { a: 1000, b: 1 } },
+    );
+    expect(breakEven).toMatchObject({ first: { label: 'one' }, standing: 'lower' });
+    expect(replayed.tokens?.inAll.fewest).toMatchObject([{ label: 'one' }]);
   });
 
   it('leaves out a task whose reply the host cuts', async () => {

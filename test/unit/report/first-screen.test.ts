@@ -64,7 +64,7 @@ const SENTENCES: [tools: Tools, settings: Settings, sentences: string[]][] = [
   [
     { one: each(1), two: each(1), slow: each(12) },
     EVERY_HOST,
-    ['between one and two. slow clearly costs more.', 'one or two'],
+    ['between one and two. slow clearly costs more than the cheapest.', 'one or two'],
   ],
   [
     { one: { a: 1 }, two: { a: 1 } },
