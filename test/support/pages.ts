@@ -1,16 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { afterAll } from 'vitest';
 import type { Trial } from '../../src/recording/format.js';
 import { textOf } from '../../src/wire/message.js';
+import { cleanUps } from './clean-ups.js';
 
 type Route = string | ((response: ServerResponse, request: IncomingMessage) => unknown);
-
-const servers: ReturnType<typeof createServer>[] = [];
-afterAll(() => {
-  for (const server of servers) server.close().closeAllConnections();
-});
 
 /** A site of the user's own. A text is answered as HTML, and a function answers for itself, or never. */
 export async function ownSite(routes: Record<string, Route>) {
@@ -20,7 +15,7 @@ export async function ownSite(routes: Record<string, Route>) {
     if (typeof route === 'string') response.end(route);
     else route(response, request);
   });
-  servers.push(server);
+  cleanUps.push(() => server.close().closeAllConnections());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
 }

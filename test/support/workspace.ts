@@ -1,21 +1,16 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
 import { stringify } from 'yaml';
 import type { Summary } from '../../src/analysis/summary.js';
 import { main } from '../../dist/commands/main.js';
 import { readRecording } from '../../src/store/read.js';
-
-const made: string[] = [];
-afterAll(() => {
-  for (const dir of made) rmSync(dir, { recursive: true, force: true });
-});
+import { cleanUps } from './clean-ups.js';
 
 /** A user's folder, outside the repository. An object among the files is written as YAML. */
 export function workspace(files: Record<string, string | Buffer | object> = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'toolmeter test ')));
-  made.push(dir);
+  cleanUps.push(() => rmSync(dir, { recursive: true, force: true }));
   const path = (name: string) => join(dir, name);
   const read = (name: string) => readFileSync(path(name), 'utf8');
   const write = (name: string, content: string | Buffer | object) => {

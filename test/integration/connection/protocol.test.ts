@@ -268,7 +268,7 @@ it('skips a banner and a log line on stdout, and says so', async () => {
   expect([status, warnings]).toEqual(['passed', [expect.stringContaining('“Ready!” to stdout')]]);
 });
 
-it('measures the official server that has everything, and gates it with no alarm', async () => {
+it('measures the official server that has everything, and gates it with no alarm', { tags: ['tools'] }, async () => {
   const verbs = {
     weather: { tool: 'get-structured-content', args: { location: 'Chicago' } },
     blob: { tool: 'get-resource-reference', args: { resourceType: 'Blob' } },

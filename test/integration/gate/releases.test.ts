@@ -9,7 +9,9 @@ import { workspace } from '../../support/workspace.js';
 
 const drivers = (...names: string[]) => names.flatMap((name) => ['--driver', `playwright-${name}`]);
 
-it('fails 0.0.32 against a baseline from 0.0.30 on a page that logs 500 lines, and blames console output', async () => {
+it('fails 0.0.32 against a baseline from 0.0.30 on a page that logs 500 lines, and blames console output', {
+  tags: ['tools'],
+}, async () => {
   const folder = workspace();
   const gate = (version: string, flag: string) =>
     folder.toolmeter(['gate', '--scenario', 'console-flood', '--rounds', '1', ...drivers(`mcp@${version}`), flag]);
@@ -24,7 +26,9 @@ it('fails 0.0.32 against a baseline from 0.0.30 on a page that logs 500 lines, a
   );
 });
 
-it('runs the other releases side by side, charts them, and shows what a 70 KB data: link costs in each', async () => {
+it('runs the other releases side by side, charts them, and shows what a 70 KB data: link costs in each', {
+  tags: ['tools'],
+}, async () => {
   const data = Buffer.from(Array.from({ length: 52_500 }, (_, n) => Math.imul(n, n * 2654435761) >>> 24)).toString(
     'base64',
   );

@@ -106,7 +106,9 @@ describe('a state', () => {
   const cookie = { name: 'id', value: 'c00kie-value', domain: '127.0.0.1', path: '/', expires: -1 };
   const SIGNED_IN = { site: { dir: 'site' }, state: 'auth.json', steps: [{ goto: '/a' }, { snapshot: {} }] };
 
-  it('is kept from a login, and then signs in a tool that cannot load one, with no call and no leak', async () => {
+  it('is kept from a login, and then signs in a tool that cannot load one, with no call and no leak', {
+    tags: ['tools'],
+  }, async () => {
     const user = workspace({
       'account.yaml': {
         site: 'shop',

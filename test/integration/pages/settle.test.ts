@@ -114,7 +114,7 @@ it('needs no rehearsal for a message that a timer removes, or for words that com
   expect([reason, saves]).toEqual([undefined, 1]);
 });
 
-it('reads the page again when the one in a reply was half loaded', async () => {
+it('reads the page again when the one in a reply was half loaded', { tags: ['tools'] }, async () => {
   const routes = { '/': page("show(await get('/data'))"), '/data': after(3000, 'Arrived') };
   const { trial } = await measure(routes, { steps: [{ goto: '/' }, { see: 'Shop' }] }, 'playwright-mcp@0.0.68');
   expect(lastLook(trial)).toContain('Arrived');
@@ -128,7 +128,7 @@ it('--wait-for reads the whole page once it shows the text, under any policy', a
   expect(lastLook(trials[0]!)).toMatch(/Shop[^]*Arrived/);
 });
 
-it('does not rank tools that met very different pages', async () => {
+it('does not rank tools that met very different pages', { tags: ['tools'] }, async () => {
   let visits = 0;
   const list = '<p>An order of seeds, for the garden.</p>'.repeat(30);
   const { url } = await ownSite({ '/page': (response) => response.end(page('', visits++ === 0 ? '' : list)) });

@@ -6,10 +6,11 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve } from '../../../src/capture/sites/server.js';
-import { variantsOf } from '../../../src/spec/driver/driver.js';
-import { loadDrivers, shippedDriverFiles } from '../../../src/spec/driver/load.js';
+import { syntaxOf, variantsOf } from '../../../src/spec/driver/driver.js';
+import { readDriver, settingsAt, shippedDriverFiles } from '../../../src/spec/driver/load.js';
 import { BUILT_IN_VERBS } from '../../../src/spec/scenario/steps.js';
 import { testContext } from '../../support/context.js';
+import { driversUnderTest, tagsFor } from '../../support/drivers.js';
 import { workspace } from '../../support/workspace.js';
 
 const VALUES = { Dash: '-5 --below zero', Quotes: `it's "so" \\ $HOME \`id\` $(id) {{ref}}` };
@@ -57,23 +58,24 @@ function processesUnder(folder: string) {
   });
 }
 
-const context = testContext();
-const drivers = await loadDrivers([...shippedDriverFiles().keys()], process.cwd(), context);
+test.for([...shippedDriverFiles().keys()])('%s says how it does every verb, or why it cannot', (name) => {
+  const { layers, version } = readDriver(name, process.cwd(), testContext());
+  const settings = settingsAt(layers, version);
+  const byAgent = syntaxOf(settings).page ? ['do', 'call', 'see', 'gone'] : ['do', 'call'];
+  const unsaid = BUILT_IN_VERBS.filter((verb) => variantsOf({ settings }, verb).length === 0);
+  expect(unsaid.filter((verb) => !byAgent.includes(verb))).toEqual([]);
+});
+
+const drivers = await driversUnderTest();
 const onLinux = process.platform === 'linux';
 
 for (const driver of drivers) {
   const limits = LIMITS[driver.name] ?? {};
   const bench = (user: ReturnType<typeof workspace>, ...scenarios: string[]) =>
     user.bench([...scenarios, '--driver', driver.name, '--timeout', '90']);
+  const tags = tagsFor(driver.name);
 
-  test(`${driver.name} says how it does every verb, or why it cannot`, () => {
-    const byAgent = driver.syntax.page ? ['do', 'call', 'see', 'gone'] : ['do', 'call'];
-    expect(BUILT_IN_VERBS.filter((verb) => variantsOf(driver, verb).length === 0 && !byAgent.includes(verb))).toEqual(
-      [],
-    );
-  });
-
-  describe.skipIf(driver.absent)(`${driver.name}${driver.absent ? ' (not installed)' : ''}`, () => {
+  describe.skipIf(driver.absent)(`${driver.name}${driver.absent ? ' (not installed)' : ''}`, { tags }, () => {
     describe('on an awkward page', () => {
       const clicks = CLICKS.filter(([id]) => !limits[id]);
       let temp: string;

@@ -3,7 +3,9 @@ import { expect, it } from 'vitest';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 
-it('does the same tasks through the filesystem server and the shell, within its budgets', async () => {
+it('does the same tasks through the filesystem server and the shell, within its budgets', {
+  tags: ['tools'],
+}, async () => {
   const example = (name: string) => shippedPath('examples/filesystem', name);
   const config = ['--config', example('toolmeter.yaml')];
   const { bench, toolmeter } = workspace();
