@@ -24,7 +24,7 @@ const mocking = readdirSync(unit.dir, { recursive: true, encoding: 'utf8' }).fil
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
-    tags: [{ name: 'tools', description: 'Runs over other tools, older releases and real applications.' }],
+    tags: [{ name: 'tools', description: 'A long run on real tools, or one that installs a tool from npm.' }],
     projects: [
       { test: { ...unit, name: 'unit', exclude: mocking } },
       { test: { ...unit, name: 'unit-mocks', include: mocking, isolate: true } },

@@ -34,7 +34,10 @@ function withFake(contend: object[], more = {}) {
   });
 }
 
-test('with the real tools, sharing mixes up pages, the lock cures that alone, and isolation cures cookies too', async () => {
+test('with the real tools, sharing mixes up pages, the lock cures that alone, and isolation cures cookies too', {
+  tags: ['tools'],
+  timeout: 400_000,
+}, async () => {
   const { toolmeter, read, path } = workspace();
   const names = ['shared-connection', 'shared-connection-lock', 'http-isolated', 'named-sessions'];
   const chosen = names.flatMap((name) => ['--setup', name]);
@@ -61,7 +64,7 @@ test('with the real tools, sharing mixes up pages, the lock cures that alone, an
   const stored = sample.results.find(({ setup }) => setup === 'named-sessions')!;
   expect(Object.keys(run)).toEqual(Object.keys(sample));
   expect(Object.keys({ ...apart[1], memoryMiB: 0 })).toEqual(Object.keys(stored));
-}, 400_000);
+});
 
 test('Ctrl-C keeps the finished set-ups, marks the report partial, and leaves nothing running', async () => {
   const { dir, read } = withFake([
@@ -81,7 +84,7 @@ test('Ctrl-C keeps the finished set-ups, marks the report partial, and leaves no
   expect(read('run/report.md')).toContain('Partial');
 });
 
-test('a browser that is killed fails its set-up, and is not taken for contention', async () => {
+test('a browser that is killed fails its set-up, and is not taken for contention', { tags: ['tools'] }, async () => {
   const { dir, read } = workspace();
   const temp = mkdtempSync('/tmp/tc-');
   onTestFinished(() => rmSync(temp, { recursive: true, force: true }));

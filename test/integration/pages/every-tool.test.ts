@@ -1,8 +1,11 @@
-/** Rule 13: a target means the same element in every tool, and what a real flow needs works on all of them. */
+/**
+ * Rule 13: a target means the same element in every tool, and what a real flow needs works on all of them.
+ * @module-tag tools
+ */
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../../../src/system/sandbox.js';
-import { driversUnderTest, tagsFor } from '../../support/drivers.js';
+import { driversUnderTest } from '../../support/drivers.js';
 import { html } from '../../support/fakes.js';
 import { ownSite } from '../../support/pages.js';
 import { testBrowser } from '../../support/set-up.js';
@@ -37,9 +40,9 @@ const LIMITS: Record<string, string[]> = { 'browser-cli': ['within', 'text', 'do
 
 const drivers = await driversUnderTest();
 
-for (const { name: driver } of drivers.filter(({ absent, name }) => !absent && name !== 'playwright-mcp-http')) {
-  const tags = tagsFor(driver);
-  test(`${driver} is signed in by the harness, finds every target, and downloads a file`, { tags }, async () => {
+test.for(drivers.filter(({ absent, name }) => !absent && name !== 'playwright-mcp-http').map(({ name }) => name))(
+  '%s is signed in by the harness, finds every target, and downloads a file',
+  async (driver) => {
     const told: string[] = [];
     const { url } = await ownSite({
       '/': PAGE,
@@ -72,11 +75,12 @@ for (const { name: driver } of drivers.filter(({ absent, name }) => !absent && n
       ...steps.map(([name]) => name),
       'id=c00kie-valueundefined',
     ]);
-  });
-}
+  },
+);
 
-for (const driver of ['playwright-direct', 'playwright-mcp', 'playwright-cli']) {
-  test(`${driver} mocks one method, and stops mocking it`, { tags: tagsFor(driver) }, async () => {
+test.for(['playwright-direct', 'playwright-mcp', 'playwright-cli'])(
+  '%s mocks one method, and stops mocking it',
+  async (driver) => {
     const script = `Promise.all(['GET', 'POST'].map((method) => fetch('/api', { method }).then(async (response) => (await response.text(), response)))).then((all) => (document.body.innerText = 'Got ' + all.map(({ status }) => status).join(' and ')))`;
     const { url } = await ownSite({ '/': html(`<body><script>${script}</script>`) });
     const steps = [
@@ -89,8 +93,8 @@ for (const driver of ['playwright-direct', 'playwright-mcp', 'playwright-cli']) 
     ];
     const { results } = await workspace({ 's.yaml': { site: { url }, steps } }).bench(['s.yaml', '--driver', driver]);
     expect([results[0]?.status, results[0]?.reason]).toEqual(['passed', undefined]);
-  });
-}
+  },
+);
 
 test('playwright-direct reaches frames and shadow roots, and not the page behind a modal', async () => {
   const { url } = await ownSite({
@@ -110,15 +114,12 @@ test('playwright-direct reaches frames and shadow roots, and not the page behind
   expect([results[0]?.status, results[0]?.reason]).toEqual(['passed', undefined]);
 });
 
-test('a shipped scenario signs in to a real application, installed from npm', {
-  tags: ['tools'],
-  timeout: 400_000,
-}, async () => {
+test('a shipped scenario signs in to a real application, installed from npm', { timeout: 400_000 }, async () => {
   const { results } = await workspace().bench(['verdaccio-sign-in', '--driver', 'chrome-devtools-mcp']);
   expect([results[0]?.status, results[0]?.reason, results[0]?.warnings]).toEqual(['passed', undefined, []]);
 });
 
-test("agent-browser's double click is one release, with no harness around it", { tags: ['tools'] }, async () => {
+test("agent-browser's double click is one release, with no harness around it", async () => {
   const [{ dir }, { url }] = [
     workspace(),
     await ownSite({ '/': html('<button onmouseup="document.title += 1">Tab</button>') }),

@@ -159,7 +159,9 @@ for (const driver of drivers) {
       });
     });
 
-    test(`it signs in, takes a PNG of the viewport${limits.state ? '' : ', and saves a state that opens again'}`, async () => {
+    test(`it signs in, takes a PNG of the viewport${limits.state ? '' : ', and saves a state that opens again'}`, {
+      tags: ['tools'],
+    }, async () => {
       const steps = [
         { goto: '/login' },
         { fill: { role: 'textbox', name: 'Email', value: 'admin@test.com' } },
@@ -178,7 +180,7 @@ for (const driver of drivers) {
       expect(results[0]?.status, results[0]?.reason).toBe('passed');
     });
 
-    test('a wrong target fails with its line', async () => {
+    test('a wrong target fails with its line', { tags: ['tools'] }, async () => {
       const wrong = 'site: shop\nwait: 0.5\nsteps:\n  - goto: /login\n  - click: { role: button, name: Sign }\n';
       const { code, results } = await bench(workspace({ 'wrong.yaml': wrong }), 'wrong.yaml');
       expect(code).toBe(1);

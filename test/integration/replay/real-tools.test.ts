@@ -168,7 +168,9 @@ it('prices a screenshot of noise, over 1 MB as base64, like a blank one', async 
   expect(results[0]?.tokens.replies).toBeLessThan(300);
 });
 
-it('counts a table of 500 rows whole, while bills follow the host and warn, as they do past the window', async () => {
+it('counts a table of 500 rows whole, while bills follow the host and warn, as they do past the window', {
+  tags: ['tools'],
+}, async () => {
   const look = (rows: number) => [{ goto: `/table.html?rows=${rows}` }, { snapshot: {} }];
   const site = { dir: shippedPath('scenarios/work/site') };
   const folder = workspace({ 's.yaml': { site, timeout: 120, steps: [...look(500), ...look(501), ...look(502)] } });
@@ -185,7 +187,7 @@ it('counts a table of 500 rows whole, while bills follow the host and warn, as t
   );
 });
 
-it('tunes a driver, and prints the cheapest settings that still pass', async () => {
+it('tunes a driver, and prints the cheapest settings that still pass', { tags: ['tools'] }, async () => {
   const tune = [
     { name: 'no-images', set: { extraArgs: ['--image-responses', 'omit'] } },
     { name: 'no-code', set: { extraArgs: ['--codegen', 'none'] } },
