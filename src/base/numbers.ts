@@ -24,8 +24,7 @@ export function isPriced(usd: number): boolean {
  */
 export function dollars(usd: number, precision: 'exact' | 'rough' = 'exact'): string {
   if (Number.isNaN(usd)) return 'no listed price';
-  const hasPartOfCent = usd < 1 && !usd.toFixed(4).endsWith('00');
-  const decimals = precision === 'rough' ? (usd >= 10 ? 0 : 2) : hasPartOfCent ? 4 : 2;
+  const decimals = precision === 'rough' ? (usd >= 10 ? 0 : 2) : usd < 1 ? 4 : 2;
   return `$${usd.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals })}`;
 }
 

@@ -102,7 +102,8 @@ describe('a server with all that format 1 counted differently', () => {
     projectWith({ 'script.mjs': sample('baseline-1/script.mjs'), 'reports/baseline.json': sample(baseline) });
 
   it('cannot be compared until each of its cells is renewed', async () => {
-    const { gate } = upgraded('baseline-1/baseline.json');
+    const project = upgraded('baseline-1/baseline.json');
+    const gate = (...flags: string[]) => project.gate('--jobs', '2', ...flags);
     expect(await gate()).toMatchObject({
       kinds: ['cannot-compare', 'cannot-compare'],
       said: expect.stringContaining('a picture that is now counted as text'),

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, chmodSync } from '
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, it, vi } from 'vitest';
 import { DevTools } from '../../../dist/capture/page/devtools.js';
-import { Traffic } from '../../../dist/capture/page/traffic.js';
+import { PageTraffic } from '../../../dist/capture/page/traffic.js';
 import { html } from '../../support/fakes.js';
 import { after, lastLook, ownSite } from '../../support/pages.js';
 import { testBrowser } from '../../support/set-up.js';
@@ -39,7 +39,7 @@ it("sees a frame's first request, however late the watch reaches the frame", asy
 });
 
 it("still waits for a frame's request when its parent reports the frame's move after that request", () => {
-  const traffic = new Traffic();
+  const traffic = new PageTraffic();
   const request = (requestId: string) => ({
     requestId,
     loaderId: 'l',

@@ -1,21 +1,27 @@
 /** What the report and the gate say when a bill is a range, has no price, or rests on a guess. */
 import { expect, it } from 'vitest';
+import { analyse } from '../../../src/analysis/analyse.js';
 import { judge } from '../../../src/analysis/gate/judge.js';
+import { mergeRecordings } from '../../../src/recording/merge.js';
 import { reportFiles } from '../../../src/report/files.js';
 import { toTerminal } from '../../../src/report/render/terminal.js';
 import { digestBlocks } from '../../../src/report/report.js';
 import { verdictBlocks } from '../../../src/report/sections/gate.js';
 import type { CatalogOverrides } from '../../../src/spec/catalog/catalog.js';
-import { shippedCatalogData } from '../../../src/spec/catalog/load.js';
-import { analyseStored } from '../../../src/store/runs.js';
+import { loadCatalog, shippedCatalogData } from '../../../src/spec/catalog/load.js';
+import { readRecording } from '../../../src/store/read.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 
 const CORE = shippedPath('reports/core');
 
-/** The committed run, priced again. */
+const stored = await readRecording(CORE);
+
+/** One round of the committed run, priced again. */
 async function priced(model: string, host: string, overrides?: CatalogOverrides) {
-  const analysis = await analyseStored([CORE], { models: [model], hosts: [host], overrides });
+  const header = { ...stored.header, pricing: { models: [model], hosts: [host] } };
+  const trials = stored.trials.filter(({ round }) => round === 0);
+  const analysis = await analyse(mergeRecordings([{ ...stored, header, trials }]), loadCatalog(overrides));
   const { results, choices } = analysis.summary;
   const budget = (usd: number) => {
     const result = judge(analysis, undefined, { budgets: { usd } });
