@@ -7,7 +7,7 @@ import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/forma
 import type { Warning } from '../recording/warning.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
 import { type Timed, timed } from './count/latency.js';
-import { type CountedRound, countRound } from './count/round.js';
+import { type CountedRound, countRounds } from './count/round.js';
 import { instabilitiesOf, type Instability } from './count/stability.js';
 import { outputSchemaTokens, snapshotSizes, taskTokens } from './count/trial.js';
 import { type AgentRound, agentRound } from './price/agents/round.js';
@@ -64,8 +64,13 @@ export interface Pricing {
   at: Date;
 }
 
-function roundOf(trial: Trial, scenario: ScenarioInfo, driver: DriverInfo, { catalog, terms, at }: Pricing): Round {
-  const round = countRound(trial, scenario, driver);
+function roundOf(
+  round: CountedRound,
+  scenario: ScenarioInfo,
+  driver: DriverInfo,
+  { catalog, terms, at }: Pricing,
+): Round {
+  const { trial } = round;
   return {
     ...round,
     conversation: { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls },
@@ -107,7 +112,7 @@ export function cellOf(
   trials: Trial[],
   context: Pricing & { timed: boolean; run: number },
 ): Cell {
-  const rounds = trials.toSorted((a, b) => a.round - b.round).map((trial) => roundOf(trial, scenario, driver, context));
+  const rounds = countRounds(trials, scenario, driver).map((round) => roundOf(round, scenario, driver, context));
   // A live trial that the provider interrupted says nothing about the others.
   const measured = rounds.filter(({ trial }) => !trial.agent || trial.status !== 'not-measured');
   const counted = measured.length > 0 ? measured : rounds;

@@ -2,9 +2,10 @@
  * count: the one owner of a trial's tokens and times. It assumes one reference tokenizer for every model, so its figures
  * are exact, and it knows no host and no price.
  */
-import { lazy } from '../../base/lists.js';
+import { getOrAdd, lazy } from '../../base/lists.js';
 import type { DriverInfo, ScenarioInfo, Trial } from '../../recording/format.js';
 import { type Basis, type CountedTrial, type Counts, countsOf } from './counts.js';
+import type { Steadier } from './steady.js';
 import { steadierFor } from './steady.js';
 import { callCost, type Tokens, trialTokens } from './trial.js';
 
@@ -16,12 +17,23 @@ export interface CountedRound extends CountedTrial {
   counts: Record<Basis, () => Counts>;
 }
 
-export function countRound(trial: Trial, scenario: ScenarioInfo, { syntax, reference }: DriverInfo): CountedRound {
-  const costs = reference ? [] : trial.calls.map((call) => callCost(call, syntax));
-  const counted = { trial, costs, syntax, steadier: steadierFor(trial, syntax, scenario) };
-  return {
-    ...counted,
-    tokens: reference ? NO_TOKENS : trialTokens(trial, costs),
-    counts: { exact: lazy(() => countsOf(counted, 'exact')), steady: lazy(() => countsOf(counted, 'steady')) },
-  };
+/** The rounds of one cell, in their order. */
+export function countRounds(
+  trials: Trial[],
+  scenario: ScenarioInfo,
+  { syntax, reference }: DriverInfo,
+): CountedRound[] {
+  const steadiers = new Map<string | undefined, Steadier>();
+  return trials
+    .toSorted((a, b) => a.round - b.round)
+    .map((trial) => {
+      const costs = reference ? [] : trial.calls.map((call) => callCost(call, syntax));
+      const steadier = getOrAdd(steadiers, trial.folders?.join('\n'), () => steadierFor(trial, syntax, scenario));
+      const counted = { trial, costs, syntax, steadier };
+      return {
+        ...counted,
+        tokens: reference ? NO_TOKENS : trialTokens(trial, costs),
+        counts: { exact: lazy(() => countsOf(counted, 'exact')), steady: lazy(() => countsOf(counted, 'steady')) },
+      };
+    });
 }

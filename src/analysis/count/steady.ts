@@ -3,7 +3,7 @@
  * one of its kind, so more of them still cost more.
  */
 import escapeRegExp from 'escape-string-regexp';
-import { sum } from '../../base/lists.js';
+import { getOrAdd, sum } from '../../base/lists.js';
 import { limitMatching, uncoloured } from '../../base/pattern.js';
 import type { ScenarioInfo, Trial } from '../../recording/format.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
@@ -101,6 +101,8 @@ function colourCodesIn(text: string): string[] {
 
 export class Steadier {
   private readonly folder: Kind;
+  /** The rounds of a cell repeat most of their texts. */
+  private readonly known = { page: new Map<string, number>(), other: new Map<string, number>() };
 
   /** `volatile` are the scenario's patterns, `folders` the machine's that the trial names, and `incidental` the driver's. */
   constructor(
@@ -133,9 +135,11 @@ export class Steadier {
 
   /** How many tokens to add to a text's exact count. On a page, a path is a link and not a file. */
   correction(text: string, isPage = false): number {
-    const typical = this.replace(this.plain(text), this.kinds(isPage), (_, value) => value);
-    if (typical === text) return 0;
-    return countTokens(typical) + sum(colourCodesIn(text).map(countTokens)) - countTokens(text);
+    return getOrAdd(this.known[isPage ? 'page' : 'other'], text, () => {
+      const typical = this.replace(this.plain(text), this.kinds(isPage), (_, value) => value);
+      if (typical === text) return 0;
+      return countTokens(typical) + sum(colourCodesIn(text).map(countTokens)) - countTokens(text);
+    });
   }
 
   /** A line as a diff shows it. */
