@@ -1,4 +1,5 @@
 /** The one meaning of "unstable": the rounds of a cell differ, even when random values have a fixed cost. */
+import { isDeepStrictEqual } from 'node:util';
 import { counted, whole } from '../../base/numbers.js';
 import type { Basis, Counts } from './counts.js';
 import { type Measure, MEASURES } from './measures.js';
@@ -13,6 +14,10 @@ export interface Instability {
   spread: number;
 }
 
+function textsIn({ trial: { upfront, calls } }: CountedRound): unknown {
+  return [upfront, calls.map((call) => ({ ...call, ms: 0 }))];
+}
+
 /** One for each total that is past the tolerance. */
 export function instabilitiesOf(
   rounds: CountedRound[],
@@ -20,7 +25,9 @@ export function instabilitiesOf(
   basis: Basis = 'steady',
 ): Instability[] {
   const passed = rounds.filter(({ trial }) => trial.status === 'passed');
-  if (passed.length < 2) return [];
+  // Looking for random values in a long reply is slow, and rounds with the same text cannot differ.
+  const [first, ...others] = passed.map(textsIn);
+  if (others.every((texts) => isDeepStrictEqual(texts, first))) return [];
   const ranges = MEASURES.map((measure): Instability => {
     const sorted = passed.map(({ counts }) => counts[basis]()).sort((a, b) => measure.tokens(a) - measure.tokens(b));
     const lowest = sorted[0] as Counts;
