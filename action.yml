@@ -5,8 +5,11 @@ inputs:
     description: A baseline file, or the folder of another run. The default is that of toolmeter.yaml, or reports/baseline.json.
     default: ""
   against:
-    description: A git ref to measure and compare with, in place of a baseline. A branch or commit that the checkout lacks is fetched.
+    description: A git ref to measure and compare with, in place of a baseline. On a pull request, its base branch means the commit that it was merged into. What a shallow checkout lacks is fetched.
     default: ""
+  accept:
+    description: With "against", whether growth and removed tools pass. By default they do when the pull request has the label tokens-accepted.
+    default: ${{ contains(github.event.pull_request.labels.*.name, 'tokens-accepted') }}
   comment:
     description: Whether to keep one comment on the pull request. The job needs the permission to write pull requests.
     default: "true"
@@ -44,6 +47,8 @@ runs:
       env:
         BASELINE: ${{ inputs.baseline }}
         AGAINST: ${{ inputs.against }}
+        ACCEPT: ${{ inputs.accept }}
+        TOOLMETER_MATRIX: ${{ toJSON(matrix) }}
         COMMENT: ${{ inputs.comment }}
         GITHUB_TOKEN: ${{ inputs.token }}
         RUNS: ${{ inputs.runs }}
@@ -57,10 +62,7 @@ runs:
         args=(gate --markdown "$out/gate.md" --junit "$out/junit.xml" --benchmark-json "$out/benchmark.json" --badge "$out/badge.json")
         if [ "$COMMENT" = true ]; then args+=(--comment); fi
         if [ -n "$AGAINST" ]; then
-          if ! git rev-parse --verify --quiet --end-of-options "$AGAINST^{commit}" >/dev/null; then
-            git fetch --quiet --no-tags --end-of-options origin "${AGAINST#origin/}"
-            AGAINST="$(git rev-parse --short FETCH_HEAD)"
-          fi
+          if [ "$ACCEPT" = true ]; then args+=(--accept); fi
           args+=(--against "$AGAINST")
         fi
         if [ -n "$BASELINE" ]; then args+=(--baseline "$BASELINE"); fi

@@ -2,6 +2,8 @@ name: toolmeter
 
 on:
   pull_request:
+    # A new label starts the gate again.
+    types: [opened, synchronize, reopened, labeled, unlabeled]
   workflow_dispatch:
 
 permissions:
@@ -14,18 +16,5 @@ jobs:
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
         with:
-          node-version: 22
-      - run: npm ci
-      - run: npx toolmeter gate --comment
-        env:
-          # Run the project's dev dependency, and never a download of the same name.
-          npm_config_yes: "false"
-          GITHUB_TOKEN: ${{ github.token }}
-          # VARIABLES
-      - uses: actions/upload-artifact@v6
-        if: ${{ !cancelled() }}
-        with:
-          name: toolmeter-report
-          path: reports/latest
+          fetch-depth: 2 # GitHub's merge of the pull request, and the commit that it was merged into

@@ -57,3 +57,8 @@ export function decodeText(bytes: Buffer): string | undefined {
 export function withoutCiCommands(text: string): string {
   return text.replace(/(?<=^|[\r\n])([^\S\r\n]*:)(?=:)|##(?=\w*\[)/g, '$& ');
 }
+
+/** How many characters an address had to escape is a matter of chance, so each counts as one. */
+export function lengthUnescaped(text: string): number {
+  return text.length - 2 * (text.match(/%[\dA-F]{2}/gi)?.length ?? 0);
+}

@@ -1,6 +1,7 @@
 /** The one trial runner. Every kind of agent gets the same sandbox, checks and clean-up. */
 
-import { dirname } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { explanationOf, ForeseenError, messageOf, NotMeasuredError } from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
@@ -9,6 +10,7 @@ import { emptyTrial, type Status, type Trial } from '../recording/format.js';
 import { warnIf, type Warning } from '../recording/warning.js';
 import type { Driver } from '../spec/driver/driver.js';
 import { writing } from '../system/files.js';
+import { findUpwards } from '../system/paths.js';
 import { verify } from './checks/verify.js';
 import { runBefore } from './outside.js';
 import { savedStates, secretsIn } from './saved-states.js';
@@ -32,16 +34,19 @@ export function resultWith({ scenario, driver }: TrialSetup, status: Status, rea
   return { trial: { ...emptyTrial(scenario?.name ?? '', driver.label, status, reason), notInstalled } };
 }
 
-/** A folder's name may hold a space, and then nothing else shows where its path ends. */
-function foldersNamedIn({ upfront, calls }: Trial, { files, settings: { cwd = '' } }: Driver): string[] | undefined {
+/** The folders of this machine that the trial's text names. They differ on the next machine, and the gate allows for that. */
+function foldersNamedIn({ upfront, calls }: Trial, { files, packageDir, settings }: Driver): string[] | undefined {
   const texts = stringsIn([upfront, calls]).map(({ text }) => text);
+  const repository = findUpwards(process.cwd(), '.git');
+  const own = [
+    ...[...files, repository ?? ''].map((file) => dirname(file)),
+    process.cwd(),
+    settings.cwd,
+    packageDir,
+    homedir(),
+  ];
   const folders = [
-    ...new Set(
-      [...files.map((file) => dirname(file)), process.cwd(), ...(cwd ? [cwd] : [])].flatMap((dir) => [
-        dir,
-        pathToFileURL(dir).pathname,
-      ]),
-    ),
+    ...new Set(own.flatMap((dir) => (dir && isAbsolute(dir) ? [dir, pathToFileURL(dir).pathname] : []))),
   ].filter((dir) => dir.length > 1 && texts.some((text) => text.includes(dir)));
   return folders.length > 0 ? folders : undefined;
 }

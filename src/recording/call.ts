@@ -51,8 +51,8 @@ export const upfrontSchema = z.object({
   instructions: z.string(),
   /** Reference tokens that masking secrets took out of the text above. */
   masked: z.number().optional(),
-  /** What the gate would have added to that count for the random values among them. */
-  maskedCorrection: z.number().optional(),
+  /** And characters. */
+  maskedCharacters: z.number().optional(),
 });
 export type Upfront = z.infer<typeof upfrontSchema>;
 
@@ -100,8 +100,8 @@ export const callSchema = z.object({
       reply: z.partialRecord(z.enum(PARTS), z.number()),
       structured: z.number(),
       snapshot: z.object({ bytes: z.number(), tokens: z.number() }).optional(),
-      /** What the gate would have added for the random values among them: by part, and for the `request`. */
-      correction: z.record(z.string(), z.number()).optional(),
+      /** By part, and for the `request`. They tell a secret that is longer from one that only costs more by chance. */
+      characters: z.record(z.string(), z.number()).optional(),
     })
     .optional(),
   /** Present when this stands for many calls whose text is not kept. It holds their reference tokens. */

@@ -1,7 +1,7 @@
 /** Takes secrets out of a trial, and keeps the difference that this makes to its counts. A trial may be masked again. */
 
-import { sum } from '../base/lists.js';
 import type { Masker } from '../base/secrets/mask.js';
+import { lengthUnescaped } from '../base/text.js';
 import { type Call, CONTENT_PARTS, requestText, type Upfront } from './call.js';
 import { mapPayloads, type Trial } from './format.js';
 import { maskFields } from './mask-fields.js';
@@ -11,14 +11,10 @@ import type { ReplySyntax } from './reply/syntax.js';
 
 export interface Masking {
   mask: Masker;
-  /** Masks only the secrets that the user has named. The gate takes those for constants. */
-  maskDeclared: Masker;
   /** A picture may show a secret too, and its price needs only its size. */
   dropsPictures: boolean;
   syntax: ReplySyntax;
   meter: Meter;
-  /** The tokens that the gate adds to a text's count, so that its random values have a steady cost. */
-  correction: (text: string, isPage?: boolean) => number;
 }
 
 type Amounts = Partial<Record<string, number>>;
@@ -34,13 +30,12 @@ function lost(
   return Object.fromEntries(all.filter(([, amount]) => amount !== 0));
 }
 
-function correctionsOf(call: Call, { syntax, correction }: Masking): Record<string, number> {
+function charactersOf(call: Call, { syntax }: Masking): Record<string, number> {
   const all: Record<string, number> = {
-    request: correction(requestText(call.request)),
-    structured: correction(call.structured ?? ''),
+    request: lengthUnescaped(requestText(call.request)),
+    structured: lengthUnescaped(call.structured ?? ''),
   };
-  for (const { part, text } of segmentsOf(call, syntax.parts))
-    all[part] = (all[part] ?? 0) + correction(text, part === 'snapshot');
+  for (const { part, text } of segmentsOf(call, syntax.parts)) all[part] = (all[part] ?? 0) + lengthUnescaped(text);
   return all;
 }
 
@@ -49,17 +44,17 @@ function withoutPixels<T extends object>(payload: T): T {
 }
 
 function withLostTokens(call: Call, hidden: Call, masking: Masking): Call {
-  const { meter, syntax, maskDeclared } = masking;
+  const { meter, syntax } = masking;
   const earlier = call.masked;
   const before = meter.call(call, syntax);
   const after = meter.call(hidden, syntax);
   const whole = meter.snapshots(call, syntax);
   const left = meter.snapshots(hidden, syntax);
-  const correction = lost(
+  const characters = lost(
     ['request', 'structured', ...CONTENT_PARTS],
-    earlier?.correction,
-    correctionsOf(maskFields(call, maskDeclared), masking),
-    correctionsOf(hidden, masking),
+    earlier?.characters,
+    charactersOf(call, masking),
+    charactersOf(hidden, masking),
   );
   const masked = {
     request: (earlier?.request ?? 0) + before.request - after.request,
@@ -70,7 +65,7 @@ function withLostTokens(call: Call, hidden: Call, masking: Masking): Call {
         bytes: (earlier?.snapshot?.bytes ?? 0) + whole.bytes - left.bytes,
         tokens: (earlier?.snapshot?.tokens ?? 0) + whole.tokens - left.tokens,
       },
-    correction: Object.keys(correction).length > 0 ? correction : undefined,
+    characters,
   };
   return { ...hidden, masked };
 }
@@ -81,16 +76,15 @@ export function maskCall(call: Call, masking: Masking): Call {
   return hidden !== call || masking.dropsPictures ? { ...counted, reply: counted.reply.map(withoutPixels) } : call;
 }
 
-function maskUpfront(upfront: Upfront, { mask, maskDeclared, meter, correction }: Masking): Upfront {
+function maskUpfront(upfront: Upfront, { mask, meter }: Masking): Upfront {
   const hidden = maskFields(upfront, mask);
   if (hidden === upfront) return upfront;
-  const correctionOf = ({ tools = [], instructions }: Upfront): number =>
-    sum([JSON.stringify(tools), instructions].map((text) => correction(text)));
-  const lostCorrection = correctionOf(maskFields(upfront, maskDeclared)) - correctionOf(hidden);
+  const lengthOf = ({ tools = [], instructions }: Upfront): number =>
+    lengthUnescaped(JSON.stringify(tools) + instructions);
   return {
     ...hidden,
     masked: (upfront.masked ?? 0) + meter.upfront(upfront) - meter.upfront(hidden),
-    maskedCorrection: (upfront.maskedCorrection ?? 0) + lostCorrection || undefined,
+    maskedCharacters: (upfront.maskedCharacters ?? 0) + lengthOf(upfront) - lengthOf(hidden),
   };
 }
 

@@ -31,7 +31,9 @@ export const configSchema = z
     gate: z
       .strictObject({
         baseline: nonEmpty.describe("A baseline file, or another run's folder."),
-        prepare: nonEmpty.describe('For gate --against: a shell command that installs and builds the other commit.'),
+        prepare: nonEmpty.describe(
+          'For gate --against: a shell command that installs and builds the project. It runs in a copy of each side.',
+        ),
         ...rulesShape,
       })
       .partial(),

@@ -43,6 +43,7 @@ export function fromEnvironment<T extends { notSecret?: string[] }>(
       const value = env[name];
       if (value && data.notSecret?.includes(name)) secrets.allow(value);
       else if (value) secrets.declare(namedSecret(name, value));
+      else if (value === '' && !data.notSecret?.includes(name)) secrets.empty.add(name);
       if (value !== undefined) return value;
       const message = `the environment variable ${name} is not set. For the text itself, write $\${${name}}.`;
       throw new UnsetVariableError(name, source.describe(path, message));

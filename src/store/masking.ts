@@ -1,5 +1,4 @@
 /** Masks what goes into a recording, and what comes out of one, which an earlier release may have written. */
-import { steadierFor } from '../analysis/count/steady.js';
 import { REFERENCE_METER } from '../analysis/count/trial.js';
 import { maskerFor, type Secret } from '../base/secrets/mask.js';
 import type { Secrets } from '../base/secrets/secrets.js';
@@ -33,16 +32,12 @@ export function maskHeader(header: Header, secrets: Secrets): Header {
 /** `own` are the secrets of this trial alone. */
 export function maskingFor(trial: Trial, header: Header, secrets: Secrets, own: Secret[] = []): Masking {
   const syntax = header.drivers.find(({ label }) => label === trial.label)?.syntax ?? { parts: [] };
-  const scenario = header.scenarios.find(({ name }) => name === trial.scenario);
-  const steadier = steadierFor(trial, syntax, scenario);
   const maskOwn = maskerFor(own);
   return {
     mask: (text) => secrets.mask(maskOwn(text)),
-    maskDeclared: (text) => secrets.maskDeclared(maskOwn(text)),
     dropsPictures: own.length + secrets.declared.length > 0,
     syntax,
     meter: REFERENCE_METER,
-    correction: (text, isPage) => steadier.correction(text, isPage),
   };
 }
 

@@ -13,7 +13,7 @@ import { cachePath, shippedPath } from './paths.js';
 const INSTALL = ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--fetch-retries=1'];
 const PACKAGE_NAME = /^(@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/i;
 
-async function npm(args: string[], cwd: string, { env, signal }: Context, timeout: number): Promise<string> {
+export async function npm(args: string[], cwd: string, { env, signal }: Context, timeout: number): Promise<string> {
   // `npm run` and `npx` pass on settings that would send the install elsewhere.
   const own = Object.entries(env).filter(
     ([name]) => !/^npm_config_(global|(local_)?prefix|location|omit|dry_run)$/i.test(name),

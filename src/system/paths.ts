@@ -39,6 +39,8 @@ export function findUpwards(dir: string, name: string): string | undefined {
 /** toolmeter's own package.json. */
 export const MANIFEST = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as {
   version: string;
+  files: string[];
+  bundleDependencies: string[];
   engines: { node: string };
   dependencies: Record<string, string>;
   devDependencies: Record<string, string>;

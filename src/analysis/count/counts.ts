@@ -1,4 +1,4 @@
-/** A round's count, divided among its steps and tools, with the text of each so that a change can be shown. */
+/** A round's exact count, divided among its steps and tools, with the text of each so that a change can be shown. */
 import { groupBy, lazy, sum } from '../../base/lists.js';
 import { limitMatching } from '../../base/pattern.js';
 import { type Call, CONTENT_PARTS, INSTRUCTIONS, requestText, type Upfront } from '../../recording/call.js';
@@ -11,7 +11,8 @@ import { jsonLines, type Line, linesOf } from './lines.js';
 import type { Steadier } from './steady.js';
 import type { TextRecord } from './text-record.js';
 import { countTokens } from './text.js';
-import { pictureTokens, upfrontByTool, upfrontTokens } from './trial.js';
+import { pictureTokens, upfrontTokens } from './trial.js';
+import { groupsOf, type ValueGroup, type Values, varyingIn } from './value-groups.js';
 
 /** Follows a tool's name, in the key of its output schema. */
 export const OUTPUT_SCHEMA = ' (output schema)';
@@ -26,25 +27,27 @@ export interface Counts {
   tools: Texts;
   /** By step and part, as `2 snapshot`. The part `structured` is the whole of that form. */
   steps: Texts;
+  /** The characters and the tokens that masking took out of the up-front text. */
+  upfrontSecrets?: ValueGroup;
   /** The size of content that has no price in tokens. */
   uncountedBytes?: number;
 }
 
-/** Splitting a long reply into lines is slow, and only a diff needs them. */
-type CountedText = { key: string; tokens: number; lines: () => Line[] };
+/** One tool's definition, or one part of one call. */
+interface Piece {
+  key: string;
+  tokens: number;
+  texts: string[];
+  /** The characters and the tokens that masking took out of the texts. */
+  secrets?: ValueGroup;
+  /** Splitting a long reply into lines is slow, and only a diff needs them. */
+  lines: () => Line[];
+}
 
-function textsOf(pieces: CountedText[]): Texts {
-  const counted = pieces.filter(({ tokens }) => tokens !== 0);
-  const recordOf = (own: CountedText[]): TextRecord => {
-    const lines = lazy(() => own.flatMap((piece) => piece.lines()));
-    return {
-      tokens: sum(own.map(({ tokens }) => tokens)),
-      get lines() {
-        return lines();
-      },
-    };
-  };
-  return Object.fromEntries([...groupBy(counted, ({ key }) => key)].map(([key, own]) => [key, recordOf(own)]));
+/** All of a round's text, by the keys of `Counts`. */
+export interface Pieces extends Record<'tools' | 'steps', Map<string, Piece[]>> {
+  taskTokens: number;
+  steadier: Steadier;
 }
 
 /** What a round is counted from. */
@@ -55,18 +58,16 @@ export interface CountedTrial {
   steadier: Steadier;
 }
 
-/** `steady` counts each random value as a typical one, and `exact` as it is. */
-export type Basis = 'exact' | 'steady';
-
-function shownLines(lines: Line[], steadier: Steadier, isPage?: boolean): Line[] {
+function steadyLines(lines: Line[], steadier: Steadier): Line[] {
   return lines.map(({ text, field }) => ({
-    text: steadier.shown(text, isPage),
-    field: field && steadier.shown(field),
+    text: steadier.steady(text),
+    seen: steadier.withoutFolders(text),
+    field: field && steadier.steady(field),
   }));
 }
 
-function textLines(text: string, steadier: Steadier, isPage?: boolean): Line[] {
-  return shownLines(linesOf(steadier.plain(text), text), steadier, isPage);
+function textLines(text: string, steadier: Steadier): Line[] {
+  return steadyLines(linesOf(steadier.plain(text), text), steadier);
 }
 
 /** One new element renumbers all after it, which would fill a diff with noise. */
@@ -85,20 +86,27 @@ function withoutRefs(text: string, page: PageSyntax | undefined): string {
   return limitMatching(page.node, text, () => text.split('\n').map(withoutRef).join('\n'));
 }
 
-function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTrial, basis: Basis): CountedText[] {
-  const piece = (part: string, tokens: number, texts: string[], more: Line[] = []): CountedText => {
-    const isPage = part === 'snapshot';
-    const correction = (): number =>
-      (call.masked?.correction?.[part] ?? 0) + sum(texts.map((text) => steadier.correction(text, isPage)));
-    return {
-      key: `${call.step + 1} ${part}`,
-      tokens: basis === 'steady' ? tokens + correction() : tokens,
-      lines: () => [
-        ...more,
-        ...texts.flatMap((text) => textLines(isPage ? withoutRefs(text, syntax.page) : text, steadier, isPage)),
-      ],
-    };
+function secretsOf(length = 0, tokens = 0): ValueGroup | undefined {
+  return length > 0 ? [length, tokens] : undefined;
+}
+
+function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTrial): Piece[] {
+  const { masked } = call;
+  const lost: Partial<Record<string, number>> = {
+    ...masked?.reply,
+    request: masked?.request,
+    structured: masked?.structured,
   };
+  const piece = (part: string, tokens: number, texts: string[], more: Line[] = []): Piece => ({
+    key: `${call.step + 1} ${part}`,
+    tokens,
+    texts,
+    secrets: secretsOf(masked?.characters?.[part], lost[part]),
+    lines: () => [
+      ...more,
+      ...texts.flatMap((text) => textLines(part === 'snapshot' ? withoutRefs(text, syntax.page) : text, steadier)),
+    ],
+  });
   const segments = segmentsOf(call, syntax.parts);
   const pictures = call.reply.flatMap((item) =>
     item.type === 'image' ? [{ text: `a picture of ${item.width}×${item.height}` }] : [],
@@ -113,16 +121,15 @@ function callPieces(call: Call, cost: CallCost, { syntax, steadier }: CountedTri
   ];
 }
 
-function upfrontPieces(upfront: Upfront, steadier: Steadier, basis: Basis): CountedText[] {
-  const { tools = [], details = [], instructions } = upfront;
-  const shares = basis === 'exact' ? upfrontByTool(upfront) : undefined;
-  const piece = (key: string, text: string, lines: () => Line[]): CountedText => ({
+function upfrontPieces({ tools = [], details = [], instructions }: Upfront, steadier: Steadier): Piece[] {
+  const piece = (key: string, text: string, lines: () => Line[]): Piece => ({
     key,
-    tokens: shares?.[key] ?? countTokens(text) + steadier.correction(text),
+    tokens: countTokens(text),
+    texts: [text],
     lines,
   });
-  const json = (key: string, value: object): CountedText =>
-    piece(key, JSON.stringify(value), () => shownLines(jsonLines(JSON.parse(JSON.stringify(value))), steadier));
+  const json = (key: string, value: object): Piece =>
+    piece(key, JSON.stringify(value), () => steadyLines(jsonLines(JSON.parse(JSON.stringify(value))), steadier));
   return [
     // A blank description is left out, so that its loss is noticed.
     ...tools.map((tool) =>
@@ -133,24 +140,67 @@ function upfrontPieces(upfront: Upfront, steadier: Steadier, basis: Basis): Coun
   ];
 }
 
-export function countsOf(round: CountedTrial, basis: Basis): Counts {
+export function piecesOf(round: CountedTrial): Pieces {
   const { trial, costs, steadier } = round;
-  const { upfront } = trial;
   const calls = costs.map((cost, index) => {
     const call = trial.calls[index] as Call;
-    const pieces = callPieces(call, cost, round, basis);
+    const pieces = callPieces(call, cost, round);
     const [request = 0, structured = 0, ...content] = pieces.map(({ tokens }) => tokens);
     return { pieces, tokens: request + Math.max(sum(content), structured + pictureTokens(call.reply)) };
   });
-  const definitions = [JSON.stringify(upfront.tools ?? []), upfront.instructions];
-  const correction = (): number =>
-    (upfront.maskedCorrection ?? 0) + sum(definitions.map((text) => steadier.correction(text)));
-  const binary = trial.calls.flatMap(({ reply }) => reply).map((item) => (item.type === 'binary' ? item.bytes : 0));
+  const byKey = (pieces: Piece[]): Map<string, Piece[]> =>
+    groupBy(
+      pieces.filter(({ tokens }) => tokens !== 0),
+      ({ key }) => key,
+    );
   return {
-    upfrontTokens: upfrontTokens(upfront) + (basis === 'steady' ? correction() : 0),
+    tools: byKey(upfrontPieces(trial.upfront, steadier)),
+    steps: byKey(calls.flatMap(({ pieces }) => pieces)),
     taskTokens: sum(calls.map(({ tokens }) => tokens)),
-    tools: textsOf(upfrontPieces(upfront, steadier, basis)),
-    steps: textsOf(calls.flatMap(({ pieces }) => pieces)),
+    steadier,
+  };
+}
+
+function recordOf(list: 'tools' | 'steps', key: string, round: Pieces, otherRounds: Pieces[]): TextRecord {
+  const textsIn = (pieces: Pieces): string[] => pieces[list].get(key)?.flatMap(({ texts }) => texts) ?? [];
+  const valuesIn = (pieces: Pieces): Values => pieces.steadier.values(textsIn(pieces));
+  const own = round[list].get(key) ?? [];
+  const lost = (at: 0 | 1): number => sum(own.map(({ secrets }) => secrets?.[at] ?? 0));
+  const secret = secretsOf(lost(0), lost(1));
+  const lines = lazy(() => own.flatMap((piece) => piece.lines()));
+  const evidence = lazy(() => ({
+    ignored: sum(textsIn(round).map((text) => round.steadier.ignored(text))),
+    values: { ...groupsOf(valuesIn(round)), ...(secret && { secret }) },
+    varying: otherRounds.length > 0 ? varyingIn(valuesIn(round), otherRounds.map(valuesIn)) : undefined,
+  }));
+  return {
+    tokens: sum(own.map(({ tokens }) => tokens)),
+    get lines() {
+      return lines();
+    },
+    get ignored() {
+      return evidence().ignored;
+    },
+    get values() {
+      return evidence().values;
+    },
+    get varying() {
+      return evidence().varying;
+    },
+  };
+}
+
+/** `otherRounds` show which values vary. */
+export function countsOf({ upfront, calls }: Trial, round: Pieces, otherRounds: Pieces[]): Counts {
+  const textsOf = (list: 'tools' | 'steps'): Texts =>
+    Object.fromEntries([...round[list].keys()].map((key) => [key, recordOf(list, key, round, otherRounds)]));
+  const binary = calls.flatMap(({ reply }) => reply).map((item) => (item.type === 'binary' ? item.bytes : 0));
+  return {
+    upfrontTokens: upfrontTokens(upfront),
+    taskTokens: round.taskTokens,
+    tools: textsOf('tools'),
+    steps: textsOf('steps'),
+    upfrontSecrets: secretsOf(upfront.maskedCharacters, upfront.masked),
     uncountedBytes: sum(binary) || undefined,
   };
 }

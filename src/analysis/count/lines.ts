@@ -6,6 +6,8 @@ const DEEPEST = 32;
 
 export interface Line {
   text: string;
+  /** What the tool wrote, where `text` has stand-ins for its random values. */
+  seen?: string;
   /** For JSON, the path of the line's value, as in `rows[].name`. */
   field?: string;
 }

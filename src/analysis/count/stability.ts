@@ -1,16 +1,18 @@
-/** The one meaning of "unstable": the rounds of a cell differ, even when random values have a fixed cost. */
+/** The one meaning of "unstable": the rounds of a cell differ, by more than noise. */
 import { isDeepStrictEqual } from 'node:util';
 import { counted, whole } from '../../base/numbers.js';
-import type { Basis, Counts } from './counts.js';
+import type { Counts } from './counts.js';
 import { type Measure, MEASURES } from './measures.js';
+import { withoutNoise } from './noise.js';
 import type { CountedRound } from './round.js';
 import { DEFAULT_TOLERANCE, exceeds } from './tolerance.js';
 
 export interface Instability {
   measure: Measure;
+  /** Exact counts. */
   lowest: Counts;
   highest: Counts;
-  /** The tokens between the two. */
+  /** The tokens between the two, without noise. */
   spread: number;
 }
 
@@ -19,25 +21,27 @@ function textsIn({ trial: { upfront, calls } }: CountedRound): unknown {
 }
 
 /** One for each total that is past the tolerance. */
-export function instabilitiesOf(
-  rounds: CountedRound[],
-  tolerance = DEFAULT_TOLERANCE,
-  basis: Basis = 'steady',
-): Instability[] {
+export function instabilitiesOf(rounds: CountedRound[], tolerance = DEFAULT_TOLERANCE): Instability[] {
   const passed = rounds.filter(({ trial }) => trial.status === 'passed');
   // Looking for random values in a long reply is slow, and rounds with the same text cannot differ.
   const [first, ...others] = passed.map(textsIn);
   if (others.every((texts) => isDeepStrictEqual(texts, first))) return [];
-  const ranges = MEASURES.map((measure): Instability => {
-    const sorted = passed.map(({ counts }) => counts[basis]()).sort((a, b) => measure.tokens(a) - measure.tokens(b));
-    const lowest = sorted[0] as Counts;
-    const highest = sorted.at(-1) as Counts;
-    return { measure, lowest, highest, spread: measure.tokens(highest) - measure.tokens(lowest) };
+  const all = passed.map(({ counts }) => ({
+    exact: counts(),
+    steady: withoutNoise((passed[0] as CountedRound).counts(), counts()).after,
+  }));
+  return MEASURES.flatMap((measure): Instability[] => {
+    const sorted = all.toSorted((a, b) => measure.tokens(a.steady) - measure.tokens(b.steady));
+    const lowest = sorted[0] as (typeof all)[number];
+    const highest = sorted.at(-1) ?? lowest;
+    const least = measure.tokens(lowest.steady);
+    const spread = measure.tokens(highest.steady) - least;
+    return exceeds(spread, least, tolerance) ? [{ measure, lowest: lowest.exact, highest: highest.exact, spread }] : [];
   });
-  return ranges.filter(({ measure, lowest, spread }) => exceeds(spread, measure.tokens(lowest), tolerance));
 }
 
-export function instabilityText({ measure, lowest, highest }: Instability): string {
+export function instabilityText({ measure, lowest, highest, spread }: Instability): string {
   const size = `from ${whole(measure.tokens(lowest))} to ${counted(measure.tokens(highest), 'token')}`;
-  return `between rounds, ${measure.name.toLowerCase()} took ${size}`;
+  const isExact = spread === measure.tokens(highest) - measure.tokens(lowest);
+  return `between rounds, ${measure.name.toLowerCase()} took ${size}${isExact ? '' : `, and differed by ${whole(spread)} without its noise`}`;
 }

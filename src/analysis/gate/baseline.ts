@@ -4,12 +4,13 @@ import { getOrAdd } from '../../base/lists.js';
 import { REFERENCE_TOKENIZER, STATUSES } from '../../recording/format.js';
 import type { Cell } from '../cell.js';
 import type { Counts, Texts } from '../count/counts.js';
+import { splitHashes } from '../count/hashes.js';
 import { instabilitiesOf } from '../count/stability.js';
-import { Steadier } from '../count/steady.js';
-import { compactText, storedTextSchema } from '../count/text-record.js';
+import { compactText, storedTextSchema, type TextRecord } from '../count/text-record.js';
+import { valueGroupSchema } from '../count/value-groups.js';
 import type { MeasuredRun } from '../measure.js';
 
-export const BASELINE_FORMAT = 2;
+export const BASELINE_FORMAT = 3;
 
 const texts = z.record(z.string(), storedTextSchema);
 
@@ -20,10 +21,11 @@ const cellSchema = z.object({
   version: z.string(),
   file: z.string().optional(),
   status: z.enum(STATUSES),
-  /** The cell has exact counts, of only the text that an early toolmeter kept. See older.ts. */
-  rules: z.literal(1).optional(),
+  /** The earlier format by whose rules the cell was counted. See older.ts. */
+  rules: z.literal([1, 2]).optional(),
   upfrontTokens: z.number(),
   taskTokens: z.number(),
+  upfrontSecrets: valueGroupSchema.optional(),
   uncountedBytes: z.number().optional(),
   /** Each total by which it was unstable: the least that it took in a round, and how much more the most was. */
   spreads: z.array(z.object({ from: z.number(), by: z.number() })).optional(),
@@ -31,12 +33,16 @@ const cellSchema = z.object({
   upfront: z.string().optional(),
   steps: texts,
 });
-export type BaselineCell = z.infer<typeof cellSchema> & Counts;
+export type BaselineCell = z.infer<typeof cellSchema> &
+  Counts & {
+    /** Its scenario failed at another commit, so its task has no count. */
+    definitionsOnly?: boolean;
+  };
 
 const strings = z.array(z.string());
 const storedSchema = z.object({
   generator: z.literal('toolmeter'),
-  format: z.literal([1, BASELINE_FORMAT]),
+  format: z.literal([1, 2, BASELINE_FORMAT]),
   observe: z.string(),
   tokenizer: z.string(),
   scenarios: z.record(
@@ -52,14 +58,23 @@ export interface Baseline extends Pick<z.infer<typeof storedSchema>, 'observe' |
   cells: BaselineCell[];
 }
 
+/** Earlier formats kept the hashes of at most 200 lines, and did not say when there were more. */
+function withSamplesMarked(all: Texts, format: number): Texts {
+  const isSample = ({ lineHashes }: TextRecord): boolean => format < 3 && splitHashes(lineHashes).length >= 200;
+  return Object.fromEntries(
+    Object.entries(all).map(([key, record]) => [key, isSample(record) ? { ...record, sampled: true } : record]),
+  );
+}
+
 export function openBaseline(data: unknown): Baseline {
   const { format, upfronts, cells, observe, tokenizer, scenarios } = storedSchema.parse(data);
   const opened = cells.map(({ spread, ...cell }) => ({
     ...cell,
     // Earlier releases kept one spread, without its total.
     spreads: spread ? [{ from: cell.taskTokens, by: spread }] : cell.spreads,
-    rules: format === 1 ? format : cell.rules,
-    tools: upfronts[cell.upfront ?? ''] ?? {},
+    rules: cell.rules ?? (format === BASELINE_FORMAT ? undefined : format),
+    tools: withSamplesMarked(upfronts[cell.upfront ?? ''] ?? {}, format),
+    steps: withSamplesMarked(cell.steps, format),
   }));
   return { observe, tokenizer, scenarios, cells: opened };
 }
@@ -67,10 +82,8 @@ export function openBaseline(data: unknown): Baseline {
 /** Only a cell that passed has counts, unless `isCounted` says otherwise. */
 export function baselineCell(cell: Cell, isCounted = cell.ranked): BaselineCell {
   const { scenario, driver, version, status, trial } = cell;
-  const { steps, ...counts } = isCounted
-    ? cell.counts[trial.textOnly ? 'exact' : 'steady']()
-    : { upfrontTokens: 0, taskTokens: 0, tools: {}, steps: {} };
-  const name = new Steadier([], trial.folders).shown([driver.label, ...(trial.flags ?? [])].join(' '));
+  const { steps, ...counts } = isCounted ? cell.counts() : { upfrontTokens: 0, taskTokens: 0, tools: {}, steps: {} };
+  const name = cell.steadier.steady([driver.label, ...(trial.flags ?? [])].join(' '));
   return {
     scenario: scenario.name,
     driver: driver.name,

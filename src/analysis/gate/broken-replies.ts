@@ -3,9 +3,9 @@ import { sum } from '../../base/lists.js';
 import { counted, percent, whole } from '../../base/numbers.js';
 import type { Cell } from '../cell.js';
 import { exceeds, type Tolerance } from '../count/tolerance.js';
-import type { BaselineCell } from './baseline.js';
 import type { Counts } from '../count/counts.js';
-import { shortDiff, type TextRecord, textsOf } from '../count/text-record.js';
+import { shortDiff } from '../count/text-diff.js';
+import { type TextRecord, textsOf } from '../count/text-record.js';
 import { cannot, type Remark } from './verdict.js';
 
 /** A reply that loses more than this share of itself has more often broken than improved. */
@@ -24,7 +24,7 @@ const MOST_ERROR_LINES = 8;
 const LONG_REPLY_TOKENS = 2000;
 
 export interface CellPair {
-  before: BaselineCell;
+  before: Counts;
   after: Counts;
   cell: Cell;
   tolerance: Tolerance;
@@ -91,8 +91,11 @@ export function brokenReplies({ before, after, cell: { scenario }, tolerance }: 
     const fault = !byStep.has(step) && faultIn(form, now.get(key) ?? new Map(), { isChecked, hasOther, tolerance });
     if (!fault) continue;
     const subject = `The ${isText ? 'reply' : 'structured content'} at step ${step} (${scenario.steps[step - 1]})`;
-    const advice = `Look at the reply in report.html. If it is right, update the baseline${isChecked ? '' : '; a "shows" on the step would check it'}.`;
-    byStep.set(step, cannot(`${subject} ${fault}. ${isChecked ? '' : 'Nothing checks that step. '}${advice}`));
+    const advice = `Look at the reply in report.html.${isChecked ? '' : ' A "shows" on the step would check it.'}`;
+    byStep.set(
+      step,
+      cannot(`${subject} ${fault}. ${isChecked ? '' : 'Nothing checks that step. '}${advice}`, 'accept'),
+    );
   }
   return [...byStep.values()];
 }

@@ -104,11 +104,13 @@ export function checkBudgets(cell: Cell, budgets: Budgets, run: MeasuredRun): Re
       return [
         regression(
           `Over the budget "${name}": ${most.what} takes ${show(most.amount)}, and the limit is ${show(limit)}.`,
+          'limit',
         ),
       ];
-    if (!most && kind === 'usd') return [cannot('It has a budget in dollars, and no host that is billed can run it.')];
+    if (!most && kind === 'usd')
+      return [cannot('It has a budget in dollars, and no host that is billed can run it.', 'rules')];
     const doubt = spent.find((each) => each.doubt)?.doubt;
-    return doubt ? [cannot(`The budget "${name}" cannot be checked, because ${doubt}`)] : [];
+    return doubt ? [cannot(`The budget "${name}" cannot be checked, because ${doubt}`, 'rules')] : [];
   });
 }
 

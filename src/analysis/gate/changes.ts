@@ -1,9 +1,15 @@
-/** Which texts of a cell differ between two counts of it. */
+/** Which texts of a cell differ between two counts of it, and which of those differences are one change. */
+import { groupBy, sum } from '../../base/lists.js';
 import type { Cell } from '../cell.js';
 import { type Counts, OUTPUT_SCHEMA } from '../count/counts.js';
 import type { Measure } from '../count/measures.js';
-import { shortDiff } from '../count/text-record.js';
+import { lineChanges, shortDiff } from '../count/text-diff.js';
+import type { TextRecord } from '../count/text-record.js';
 import type { Cause } from './verdict.js';
+import { volatileLine, volatilePatterns } from './volatile.js';
+
+/** A cause before it is known in how many places it shows. */
+export type TextChange = Omit<Cause, 'change'> & { identity: string };
 
 function placeOf(key: string, { inSteps }: Measure, { scenario }: Cell): Pick<Cause, 'step' | 'part' | 'subject'> {
   if (!inSteps) {
@@ -18,14 +24,51 @@ function placeOf(key: string, { inSteps }: Measure, { scenario }: Cell): Pick<Ca
   return { step: Number(step), part, subject: scenario.steps[Number(step) - 1] ?? '' };
 }
 
+/** What is new in a text. Each tool spells a page's nodes in its own way, and all of them quote the nodes' names. */
+function newsIn(before: TextRecord | undefined, after: TextRecord | undefined, part: string): string[] {
+  const { added, newFields, move } = lineChanges(before, after);
+  const lines = added.map(({ text }) => text);
+  const quoted = part === 'snapshot' ? lines.flatMap((line) => line.match(/(?<= )"(?:[^"\\]|\\.)+"/g) ?? []) : [];
+  const news =
+    quoted.length > 0 ? quoted : [...lines, ...newFields.map(([line]) => line?.field ?? ''), ...(move ?? [])];
+  return [...new Set(news)].sort();
+}
+
+/** Only text that took the place of other text may be noise. */
+function volatileFor(before: TextRecord | undefined, after: TextRecord | undefined, cell: Cell): string | undefined {
+  const { hasLost, newFields, move } = lineChanges(before, after);
+  const patterns = hasLost && newFields.length === 0 && !move ? volatilePatterns(before, after) : [];
+  return patterns.length > 0 ? volatileLine([...(cell.scenario.volatile ?? []), ...patterns]) : undefined;
+}
+
 /** Every text whose count moved, up or down. */
-export function changesIn(measure: Measure, before: Counts, after: Counts, cell: Cell): Cause[] {
-  const was = new Map(Object.entries(measure.texts(before)));
-  const is = new Map(Object.entries(measure.texts(after)));
+export function changesIn(measure: Measure, counts: { before: Counts; after: Counts }, cell: Cell): TextChange[] {
+  const was = new Map(Object.entries(measure.texts(counts.before)));
+  const is = new Map(Object.entries(measure.texts(counts.after)));
   const names = { scenario: cell.scenario.name, driver: cell.driver.name, label: cell.driver.label };
   return [...new Set([...is.keys(), ...was.keys()])].flatMap((key) => {
-    const tokens = (is.get(key)?.tokens ?? 0) - (was.get(key)?.tokens ?? 0);
+    const before = was.get(key);
+    const after = is.get(key);
+    const tokens = (after?.tokens ?? 0) - (before?.tokens ?? 0);
     if (tokens === 0) return [];
-    return [{ ...names, ...placeOf(key, measure, cell), tokens, diff: shortDiff(was.get(key), is.get(key)) }];
+    const place = placeOf(key, measure, cell);
+    const news = newsIn(before, after, place.part);
+    return {
+      ...names,
+      ...place,
+      tokens,
+      diff: shortDiff(before, after),
+      volatile: tokens > 0 && measure.inSteps ? volatileFor(before, after, cell) : undefined,
+      identity: JSON.stringify([tokens > 0, news.length > 0 ? news : [names.label, place.part, place.subject]]),
+    };
   });
+}
+
+/** Largest first. The places of one change get one number, which is 1 for the change with most tokens in all. */
+export function numbered(changes: TextChange[]): Cause[] {
+  const sizeOf = (own: TextChange[]): number => Math.abs(sum(own.map(({ tokens }) => tokens)));
+  const groups = [...groupBy(changes, ({ identity }) => identity).values()].sort((a, b) => sizeOf(b) - sizeOf(a));
+  return groups
+    .flatMap((own, index) => own.map(({ identity: _, ...cause }) => ({ ...cause, change: index + 1 })))
+    .sort((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
 }

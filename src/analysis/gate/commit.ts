@@ -3,50 +3,52 @@ import type { Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
 import type { MeasuredRun } from '../measure.js';
 import { type BaselineCell, baselineCell, baselineOf } from './baseline.js';
-import { judge } from './judge.js';
+import { judge, placed } from './judge.js';
 import type { Scope } from './matching.js';
-import { cannot, type Finding, type GateResult, verdictOf } from './verdict.js';
+import { cannot, type Finding, type GateResult, type Remark, verdictOf } from './verdict.js';
 
 export interface CommitRun {
   ref: string;
-  run: MeasuredRun;
+  /** It is absent when the commit could not be measured. */
+  run?: MeasuredRun;
   /** The scenarios that the commit does not have as they are now. */
   newScenarios: string[];
-  /** What the comparison cannot show. */
+  /** The cells in which both runs met the same code, so that the commit's count is unknown. */
+  sameCode: Finding[];
   findings: Finding[];
   /** What to say when a tool does not work there. */
   hint: string;
 }
 
+function covers({ scenario, driver }: Finding, place: Pick<Finding, 'scenario' | 'driver'>): boolean {
+  return (scenario ?? place.scenario) === place.scenario && (driver ?? place.driver) === place.driver;
+}
+
 export function judgeAgainst(run: MeasuredRun, commit: CommitRun, rules: Rules, scope: Scope): GateResult {
-  const { ref, newScenarios, hint } = commit;
-  const failed = commit.run.cells.filter(({ status }) => status === 'failed');
+  const { ref, newScenarios, sameCode, hint } = commit;
+  const measured = (commit.run?.cells ?? []).filter(
+    ({ scenario, driver }) => !sameCode.some((each) => covers(each, { scenario: scenario.name, driver: driver.label })),
+  );
   // A new step may call a tool that the commit lacks. Its definitions were still listed, and are compared.
   const isExpected = ({ scenario, trial }: Cell): boolean =>
     newScenarios.includes(scenario.name) && trial.connectMs > 0;
-  const now = baselineOf(run).cells;
-  const cells = commit.run.cells.flatMap((cell): BaselineCell[] => {
-    if (!failed.includes(cell)) return [baselineCell(cell)];
-    const same = now.find(({ scenario, driver }) => scenario === cell.scenario.name && driver === cell.driver.name);
-    if (!same || !isExpected(cell)) return [];
-    const { steps, taskTokens, uncountedBytes } = same;
-    return [{ ...baselineCell(cell, true), status: 'passed', steps, taskTokens, uncountedBytes }];
+  const cells = measured.flatMap((cell): BaselineCell[] => {
+    if (cell.status !== 'failed') return [baselineCell(cell)];
+    return isExpected(cell) ? [{ ...baselineCell(cell, true), status: 'passed', definitionsOnly: true }] : [];
   });
-  const ofFailed = failed.map(
-    (cell): Finding => ({
-      scenario: cell.scenario.name,
-      driver: cell.driver.label,
-      ...(isExpected(cell)
-        ? {
-            kind: 'note',
-            message: `It is new and fails at ${ref}, so only the definitions are compared: ${cell.trial.reason}`,
-          }
-        : cannot(`It fails at ${ref}, so it cannot be compared.${hint} The cause: ${cell.trial.reason}`)),
-    }),
-  );
-  const result = judge(run, { ...baselineOf(commit.run), cells }, rules, { ...scope, isOpenEnded: true });
-  const isExplained = ({ kind, scenario, driver }: Finding): boolean =>
-    kind === 'note' && ofFailed.some((each) => each.scenario === scenario && each.driver === driver);
-  const findings = [...result.findings.filter((finding) => !isExplained(finding)), ...ofFailed, ...commit.findings];
+  const whyFailed = (cell: Cell): Remark =>
+    isExpected(cell)
+      ? {
+          kind: 'note',
+          message: `It is new and fails at ${ref}, so only the definitions are compared: ${cell.trial.reason}`,
+        }
+      : cannot(`It fails at ${ref}, so it cannot be compared.${hint} The cause: ${cell.trial.reason}`, 'accept');
+  const failed = measured.filter(({ status }) => status === 'failed');
+  const gaps = [...failed.flatMap((cell) => placed(cell, [whyFailed(cell)])), ...sameCode];
+  const baseline = commit.run && { ...baselineOf(commit.run), cells };
+  const result = judge(run, baseline, rules, { ...scope, isOpenEnded: true, hasGaps: verdictOf(gaps) !== 'pass' });
+  const isExplained = (finding: Finding): boolean =>
+    finding.kind === 'note' && gaps.some((gap) => covers(gap, finding));
+  const findings = [...result.findings.filter((finding) => !isExplained(finding)), ...gaps, ...commit.findings];
   return { ...result, findings, verdict: verdictOf(findings) };
 }

@@ -21,14 +21,14 @@ export function checkWholeness(
   rules: Rules,
   scope: Scope,
 ): Finding[] {
-  if (missingShards.length > 0) return [cannot(`The run lacks shard ${listed(missingShards)}.`)];
-  if (partial) return [cannot('The run was cut off.')];
+  if (missingShards.length > 0) return [cannot(`The run lacks shard ${listed(missingShards)}.`, 'rerun')];
+  if (partial) return [cannot('The run was cut off.', 'rerun')];
   const names = header.scenarios.map(({ name }) => name);
   const unknown = scope.scenarios ? [] : Object.keys(rules.scenarios ?? {}).filter((name) => !names.includes(name));
   const findings = unknown.map((name) =>
-    cannot(`The rules name the scenario "${name}", which is not in the run.${didYouMean(name, names)}`),
+    cannot(`The rules name the scenario "${name}", which is not in the run.${didYouMean(name, names)}`, 'rules'),
   );
-  return cells.some(wasRun) ? findings : [cannot('No cell of the run was measured.'), ...findings];
+  return cells.some(wasRun) ? findings : [cannot('No cell of the run was measured.', 'rules'), ...findings];
 }
 
 /** When flags choose the scenarios, a name that the baseline lacks too is either mistyped or new. */
@@ -62,7 +62,7 @@ function idleBudgets(budgets: Budgets | undefined, cells: Cell[], run: MeasuredR
   return budgetsIn(budgets)
     .filter((budget) => budget.kind !== 'usd' || !cells.some(({ ranked }) => ranked))
     .filter((budget) => cells.every((cell) => spentOn(budget, cell, run).length === 0))
-    .map((budget) => cannot(`The budget "${budget.name}" applies to nothing: ${whyIdle(budget, cells)}`));
+    .map((budget) => cannot(`The budget "${budget.name}" applies to nothing: ${whyIdle(budget, cells)}`, 'rules'));
 }
 
 /** The scenarios, drivers and budgets that the run gave nothing to check. */
@@ -73,12 +73,14 @@ export function checkCoverage(run: MeasuredRun, baseline: Baseline | undefined, 
     !!scope.drivers && !!baseline?.cells.some(({ scenario, status }) => scenario === name && status === 'passed');
   const unrun = rows
     .filter(([name, own]) => !own.some(wasRun) && !isRunElsewhere(name))
-    .map(([scenario, own]) => ({ scenario, ...cannot(`No driver ran it: ${own[0]?.trial.reason}`) }));
+    .map(([scenario, own]) => ({ scenario, ...cannot(`No driver ran it: ${own[0]?.trial.reason}`, 'rules') }));
   const idleDrivers = [...byDriver(run.cells)]
     .filter(
       ([, own]) => !scope.scenarios && run.cells.some(wasRun) && own.every(({ status }) => status === 'unsupported'),
     )
-    .map(([label, own]) => cannot(`The driver ${label} can do none of the scenarios: ${own[0]?.trial.reason}`));
+    .map(([label, own]) =>
+      cannot(`The driver ${label} can do none of the scenarios: ${own[0]?.trial.reason}`, 'rules'),
+    );
   // What a budget is for may be in a cell that the flags left out.
   const leftOut = baseline ? unmatchedCells(run, baseline, scope).leftOut : [];
   const ofScenarios = rows.flatMap(([scenario, own]) =>

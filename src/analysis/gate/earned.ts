@@ -19,11 +19,15 @@ const INCOMPLETE = new Set(
 /** Keys of a schema that are no parameter. */
 const SCHEMA_KEYS = '$schema title description properties required additionalProperties'.split(' ');
 
+function doubted(message: string): Remark {
+  return cannot(message, 'accept');
+}
+
 function some(names: string[]): string {
   return listedUpTo(MOST_NAMED, names);
 }
 
-function lostDefinitions({ before, after, cell }: CellPair): Remark[] {
+export function lostDefinitions({ before, after, cell }: CellPair): Remark[] {
   const now = new Map(Object.entries(UPFRONT.texts(after)));
   const earlier = Object.entries(UPFRONT.texts(before)).filter(([, { tokens }]) => tokens > 1);
   const gone = earlier.map(([name]) => name).filter((name) => !now.has(name));
@@ -42,18 +46,18 @@ function lostDefinitions({ before, after, cell }: CellPair): Remark[] {
   );
   return [
     called.length > 0 &&
-      regression(`The scenario calls ${some(called)}, which the server no longer lists, so no model could.`),
-    others.length > 0 && cannot(`The server no longer lists ${some(others)}, so its smaller size is not a saving.`),
-    gone.includes(INSTRUCTIONS) && cannot('The instructions are now empty, which is not a saving.'),
-    blank.length > 0 && cannot(`The description of ${some(blank)} is now empty, which is not a saving.`),
-    bare.length > 0 && cannot(`There are no parameters left in ${some(bare)}, which is not a saving.`),
+      regression(`The scenario calls ${some(called)}, which the server no longer lists, so no model could.`, 'repair'),
+    others.length > 0 && doubted(`The server no longer lists ${some(others)}, so its smaller size is not a saving.`),
+    gone.includes(INSTRUCTIONS) && doubted('The instructions are now empty, which is not a saving.'),
+    blank.length > 0 && doubted(`The description of ${some(blank)} is now empty, which is not a saving.`),
+    bare.length > 0 && doubted(`There are no parameters left in ${some(bare)}, which is not a saving.`),
   ].filter((remark) => remark !== false);
 }
 
 /** A real agent takes other steps each time, so only the whole can be compared. Nothing checks an imported run. */
 function suspectRun({ before, after, cell }: CellPair): Remark[] {
   if (cell.agent?.run.live || after.taskTokens >= before.taskTokens * (1 - LARGE_DROP)) return [];
-  return [cannot('The run is less than half its earlier size, and nothing checks that it did its task.')];
+  return [doubted('The run is less than half its earlier size, and nothing checks that it did its task.')];
 }
 
 function uncounted({ before, after, cell, tolerance }: CellPair): Remark[] {
@@ -61,9 +65,11 @@ function uncounted({ before, after, cell, tolerance }: CellPair): Remark[] {
   const is = after.uncountedBytes ?? 0;
   const shrank = exceeds(before.taskTokens - after.taskTokens, before.taskTokens, tolerance);
   if (exceeds(is - was, was, UNCOUNTED_TOLERANCE))
-    return [cannot(`Its replies hold ${counted(is, 'byte')} that cannot be counted in tokens, up from ${whole(was)}.`)];
+    return [
+      doubted(`Its replies hold ${counted(is, 'byte')} that cannot be counted in tokens, up from ${whole(was)}.`),
+    ];
   const gap = shrank && cell.warnings.find(({ code }) => INCOMPLETE.has(code));
-  return gap ? [cannot(`It has fewer tokens, but not all of it was done or counted. ${gap.message}`)] : [];
+  return gap ? [doubted(`It has fewer tokens, but not all of it was done or counted. ${gap.message}`)] : [];
 }
 
 /** Why the cell's size cannot be taken at face value. It is empty when it can. */

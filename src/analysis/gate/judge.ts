@@ -12,6 +12,7 @@ import { type Advised, explainCells } from '../explain/explanation.js';
 import type { MeasuredRun } from '../measure.js';
 import type { Baseline, BaselineCell } from './baseline.js';
 import { budgetsIn, checkBudgets, guessWarnings, spentOn } from './budgets.js';
+import { numbered } from './changes.js';
 import { checkCoverage, checkWholeness, doubtfulRules } from './coverage.js';
 import { compareCell, type CellChange } from './growth.js';
 import { checkLatency } from './latency.js';
@@ -19,7 +20,7 @@ import { counterpart, type Scope, unmatchedCells } from './matching.js';
 import { oldBaselineWarning } from './older.js';
 import { affects, settingChanges } from './settings.js';
 import { checkStability } from './stability.js';
-import { cannot, type Cause, type Finding, type GateResult, regression, type Remark, verdictOf } from './verdict.js';
+import { cannot, type Finding, type GateResult, regression, type Remark, verdictOf } from './verdict.js';
 import { cellWarnings, leftOutWarning } from './warnings.js';
 
 const MOST_SAVINGS = 3;
@@ -29,7 +30,7 @@ type Row = GateResult['cells'][number];
 
 /** What is wrong with one cell, whatever the baseline. */
 export function cellFaults(cell: Cell, rules: Rules): Remark[] {
-  if (cell.status === 'failed') return [regression(`It failed: ${cell.trial.reason}`)];
+  if (cell.status === 'failed') return [regression(`It failed: ${cell.trial.reason}`, 'repair')];
   return cell.ranked ? checkStability(cell, limitsFor(rules, cell.scenario.name).tolerance) : [];
 }
 
@@ -42,8 +43,8 @@ function statusRemarks(before: BaselineCell | undefined, { status, trial }: Cell
   if (before.status === status || status === 'failed') return [];
   if (status === 'passed') return [{ kind: 'improvement', message: `It passes, and was ${before.status}.` }];
   if (before.status !== 'passed') return [];
-  if (status === 'unsupported') return [regression(`It passed, and is now unsupported: ${trial.reason}`)];
-  return [cannot(`It passed, and is now ${trial.reason}.`)];
+  if (status === 'unsupported') return [regression(`It passed, and is now unsupported: ${trial.reason}`, 'accept')];
+  return [cannot(`It passed, and is now ${trial.reason}.`, 'accept')];
 }
 
 /** `before` is the baseline's cell, if the two can be compared. */
@@ -52,43 +53,36 @@ function judgeCell(
   before: BaselineCell | undefined,
   rules: Rules,
   run: MeasuredRun,
-): CellChange & { row: Row } {
+): CellChange & { row: Row; isCompared?: boolean } {
   const { tolerance, budgets } = limitsFor(rules, cell.scenario.name);
   const faults = cellFaults(cell, rules);
   const remarks = [...faults, ...(cell.ranked ? checkBudgets(cell, budgets, run) : [])];
   const earlier = before?.status === 'passed' ? before : undefined;
-  const after = earlier && cell.ranked ? cell.counts[earlier.rules ? 'exact' : 'steady']() : undefined;
   const row = {
     scenario: cell.scenario.name,
     driver: cell.driver.label,
     status: cell.status,
-    before: earlier && totalOf(earlier),
-    after: after ? totalOf(after) : cell.ranked ? cell.tokens.total : undefined,
+    after: cell.ranked ? cell.tokens.total : undefined,
   };
   const spread = earlier?.spreads?.find(({ from, by }) => exceeds(by, from, tolerance));
   if (spread) {
-    remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${spread.by} tokens.`));
-  } else if (earlier && after && faults.length === 0) {
-    const growth = compareCell(earlier, after, cell, tolerance);
-    return {
-      ...growth,
-      remarks: [...remarks, ...growth.remarks],
-      row: growth.hasGap ? { ...row, before: undefined } : row,
-    };
+    remarks.push(cannot(`It is unstable in the baseline, whose rounds differ by ${spread.by} tokens.`, 'accept'));
+  } else if (earlier && cell.ranked && faults.length === 0) {
+    const growth = compareCell(earlier, cell, tolerance);
+    return { ...growth, remarks: [...remarks, ...growth.remarks], row: { ...row, ...growth.totals }, isCompared: true };
   }
-  return { remarks, causes: [], moved: [], row };
+  const isExact = earlier && !earlier.definitionsOnly && earlier.rules !== 2;
+  return { remarks, causes: [], moved: [], row: { ...row, before: isExact ? totalOf(earlier) : undefined } };
 }
 
 /** With a baseline that has none of the run's cells, and no other rule, nothing could have failed. */
-function nothingCompared(rows: Row[], rules: Rules, run: MeasuredRun): Finding[] {
+function nothingCompared(rules: Rules, run: MeasuredRun): Finding[] {
   const hasBudget = (cell: Cell): boolean =>
     budgetsIn(limitsFor(rules, cell.scenario.name).budgets).some((budget) => spentOn(budget, cell, run).length > 0);
-  if (rows.some(({ before }) => before !== undefined) || rules.latency || run.cells.some(hasBudget)) return [];
-  return [cannot('No cell of the run has counts in the baseline, and no budget applies, so nothing was checked.')];
-}
-
-function largestFirst(changes: Cause[]): Cause[] {
-  return changes.toSorted((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
+  if (rules.latency || run.cells.some(hasBudget)) return [];
+  return [
+    cannot('No cell of the run has counts in the baseline, and no budget applies, so nothing was checked.', 'accept'),
+  ];
 }
 
 /** Fewer tokens in one form can cost more on a host that shows the other. */
@@ -121,7 +115,7 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
   const vanished = gone
     .filter(({ status }) => status === 'passed' && !run.partial)
     .map(({ scenario, label: driver }) => ({ scenario, driver }));
-  const missing = 'It is in the baseline, and is missing from the run. If that is intended, update the baseline.';
+  const missing = 'It is in the baseline, and is missing from the run.';
 
   const isLeftOut = (label: string): boolean =>
     leftOut.some((cell) => cell.label === label) && !byDriver(run.cells).has(label);
@@ -132,16 +126,17 @@ export function judge(run: MeasuredRun, baseline: Baseline | undefined, rules: R
     ...changes,
     ...checkCoverage(run, baseline, rules, scope),
     ...judged.flatMap((each) => each.findings).filter(({ kind }) => kind !== 'improvement' || !run.partial),
-    ...vanished.map((where) => ({ ...where, ...(scope.isOpenEnded ? REMOVED : regression(missing)) })),
+    ...vanished.map((where) => ({ ...where, ...(scope.isOpenEnded ? REMOVED : regression(missing, 'accept')) })),
     ...(latency ? checkLatency(run.cells, latency) : []),
   ];
   const rows = judged.map(({ row }) => row);
-  if (baseline && verdictOf(findings) === 'pass') findings.push(...nothingCompared(rows, { ...rules, latency }, run));
+  const isSilent = verdictOf(findings) === 'pass' && !scope.hasGaps && !judged.some(({ isCompared }) => isCompared);
+  if (baseline && isSilent) findings.push(...nothingCompared({ ...rules, latency }, run));
   return {
     verdict: verdictOf(findings),
-    causes: largestFirst(judged.flatMap(({ causes }) => causes)),
+    causes: numbered(judged.flatMap(({ causes }) => causes)),
     findings,
-    moved: largestFirst(judged.flatMap(({ moved }) => moved)),
+    moved: numbered(judged.flatMap(({ moved }) => moved)),
     warnings: [
       ...oldBaselineWarning(judged.flatMap(({ before }) => before ?? [])),
       ...doubtfulRules(run, baseline, rules, scope),

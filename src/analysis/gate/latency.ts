@@ -6,7 +6,7 @@ import type { Rules } from '../../spec/gate-rules.js';
 import type { Cell } from '../cell.js';
 import { delayOf } from '../choose/speed.js';
 import { ROUNDS_FOR_INTERVAL, type Timed, timedTogether } from '../count/latency.js';
-import { cannot, type Finding } from './verdict.js';
+import { cannot, type Finding, regression } from './verdict.js';
 
 const DEFAULT_LATENCY_PERCENT = 10;
 
@@ -15,7 +15,7 @@ export function checkLatency(
   cells: Cell[],
   { driver, against, percent = DEFAULT_LATENCY_PERCENT }: NonNullable<Rules['latency']>,
 ): Finding[] {
-  const refuse = (message: string): Finding[] => [cannot(`Latency: ${message}`)];
+  const refuse = (message: string): Finding[] => [cannot(`Latency: ${message}`, 'rules')];
   const labels = cells.map((cell) => cell.driver.label);
   const absent = [driver, against].find((label) => !labels.includes(label));
   if (absent) return refuse(`the run has no driver "${absent}".${didYouMean(absent, labels)}`);
@@ -28,5 +28,5 @@ export function checkLatency(
     return refuse(`it takes both drivers in one run, with --jobs 1 and ${ROUNDS_FOR_INTERVAL} rounds or more.`);
   const [low, high] = delay.interval;
   const message = `Latency: ${driver} minus ${against} is ${duration(low)} to ${duration(high)} (95%), and ${duration(delay.allowedMs)} is allowed.`;
-  return [{ kind: delay.isClear ? 'regression' : 'note', message }];
+  return [delay.isClear ? regression(message, 'limit') : { kind: 'note', message }];
 }

@@ -9,6 +9,8 @@ export interface Scope {
   drivers?: boolean;
   /** The baseline is a commit, which cannot be updated. */
   isOpenEnded?: boolean;
+  /** The caller will say why some cells of the commit cannot be compared. */
+  hasGaps?: boolean;
 }
 
 /** The same driver file at the same version if there is one, else at its latest: comparing versions is the point. */

@@ -1,23 +1,29 @@
 /**
- * An early toolmeter kept exact counts of a reply's text and of a server's first list of tools, and nothing else. Its
- * baselines and runs are compared only where that is all that there is to count.
+ * Earlier baselines are compared only where their counts mean the same as today's. Format 1 has exact counts of a reply's
+ * text and of a server's first list of tools, and nothing else. Format 2 gave ids, times and paths a fixed cost.
  */
 import { listed, listedUpTo } from '../../base/numbers.js';
 import { INSTRUCTIONS } from '../../recording/call.js';
 import { warnIf } from '../../recording/warning.js';
 import type { Counts } from '../count/counts.js';
+import { hashOf, splitHashes } from '../count/hashes.js';
 import { type Measure, MEASURES, OUTPUT_SCHEMAS, STRUCTURED, TASK, TEXT, UPFRONT } from '../count/measures.js';
-import { instabilitiesOf } from '../count/stability.js';
-import { textsOf } from '../count/text-record.js';
+import { type TextRecord, textsOf } from '../count/text-record.js';
 import { exceeds } from '../count/tolerance.js';
 import type { BaselineCell } from './baseline.js';
 import type { CellPair } from './broken-replies.js';
+import type { TextChange } from './changes.js';
 import { cannot, type GateWarning, type Remark } from './verdict.js';
 
 const RENEW = 'Renew it with "toolmeter gate --update".';
 /** A link was counted as its JSON then, and is one line today. */
 const LINK = /"resource_link"|^\[Resource link: /;
-const RANDOM_ID = /<(uu)?id>/;
+/** What format 2 wrote in place of a value whose cost it changed. */
+const FIXED_COST = /<(?:folder|path|uuid|id|time|date)>/g;
+/** Format 1 shared the marks between the definitions among them. */
+const SHARE_OF_MARKS = 2;
+
+type EarlyPair = CellPair & { before: BaselineCell };
 
 /** Something that one side of a comparison did not count as the other does. */
 export interface Gap {
@@ -30,28 +36,51 @@ function holds(pattern: RegExp, { steps }: Counts): boolean {
 }
 
 /** Of a long reply a baseline keeps only hashes. If it held links, it was counted too high, and growth looks like none. */
-function mayHideLinks({ before, after, cell, tolerance }: CellPair): boolean {
+function mayHideLinks({ before, after, cell, tolerance }: EarlyPair): boolean {
   const hasGrown = exceeds(after.taskTokens - before.taskTokens, before.taskTokens, tolerance);
-  if (!before.rules || cell.driver.transport !== 'mcp' || hasGrown) return false;
+  if (before.rules !== 1 || cell.driver.transport !== 'mcp' || hasGrown) return false;
   return Object.entries(before.steps).some(
     ([key, { lineHashes, tokens }]) => lineHashes && tokens !== after.steps[key]?.tokens,
   );
 }
 
-export function gapsIn(pair: CellPair): Gap[] {
-  const { before, after, cell, tolerance } = pair;
-  if (!before.rules && !cell.trial.textOnly) return [];
+/** Whether a text of format 2 had no value with a fixed cost, so that its count is an exact one. */
+function isExact(before: TextRecord, after: TextRecord | undefined): boolean {
+  if (before.text) {
+    const fixed = before.text.join('\n').match(FIXED_COST) ?? [];
+    // One time was off by a few tokens at most, and many tools name a file by it.
+    return fixed.length === 0 || (fixed.join() === '<time>' && before.tokens === after?.tokens);
+  }
+  // A hash shows what its line held only if today's text has that very line.
+  const lines = after?.lines?.flatMap(({ text, seen = text }) => (seen.includes('<folder>') ? [] : [text, seen])) ?? [];
+  const today = new Set(lines.map(hashOf));
+  return splitHashes(before.lineHashes).every((hash) => today.has(hash));
+}
+
+function fixedCostGaps({ before, after }: EarlyPair): Gap[] {
+  const hides = MEASURES.filter((measure) => {
+    const now = measure.texts(after);
+    return !Object.entries(measure.texts(before)).every(([key, record]) => isExact(record, now[key]));
+  });
+  return hides.length > 0 ? [{ what: 'a text that has changed, or that holds ids, times or paths', hides }] : [];
+}
+
+function hasNoise({ ignored, values = {}, varying = [] }: TextRecord): boolean {
+  return !!ignored || varying.length > 0 || Object.keys(values).some((key) => !/^(number|duration)/.test(key));
+}
+
+function textOnlyGaps(pair: EarlyPair): Gap[] {
+  const { before, after, cell } = pair;
+  const isEarly = before.rules === 1;
   const inEither = (size: (counts: Counts) => number | undefined): boolean => !!(size(before) || size(after));
   const pictures = ({ steps }: Counts): number => Object.keys(steps).filter((key) => key.endsWith(' image')).length;
-  const isOneSided = !before.rules !== !cell.trial.textOnly;
-  const early = before.rules ? before : after;
-  const late = before.rules ? after : before;
+  const isOneSided = isEarly !== !!cell.trial.textOnly;
+  const early = isEarly ? before : after;
+  const late = isEarly ? after : before;
   // Today's client may be offered tools that the early one was not.
   const isUnseen = (name: string): boolean => isOneSided && name !== INSTRUCTIONS && !Object.hasOwn(early.tools, name);
   const unseen = Object.keys(UPFRONT.texts(late)).filter(isUnseen);
-  const isNoisy = (): unknown =>
-    (after.taskTokens !== before.taskTokens && holds(RANDOM_ID, after)) ||
-    instabilitiesOf(cell.rounds, tolerance, 'exact')[0];
+  const isNoisy = after.taskTokens !== before.taskTokens && Object.values(after.steps).some(hasNoise);
   const all: [isThere: unknown, what: string, hides: Measure[]][] = [
     [unseen.length, `the definition of ${listedUpTo(3, unseen)}`, [UPFRONT]],
     [inEither((counts) => OUTPUT_SCHEMAS.tokens(counts)), 'output schemas', [OUTPUT_SCHEMAS]],
@@ -59,11 +88,26 @@ export function gapsIn(pair: CellPair): Gap[] {
     [inEither(({ uncountedBytes }) => uncountedBytes), 'binary content', []],
     [holds(LINK, before) || holds(LINK, after), 'resource links', [TASK, TEXT]],
     [mayHideLinks(pair), 'a long reply that has changed', []],
-    [before.rules && cell.trial.calls.some(({ decoded }) => decoded), 'text in base64', [TASK, TEXT]],
+    [isEarly && cell.trial.calls.some(({ decoded }) => decoded), 'text in base64', [TASK, TEXT]],
     [isOneSided && pictures(early) > pictures(late), 'a picture that is now counted as text', [TASK, TEXT]],
-    [before.rules && isNoisy(), 'random values', MEASURES],
+    [isEarly && isNoisy, 'random values', MEASURES],
   ];
   return all.flatMap(([isThere, what, hides]) => (isThere ? [{ what, hides }] : []));
+}
+
+export function gapsIn(pair: EarlyPair): Gap[] {
+  const { before, cell } = pair;
+  return [
+    ...(before.rules === 1 || cell.trial.textOnly ? textOnlyGaps(pair) : []),
+    ...(before.rules === 2 ? fixedCostGaps(pair) : []),
+  ];
+}
+
+/** Format 1 split its texts into other lines, so every line would look new. */
+export function asEarlyShows(changes: TextChange[]): TextChange[] {
+  return changes
+    .filter(({ step, tokens }) => step > 0 || Math.abs(tokens) > SHARE_OF_MARKS)
+    .map((change) => ({ ...change, diff: [], volatile: undefined }));
 }
 
 export function gapRemarks(gaps: Gap[], { rules }: BaselineCell): Remark[] {
@@ -74,7 +118,7 @@ export function gapRemarks(gaps: Gap[], { rules }: BaselineCell): Remark[] {
 
 export function oldBaselineWarning(cells: BaselineCell[]): GateWarning[] {
   return warnIf(
-    cells.some(({ rules }) => rules),
+    cells.some(({ rules }) => rules === 1),
     'old-baseline',
     `The baseline has the exact counts of an earlier toolmeter, which did not wait for a page to settle. That alone can look like growth. ${RENEW}`,
   );

@@ -27,13 +27,13 @@ export function settingChanges(run: MeasuredRun, baseline: Baseline): Finding[] 
   const settings = [
     ['policy', baseline.observe, run.header.observe],
     ['tokenizer', baseline.tokenizer, REFERENCE_TOKENIZER],
-  ].flatMap(([name, was, is]) => (was === is ? [] : [cannot(`The ${name} was "${was}", and is "${is}".`)]));
+  ].flatMap(([name, was, is]) => (was === is ? [] : [cannot(`The ${name} was "${was}", and is "${is}".`, 'accept')]));
   const earlier = new Map(Object.entries(baseline.scenarios));
   const scenarios = Object.entries(outlinesOf(run)).flatMap(([scenario, after]) => {
     const before = earlier.get(scenario);
-    const usesVolatile = baseline.cells.some((cell) => cell.scenario === scenario && !cell.rules);
+    const usesVolatile = baseline.cells.some((cell) => cell.scenario === scenario && cell.rules !== 1);
     const change = before && scenarioChange(before, after, usesVolatile);
-    return change ? [{ scenario, ...cannot(`The scenario changed: ${change}.`) }] : [];
+    return change ? [{ scenario, ...cannot(`The scenario changed: ${change}.`, 'accept') }] : [];
   });
   return [...settings, ...scenarios];
 }

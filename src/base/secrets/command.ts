@@ -81,9 +81,11 @@ export function redact(words: string[]): Redacted {
     return shown + line.slice(done);
   };
   const shown = PLACES.reduce(hideAt, words.join('\0')).replace(LONG_RUN, (run) => {
-    if (!looksRandom(run)) return run;
-    found.push({ value: run, lead: '' });
-    return HIDDEN;
+    const [lead = ''] = /^--[a-z-]+=/.exec(run) ?? [];
+    const value = run.slice(lead.length);
+    if (!looksRandom(value)) return run;
+    found.push({ value, lead });
+    return lead + HIDDEN;
   });
   // A server may echo the password of user:password alone, or the token of "Bearer token".
   const parts = found.flatMap(({ value, lead }) => {

@@ -42,8 +42,9 @@ function variableFor(name: string): string {
 
 export class Secrets {
   readonly declared: Secret[] = [];
+  /** The variables that a file names as secrets, and that are empty. */
+  readonly empty = new Set<string>();
   private readonly known = new KnownSecrets();
-  private readonly knownDeclared = new KnownSecrets();
   private readonly byValue = new Map<string, { standIn: string; origin: SecretOrigin }>();
   private readonly added = new Set<string>();
   private readonly allowed = new Set<string>();
@@ -65,7 +66,6 @@ export class Secrets {
   declare(...secrets: Secret[]): void {
     for (const secret of secrets.filter(({ value }) => value)) {
       this.declared.push(secret);
-      this.knownDeclared.add(secret);
       this.add(secret, 'declared');
     }
   }
@@ -122,8 +122,6 @@ export class Secrets {
     if (hash && masked === text) this.cleanAt.set(hash, this.count);
     return masked;
   };
-
-  readonly maskDeclared: Masker = (text) => (this.declared.length > 0 ? this.knownDeclared.mask(text) : text);
 
   /** For what the user wrote, where a short value from the environment is never filled in, and would match by chance. */
   readonly maskWritten: Masker = (text) =>

@@ -1,220 +1,175 @@
 /** `gate --against REF`: the baseline is a run of that commit, in a temporary checkout. */
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
-import { execa } from 'execa';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { CommitRun } from '../../analysis/gate/commit.js';
 import { cannot, type Finding } from '../../analysis/gate/verdict.js';
+import type { MeasuredRun } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
-import { stringsIn } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
-import type { Config } from '../../spec/config.js';
+import { type Config, loadConfig } from '../../spec/config.js';
 import { loadScenario } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
-import { checkOut, findCommit, withoutRepository } from '../../system/checkout.js';
-import { copyWithoutLinks } from '../../system/folders.js';
-import { isUnder, shippedPath } from '../../system/paths.js';
-import { Sandbox } from '../../system/sandbox.js';
-import { OutputTail } from '../../system/servers.js';
+import { measureStored, type PricingChoice } from '../../store/runs.js';
+import { changedFiles, checkOut, type Commit, copyWorkingTree, findCommit } from '../../system/checkout.js';
+import { shippedPath } from '../../system/paths.js';
+import { shownPath } from '../../system/text-files.js';
 import type { CommandContext } from '../context.js';
 import { EXIT } from '../exit-codes.js';
-import type { Bench } from '../run/options.js';
-import { measureStored } from '../../store/runs.js';
+import { type Bench, planBench } from '../run/options.js';
+import { Checkout } from './checkout.js';
+import { sameCodeIn } from './same-code.js';
 
-interface CommitRequest {
+const WORKING_TREE = 'the working tree';
+
+export interface Comparison {
   ref: string;
   plan: Bench;
   config: Config;
   /** Those that the command line named. */
   drivers: string[] | undefined;
+  pricing: PricingChoice;
+  /** The commit need not be measurable. */
+  isAccepted: boolean;
 }
 
-/** The checkout, and the way from a path of the working tree to the same one there. */
-class Checkout {
-  readonly dir: string;
-  private readonly copies: string[] = [];
-
-  constructor(
-    readonly root: string,
-    private readonly sandbox: Sandbox,
-    private readonly context: CommandContext,
-  ) {
-    // A server may print the name of its folder.
-    this.dir = join(sandbox.workDir, basename(root));
-  }
-
-  /** toolmeter's own files are often inside the project, and are the same for both runs. */
-  holds(path: string): boolean {
-    return isUnder(path, this.root) && !(isUnder(path, shippedPath()) && shippedPath().length > this.root.length);
-  }
-
-  pathOf(given: string): string {
-    const path = existsSync(given) ? realpathSync(given) : given;
-    return this.holds(path) ? this.dir + path.slice(this.root.length) : given;
-  }
-
-  /** Copies a file of the working tree, and returns the copy's path. */
-  bring(path: string, isReplaced = false): string {
-    const copy = this.pathOf(path);
-    if (copy === path || (existsSync(copy) && !isReplaced)) return copy;
-    copyWithoutLinks(path, copy);
-    this.copies.push(copy);
-    return copy;
-  }
-
-  /** Whether the checkout's version of a path was copied from the working tree. */
-  isBrought(path: string): boolean {
-    return this.copies.some((copy) => isUnder(this.pathOf(path), copy));
-  }
-
-  /** Returns the exit code, and the end of the output as a sentence. */
-  async run([command = '', ...args]: string[], dir: string): Promise<{ exitCode?: number; said: string }> {
-    const { env, signal } = this.context;
-    // npx and npm run put the working tree's programs on the PATH, and those are what is being compared.
-    const PATH = env.PATH?.split(delimiter).flatMap((each) => (basename(each) === '.bin' ? this.pathOf(each) : each));
-    const cwd = this.pathOf(dir);
-    mkdirSync(cwd, { recursive: true });
-    const own = {
-      PATH: PATH?.join(delimiter),
-      PWD: cwd,
-      npm_config_local_prefix: undefined,
-      ...this.sandbox.markVariable,
-    };
-    const options = { cwd, env: { ...withoutRepository(env), ...own }, extendEnv: false, cancelSignal: signal };
-    const child = execa(command, args, { ...options, stdin: 'ignore', buffer: false, reject: false });
-    const output = new OutputTail();
-    for (const stream of [child.stdout, child.stderr]) output.follow(stream);
-    const { exitCode } = await child;
-    signal.throwIfAborted();
-    return { exitCode, said: await output.sentence('Its output') };
-  }
+interface SideRun {
+  run: MeasuredRun;
+  newScenarios: string[];
+  /** Those of the new scenarios that the checkout has with other steps. */
+  changedScenarios: string[];
+  sameCode: Finding[];
 }
 
 function jobOf({ name, task, outline, volatile }: Scenario): string {
   return JSON.stringify([name, task, outline, volatile]);
 }
 
-function siteFolderOf({ site }: Scenario): string | undefined {
-  return site?.kind === 'static' ? site.dir : undefined;
-}
-
-interface ScenarioAt {
-  file: string;
-  /** The commit lacks it, or has it with other steps. */
-  isNew: boolean;
-  findings: Finding[];
-}
-
 /** Both sides must do the same job. The commit's own file is used if it does, since its site may be what has changed. */
-function scenarioAt(scenario: Scenario, ref: string, checkout: Checkout, context: CommandContext): ScenarioAt {
-  const { name, file = '', fixtures, inputs, stateFile } = scenario;
-  for (const path of [fixtures, stateFile, siteFolderOf(scenario), ...Object.values(inputs)])
+function scenarioAt(scenario: Scenario, checkout: Checkout): { file: string; state: 'same' | 'new' | 'changed' } {
+  const { file = '', fixtures, inputs, stateFile, site } = scenario;
+  for (const path of [fixtures, stateFile, site?.kind === 'static' && site.dir, ...Object.values(inputs)])
     if (path) checkout.bring(path);
   const ownFile = checkout.pathOf(file);
-  if (!existsSync(ownFile)) return { file: checkout.bring(file), isNew: true, findings: [] };
+  if (!existsSync(ownFile)) return { file: checkout.bring(file), state: 'new' };
 
   let own: Scenario | undefined;
   try {
-    own = loadScenario(ownFile, context);
+    own = loadScenario(ownFile, checkout.context);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
   }
   const isChanged = !own || jobOf(own) !== jobOf(scenario);
-  const findings: Finding[] = [];
-  if (isChanged)
-    findings.push({
-      kind: 'note',
-      scenario: name,
-      message: `The scenario has changed, so ${ref} was measured with the new one.`,
-    });
-  // A build's output is not in the commit, and a copy of today's would hide every change in it.
-  const site = siteFolderOf(own && !isChanged ? own : scenario);
-  if (site && checkout.isBrought(site))
-    findings.push({
-      scenario: name,
-      ...cannot(`Its site's folder is not in ${ref}, so both runs used the same files. Build it with gate.prepare.`),
-    });
-  return { file: checkout.bring(file, isChanged), isNew: isChanged, findings };
+  return { file: checkout.bring(file, isChanged), state: isChanged ? 'changed' : 'same' };
 }
 
-/** Where both runs would meet the same program, no change in it can show. */
-function sharedWithBoth({ scenarios, drivers }: Bench, { root }: Checkout): Finding[] {
-  const namesTree = (value: unknown): boolean =>
-    stringsIn(value).some(({ text }) => `${text}${sep}`.includes(root + sep));
-  const running = (what: string): string =>
-    `Both runs reach the same running ${what}. Give it a "command" that starts it.`;
-  const fixed = 'It names the working tree by its full path, so both runs use the same files. Write a relative path.';
-  const ofScenarios = scenarios.flatMap(({ name: scenario, site, steps }) => {
-    const problem =
-      site?.kind === 'url' && !site.command ? running('site') : namesTree(steps.map(({ args }) => args)) && fixed;
-    return problem ? [{ scenario, ...cannot(problem) }] : [];
-  });
-  const ofDrivers = drivers.flatMap(({ label: driver, settings: { command }, written }) => {
-    const problem = command ? namesTree(written) && fixed : running('server');
-    return problem ? [{ driver, ...cannot(problem) }] : [];
-  });
-  return [...ofScenarios, ...ofDrivers];
+function hintFor({ gate }: Config): string {
+  return gate?.prepare ? '' : ' If it must be installed or built first, set gate.prepare in toolmeter.yaml.';
 }
 
-async function measureAt(
+async function prepare(checkout: Checkout, name: string, { gate, dir }: Config): Promise<void> {
+  if (!gate?.prepare) return;
+  checkout.context.say(`Preparing ${name}: ${excerpt(gate.prepare, 200)}`);
+  const { exitCode, said } = await checkout.run(['/bin/sh', '-c', gate.prepare], dir);
+  if (exitCode !== 0) throw new UserError(`gate.prepare failed in the checkout of ${name}.${said}`);
+}
+
+async function measureIn(
   checkout: Checkout,
-  { ref, plan, config, drivers }: CommitRequest,
-  context: CommandContext,
-): Promise<CommitRun> {
-  const { prepare } = config.gate ?? {};
-  if (prepare) {
-    context.say(`Preparing ${ref}: ${excerpt(prepare, 200)}`);
-    const { exitCode, said } = await checkout.run(['/bin/sh', '-c', prepare], config.dir);
-    if (exitCode !== 0) throw new UserError(`gate.prepare failed in the checkout of ${ref}.${said}`);
-  }
-  const scenarios = plan.scenarios.map((scenario) => scenarioAt(scenario, ref, checkout, context));
+  { name, out, changed }: { name: string; out: string; changed: string[] },
+  { plan, config, drivers: named, pricing }: Comparison,
+  outside: CommandContext,
+): Promise<SideRun> {
+  await prepare(checkout, name, config);
+  const { context } = checkout;
+  const scenarios = plan.scenarios.map((scenario) => ({ name: scenario.name, ...scenarioAt(scenario, checkout) }));
   // A driver, and the config that lists it, may pin the release that is measured, so the commit's own are used.
   for (const file of plan.drivers.flatMap(({ files }) => files)) checkout.bring(file);
-  const driverAt = (name: string): string =>
-    existsSync(resolve(context.cwd, name)) ? checkout.pathOf(resolve(context.cwd, name)) : name;
-  const out = join(dirname(checkout.dir), '..', 'run');
-  const flags = {
-    config: config.file && checkout.bring(config.file),
-    driver: drivers?.map(driverAt),
-    rounds: plan.rounds,
-    observe: plan.observe,
-    jobs: plan.jobs,
-    timeout: plan.timeoutSeconds,
-    out,
-  };
+  const configFile = config.file && checkout.bring(config.file);
+  const files = scenarios.map(({ file }) => file);
+  const drivers = named?.map((each) =>
+    existsSync(resolve(outside.cwd, each)) ? checkout.pathOf(resolve(outside.cwd, each)) : each,
+  );
+  const { rounds, observe, jobs, timeoutSeconds: timeout } = plan;
+  const flags = { config: configFile, driver: drivers, rounds, observe, jobs, timeout, out };
   const args = Object.entries(flags).flatMap(([flag, values]) =>
     [values ?? []].flat().map((value) => `--${flag}=${value}`),
   );
-  context.say(`Measuring ${ref}.`);
-  const bench = [
-    process.execPath,
-    shippedPath('dist', 'cli', 'bin.js'),
-    'bench',
-    ...args,
-    ...scenarios.map(({ file }) => file),
-  ];
-  const { exitCode, said } = await checkout.run(bench, context.cwd);
-  const hint = prepare ? '' : ' If it must be installed or built first, set gate.prepare in toolmeter.yaml.';
+  context.say(`Measuring ${name}.`);
+  const bench = [process.execPath, shippedPath('dist', 'cli', 'bin.js'), 'bench', ...args, ...files];
+  const { exitCode, said } = await checkout.run(bench, outside.cwd);
   if (exitCode !== EXIT.ok && exitCode !== EXIT.failed)
-    throw new UserError(`${ref} could not be measured.${hint}${said}`);
+    throw new UserError(`${name} could not be measured.${hintFor(config)}${said}`);
 
+  const ran = await planBench({ scenarios: files, drivers }, loadConfig(context.cwd, configFile), context);
+  const namesOf = (...states: string[]): string[] =>
+    scenarios.filter(({ state }) => states.includes(state)).map((scenario) => scenario.name);
   return {
-    ref,
-    hint,
-    run: await measureStored([out], {}, context),
-    newScenarios: plan.scenarios.filter((_, index) => scenarios[index]?.isNew).map(({ name }) => name),
-    findings: [...sharedWithBoth(plan, checkout), ...scenarios.flatMap(({ findings }) => findings)],
+    run: await measureStored([out], pricing, outside),
+    newScenarios: namesOf('new', 'changed'),
+    changedScenarios: namesOf('changed'),
+    sameCode: await sameCodeIn({
+      checkout,
+      scenarios: ran.scenarios,
+      drivers: ran.drivers,
+      today: plan.drivers,
+      changed,
+    }),
   };
 }
 
-export async function measureAgainst(request: CommitRequest, context: CommandContext): Promise<CommitRun> {
-  const commit = await findCommit(request.ref, context);
-  // The gate gives a trial's folder and a project's different fixed costs, and this must count as a project's.
-  const sandbox = new Sandbox(undefined, 'tm-commit');
+async function inCheckout<T>(
+  { root }: Commit,
+  { config }: Comparison,
+  context: CommandContext,
+  work: (checkout: Checkout) => Promise<T>,
+): Promise<T> {
+  const checkout = new Checkout(root, !!config.gate?.prepare, context);
   try {
-    const checkout = new Checkout(commit.root, sandbox, context);
-    await checkOut(commit, checkout.dir, context);
-    return await measureAt(checkout, request, context);
+    return await work(checkout);
   } finally {
-    await sandbox.dispose();
+    await checkout.sandbox.dispose();
   }
+}
+
+async function measureCommit(commit: Commit, comparison: Comparison, context: CommandContext): Promise<CommitRun> {
+  const { ref, config, isAccepted } = comparison;
+  const changed = await changedFiles(commit, context);
+  const known = { ref, hint: hintFor(config) };
+  try {
+    const { changedScenarios, ...side } = await inCheckout(commit, comparison, context, async (checkout) => {
+      await checkOut(commit, checkout.dir, context);
+      return measureIn(checkout, { name: ref, out: join(checkout.sandbox.root, 'run'), changed }, comparison, context);
+    });
+    const message = `The scenario has changed, so ${ref} was measured with the new one.`;
+    return { ...known, ...side, findings: changedScenarios.map((scenario) => ({ kind: 'note', scenario, message })) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (!isAccepted)
+      throw new UserError(`${error.message}\nIf ${ref} cannot be measured, --accept checks only failures and limits.`);
+    return { ...known, newScenarios: [], sameCode: [], findings: [cannot(error.message, 'accept')] };
+  }
+}
+
+/**
+ * With `gate.prepare`, the working tree is copied and built as the commit is, so its own build may be stale or absent.
+ * Without it, `inPlace` measures the working tree as it is.
+ */
+export async function measureBoth(
+  comparison: Comparison,
+  inPlace: () => Promise<MeasuredRun>,
+  context: CommandContext,
+): Promise<{ commit: CommitRun; run: MeasuredRun }> {
+  const found = await findCommit(comparison.ref, context);
+  const commit = await measureCommit(found, comparison, context);
+  if (!comparison.config.gate?.prepare) return { commit, run: await inPlace() };
+  const { run, sameCode } = await inCheckout(found, comparison, context, async (checkout) => {
+    await copyWorkingTree(found.root, checkout.dir, context);
+    return measureIn(checkout, { name: WORKING_TREE, out: comparison.plan.out, changed: [] }, comparison, context);
+  });
+  context.say(`The run is in ${shownPath(comparison.plan.out)}.`);
+  // The working tree's own fault stays, whatever is accepted of the commit's.
+  const isSamePlace = (a: Finding, b: Finding): boolean => a.scenario === b.scenario && a.driver === b.driver;
+  const own = sameCode.filter((each) => each.kind !== 'note' && (!commit.run || !each.scenario || !each.driver));
+  const others = commit.sameCode.filter((each) => !own.some((fault) => isSamePlace(fault, each)));
+  return { commit: { ...commit, sameCode: [...own.map((each) => ({ ...each, remedy: undefined })), ...others] }, run };
 }

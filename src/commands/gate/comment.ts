@@ -2,12 +2,11 @@
 import { createHash } from 'node:crypto';
 import { relative } from 'node:path';
 import { messageOf } from '../../base/errors.js';
-import { jsonIn, objectsIn, textIn, valueAt } from '../../base/json.js';
+import { objectsIn, textIn, valueAt } from '../../base/json.js';
 import { namedSecret } from '../../base/secrets/mask.js';
-import { readText } from '../../system/text-files.js';
+import { pullRequestOf } from '../../system/github.js';
 import type { CommandContext } from '../context.js';
 
-const MAX_EVENT_BYTES = 32 * 2 ** 20;
 const PAGE = 100;
 const MOST_PAGES = 30;
 const TIMEOUT_MS = 20_000;
@@ -23,11 +22,15 @@ export interface CommentFlags {
   tag?: string[];
 }
 
-/** Each gate of a repository has a comment of its own. */
+/** Each gate of a repository has a comment of its own. The legs of a matrix share a job, and no variable names them. */
 function markerFor({ config, baseline, scenario, driver, tag }: CommentFlags, { cwd, env }: CommandContext): string {
   const gate = [
     env.GITHUB_WORKFLOW,
     env.GITHUB_JOB,
+    env.TOOLMETER_MATRIX,
+    env.RUNNER_OS,
+    env.RUNNER_ARCH,
+    Number.parseInt(process.versions.node, 10),
     relative(env.GITHUB_WORKSPACE ?? cwd, cwd),
     config,
     baseline,
@@ -69,16 +72,11 @@ async function earlierComment(number: number, marker: string, context: CommandCo
 }
 
 async function post(markdown: string, flags: CommentFlags, context: CommandContext): Promise<void> {
-  const {
-    GITHUB_EVENT_PATH: eventPath,
-    GITHUB_TOKEN: token,
-    GITHUB_API_URL: api,
-    GITHUB_REPOSITORY: repository,
-  } = context.env;
-  const pull = valueAt(eventPath && api ? jsonIn(readText(eventPath, MAX_EVENT_BYTES)) : undefined, ['pull_request']);
-  const number = valueAt(pull, ['number']);
-  if (typeof number !== 'number') throw new Error('this is not a pull request in GitHub Actions.');
-  if (valueAt(pull, ['head', 'repo', 'full_name']) !== repository)
+  const { GITHUB_TOKEN: token, GITHUB_API_URL: api } = context.env;
+  const pull = api && pullRequestOf(context.env);
+  if (!pull) throw new Error('this is not a pull request in GitHub Actions.');
+  const { number, isFromFork } = pull;
+  if (isFromFork)
     throw new Error("the pull request is from a fork, whose token cannot write. The verdict is in the job's summary.");
   if (!token) throw new Error('GITHUB_TOKEN is not set.');
   context.secrets.declare(namedSecret('GITHUB_TOKEN', token));

@@ -8,7 +8,7 @@ import { judgeAgainst } from '../../analysis/gate/commit.js';
 import { judge } from '../../analysis/gate/judge.js';
 import { type Scope, unmatchedCells } from '../../analysis/gate/matching.js';
 import { judgeUpdate, objectionsToUpdate, updatedBaseline } from '../../analysis/gate/update.js';
-import { type GateResult, verdictOf } from '../../analysis/gate/verdict.js';
+import { accepted, type GateResult, verdictOf, withoutRun } from '../../analysis/gate/verdict.js';
 import { ROUNDS_FOR_INTERVAL } from '../../analysis/count/latency.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { messageOf, UserError } from '../../base/errors.js';
@@ -16,13 +16,13 @@ import { textIn } from '../../base/json.js';
 import { sum } from '../../base/lists.js';
 import { counted } from '../../base/numbers.js';
 import { toTerminal } from '../../report/render/terminal.js';
-import { findingList, verdictBlocks, warningBlocks } from '../../report/sections/gate.js';
+import { type Acceptance, findingList, verdictBlocks, warningBlocks } from '../../report/sections/gate.js';
 import { type Config, loadConfig } from '../../spec/config.js';
 import { needsNoBaseline } from '../../spec/gate-rules.js';
 import { writeAtomically } from '../../system/files.js';
 import { stopIfAsked } from '../../system/signals.js';
 import { isUnder, shippedPath } from '../../system/paths.js';
-import { readStart, shownPath } from '../../system/text-files.js';
+import { isFolder, readStart, shownPath } from '../../system/text-files.js';
 import type { CommandContext } from '../context.js';
 import { EXIT } from '../exit-codes.js';
 import { type Action, benchOptions, type MatrixFlags, repeatable, withMatrix } from '../flags.js';
@@ -31,6 +31,7 @@ import { pricingOf } from '../run/pricing.js';
 import { measureStored } from '../../store/runs.js';
 import { readBaseline, refuseToReplace } from '../../store/baseline-file.js';
 import type { CommentFlags } from './comment.js';
+import { findingFor, refuseEmptySecrets } from './missing-secrets.js';
 import { type OutputFlags, refuseOutputOnto, withdrawVerdict, writeError, writeVerdict } from './outputs.js';
 
 const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': EXIT.cannotCompare };
@@ -42,6 +43,7 @@ const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'jobs', 'ti
 
 interface GateFlags extends MatrixFlags, OutputFlags, CommentFlags {
   against?: string;
+  accept?: boolean;
   scenario?: string[];
   baseline?: string;
   update?: boolean;
@@ -70,6 +72,7 @@ async function planRun({ context, flags, config, path }: Gate): Promise<Bench> {
   const timed = config.gate?.latency !== undefined;
   options.rounds ??= timed ? Math.max(config.rounds ?? 0, ROUNDS_FOR_INTERVAL) : (config.rounds ?? TOKEN_ROUNDS);
   const plan = await planBench(options, config, context);
+  refuseEmptySecrets(context);
   if (plan.out === path) {
     throw new UserError(`The run would replace its own baseline, ${shownPath(plan.out)}. Give it another --out.`);
   }
@@ -96,14 +99,15 @@ async function runToJudge(runs: string[], gate: Gate): Promise<MeasuredRun> {
 }
 
 async function announce(
-  result: GateResult,
-  canUpdate: boolean,
-  run: MeasuredRun,
-  { context, flags }: Gate,
+  judged: GateResult,
+  acceptance: Acceptance,
+  cells: MeasuredRun['cells'],
+  { context, flags }: Pick<Gate, 'context' | 'flags'>,
 ): Promise<number> {
-  await writeVerdict(result, canUpdate, run, flags, context);
+  const result = flags.accept ? accepted(judged) : judged;
+  await writeVerdict(result, acceptance, cells, flags, context);
   if (flags.json) context.printJson(result);
-  else context.show(verdictBlocks(result, canUpdate));
+  else context.show(verdictBlocks(result, acceptance));
   return EXIT_CODES[result.verdict];
 }
 
@@ -119,6 +123,7 @@ async function baselineToUpdate({ context, path, scope }: Gate): Promise<Baselin
 
 async function update(runs: string[], gate: Gate): Promise<number> {
   const { context, flags, config, path, scope } = gate;
+  if (flags.accept) throw new UserError('--update accepts every change by itself, so it takes no --accept.');
   const earlier = await baselineToUpdate(gate);
   const run = await runToJudge(runs, gate);
   const findings = objectionsToUpdate(run, earlier, config.gate ?? {}, scope);
@@ -138,7 +143,7 @@ async function update(runs: string[], gate: Gate): Promise<number> {
     verdict === 'pass'
       ? `Wrote the baseline to ${shownPath(path)}, with ${counted(tokens, 'token')} from this run. Commit it.`
       : 'The baseline was not updated:';
-  await writeVerdict(result, false, run, flags, context);
+  await writeVerdict(result, 'update-later', run.cells, flags, context);
   if (flags.json) context.printJson(result);
   else context.print(toTerminal([{ paragraph: news }, ...findingList(findings), ...warningBlocks(result.warnings)]));
   return EXIT_CODES[verdict];
@@ -153,18 +158,21 @@ async function compare(runs: string[], gate: Gate): Promise<number> {
   const result = judge(run, baseline, rules, scope);
   const message = `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`;
   if (budgetsAlone) result.findings.push({ kind: 'note', message });
-  return announce(result, objectionsToUpdate(run, baseline, rules, scope).length === 0, run, gate);
+  const canUpdate = objectionsToUpdate(run, baseline, rules, scope).length === 0;
+  // Another run's folder cannot be updated.
+  return announce(result, isFolder(path) ? 'accept' : canUpdate ? 'update' : 'update-later', run.cells, gate);
 }
 
 async function compareAgainst(ref: string, runs: string[], gate: Gate): Promise<number> {
   const { context, flags, config } = gate;
   if (runs.length > 0 || flags.update || flags.baseline)
     throw new UserError("--against makes both runs itself, so it takes no run's folder, --baseline or --update.");
-  const { measureAgainst } = await import('./against.js');
+  const { measureBoth } = await import('./against.js');
   const plan = await planRun(gate);
-  const commit = await measureAgainst({ ref, plan, config, drivers: flags.driver }, context);
-  const run = await makeRun(plan, gate);
-  return announce(judgeAgainst(run, commit, config.gate ?? {}, gate.scope), false, run, gate);
+  const pricing = pricingOf(flags, config);
+  const comparison = { ref, plan, config, drivers: flags.driver, pricing, isAccepted: !!flags.accept };
+  const { commit, run } = await measureBoth(comparison, () => makeRun(plan, gate), context);
+  return announce(judgeAgainst(run, commit, config.gate ?? {}, gate.scope), 'accept', run.cells, gate);
 }
 
 async function gateCommand(context: CommandContext, runs: string[], flags: GateFlags): Promise<number> {
@@ -180,6 +188,8 @@ async function gateCommand(context: CommandContext, runs: string[], flags: GateF
     if (flags.against !== undefined) return await compareAgainst(flags.against, runs, gate);
     return await (flags.update ? update : compare)(runs, gate);
   } catch (error) {
+    const finding = findingFor(error, context);
+    if (finding) return announce(withoutRun(finding), 'accept', [], { context, flags });
     await writeError(error, flags, context);
     throw error;
   }
@@ -215,6 +225,7 @@ export function define(command: Command, action: Action): void {
     .option('--scenario <scenario>', 'a scenario to run; may be repeated', repeatable)
     .option('--baseline <file-or-run-dir>', 'what to compare with (default: reports/baseline.json)')
     .option('--against <git-ref>', 'compare with this commit, measured in a temporary checkout')
+    .option('--accept', 'report growth and removed tools, and pass; failures and budgets still fail')
     .option('--update', 'write the baseline from this run')
     .option('--json', 'print the verdict and its causes as JSON')
     .option('--markdown <file>', 'write a pull-request comment')

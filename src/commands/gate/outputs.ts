@@ -5,7 +5,7 @@ import type { GateResult } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { explanationOf, UserError } from '../../base/errors.js';
 import { withoutCiCommands } from '../../base/text.js';
-import { errorComment, toBadge, toBenchmarkJson, toComment } from '../../report/sections/gate.js';
+import { type Acceptance, errorComment, toBadge, toBenchmarkJson, toComment } from '../../report/sections/gate.js';
 import { maskedError } from '../../store/exit.js';
 import { linkTarget, writeAtomically, writing } from '../../system/files.js';
 import { readStart, shownPath } from '../../system/text-files.js';
@@ -58,17 +58,17 @@ async function comment(markdown: string, flags: CommentFlags, context: CommandCo
 
 export async function writeVerdict(
   verdict: GateResult,
-  canUpdate: boolean,
-  run: MeasuredRun,
+  acceptance: Acceptance,
+  cells: MeasuredRun['cells'],
   flags: OutputFlags & CommentFlags,
   context: CommandContext,
 ): Promise<void> {
   const result = context.masked(verdict);
   const texts = {
-    markdown: withoutCiCommands(toComment(result, canUpdate)),
+    markdown: withoutCiCommands(toComment(result, acceptance)),
     junit: flags.junit ? withoutCiCommands((await import('../../report/render/junit.js')).toJUnit(result)) : '',
-    benchmarkJson: toBenchmarkJson(run, result.warnings),
-    badge: toBadge(result.verdict, run.cells),
+    benchmarkJson: toBenchmarkJson(cells, result.warnings),
+    badge: toBadge(result.verdict, cells),
   };
   writeAtomically(Object.fromEntries(outputsIn(flags, context).map(({ kind, path }) => [path, texts[kind]])));
   appendToStepSummary(texts.markdown, context);
@@ -88,10 +88,14 @@ export async function writeError(
     benchmarkJson: '[]\n',
     badge: toBadge('error'),
   };
-  for (const { kind, path } of outputsIn(flags, context)) {
+  const writes = outputsIn(flags, context).map(({ kind, path }) => (): void => {
+    const start = readStart(path, START_BYTES);
+    if (start === '' || OUR_START.test(start)) writeAtomically({ [path]: texts[kind] });
+  });
+  // The step summary is all that a pull request from a fork gets.
+  for (const write of [...writes, (): void => appendToStepSummary(texts.markdown, context)]) {
     try {
-      const start = readStart(path, START_BYTES);
-      if (start === '' || OUR_START.test(start)) writeAtomically({ [path]: texts[kind] });
+      write();
     } catch {
       // The first error is the one to report, and this file may be its cause.
     }

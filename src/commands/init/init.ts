@@ -2,15 +2,19 @@ import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
+import { stringify } from 'yaml';
 import { writing } from '../../system/files.js';
+import { packOwnPackage } from '../../system/own-package.js';
 import { findUpwards, readAsset, shippedPath } from '../../system/paths.js';
 import type { CommandContext } from '../context.js';
 import { EXIT } from '../exit-codes.js';
 import { type Action, positiveNumber } from '../flags.js';
 import type { ServerFiles } from './server.js';
+import { supplyFor } from './supply.js';
+import { toolchainOf } from './toolchain.js';
+import { type WorkflowPlan, workflowPath, workflowText } from './workflow.js';
 
 const CONFIG_FILE = 'toolmeter.yaml';
-const WORKFLOW_FILE = '.github/workflows/toolmeter.yml';
 const SCENARIO_FILE = 'scenarios/sign-in.yaml';
 
 /** A path into the project's own copy holds for everyone who checks the project out. */
@@ -23,34 +27,26 @@ function schemaLine(format: string, file: string, cwd: string): string {
 }
 
 /** Contents, by path from `cwd`. */
-export function starterFiles(cwd: string, server?: ServerFiles): Record<string, string> {
-  const { scenario, driver, config, variables } = server ?? {
+export function starterFiles(cwd: string, server?: ServerFiles, prepare?: string): Record<string, string> {
+  const { scenario, driver, config } = server ?? {
     scenario: [SCENARIO_FILE, readAsset('init/sign-in.yaml')],
     config: readAsset('init/toolmeter.yaml'),
   };
-  const formats: Record<string, [string, string] | undefined> = { driver, scenario, config: [CONFIG_FILE, config] };
+  const prepareLine = prepare ? `  ${stringify({ prepare }, { lineWidth: 0 })}` : '  # prepare: make\n';
+  const filled = config.replace('  # PREPARE\n', () => prepareLine).replace(/^gate:(?=(\n {2}#.*)*\n$)/m, '# gate:');
+  const formats: Record<string, [string, string] | undefined> = { driver, scenario, config: [CONFIG_FILE, filled] };
   const written = Object.entries(formats).flatMap(([format, file]) =>
     file ? [[file[0], schemaLine(format, file[0], cwd) + file[1]] as const] : [],
   );
-  const lines = variables?.map((name) => `${name}: \${{ secrets.${name} }}`) ?? ['TOOLMETER_BROWSER: google-chrome'];
-  const workflow = readAsset('init/workflow.yml').replace(/^( +)# VARIABLES\n/m, (_, indent: string) =>
-    lines
-      .filter((line) => !line.startsWith('GITHUB_TOKEN:'))
-      .map((line) => `${indent}${line}\n`)
-      .join(''),
-  );
-  return { ...Object.fromEntries(written), [WORKFLOW_FILE]: workflow };
+  return Object.fromEntries(written);
 }
 
 /** A new toolmeter.yaml would hide these. */
 const OTHER_CONFIGS = ['toolmeter.yml', 'toolmeter.json'];
 
-const NEXT_STEPS = [
-  'npx toolmeter bench: measure the scenario, and write a report to reports/latest.',
-  'npx toolmeter gate --update: write reports/baseline.json. Commit it, and let git ignore reports/latest.',
-];
+const NEXT_STEPS = ['npx toolmeter bench: measure the scenario, and write a report to reports/latest.'];
 
-function create(name: string, content: string, cwd: string): string {
+function create(name: string, content: string | Buffer, cwd: string): string {
   const path = join(cwd, name);
   return writing(path, () => {
     const present = [name, ...(name === CONFIG_FILE ? OTHER_CONFIGS : [])].find((each) =>
@@ -63,20 +59,18 @@ function create(name: string, content: string, cwd: string): string {
   });
 }
 
-function workflowNeeds(cwd: string): string[] {
-  const repository = findUpwards(cwd, '.git');
-  const needs: [unmet: unknown, advice: string][] = [
-    [!findUpwards(cwd, 'node_modules/toolmeter'), 'The workflow needs toolmeter as a dev dependency of this project.'],
-    [
-      !findUpwards(cwd, 'package-lock.json'),
-      'The workflow runs npm ci, which needs a package-lock.json. For another package manager, change that line.',
-    ],
-    [
-      repository && dirname(repository) !== cwd,
-      `GitHub reads workflows only at a repository's root. Move ${WORKFLOW_FILE} there, and set its working-directory.`,
-    ],
+function workflowAdvice({ toolchain, needsBaseline }: WorkflowPlan, isConfigKept: boolean): string[] {
+  const commit = 'Commit the new files, and let git ignore reports/latest.';
+  if (needsBaseline) {
+    const reason = "The server's code is not in this project, so the workflow compares with that file.";
+    return [`npx toolmeter gate --update: write reports/baseline.json. ${reason}`, commit];
+  }
+  const prepare = toolchain.build.join(' && ');
+  return [
+    ...(isConfigKept && prepare ? [`In your config, set gate.prepare to: ${prepare}`] : []),
+    ...(prepare ? [] : ['If the project must be installed or built, set gate.prepare in toolmeter.yaml.']),
+    `${commit} The workflow compares each pull request with its base, and the label tokens-accepted lets growth through.`,
   ];
-  return needs.filter(([unmet]) => unmet).map(([, advice]) => advice);
 }
 
 async function init(context: CommandContext, flags: { mcp?: string; timeout?: number }): Promise<number> {
@@ -85,12 +79,27 @@ async function init(context: CommandContext, flags: { mcp?: string; timeout?: nu
     flags.mcp === undefined
       ? undefined
       : await (await import('./server.js')).serverFiles(flags.mcp, flags.timeout, context);
-  const outcomes = Object.entries(starterFiles(cwd, server)).map(([name, content]) => create(name, content, cwd));
+  const root = dirname(findUpwards(cwd, '.git') ?? join(cwd, '.git'));
+  const toolchain = await toolchainOf(cwd, root);
+  const supply = await supplyFor(root, toolchain, context);
+  const plan = { root, cwd, toolchain, supply, variables: server?.variables, needsBaseline: server?.isOutside };
+  const files = {
+    ...starterFiles(cwd, server, toolchain.build.join(' && ')),
+    [relative(cwd, workflowPath(plan))]: workflowText(plan),
+    ...(supply.tarball && { [relative(cwd, supply.tarball)]: await packOwnPackage(context) }),
+  };
+  const outcomes = Object.entries(files).map(([name, content]) => create(name, content, cwd));
   for (const outcome of outcomes) print(`${outcome}\n`);
   const isConfigKept = outcomes.some((outcome) => outcome.startsWith('Kept toolmeter.'));
   const listing =
     server && isConfigKept ? [`Add ${server.scenario[0]} and ${server.driver[0]} to the lists in your config.`] : [];
-  show([{ paragraph: 'Next:' }, { list: [...listing, ...(server?.nextSteps ?? NEXT_STEPS), ...workflowNeeds(cwd)] }]);
+  const next = [
+    ...(supply.advice ? [supply.advice] : []),
+    ...listing,
+    ...(server?.nextSteps ?? NEXT_STEPS),
+    ...workflowAdvice(plan, isConfigKept),
+  ];
+  show([{ paragraph: 'Next:' }, { list: next }]);
   return EXIT.ok;
 }
 

@@ -1,4 +1,5 @@
 /** `init --mcp`: the files for one MCP server. */
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { ForeseenError, messageOf, UserError } from '../../base/errors.js';
 import { counted, listed } from '../../base/numbers.js';
@@ -7,8 +8,11 @@ import { visit } from '../../capture/definitions.js';
 import { driverYaml, findSecrets, serverName } from '../../import/drafts/driver.js';
 import { examplesOf } from '../../import/drafts/examples.js';
 import type { Program } from '../../spec/target.js';
-import { readAsset } from '../../system/paths.js';
+import { originsOf } from '../../system/code-origins.js';
+import { isUnder, readAsset } from '../../system/paths.js';
+import { namesRelease, runsProject } from '../../system/project.js';
 import type { CommandContext } from '../context.js';
+import { secretFor } from './workflow.js';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
@@ -18,6 +22,8 @@ export interface ServerFiles {
   config: string;
   /** The variables that the driver reads from the environment. */
   variables: string[];
+  /** No commit of the project decides what the command runs. */
+  isOutside: boolean;
   nextSteps: string[];
 }
 
@@ -33,6 +39,23 @@ function programOf(line: string, { cwd, env: around }: CommandContext): Program 
   const assigned = first.words.slice(0, at).map((word) => ASSIGNMENT.exec(word) ?? []);
   const env = Object.fromEntries(assigned.map(([, name = '', value = '']) => [name, valueOf(value)]));
   return { words: first.words.slice(at), env, cwd };
+}
+
+async function isOutside({ words, env }: Program, { cwd, env: around, signal }: CommandContext): Promise<boolean> {
+  const origins = await originsOf({ texts: words, cwd, env: { ...around, ...env } }, signal);
+  return !origins.some(({ path }) => isUnder(path, realpathSync(cwd))) && !runsProject(words) && !namesRelease(words);
+}
+
+/** A value on the command line has no name of its own, so the user is told where it stood. */
+function placeOf(variable: string, driverText: string): string {
+  const [, flag] = new RegExp(String.raw`(-[\w-]+)(?:=|, ")\$\{${variable}\}`).exec(driverText) ?? [];
+  return flag ? `${variable} (the value of ${flag})` : variable;
+}
+
+function secretsAdvice(variables: string[], driverText: string): string[] {
+  const secrets = variables.flatMap((name) => secretFor(name) ?? []);
+  const where = secrets.length > 0 ? `, and ${listed(secrets)} in the repository's secrets` : '';
+  return variables.length > 0 ? [`Set ${listed(variables.map((name) => placeOf(name, driverText)))} in your shell${where}. No file holds the value.`] : [];
 }
 
 export async function serverFiles(
@@ -63,14 +86,12 @@ export async function serverFiles(
     scenario: [scenario, `${readAsset('init/server-scenario.yaml')}${context.secrets.maskForDraft(examples)}\n`],
     config: `format: 1\nscenarios: [${scenario}]\ndrivers: [${driver}]\n\n${readAsset('init/server-config.yaml')}`,
     variables,
+    isOutside: await isOutside(program, context),
     nextSteps: [
-      ...(variables.length > 0
-        ? [`Set ${listed(variables)} in your shell, and in the repository's secrets. No file holds the value.`]
-        : []),
-      'npx toolmeter gate --update: write reports/baseline.json. Commit it, and let git ignore reports/latest.',
+      ...secretsAdvice(variables, driverText),
+      'npx toolmeter bench: measure the server, and write a report to reports/latest.',
       'npx toolmeter explain: see where the tokens are, and what would remove them.',
       `To guard replies as well as definitions, turn some of the comments in ${scenario} into steps.`,
-      'If the server needs a build, add that step to the workflow.',
     ],
   };
 }

@@ -1,8 +1,8 @@
 /** A verdict for people, and for the machines of CI. */
 
-import type { Cause, Finding, GateResult, GateWarning } from '../../analysis/gate/verdict.js';
+import type { Cause, Finding, GateResult, GateWarning, Remedy } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
-import { groupBy } from '../../base/lists.js';
+import { groupBy, sum } from '../../base/lists.js';
 import { counted, listed, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, type Inline, list, table } from '../document.js';
@@ -17,8 +17,17 @@ const LONGEST_MESSAGE = 2000;
 const LONGEST_COMMENT = 60_000;
 const TITLES = { pass: 'passed', regression: 'regression', 'cannot-compare': 'cannot compare' };
 const BADGE_COLOURS = { pass: 'brightgreen', regression: 'red', 'cannot-compare': 'yellow', error: 'lightgrey' };
-const FIXED_COST = "Ids, times and paths have a fixed cost here, so a count may differ from the report's.";
+const NOISE = 'Noise is what random values, relative times and volatile text did to the count. The gate sets it aside.';
+const REMEDIES: Record<Exclude<Remedy, 'accept'>, string> = {
+  repair: 'Repair the tool, or change the scenario to fit it. The report.html of the run shows every call.',
+  limit: 'To allow more than a limit does, raise it under "gate" in toolmeter.yaml.',
+  rules: 'Correct the rule, the scenario or the driver that is named, so that it checks something.',
+  rerun: 'Make the whole run again.',
+};
 const KINDS: Finding['kind'][] = ['regression', 'cannot-compare', 'improvement', 'note'];
+
+/** How a deliberate change gets through: by the flag `--accept`, by `--update`, or by `--update` once the rest is right. */
+export type Acceptance = 'accept' | 'update' | 'update-later';
 
 type Remarked = Pick<Finding, 'scenario' | 'driver' | 'message'>;
 
@@ -39,17 +48,20 @@ function entryOf(who: string, message: string): Inline {
   return who ? [{ strong: `${who}:` }, ` ${text}`] : text;
 }
 
-export function findingList(findings: Finding[], most = Infinity): Block[] {
-  const sorted = findings.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
-  const entries = sorted.slice(0, most).map((finding) => entryOf(cellName(finding), finding.message));
-  return [...list(entries), ...omitted(findings.length - most, 'finding')];
-}
-
-/** A warning that applies to several cells is shown once. */
-export function warningBlocks(warnings: GateWarning[], most = Infinity): Block[] {
-  const entries = [...groupBy(warnings, ({ message }) => message)].map(([message, own]) =>
+/** What applies to several cells is said once. */
+function entriesOf(remarks: Remarked[]): Inline[] {
+  return [...groupBy(remarks, ({ message }) => message)].map(([message, own]) =>
     entryOf(own.length > NAMED_CELLS ? counted(own.length, 'cell') : own.map(cellName).join('; '), message),
   );
+}
+
+export function findingList(findings: Finding[], most = Infinity): Block[] {
+  const entries = entriesOf(findings.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)));
+  return [...list(entries.slice(0, most)), ...omitted(entries.length - most, 'finding')];
+}
+
+export function warningBlocks(warnings: GateWarning[], most = Infinity): Block[] {
+  const entries = entriesOf(warnings);
   return titled('Warnings', [...list(entries.slice(0, most)), ...omitted(entries.length - most, 'warning')]);
 }
 
@@ -63,14 +75,47 @@ export function causeText(cause: Cause): string {
   return `${signed(cause.tokens)} tokens: ${cause.scenario}, ${cause.label}, ${placeText(cause)}`;
 }
 
+/** The places of each change, with the largest change first. */
+function byChange(causes: Cause[]): [Cause, ...Cause[]][] {
+  const groups = groupBy(
+    causes.toSorted((a, b) => a.change - b.change),
+    ({ change }) => String(change),
+  );
+  return [...groups.values()] as [Cause, ...Cause[]][];
+}
+
+function some(names: string[], noun: string): string {
+  const distinct = [...new Set(names)];
+  return distinct.length > NAMED_CELLS ? counted(distinct.length, noun) : listed(distinct);
+}
+
+function changeText(places: [Cause, ...Cause[]]): string {
+  const [most] = places;
+  if (places.length === 1) return causeText(most);
+  const scenarios = some(
+    places.map(({ scenario }) => scenario),
+    'scenario',
+  );
+  const drivers = some(
+    places.map(({ label }) => label),
+    'driver',
+  );
+  const total = `${signed(sum(places.map(({ tokens }) => tokens)))} tokens in ${places.length} places`;
+  return `${total}, in ${scenarios}, through ${drivers}. The largest is ${causeText(most)}`;
+}
+
 function causeBlocks(causes: Cause[]): Block[] {
-  const diffs = causes.slice(0, SHOWN_CAUSES).map(({ diff }) => diff.join('\n'));
-  // A definition that grew is the same cause in every scenario, so its difference is shown once.
-  const explained = diffs.flatMap((diff, index): Block[] => [
-    { paragraph: causeText(causes[index] as Cause) },
-    ...(diff && diffs.indexOf(diff) === index ? [{ listing: diff, language: 'diff' }] : []),
-  ]);
-  return titled('Causes, largest first', [...explained, ...omitted(causes.length - SHOWN_CAUSES, 'cause')]);
+  const changes = byChange(causes);
+  const explained = changes.slice(0, SHOWN_CAUSES).flatMap((places): Block[] => {
+    const [{ diff, volatile }] = places;
+    const ifNoise = 'If that text changes by itself, put this line in the scenario: ';
+    return [
+      { paragraph: changeText(places) },
+      ...(diff.length > 0 ? [{ listing: diff.join('\n'), language: 'diff' }] : []),
+      ...(volatile ? [{ paragraph: [ifNoise, { code: volatile }] }] : []),
+    ];
+  });
+  return titled('Causes, largest first', [...explained, ...omitted(changes.length - SHOWN_CAUSES, 'cause')]);
 }
 
 function savingBlocks({ savings = [] }: GateResult): Block[] {
@@ -82,11 +127,8 @@ function savingBlocks({ savings = [] }: GateResult): Block[] {
 }
 
 function moveBlocks(moved: Cause[], heading: string): Block[] {
-  const same = [...groupBy(moved, (move) => `${signed(move.tokens)} tokens: ${move.label}, ${placeText(move)}`)];
-  const entries = same.slice(0, SHOWN_MOVES).map(([text, own]) => {
-    const scenarios = own.map(({ scenario }) => scenario);
-    return `${text}, in ${own.length > NAMED_CELLS ? counted(own.length, 'scenario') : listed(scenarios)}`;
-  });
+  const same = byChange(moved);
+  const entries = same.slice(0, SHOWN_MOVES).map(changeText);
   return titled(heading, [...list(entries), ...omitted(same.length - SHOWN_MOVES, 'change')]);
 }
 
@@ -95,30 +137,45 @@ function cellBlocks(cells: GateResult['cells'], most: number): Block[] {
   const change = ({ before = -Infinity, after = Infinity }: GateResult['cells'][number]): number =>
     Math.min(Math.abs(after - before), Number.MAX_VALUE);
   const shown = cells.length > most ? cells.toSorted((a, b) => change(b) - change(a)).slice(0, most) : cells;
-  const rows = shown.map(({ scenario, driver, status, before, after }) => [
+  const hasNoise = shown.some(({ noise }) => noise);
+  const rows = shown.map(({ scenario, driver, status, before, after, noise = 0 }) => [
     scenario,
     driver,
     before === undefined ? '' : whole(before),
     after === undefined ? status : whole(after),
     before === undefined || after === undefined ? '' : signed(after - before),
+    ...(hasNoise ? [noise ? signed(noise) : ''] : []),
   ]);
   return [
-    ...table(['Scenario', 'Driver', 'Baseline', 'Now', 'Change'], rows, 2),
+    ...table(['Scenario', 'Driver', 'Baseline', 'Now', 'Change', ...(hasNoise ? ['Of that, noise'] : [])], rows, 2),
     ...omitted(cells.length - most, 'cell'),
-    ...(cells.some(({ before }) => before) ? [{ paragraph: FIXED_COST }] : []),
+    ...(hasNoise ? [{ paragraph: NOISE }] : []),
   ];
 }
 
-function updateHint({ verdict, findings, causes }: GateResult): Block[] {
+function acceptanceText(acceptance: Acceptance): Inline {
+  const start = `If the change is intended, ${acceptance === 'update-later' ? 'put the rest right, and then ' : ''}run the same gate command with `;
+  return acceptance === 'accept'
+    ? [start, { code: '--accept' }, '. On a pull request, add the label ', { code: 'tokens-accepted' }, '.']
+    : [start, { code: '--update' }, ', and commit the baseline.'];
+}
+
+function wayForward({ verdict, findings }: GateResult, acceptance: Acceptance): Block[] {
+  const remedies = new Set(findings.flatMap(({ remedy }) => remedy ?? []));
   const hasNews = findings.some(({ kind, scenario }) => kind === 'improvement' || (kind === 'note' && scenario));
-  const isNeeded =
-    verdict === 'pass' ? hasNews : causes.length > 0 || findings.some(({ kind }) => kind === 'cannot-compare');
-  const reason = verdict === 'pass' ? 'To compare later runs with this one' : 'If the change is intended';
-  return isNeeded ? [{ paragraph: [`${reason}, run the same gate command with `, { code: '--update' }, '.'] }] : [];
+  if (verdict === 'pass' && hasNews && acceptance === 'update')
+    return [
+      {
+        paragraph: ['To compare later runs with this one, run the same gate command with ', { code: '--update' }, '.'],
+      },
+    ];
+  return [...remedies].map((remedy) => ({
+    paragraph: remedy === 'accept' ? acceptanceText(acceptance) : REMEDIES[remedy],
+  }));
 }
 
 /** `most` limits the length of each list. */
-export function verdictBlocks(result: GateResult, canUpdate: boolean, most = Infinity): Block[] {
+export function verdictBlocks(result: GateResult, acceptance: Acceptance, most = Infinity): Block[] {
   const { verdict, causes, findings, moved, warnings, cells } = result;
   return [
     { heading: `toolmeter gate: ${TITLES[verdict]}`, level: 2 },
@@ -128,14 +185,14 @@ export function verdictBlocks(result: GateResult, canUpdate: boolean, most = Inf
     ...moveBlocks(moved, causes.length > 0 ? 'What else moved' : 'What moved'),
     ...warningBlocks(warnings, most),
     ...cellBlocks(cells, most),
-    ...(canUpdate ? updateHint(result) : []),
+    ...wayForward(result, acceptance),
   ];
 }
 
 /** The verdict as Markdown, with its lists cut until it fits in a pull-request comment. */
-export function toComment(result: GateResult, canUpdate: boolean): string {
+export function toComment(result: GateResult, acceptance: Acceptance): string {
   for (let most = result.findings.length + result.warnings.length + result.cells.length; ; most >>= 1) {
-    const comment = toMarkdown(verdictBlocks(result, canUpdate, most));
+    const comment = toMarkdown(verdictBlocks(result, acceptance, most));
     if (comment.length <= LONGEST_COMMENT || most === 0) return comment;
   }
 }
@@ -152,7 +209,7 @@ export function isAbout(remark: Pick<Finding, 'scenario' | 'driver'>, scenario: 
 }
 
 /** What github-action-benchmark reads as `customSmallerIsBetter`. */
-export function toBenchmarkJson({ cells }: MeasuredRun, warnings: GateWarning[]): string {
+export function toBenchmarkJson(cells: MeasuredRun['cells'], warnings: GateWarning[]): string {
   const entries = cells
     .filter(({ ranked }) => ranked)
     .flatMap(({ scenario, driver, version, tokens, taskTokens }) => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { linesOf } from '../../../src/analysis/count/lines.js';
-import { compactText, shortDiff } from '../../../src/analysis/count/text-record.js';
+import { shortDiff } from '../../../src/analysis/count/text-diff.js';
+import { compactText } from '../../../src/analysis/count/text-record.js';
 import type { GateResult } from '../../../src/index.js';
 import { toComment } from '../../../src/report/sections/gate.js';
 

@@ -1,0 +1,166 @@
+/** The law: the gate follows the exact counts, and only noise is set aside. */
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { gateReplies } from '../../support/made-gate.js';
+import { reference } from '../../support/reference.js';
+
+const SEEDED = { seed: 24, numRuns: 150, endOnFailure: true };
+const bytes = (length: number) =>
+  fc.noBias(fc.uint8Array({ minLength: length, maxLength: length })).map((all) => Buffer.from(all));
+const word = fc.constantFrom('basket', 'open', 'Picker12', 'iPhone15', 'src', 'tickets', 'żółć', 'getElementById');
+const date = fc.date({ min: new Date('2020-01-01'), max: new Date('2030-01-01'), noInvalidDate: true });
+const path = fc.array(word, { minLength: 1, maxLength: 12 }).map((parts) => parts.join('/'));
+const uuid = bytes(16).map((all) => all.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'));
+
+/** What a tool may say, and say again in every round. */
+const plainValue = fc.oneof(
+  word,
+  path,
+  path.map((each) => `/${each}`),
+  path.map((each) => `https://x.test/${each}`),
+  fc.tuple(date, fc.constantFrom(10, 16, 19, 24)).map(([at, length]) => at.toISOString().slice(0, length)),
+  date.map((at) => at.toISOString().replace('Z', '456789+02:00')),
+  date.map((at) => at.toUTCString()),
+  fc.oneof(fc.nat(), fc.double({ min: 0, max: 9999, noNaN: true }), fc.bigInt({ min: 0n })).map(String),
+  fc.nat(99_999).map((number) => `${number} ms`),
+  fc.nat(65_535).map((port) => `port ${port}`),
+  fc.constant('00000000-0000-0000-0000-000000000000'),
+);
+const IDS = {
+  'a UUID': uuid,
+  'a UUID in capitals': uuid.map((id) => id.toUpperCase()),
+  'a hash': bytes(20).map((all) => all.toString('hex')),
+  'a short hash': bytes(4).map((all) => all.toString('hex').slice(1)),
+  'a hash in base64': bytes(32).map((all) => `sha256-${all.toString('base64')}`),
+  'an id with a prefix': bytes(12).map((all) => `cus_${all.toString('base64url')}`),
+  'an id in base 36': bytes(12).map((all) => [...all].map((byte) => (byte % 36).toString(36)).join('')),
+  'an id in a path': uuid.map((id) => `/api/v1/repositories/tickets/${id}/comments`),
+  'a fingerprint': bytes(16).map((all) => all.toString('hex').replace(/..(?!$)/g, '$&:')),
+  'a signed link': bytes(32).map((all) => `https://b.test/f?s=${encodeURIComponent(all.toString('base64'))}`),
+};
+const layout = fc.constantFrom(
+  (values: string[]) => JSON.stringify(values.map((value) => ({ value }))),
+  (values: string[]) => values.map((value) => `- value ${value}`).join('\n'),
+  (values: string[]) => values.join('\t'),
+);
+const rowsOf = (value: fc.Arbitrary<string>) =>
+  fc
+    .tuple(fc.array(value, { minLength: 1, maxLength: 6 }), fc.integer({ min: 1, max: 10 }))
+    .map(([values, times]) => Array.from({ length: times }, () => values).flat());
+
+function expectExact(before: string, after: string) {
+  const growth = reference(after) - reference(before);
+  const isPastTolerance = growth > Math.max(5, (reference(before) + reference('notes list')) / 100);
+  const { verdict } = gateReplies([before, before], [after, after]);
+  expect(verdict === 'regression').toBe(isPastTolerance);
+}
+
+describe('when the rounds agree', () => {
+  it('any change of spelling is a regression exactly when the exact count grows past the tolerance', () => {
+    const property = fc.property(layout, rowsOf(plainValue), rowsOf(plainValue), (written, before, after) =>
+      expectExact(written(before), written(after)),
+    );
+    fc.assert(property, SEEDED);
+  });
+
+  it('ids that stay, come or go cost exactly what they cost', () => {
+    const id = fc.oneof(...Object.values(IDS));
+    const property = fc.property(layout, rowsOf(id), rowsOf(fc.oneof(id, plainValue)), (written, kept, more) => {
+      expectExact(written(kept), written([...kept, ...more]));
+      expectExact(written([...kept, ...more]), written(kept));
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 60 });
+  });
+
+  it.each([
+    ['zeros that become a real id', '00000000-0000-0000-0000-000000000000', 'f47ac10b-58cc-4372-a567-0e02b2c3d479'],
+    ['an id that becomes longer', 'f47ac10b', 'f47ac10b58cc4372'],
+    ['an id that is now escaped', 'q8Zk+3Lm/9XwT+b2Rv/7YdHs', 'q8Zk%2B3Lm%2F9XwT%2Bb2Rv%2F7YdHs'],
+    ['a duration with more digits', 'took 5 ms', 'took 5000 ms'],
+    ['a relative time that becomes a date', '2 days ago', '2026-03-04T10:15:07Z'],
+    ['a date that becomes a relative time', 'May', 'about 25 minutes ago'],
+  ])('%s is counted exactly', (_, before, after) => {
+    expectExact(`${before}\n`.repeat(20), `${after}\n`.repeat(20));
+    expectExact(`${after}\n`.repeat(20), `${before}\n`.repeat(20));
+  });
+});
+
+describe('noise raises no alarm, and hides no growth of 3%', () => {
+  const milliseconds = fc.noBias(fc.integer({ min: 1, max: 3_000_000 })).map((micro) => micro / 1000);
+  const age = fc.constantFrom('now', 'just now', '25 minutes ago', 'about an hour ago', '3h ago', 'yesterday');
+  const NUMBERS = {
+    'a duration': milliseconds.map((ms) => (ms < 1000 ? `${Math.round(ms)}ms` : `${ms / 1000} s`)),
+    'a number': fc.double({ min: 0.001, max: 1e9, noNaN: true }).map(String),
+  };
+  const OTHERS = { 'a relative time': age, 'a time': date.map((at) => at.toISOString()) };
+
+  function expectSteady(value: fc.Arbitrary<string>, roundsOf: (first: string, second: string) => string[]) {
+    const reply = fc
+      .array(value, { minLength: 20, maxLength: 20 })
+      .map((values) => JSON.stringify(values.map((each, n) => ({ title: `Ticket ${n}`, value: each }))));
+    const property = fc.property(reply, reply, reply, reply, (a, b, c, d) => {
+      const more = ' more'.repeat(Math.ceil(0.03 * reference(a)));
+      expect(gateReplies(roundsOf(a, b), roundsOf(c, d)).findings).toEqual([]);
+      expect(gateReplies(roundsOf(a, b), roundsOf(c + more, d + more)).verdict).toBe('regression');
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 12 });
+  }
+
+  it.each(Object.entries({ ...IDS, ...NUMBERS, ...OTHERS }))('%s, new in each round', (_, value) =>
+    expectSteady(value, (first, second) => [first, second]),
+  );
+  it.each(Object.entries({ ...IDS, ...OTHERS }))('%s, new in each run', (_, value) =>
+    expectSteady(value, (first) => [first, first]),
+  );
+  it.each(Object.entries({ ...IDS, 'a duration': milliseconds.map((ms) => `${Math.round(ms)} ms`) }))(
+    '%s, with one round',
+    (_, value) => expectSteady(value, (first) => [first]),
+  );
+});
+
+it.each([4, 8, 16])('a random id of %i bytes fails when it is spelled longer', (length) => {
+  const reply = (size: number) =>
+    fc
+      .array(bytes(size), { minLength: 30, maxLength: 30 })
+      .map((all) => all.map((id) => id.toString('hex')).join('\n'));
+  const property = fc.property(reply(length), reply(length), reply(length + 2), reply(length + 2), (a, b, c, d) => {
+    expect(gateReplies([a, b], [c, d]).verdict).toBe('regression');
+    expect(gateReplies([c, d], [a, b]).verdict).toBe('pass');
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 10 });
+});
+
+it('a column that varies does not hide the growth of its neighbour, or of a time that is always new', () => {
+  const table = (seed: number, price: string, fraction = '') =>
+    Array.from({ length: 20 }, (_, n) => `${(seed * 7919) ** (n % 3)},${price},10:15:0${seed}${fraction}`).join('\n');
+  const before = [table(1, '5'), table(2, '5')];
+  expect(gateReplies(before, [table(8, '5'), table(9, '5')]).findings).toEqual([]);
+  expect(gateReplies(before, [table(3, '5.00'), table(4, '5.00')]).verdict).toBe('regression');
+  expect(gateReplies(before, [table(3, '5', '.123456'), table(4, '5', '.654321')]).verdict).toBe('regression');
+});
+
+it('a baseline of one round learns from the run which numbers vary', () => {
+  const rows = (load: string) => `load ${load}\n`.repeat(20);
+  expect(gateReplies([rows('1')], [rows('0.123456'), rows('0.654321')]).findings).toEqual([]);
+  expect(gateReplies([rows('1')], [rows('0.123456'), rows('0.123456')]).verdict).toBe('regression');
+});
+
+it('with one round, a duration that is spelled longer still fails', () => {
+  expect(gateReplies(['took 5 ms\n'.repeat(20)], ['took 5.123456 ms\n'.repeat(20)]).verdict).toBe('regression');
+});
+
+it("the run's own folder has one cost, and what follows it does not", () => {
+  const list = (folder: string, file: string) => ({ text: `${folder}/${file}\n`.repeat(20), folders: [folder] });
+  const before = list('/app', 'a.md');
+  expect(gateReplies([before], [list('/Users/Ann Lee/work/my notes', 'a.md')])).toMatchObject({ findings: [] });
+  expect(gateReplies([before], [list('/app', 'deep/down/a.md')]).verdict).toBe('regression');
+});
+
+it('shows exact counts, and says how much of their difference is noise', () => {
+  const before = 'opened now\n'.repeat(20);
+  const after = 'opened 25 minutes ago\n'.repeat(20);
+  const request = reference('notes list');
+  expect(gateReplies([before], [after]).cells).toMatchObject([
+    { before: reference(before) + request, after: reference(after) + request, noise: 60 },
+  ]);
+});
