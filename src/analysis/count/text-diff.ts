@@ -35,11 +35,9 @@ function shallower(field: string): string[] {
     );
 }
 
-/** The lines of one side that the other lacks. A counter that moved is the change only if nothing else is. */
-function lacking(lines: Line[], has: (text: string) => boolean): { changed: Line[]; renumbered: Line[] } {
-  const own = [...new Map(lines.map((line) => [line.text, line])).values()].filter(({ text }) => !has(text));
-  const isRenumbered = ({ text }: Line): boolean => has(withoutNumbers(text));
-  return { changed: own.filter((line) => !isRenumbered(line)), renumbered: own.filter(isRenumbered) };
+/** The lines of one side that the other lacks, each once. */
+function lacking(lines: Line[], has: (text: string) => boolean): Line[] {
+  return [...new Map(lines.map((line) => [line.text, line])).values()].filter(({ text }) => !has(text));
 }
 
 function finderIn(lines: Line[]): (text: string) => boolean {
@@ -68,16 +66,23 @@ export function lineChanges(before: TextRecord | undefined, after: TextRecord | 
   });
 
   const earlier = before?.lines ?? before?.text?.map((text): Line => ({ text })) ?? [];
-  const added = lacking(lines, before?.lineHashes === undefined ? finderIn(earlier) : finderInHashes(before));
+  const inHashes = before?.lineHashes === undefined ? undefined : finderInHashes(before);
+  const added = lacking(lines, inHashes ?? finderIn(earlier));
   const removed = lacking(earlier, finderIn(lines));
   const newFields = unknown.filter((field) => !paths.get(field)).map((field) => byField.get(field) ?? []);
-  const shown = newFields.length + added.changed.length + removed.changed.length > 0 ? 'changed' : 'renumbered';
+  const inRemoved = inHashes ?? finderIn(removed);
+  const inAdded = finderIn(added);
+  // A counter that moved is the change only if nothing else is.
+  const reworded = {
+    added: lacking(added, (text) => inRemoved(withoutNumbers(text))),
+    removed: lacking(removed, (text) => inAdded(withoutNumbers(text))),
+  };
+  const shown = newFields.length + reworded.added.length + reworded.removed.length > 0 ? reworded : { added, removed };
   const remaining = new Set(before?.lineHashes && lineHashesOf(lines.map(({ text }) => text)));
   const moved = unknown.find((field) => paths.get(field));
   return {
-    added: added[shown],
-    removed: removed[shown],
-    hasLost: removed[shown].length > 0 || splitHashes(before?.lineHashes).some((hash) => !remaining.has(hash)),
+    ...shown,
+    hasLost: shown.removed.length > 0 || splitHashes(before?.lineHashes).some((hash) => !remaining.has(hash)),
     newFields,
     move: moved === undefined ? undefined : [paths.get(moved) as string, moved],
   };

@@ -68,7 +68,8 @@ export function changesIn(measure: Measure, counts: { before: Counts; after: Cou
 export function numbered(changes: TextChange[]): Cause[] {
   const sizeOf = (own: TextChange[]): number => Math.abs(sum(own.map(({ tokens }) => tokens)));
   const groups = [...groupBy(changes, ({ identity }) => identity).values()].sort((a, b) => sizeOf(b) - sizeOf(a));
-  return groups
-    .flatMap((own, index) => own.map(({ identity: _, ...cause }) => ({ ...cause, change: index + 1 })))
+  const order = groups.map(([first]) => first?.identity);
+  return changes
+    .map(({ identity, ...cause }) => ({ ...cause, change: order.indexOf(identity) + 1 }))
     .sort((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
 }

@@ -24,11 +24,19 @@ function covers({ scenario, driver }: Finding, place: Pick<Finding, 'scenario' |
   return (scenario ?? place.scenario) === place.scenario && (driver ?? place.driver) === place.driver;
 }
 
+function isOf({ scenario, driver }: Cell, finding: Finding): boolean {
+  return covers(finding, { scenario: scenario.name, driver: driver.label });
+}
+
 export function judgeAgainst(run: MeasuredRun, commit: CommitRun, rules: Rules, scope: Scope): GateResult {
-  const { ref, newScenarios, sameCode, hint } = commit;
-  const measured = (commit.run?.cells ?? []).filter(
-    ({ scenario, driver }) => !sameCode.some((each) => covers(each, { scenario: scenario.name, driver: driver.label })),
+  const { ref, newScenarios, hint } = commit;
+  const all = commit.run?.cells ?? [];
+  const failed = all.filter(({ status }) => status === 'failed');
+  // A program that the commit lacks also comes from nowhere, and its failure says more.
+  const sameCode = commit.sameCode.filter(
+    (each) => !each.scenario || !each.driver || !failed.some((cell) => isOf(cell, each)),
   );
+  const measured = all.filter((cell) => !sameCode.some((each) => isOf(cell, each)));
   // A new step may call a tool that the commit lacks. Its definitions were still listed, and are compared.
   const isExpected = ({ scenario, trial }: Cell): boolean =>
     newScenarios.includes(scenario.name) && trial.connectMs > 0;
@@ -43,7 +51,6 @@ export function judgeAgainst(run: MeasuredRun, commit: CommitRun, rules: Rules, 
           message: `It is new and fails at ${ref}, so only the definitions are compared: ${cell.trial.reason}`,
         }
       : cannot(`It fails at ${ref}, so it cannot be compared.${hint} The cause: ${cell.trial.reason}`, 'accept');
-  const failed = measured.filter(({ status }) => status === 'failed');
   const gaps = [...failed.flatMap((cell) => placed(cell, [whyFailed(cell)])), ...sameCode];
   const baseline = commit.run && { ...baselineOf(commit.run), cells };
   const result = judge(run, baseline, rules, { ...scope, isOpenEnded: true, hasGaps: verdictOf(gaps) !== 'pass' });

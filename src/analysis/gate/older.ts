@@ -19,7 +19,7 @@ const RENEW = 'Renew it with "toolmeter gate --update".';
 /** A link was counted as its JSON then, and is one line today. */
 const LINK = /"resource_link"|^\[Resource link: /;
 /** What format 2 wrote in place of a value whose cost it changed. */
-const FIXED_COST = /<(?:folder|path|uuid|id|time|date)>/g;
+const FIXED_COST = /<(?:folder|path|uuid|id|time|date)>/;
 /** Format 1 shared the marks between the definitions among them. */
 const SHARE_OF_MARKS = 2;
 
@@ -46,11 +46,7 @@ function mayHideLinks({ before, after, cell, tolerance }: EarlyPair): boolean {
 
 /** Whether a text of format 2 had no value with a fixed cost, so that its count is an exact one. */
 function isExact(before: TextRecord, after: TextRecord | undefined): boolean {
-  if (before.text) {
-    const fixed = before.text.join('\n').match(FIXED_COST) ?? [];
-    // One time was off by a few tokens at most, and many tools name a file by it.
-    return fixed.length === 0 || (fixed.join() === '<time>' && before.tokens === after?.tokens);
-  }
+  if (before.text) return !before.text.some((line) => FIXED_COST.test(line));
   // A hash shows what its line held only if today's text has that very line.
   const lines = after?.lines?.flatMap(({ text, seen = text }) => (seen.includes('<folder>') ? [] : [text, seen])) ?? [];
   const today = new Set(lines.map(hashOf));

@@ -8,7 +8,7 @@ import type { Scenario } from '../../spec/scenario/scenario.js';
 import { type CodeOrigin, type Launch, linksOutOf, originsOf } from '../../system/code-origins.js';
 import { cachePath, isUnder } from '../../system/paths.js';
 import { findProgram } from '../../system/programs.js';
-import { namesRelease, programsOfProject, runsProject } from '../../system/project.js';
+import { namesRelease, programsOfProject, runsProject } from '../../spec/project.js';
 import type { Checkout } from './checkout.js';
 
 const BUILD_FOLDER = /^(.*?\/)?(dist|build|out)(?=\/|$)/;

@@ -10,7 +10,7 @@ import { examplesOf } from '../../import/drafts/examples.js';
 import type { Program } from '../../spec/target.js';
 import { originsOf } from '../../system/code-origins.js';
 import { isUnder, readAsset } from '../../system/paths.js';
-import { namesRelease, runsProject } from '../../system/project.js';
+import { namesRelease, runsProject } from '../../spec/project.js';
 import type { CommandContext } from '../context.js';
 import { secretFor } from './workflow.js';
 
@@ -55,7 +55,11 @@ function placeOf(variable: string, driverText: string): string {
 function secretsAdvice(variables: string[], driverText: string): string[] {
   const secrets = variables.flatMap((name) => secretFor(name) ?? []);
   const where = secrets.length > 0 ? `, and ${listed(secrets)} in the repository's secrets` : '';
-  return variables.length > 0 ? [`Set ${listed(variables.map((name) => placeOf(name, driverText)))} in your shell${where}. No file holds the value.`] : [];
+  return variables.length > 0
+    ? [
+        `Set ${listed(variables.map((name) => placeOf(name, driverText)))} in your shell${where}. No file holds the value.`,
+      ]
+    : [];
 }
 
 export async function serverFiles(

@@ -6,7 +6,7 @@ import { textIn, valueAt } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
 import type { Context } from '../../system/context.js';
 import { findUpwards, isUnder, MANIFEST } from '../../system/paths.js';
-import { packageJsonIn } from '../../system/project.js';
+import { packageJsonIn } from '../../spec/project.js';
 import type { Toolchain, WorkflowStep } from './toolchain.js';
 
 /** A path, as package.json names one. A git address that starts with file: is one too. */

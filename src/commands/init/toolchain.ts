@@ -5,7 +5,7 @@ import { type Agent, type Command, detect, LOCKS, resolveCommand } from 'package
 import { textIn, valueAt } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
 import { findUpwards, isUnder } from '../../system/paths.js';
-import { packageJsonIn, pyprojectIn } from '../../system/project.js';
+import { packageJsonIn, pyprojectIn } from '../../spec/project.js';
 import { readStart } from '../../system/text-files.js';
 
 const LOCK_START_BYTES = 512;

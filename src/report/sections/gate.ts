@@ -49,9 +49,12 @@ function entryOf(who: string, message: string): Inline {
 }
 
 /** What applies to several cells is said once. */
-function entriesOf(remarks: Remarked[]): Inline[] {
-  return [...groupBy(remarks, ({ message }) => message)].map(([message, own]) =>
-    entryOf(own.length > NAMED_CELLS ? counted(own.length, 'cell') : own.map(cellName).join('; '), message),
+function entriesOf(remarks: (Remarked & { kind?: string })[]): Inline[] {
+  return [...groupBy(remarks, ({ kind, message }) => kind + message).values()].map((own) =>
+    entryOf(
+      own.length > NAMED_CELLS ? counted(own.length, 'cell') : own.map(cellName).join('; '),
+      own[0]?.message ?? '',
+    ),
   );
 }
 

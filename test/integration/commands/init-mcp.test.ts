@@ -19,7 +19,7 @@ it('goes from nothing to a gate that catches a change, with no call and no secre
   const { stdout } = await toolmeter(['init', '--mcp', `NOTES_TOKEN=t0ken-of-notes ${COMMAND}`]);
   expect(stdout + read('drivers/scripted.yaml')).not.toContain('t0ken');
   expect(parse(read('.github/workflows/toolmeter.yml')).jobs.gate.steps[3]).toMatchObject({
-    run: 'npx toolmeter gate --comment',
+    run: expect.stringContaining('gate --comment --against HEAD^1'),
     env: { NOTES_TOKEN: '${{ secrets.NOTES_TOKEN }}' },
   });
   expect([(await toolmeter(['gate', '--update'], env)).code, (await toolmeter(['gate'], env)).code]).toEqual([0, 0]);
@@ -40,4 +40,25 @@ it.each([
     stderr: expect.stringMatching(message),
   });
   expect(readdirSync(dir)).toEqual(['script.mjs', 'server.mjs']);
+});
+
+it('keeps settings, says where a secret stood, and names a secret that GitHub allows', async () => {
+  const { toolmeter, read } = project();
+  const flags = '--max-tokens 4096 --token-budget=20000 --api-key k3y-0f-the-n0tes';
+  const { stdout } = await toolmeter([
+    'init',
+    '--mcp',
+    `NOTES_TOKEN=t0ken-of-notes GITHUB_PAT=p4t-0f-the-n0tes ${COMMAND} ${flags}`,
+  ]);
+  expect(read('drivers/scripted.yaml')).toContain('"4096", --token-budget=20000');
+  expect(stdout).toMatch(/\(the value of --api-key\).*GH_PAT/);
+  expect(read('.github/workflows/toolmeter.yml')).toContain('GITHUB_PAT: ${{ secrets.GH_PAT }}');
+});
+
+it("compares with a baseline when the server is not the project's", async () => {
+  const { path } = project();
+  const { toolmeter, read } = workspace();
+  const command = `NOTES_TOKEN=t0ken-of-notes "${process.execPath}" "${path('server.mjs')}" "${path('script.mjs')}"`;
+  expect((await toolmeter(['init', '--mcp', command])).stdout).toContain('gate --update');
+  expect(read('.github/workflows/toolmeter.yml')).not.toContain('--against');
 });

@@ -1,10 +1,19 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { findProgram } from '../../../src/system/programs.js';
-import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
+import { NOTES_DRIVER, notesProject, scriptOf } from '../../support/notes-project.js';
+import { workspace } from '../../support/workspace.js';
 
 const CALL = { steps: [{ call: { tool: 'read' } }] };
+
+const [SERVER] = NOTES_DRIVER.args;
+const starter = (script: string) => `#!/bin/sh\nexec "${process.execPath}" "${SERVER}" "${script}"\n`;
+
+function setVariable(name: string, value: string) {
+  vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
 
 async function repository(files: Parameters<typeof notesProject>[1] = {}) {
   const folder = notesProject('call: () => words(10)', {
@@ -17,7 +26,11 @@ async function repository(files: Parameters<typeof notesProject>[1] = {}) {
   await git('init', '--initial-branch=main');
   await git('add', '--all');
   await git('commit', '--message=first');
-  return { ...folder, git, against: () => folder.gate('--against', 'main') };
+  const commit = async () => {
+    await git('add', '--all');
+    await git('commit', '--allow-empty', '--message=more');
+  };
+  return { ...folder, git, commit, against: (...flags: string[]) => folder.gate('--against', 'main', ...flags) };
 }
 
 describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
@@ -71,10 +84,167 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
     }
   });
 
-  it('cannot compare when both runs would start the working tree', async () => {
-    const { against, write, path } = await repository();
-    write('notes.yaml', { ...NOTES_DRIVER, args: [NOTES_DRIVER.args[0], path('script.mjs')] });
-    expect(await against()).toMatchObject({ code: 3, said: expect.stringContaining('by its full path') });
+  type Repository = Awaited<ReturnType<typeof repository>>;
+  /** A program outside the project, on the PATH. */
+  const install = (make: (file: string) => void) => {
+    const { dir, path } = workspace();
+    make(path('notes'));
+    chmodSync(path('notes'), 0o755);
+    setVariable('PATH', `${dir}:${process.env.PATH}`);
+    return { command: 'notes', args: [] };
+  };
+
+  it.each<[string, (folder: Repository) => object, string]>([
+    ['a full path', ({ path }) => ({ args: [SERVER, path('script.mjs')] }), 'script.mjs, through its full path'],
+    [
+      'a variable',
+      ({ dir }) => (setVariable('TREE', dir), { args: [SERVER, '${TREE}/script.mjs'], notSecret: ['TREE'] }),
+      "the working tree's script.mjs",
+    ],
+    ['the working folder', ({ dir }) => ({ args: [SERVER, './script.mjs'], cwd: dir }), "the working tree's"],
+    [
+      'a linked program',
+      ({ write, path }) => (
+        write('start', starter(path('script.mjs'))), install((file) => symlinkSync(path('start'), file))
+      ),
+      "the working tree's start, through notes",
+    ],
+    [
+      'a script that a package manager wrote',
+      ({ path }) => install((file) => writeFileSync(file, starter(path('script.mjs')))),
+      "the working tree's script.mjs, through notes",
+    ],
+    [
+      'a link that is committed',
+      ({ path }) => (symlinkSync(path('script.mjs'), path('other.mjs')), {}),
+      'through the link other.mjs',
+    ],
+    [
+      'an installed copy',
+      ({ write }) => {
+        write('package.json', JSON.stringify({ bin: { notes: 'start' } }));
+        const copy = workspace({ 'script.mjs': scriptOf('call: () => words(10)') }).path('script.mjs');
+        return { ...install((file) => writeFileSync(file, starter(copy))), args: ['.'], cwd: '.' };
+      },
+      'an installed copy of this project',
+    ],
+    [
+      'a program from elsewhere',
+      () => ({ args: [SERVER, workspace({ 'a.mjs': scriptOf('call: () => words(10)') }).path('a.mjs')], cwd: '.' }),
+      'Nothing that it runs comes from this repository',
+    ],
+  ])('cannot compare the same code, reached through %s, and does not accept it', async (_, driverFor, reason) => {
+    const folder = await repository();
+    folder.write('notes.yaml', { ...NOTES_DRIVER, ...driverFor(folder) });
+    await folder.commit();
+    folder.behave('call: () => words(30)');
+    const { code, said, cells } = await folder.against('--accept');
+    expect(code).toBe(3);
+    expect(said).toContain(reason);
+    expect(cells[0]).not.toHaveProperty('before');
+  });
+
+  it('accepts the pull request that repairs such a driver', async () => {
+    const { against, write, path, commit } = await repository();
+    write('notes.yaml', { ...NOTES_DRIVER, args: [SERVER, path('script.mjs')] });
+    await commit();
+    write('notes.yaml', NOTES_DRIVER);
+    expect((await against()).code).toBe(3);
+    expect((await against('--accept')).code).toBe(0);
+  });
+
+  it.skipIf(!findProgram('python3', process.env))('sees an editable Python install of the working tree', async () => {
+    const { against, write, path, commit } = await repository({
+      'src/notes.py': 'print("milk")',
+      'run.py': 'import notes',
+      'read.yaml': { steps: [{ do: { verb: 'read' } }] },
+    });
+    const outside = workspace();
+    await execa('python3', ['-m', 'venv', '--without-pip', outside.dir]);
+    const python = outside.path('bin/python');
+    const { stdout: packages } = await execa(python, ['-c', 'import site; print(site.getsitepackages()[0])']);
+    writeFileSync(`${packages}/__editable__.notes.pth`, path('src'));
+    write('notes.yaml', {
+      name: 'notes',
+      transport: 'cli',
+      command: python,
+      verbs: { read: { argv: ['{{driverDir}}/run.py'] } },
+    });
+    await commit();
+    expect(await against()).toMatchObject({ code: 3, said: expect.stringContaining("the working tree's src") });
+  });
+
+  describe('with a build', () => {
+    const built = { ...NOTES_DRIVER, args: [SERVER, '{{driverDir}}/dist/script.mjs'] };
+    const files = { 'notes.yaml': built, 'dist/script.mjs': scriptOf('call: () => words(10)') };
+
+    it("builds both sides, with what is not yet committed, and leaves the user's own build alone", async () => {
+      const { against, write, read, configure, path } = await repository({
+        ...files,
+        '.gitignore': 'reports\ndist\n',
+        'old.txt': 'x'.repeat(500),
+      });
+      configure({
+        gate: {
+          prepare: 'mkdir dist && if [ -e old.txt ]; then cp script.mjs dist; else cp new.mjs dist/script.mjs; fi',
+        },
+      });
+      rmSync(path('old.txt'));
+      write('new.mjs', scriptOf('call: () => words(30)'));
+      expect(await against()).toMatchObject({ code: 1, causes: [{ tokens: 120 }] });
+      expect(read('dist/script.mjs')).toBe(files['dist/script.mjs']);
+      expect(existsSync(path('reports/latest/report.html'))).toBe(true);
+    });
+
+    it('refuses a committed build that did not change with its source', async () => {
+      const { against, behave, write } = await repository(files);
+      behave('call: () => words(30)');
+      expect(await against()).toMatchObject({ code: 3, said: expect.stringContaining('stale build') });
+      write('dist/script.mjs', scriptOf('call: () => words(30)'));
+      expect((await against()).code).toBe(1);
+    });
+  });
+
+  it('accepts growth and a removed tool, and neither a failure nor a budget', async () => {
+    const { against, behave, configure, toolmeter } = await repository({
+      'script.mjs': scriptOf("tools: [tool('read'), tool('more')], call: () => words(10)"),
+    });
+    behave("tools: [tool('read')], call: () => words(30)");
+    const { stdout } = await toolmeter(['gate', '--against', 'main']);
+    expect(stdout).toMatch(/no longer lists more[^]*--accept.*tokens-accepted/);
+    expect(stdout).not.toMatch(/update/);
+    expect(await against('--accept')).toMatchObject({
+      code: 0,
+      said: expect.stringContaining('Accepted: The task grew'),
+    });
+    configure({ gate: { budgets: { largestReply: 100 } } });
+    expect((await toolmeter(['gate', '--against', 'main', '--accept'])).stdout).toMatch(/gate: regression[^]*raise it/);
+    configure({});
+    behave('call: () => { throw new Error("broken"); }');
+    expect((await against('--accept')).code).toBe(1);
+  });
+
+  it.each([
+    ['HEAD^1', {}],
+    ['main', { GITHUB_BASE_REF: 'main' }],
+  ])('finds %s in a shallow clone of a merge, after the base has moved on', async (ref, env) => {
+    const { git, commit, behave, dir } = await repository();
+    await git('checkout', '-b', 'change');
+    behave('call: () => words(20)');
+    await commit();
+    await git('checkout', '-b', 'merged', 'main');
+    await git('merge', '--no-ff', 'change', '--message=merge');
+    await git('checkout', 'main');
+    behave('call: () => words(50)');
+    await commit();
+    const clone = workspace();
+    await git('clone', '--depth=1', '--branch=merged', `file://${dir}`, clone.dir);
+    const { stdout } = await clone.toolmeter(['gate', '--json', '--against', ref], {
+      GITHUB_SHA: undefined,
+      GITHUB_EVENT_NAME: undefined,
+      ...env,
+    });
+    expect(JSON.parse(stdout).causes).toMatchObject([{ tokens: 60 }]);
   });
 
   it('cannot compare a built site that the commit lacks, until it is built there', async () => {
@@ -83,7 +253,10 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
       'dist/index.html': '<h1>Notes</h1>',
       'read.yaml': { site: { dir: 'dist' }, ...CALL },
     });
-    expect(await against()).toMatchObject({ code: 3, said: expect.stringContaining("site's folder is not in main") });
+    expect(await against()).toMatchObject({
+      code: 3,
+      said: expect.stringContaining("site's folder is not in the commit"),
+    });
     configure({ gate: { prepare: 'mkdir dist && echo Notes >dist/index.html' } });
     expect(await against()).toMatchObject({ code: 0, findings: [] });
   });
@@ -110,13 +283,17 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
       causes: [{ subject: 'more' }],
       said: expect.stringContaining('only the definitions'),
     });
+    expect((await against()).cells[0]).not.toHaveProperty('before');
   });
 
   it('names a missing ref, a failed set-up and a flag that does not fit', async () => {
-    const { gate, configure, against } = await repository();
+    const { gate, configure, against, write } = await repository();
     await expect(gate('--against', 'nowhere')).rejects.toThrow('There is no commit "nowhere"');
     await expect(gate('--against', 'main', '--update')).rejects.toThrow('takes no');
     configure({ gate: { prepare: 'echo no compiler; exit 1' } });
-    await expect(against()).rejects.toThrow(/gate.prepare failed.*no compiler/);
+    await expect(against()).rejects.toThrow(/gate.prepare failed.*no compiler[^]*--accept/);
+    configure({ gate: { prepare: 'test -e new.txt' } });
+    write('new.txt', '');
+    expect(await against('--accept')).toMatchObject({ code: 0, said: expect.stringContaining('gate.prepare failed') });
   });
 });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { notesProject } from '../../support/notes-project.js';
+import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
 
 async function pullRequest(from = 'us/notes', status = 200) {
   const comments = Array.from({ length: 100 }, (_, id) => ({ id, body: 'Looks good.', user: { type: 'User' } }));
@@ -63,6 +63,34 @@ it("edits neither another job's comment nor a stranger's copy of its own", async
   comments[100]!.user.type = 'User';
   await gate();
   expect(ours()).toHaveLength(3);
+});
+
+it('gives each leg of a matrix a comment of its own', async () => {
+  const { gate, ours } = await pullRequest();
+  for (const leg of ['{"db":15}', '{"db":16}', '{"db":15}']) await gate({ TOOLMETER_MATRIX: leg });
+  expect(ours()).toHaveLength(2);
+});
+
+it("puts an error in the step summary, which is all that a fork's pull request sees", async () => {
+  const { gate, write, read, path } = await pullRequest('them/notes');
+  write('read.yaml', 'steps: [');
+  expect((await gate({ GITHUB_STEP_SUMMARY: path('step.md') })).code).toBe(2);
+  expect(read('step.md')).toMatch(/gate: error[^]*read\.yaml/);
+});
+
+it.each([
+  ['them/notes', { KEY: '' }, 3, 'KEY has no value. A pull request from a fork gets no secrets'],
+  ['them/notes', {}, 3, 'from a fork gets no secrets'],
+  ['us/notes', { KEY: '', GITHUB_ACTOR: 'dependabot[bot]' }, 3, 'Dependabot'],
+  ['us/notes', { KEY: '' }, 3, 'notSecret'],
+  ['us/notes', {}, 2, 'KEY is not set'],
+])('from %s, a server without its key (%j) is no regression', async (from, env, code, reason) => {
+  const { gate, write, behave } = await pullRequest(from);
+  write('notes.yaml', { ...NOTES_DRIVER, env: { KEY: '${KEY}' } });
+  behave('start() { process.exit(1); }');
+  const ran = await gate({ GITHUB_ACTOR: undefined, ...env });
+  expect(ran.code).toBe(code);
+  expect(ran.stdout + ran.stderr).toContain(reason);
 });
 
 it('does without on a fork, and when GitHub refuses', async () => {

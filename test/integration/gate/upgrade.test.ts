@@ -114,8 +114,32 @@ describe('a server with all that format 1 counted differently', () => {
     expect(await gate()).toMatchObject({ code: 0, warnings: [] });
   });
 
-  it('passes a baseline of format 2', async () => {
-    const result = await upgraded('format-2/baseline.json').gate();
+  it.each([2, 3])('passes a baseline of format %i', async (format) => {
+    const result = await upgraded(`format-${format}/baseline.json`).gate();
     expect(result).toMatchObject({ code: 0, findings: [], moved: [], warnings: [] });
+  });
+});
+
+describe('a baseline of format 2, which gave some values a fixed cost', () => {
+  const server = (times: string, notes = 'words(100)') =>
+    `tools: [tool('read'), tool('more')], call: ({ name }) => name === 'read' ? ${notes} : Array.from({ length: 50 }, (_, n) => 'Ticket ' + n + ' ${times}').join('\\n')`;
+  const project = (script: string, scenario: string) => {
+    const folder = notesProject(script, {
+      'times.yaml': { steps: [call('more')] },
+      'reports/baseline.json': sample('format-2/fixed-costs.json'),
+    });
+    return folder.gate('--scenario', scenario);
+  };
+
+  it('fails for growth in a text that had none of them', async () => {
+    const result = await project(server('', 'words(110)'), 'read.yaml');
+    expect(result).toMatchObject({ code: 1, causes: [{ tokens: 60 }] });
+  });
+
+  it.each(['2026-03-04 10:15', '2026-03-04T10:15:07.123Z'])('cannot compare times, be they %s', async (time) => {
+    const { code, said, cells } = await project(server(time), 'times.yaml');
+    expect(code).toBe(3);
+    expect(said).toContain(RENEW);
+    expect(cells[0]!.before).toBeUndefined();
   });
 });

@@ -14,20 +14,17 @@ const textsIn = ({ path, read }, dir: string) =>
     .map((name) => read(`${dir}/${name}`))
     .join('\n');
 
-it('a random secret has the same steady cost in the gate as the same value under another name', async () => {
-  const rows = (field: string) =>
-    `call: () => Array.from({ length: 30 }, () => '${field}: ' + crypto.randomUUID()).join('\\n')`;
-  const tokensOf = async (field: string) => {
-    const { gate, read } = notesProject(rows(field));
-    await gate('--update');
-    return {
-      tokens: JSON.parse(read('reports/baseline.json')).cells[0].taskTokens,
-      isMasked: read('reports/latest/recording.jsonl').includes('${TOKEN}'),
-    };
-  };
-  const open = await tokensOf('name');
-  expect(reference('\nname:')).toBe(reference('\ntoken:'));
-  expect(await tokensOf('token')).toEqual({ tokens: open.tokens, isMasked: true });
+it('a secret that is masked raises no alarm by its chance cost, and fails when it is longer', async () => {
+  const rows = (half: string) =>
+    `instructions: 'token: ${half}9d', call: () => Array.from({ length: 30 }, (_, n) => 'token: ' + (n + 10) + '${half}').join('\\n')`;
+  const { changeTo, gate, behave, read } = notesProject(rows('123456abcdef987654face321'));
+  const { code, cells } = await changeTo(rows('a1b2c3d4e5f6a7b8c9d0e1f2a'));
+  expect(read('reports/latest/recording.jsonl')).not.toContain('a1b2c3');
+  expect(code).toBe(0);
+  expect(cells[0]!.noise).toBe(cells[0]!.after! - cells[0]!.before!);
+  expect(cells[0]!.noise).toBeGreaterThan(200);
+  behave(rows('123456abcdef987654face321123456abcdef'));
+  expect((await gate()).code).toBe(1);
 });
 
 it('a recording and a baseline of an earlier release are masked when they are read, and still compare', async () => {

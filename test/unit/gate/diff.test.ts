@@ -36,6 +36,30 @@ test.each([
   expect(diff(before, after)).toEqual([expect.stringMatching(/no new line.*white space/)]);
 });
 
+test.each([
+  ['under a new key', rows().rows, { data: { items: rows().rows }, total: 500 }, '[].name is now data.items[].name'],
+  ['each under a key', rows(), { rows: rows().rows.map((node) => ({ node })), total: 500 }, 'is now rows[].node.name'],
+])('rows that moved down, %s, are not new', (_, before, after, move) => {
+  expect(diff(json(before), json(after))).toEqual(['+ total: 500 (a new field)', expect.stringContaining(move)]);
+});
+
+test('a copy of a field, one level down, is new', () => {
+  expect(diff(json(rows()), json(rows({ owner: { name: 'kim' } })))).toEqual([
+    '+ rows[].owner.name: "kim" (a new field, 500 times)',
+  ]);
+});
+
+test.each([3, 1500])('among %i rows, only the new line is shown, and not those that moved or count', (count) => {
+  const name = (n: number) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[+digit]!);
+  const items = Array.from({ length: count }, (_, n) => `item ${name(n)}`);
+  const after = ['5 open', ...items.toReversed(), 'link Docs'];
+  expect(diff(['4 open', ...items].join('\n'), after.join('\n'))).toEqual(['+ link Docs']);
+});
+
+test('a number is shown when nothing else has changed', () => {
+  expect(diff('price 5', 'price 5.00')).toEqual(['- price 5', '+ price 5.00']);
+});
+
 test('a change at the end of a long line is shown', () => {
   const long = Array.from({ length: 40 }, (_, n) => `This is sentence ${n}.`).join(' ');
   expect(diff(long, `${long} And one more.`)).toEqual(['+ And one more.']);
@@ -57,11 +81,11 @@ test('a comment fits in a pull request, with the regression first', () => {
   const findings = cells.map((cell) => ({
     ...cell,
     kind: cell.after > 9 ? 'regression' : 'note',
-    message: 'A remark. '.repeat(9),
+    message: `${cell.scenario}: ${'A remark. '.repeat(9)}`,
   }));
   const comment = toComment(
     { verdict: 'regression', cells, findings, causes: [], moved: [], warnings: [] } as GateResult,
-    true,
+    'update',
   );
   expect(comment.length).toBeLessThan(65_000);
   expect(comment).toMatch(/regression\n\n- \*\*s2999[^]*more findings[^]*\| s2999 \|[^]*more cells/);

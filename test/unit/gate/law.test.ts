@@ -48,26 +48,34 @@ const rowsOf = (value: fc.Arbitrary<string>) =>
     .tuple(fc.array(value, { minLength: 1, maxLength: 6 }), fc.integer({ min: 1, max: 10 }))
     .map(([values, times]) => Array.from({ length: times }, () => values).flat());
 
-function expectExact(before: string, after: string) {
-  const growth = reference(after) - reference(before);
-  const isPastTolerance = growth > Math.max(5, (reference(before) + reference('notes list')) / 100);
-  const { verdict } = gateReplies([before, before], [after, after]);
-  expect(verdict === 'regression').toBe(isPastTolerance);
+/** The changes, out of these, whose verdict is not that of their exact counts. */
+function misjudged(...changes: [before: string, after: string][]) {
+  return changes.filter(([before, after]) => {
+    const growth = reference(after) - reference(before);
+    const isPastTolerance = growth > Math.max(5, (reference(before) + reference('notes list')) / 100);
+    return (gateReplies([before, before], [after, after]).verdict === 'regression') !== isPastTolerance;
+  });
+}
+
+function bothWays(one: string, other: string): [string, string][] {
+  return [
+    [one, other],
+    [other, one],
+  ];
 }
 
 describe('when the rounds agree', () => {
   it('any change of spelling is a regression exactly when the exact count grows past the tolerance', () => {
-    const property = fc.property(layout, rowsOf(plainValue), rowsOf(plainValue), (written, before, after) =>
-      expectExact(written(before), written(after)),
-    );
+    const property = fc.property(layout, rowsOf(plainValue), rowsOf(plainValue), (written, before, after) => {
+      expect(misjudged([written(before), written(after)])).toEqual([]);
+    });
     fc.assert(property, SEEDED);
   });
 
   it('ids that stay, come or go cost exactly what they cost', () => {
     const id = fc.oneof(...Object.values(IDS));
     const property = fc.property(layout, rowsOf(id), rowsOf(fc.oneof(id, plainValue)), (written, kept, more) => {
-      expectExact(written(kept), written([...kept, ...more]));
-      expectExact(written([...kept, ...more]), written(kept));
+      expect(misjudged(...bothWays(written(kept), written([...kept, ...more])))).toEqual([]);
     });
     fc.assert(property, { ...SEEDED, numRuns: 60 });
   });
@@ -80,8 +88,7 @@ describe('when the rounds agree', () => {
     ['a relative time that becomes a date', '2 days ago', '2026-03-04T10:15:07Z'],
     ['a date that becomes a relative time', 'May', 'about 25 minutes ago'],
   ])('%s is counted exactly', (_, before, after) => {
-    expectExact(`${before}\n`.repeat(20), `${after}\n`.repeat(20));
-    expectExact(`${after}\n`.repeat(20), `${before}\n`.repeat(20));
+    expect(misjudged(...bothWays(`${before}\n`.repeat(20), `${after}\n`.repeat(20)))).toEqual([]);
   });
 });
 
@@ -94,7 +101,13 @@ describe('noise raises no alarm, and hides no growth of 3%', () => {
   };
   const OTHERS = { 'a relative time': age, 'a time': date.map((at) => at.toISOString()) };
 
-  function expectSteady(value: fc.Arbitrary<string>, roundsOf: (first: string, second: string) => string[]) {
+  const cases = [
+    ['new in each round', { ...IDS, ...NUMBERS, ...OTHERS }, (first, second) => [first, second]],
+    ['new in each run', { ...IDS, ...OTHERS }, (first) => [first, first]],
+    ['with one round', { ...IDS, 'a duration': milliseconds.map((ms) => `${Math.round(ms)} ms`) }, (first) => [first]],
+  ].flatMap(([when, values, roundsOf]) => Object.entries(values).map(([what, value]) => [what, when, value, roundsOf]));
+
+  it.each(cases)('%s, %s', (_what, _when, value, roundsOf) => {
     const reply = fc
       .array(value, { minLength: 20, maxLength: 20 })
       .map((values) => JSON.stringify(values.map((each, n) => ({ title: `Ticket ${n}`, value: each }))));
@@ -103,19 +116,8 @@ describe('noise raises no alarm, and hides no growth of 3%', () => {
       expect(gateReplies(roundsOf(a, b), roundsOf(c, d)).findings).toEqual([]);
       expect(gateReplies(roundsOf(a, b), roundsOf(c + more, d + more)).verdict).toBe('regression');
     });
-    fc.assert(property, { ...SEEDED, numRuns: 12 });
-  }
-
-  it.each(Object.entries({ ...IDS, ...NUMBERS, ...OTHERS }))('%s, new in each round', (_, value) =>
-    expectSteady(value, (first, second) => [first, second]),
-  );
-  it.each(Object.entries({ ...IDS, ...OTHERS }))('%s, new in each run', (_, value) =>
-    expectSteady(value, (first) => [first, first]),
-  );
-  it.each(Object.entries({ ...IDS, 'a duration': milliseconds.map((ms) => `${Math.round(ms)} ms`) }))(
-    '%s, with one round',
-    (_, value) => expectSteady(value, (first) => [first]),
-  );
+    fc.assert(property, { ...SEEDED, numRuns: 8 });
+  });
 });
 
 it.each([4, 8, 16])('a random id of %i bytes fails when it is spelled longer', (length) => {

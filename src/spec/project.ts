@@ -4,8 +4,8 @@ import { basename, join } from 'node:path';
 import { parse } from 'smol-toml';
 import { messageOf, UserError } from '../base/errors.js';
 import { type JsonObject, objectIn, textIn, valueAt } from '../base/json.js';
-import { findUpwards } from './paths.js';
-import { readText, shownPath } from './text-files.js';
+import { findUpwards } from '../system/paths.js';
+import { readText, shownPath } from '../system/text-files.js';
 
 const MAX_BYTES = 2 ** 20;
 /** These run what the project in their working folder defines. */
