@@ -30,8 +30,6 @@ function gateStep({ supply, variables, needsBaseline }: WorkflowPlan): WorkflowS
   return {
     run: `${supply.command} gate --comment${needsBaseline ? '' : ` --against HEAD^1 ${ACCEPT}`}`,
     env: {
-      // npx must run the project's dev dependency, and never a download of the same name.
-      ...(supply.command.startsWith('npx') && { npm_config_yes: 'false' }),
       GITHUB_TOKEN: '${{ github.token }}',
       TOOLMETER_MATRIX: '${{ toJSON(matrix) }}',
       ...(variables ? Object.fromEntries(secrets) : { TOOLMETER_BROWSER: 'google-chrome' }),

@@ -101,7 +101,7 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
       ({ dir }) => (setVariable('TREE', dir), { args: [SERVER, '${TREE}/script.mjs'], notSecret: ['TREE'] }),
       "the working tree's script.mjs",
     ],
-    ['the working folder', ({ dir }) => ({ args: [SERVER, './script.mjs'], cwd: dir }), "the working tree's"],
+    ['the working folder', ({ dir }) => ({ cwd: dir }), "the working tree's folder"],
     [
       'a linked program',
       ({ write, path }) => (

@@ -132,7 +132,7 @@ describe('against a baseline', () => {
 
   it('refuses a missing or newer baseline, and will not overwrite some other file', async () => {
     const { toolmeter, write, read } = await project();
-    write('newer.json', read('reports/baseline.json').replace('"format": 2', '"format": 4'));
+    write('newer.json', read('reports/baseline.json').replace('"format": 3', '"format": 4'));
     for (const [argv, message] of [
       [['--baseline', 'none.json'], 'gate --update'],
       [['--baseline', 'reports/latest'], 'would replace its own baseline'],

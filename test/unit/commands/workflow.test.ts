@@ -82,7 +82,7 @@ describe('toolmeter itself', () => {
     (await planFor({ 'package.json': JSON.stringify({ devDependencies: { toolmeter } }), 'tm.tgz': '' })).supply;
 
   it.each(['file:tm.tgz', 'git+https://example.com/toolmeter.git'])("is the project's own, from %s", async (spec) => {
-    expect(await supplyOf(spec)).toEqual({ steps: [], command: 'npx toolmeter' });
+    expect(await supplyOf(spec)).toEqual({ steps: [], command: 'npx --no -- toolmeter' });
   });
 
   it.each(['file:../tm.tgz', 'file:gone.tgz', 'git+file:///src/toolmeter'])('is not taken from %s', async (spec) => {
