@@ -55,7 +55,7 @@ function python(install: string, command: string): Project {
 export const PROJECTS: Record<string, Project> = {
   npm: node('npm install --save-dev "$TARBALL"', 'npx toolmeter'),
   pnpm: node(`${GLOBAL} pnpm@10.17.1 && pnpm install`, 'toolmeter', { packageManager: 'pnpm@10.17.1' }),
-  yarn: node('npm install --global yarn@1 && yarn add --dev "toolmeter@file:$TARBALL"', 'yarn toolmeter'),
+  yarn: node(`${GLOBAL} yarn@1 && yarn install`),
   bun: node(`${GLOBAL} bun@1 --allow-scripts=bun && bun install`),
   pip: python('python3 -m venv .venv && . .venv/bin/activate && pip install -e .', 'notes'),
   uv: python('pip install uv && uv sync', 'uv run notes'),
