@@ -2,14 +2,23 @@
  * How much of the difference between two exact counts is noise. Only a value that took the place of another of its
  * group can be noise, and it then costs what that one did. A value that was added or removed costs exactly what it costs.
  */
+import { mean, variance } from 'simple-statistics';
 import { sum } from '../../base/lists.js';
 import { type Counts, OUTPUT_SCHEMA, type Texts } from './counts.js';
 import { splitHashes } from './hashes.js';
 import type { TextRecord } from './text-record.js';
-import { SAMPLED_IDS, type ValueGroup } from './value-groups.js';
+import { costsIn, SAMPLED_IDS, type ValueGroup } from './value-groups.js';
 
 /** On a slower machine a duration gains a digit. A decimal point and a fraction take two tokens. */
 const LONGER_SPELLING = 2;
+/** Values that got cheaper by this many standard errors did not do so by chance. */
+const BEYOND_CHANCE = 4;
+
+interface Noise {
+  tokens: number;
+  /** The values cost less than before, and not by chance. The tool may have shortened them. */
+  isFirmFall?: boolean;
+}
 
 /** Whether a sample has an id that the other side surely lacks. */
 function hasOwnId([, , sample]: ValueGroup, [, , other]: ValueGroup): boolean {
@@ -18,29 +27,56 @@ function hasOwnId([, , sample]: ValueGroup, [, , other]: ValueGroup): boolean {
   return splitHashes(sample).some((hash) => isCovered(hash) && !theirs.includes(hash));
 }
 
-/** What the values of `after` cost more than as many of `before`. */
-function replacementCost([wereThere, cost]: ValueGroup, [areThere, tokens]: ValueGroup): number {
+/** What the values of `after` cost more than as many typical ones of `before`. */
+function typicalDifference([wereThere, cost]: ValueGroup, [areThere, tokens]: ValueGroup): number {
   return Math.min(wereThere, areThere) * (tokens / areThere - cost / wereThere);
 }
 
-function groupNoise(key: string, before: TextRecord, after: TextRecord): number {
-  const was = before.values?.[key];
-  const is = after.values?.[key];
-  if (!was || !is) return 0;
-  const cost = replacementCost(was, is);
-  const [kind] = key.split(' ');
-  if (kind === 'folder' || kind === 'age' || kind === 'secret') return cost;
-  if (before.varying?.includes(key) || after.varying?.includes(key)) return cost;
-  // An application keeps its ids for all the rounds of a run, and has new ones in the next.
-  if (kind === 'id') return hasOwnId(was, is) && hasOwnId(is, was) ? cost : 0;
-  // One round cannot show that a duration varies.
-  const isUnseen = kind === 'duration' && !before.varying && !after.varying;
-  return isUnseen && Math.abs(cost) < LONGER_SPELLING * Math.min(was[0], is[0]) ? cost : 0;
+/** The costs that the other side does not have as well. */
+function unmatched(costs: number[], others: number[]): number[] {
+  const left: number[] = [];
+  for (const cost of others) left[cost] = (left[cost] ?? 0) + 1;
+  return costs.filter((cost) => (left[cost] = (left[cost] ?? 0) - 1) < 0);
 }
 
-function textNoise(before: TextRecord | undefined, after: TextRecord | undefined): number {
-  if (!before || !after) return 0;
-  return Math.round(sum(Object.keys(before.values ?? {}).map((key) => groupNoise(key, before, after))));
+function replacement(was: number[], is: number[], mayBeChance: boolean): Noise {
+  const gone = unmatched(was, is);
+  const come = unmatched(is, was);
+  if (gone.length === 0 || come.length === 0) return { tokens: 0 };
+  const tokens = typicalDifference([gone.length, sum(gone)], [come.length, sum(come)]);
+  const error = mayBeChance ? Math.sqrt(variance(was) / was.length + variance(is) / is.length) : 0;
+  return { tokens, isFirmFall: tokens < 0 && mean(was) - mean(is) > BEYOND_CHANCE * error };
+}
+
+/** The costs of the values that were seen to vary. The other side's rounds show that too, where the places are the same. */
+function varyingCosts(costs: number[], own = '', others = '', otherCount: number): number[] {
+  const varies = (mask: string, index: number): boolean => mask === '1' || mask[index] === '1';
+  const isAligned = otherCount === costs.length || others === '1';
+  return costs.filter((_, index) => varies(own, index) || (isAligned && varies(others, index)));
+}
+
+function groupNoise(key: string, before: TextRecord, after: TextRecord, isDefinition: boolean): Noise {
+  const was = before.values?.[key];
+  const is = after.values?.[key];
+  if (!was || !is) return { tokens: 0 };
+  const [kind] = key.split(' ');
+  const variedBefore = before.varying?.[key];
+  const variesNow = after.varying?.[key];
+  const varies = !!(variedBefore ?? variesNow);
+  // An application keeps its ids for all the rounds of a run, and has new ones in the next.
+  const isRandom = kind === 'secret' || (kind === 'id' && (varies || (hasOwnId(was, is) && hasOwnId(is, was))));
+  if (isRandom || kind === 'id') return { tokens: isRandom ? typicalDifference(was, is) : 0 };
+  if (kind === 'folder') return { tokens: replacement(costsIn(was), costsIn(is), false).tokens };
+  // In a definition, a relative time is an example, and does not age.
+  if (kind === 'age' && !isDefinition) return replacement(costsIn(was), costsIn(is), varies);
+  if (varies) {
+    const earlier = varyingCosts(costsIn(was), variedBefore, variesNow, is[0]);
+    return replacement(earlier, varyingCosts(costsIn(is), variesNow, variedBefore, was[0]), true);
+  }
+  // One round cannot show that a duration varies.
+  const isUnseen = kind === 'duration' && !before.varying && !after.varying;
+  const isNear = Math.abs(is[1] / is[0] - was[1] / was[0]) < LONGER_SPELLING;
+  return isUnseen && isNear ? replacement(costsIn(was), costsIn(is), true) : { tokens: 0 };
 }
 
 /** `noiseIn` gives the noise in a text, besides what is ignored. */
@@ -79,12 +115,19 @@ function taskShare(steps: Texts): number {
   return sum([...byStep.values()].map((own) => own.request + own.image + Math.max(own.text, own.structured)));
 }
 
-/** Two counts whose differences are the tool's own. They are for comparing, and are never shown as counts. */
-export function withoutNoise(before: Counts, after: Counts): { before: Counts; after: Counts } {
-  const secrets = before.upfrontSecrets && after.upfrontSecrets;
-  const hidden = secrets ? Math.round(replacementCost(before.upfrontSecrets as ValueGroup, secrets)) : 0;
-  return {
-    before: reduced(before, () => 0, 0),
-    after: reduced(after, (list, key) => textNoise(before[list][key], after[list][key]), hidden),
+/**
+ * Two counts whose differences are the tool's own. They are for comparing, and are never shown as counts. With
+ * `keepsFalls`, values that clearly got cheaper count as the saving that they may be.
+ */
+export function withoutNoise(before: Counts, after: Counts, keepsFalls = false): { before: Counts; after: Counts } {
+  const noiseIn = (list: 'tools' | 'steps', key: string): number => {
+    const was = before[list][key];
+    const is = after[list][key];
+    const all =
+      was && is ? Object.keys(was.values ?? {}).map((group) => groupNoise(group, was, is, list === 'tools')) : [];
+    return Math.round(sum(all.map(({ tokens, isFirmFall }) => (keepsFalls && isFirmFall ? 0 : tokens))));
   };
+  const { upfrontSecrets: secrets } = before;
+  const hidden = secrets && after.upfrontSecrets ? Math.round(typicalDifference(secrets, after.upfrontSecrets)) : 0;
+  return { before: reduced(before, () => 0, 0), after: reduced(after, noiseIn, hidden) };
 }

@@ -12,8 +12,9 @@ const OF_THE_RUN = ['folder', 'time', 'port', 'pid'];
 
 /** It keeps the spelling, since a longer one costs more. */
 function standIn({ kind, text }: FoundValue): string | undefined {
-  if (kind === 'number' || kind === 'duration') return undefined;
-  if (kind === 'time') return text.replace(/\d/g, '0');
+  // A long number is an id or a time.
+  if (kind === 'duration' || (kind === 'number' && !/^\d{9}/.test(text))) return undefined;
+  if (kind === 'time' || kind === 'number') return text.replace(/\d/g, '0');
   return kind === 'id' ? `<id of ${lengthUnescaped(text)}>` : `<${kind}>`;
 }
 

@@ -15,8 +15,8 @@ export interface LineChanges {
   added: Line[];
   /** It is empty when the earlier text is known only by hashes. */
   removed: Line[];
-  /** Some line of the earlier text is gone. */
-  hasLost: boolean;
+  /** Each added line took the place of one that is gone. */
+  isReplacement: boolean;
   /** The lines of each new field. */
   newFields: Line[][];
   /** The first field that moved down: where it was, and where it is. */
@@ -79,10 +79,13 @@ export function lineChanges(before: TextRecord | undefined, after: TextRecord | 
   };
   const shown = newFields.length + reworded.added.length + reworded.removed.length > 0 ? reworded : { added, removed };
   const remaining = new Set(before?.lineHashes && lineHashesOf(lines.map(({ text }) => text)));
+  // A line in which only a number changed has lost one hash too.
+  const lostHashes = splitHashes(before?.lineHashes).filter((hash) => !remaining.has(hash)).length;
+  const gone = inHashes ? lostHashes - (added.length - shown.added.length) : shown.removed.length;
   const moved = unknown.find((field) => paths.get(field));
   return {
     ...shown,
-    hasLost: shown.removed.length > 0 || splitHashes(before?.lineHashes).some((hash) => !remaining.has(hash)),
+    isReplacement: shown.added.length > 0 && shown.added.length <= gone,
     newFields,
     move: moved === undefined ? undefined : [paths.get(moved) as string, moved],
   };

@@ -23,8 +23,8 @@ export const storedTextSchema = z.object({
   /** For JSON, the hash of every field's path. */
   fieldHashes: z.string().optional(),
   values: z.record(z.string(), valueGroupSchema).optional(),
-  /** The groups of values that differed between rounds. It is absent when there was one round. */
-  varying: z.array(z.string()).optional(),
+  /** Which values differed between rounds, by group. It is absent when there was one round. */
+  varying: z.record(z.string(), z.string()).optional(),
 });
 
 /** As it is stored, or with all its `lines` when it comes from a run. */
@@ -61,8 +61,11 @@ export function compactText(record: TextRecord, hashesOnly: boolean): TextRecord
   if (!record.lines) return record;
   const { tokens, ignored, values, varying } = record;
   const text = textsOf(record);
-  // A path may be the machine's, and has no place in a file that is committed.
-  const isKept = text.join('').length <= LONGEST_KEPT && !hashesOnly && !text.some((line) => FOLDER_NAME.test(line));
+  // A path may be the machine's, and beside an id may stand more of it. Neither belongs in a file that is committed.
+  const isKept =
+    text.join('').length <= LONGEST_KEPT &&
+    !hashesOnly &&
+    !text.some((line) => FOLDER_NAME.test(line) || line.includes('<id of '));
   const hashes = isKept ? [] : lineHashesOf(text);
   const hasValues = Object.keys(values ?? {}).length > 0;
   return {

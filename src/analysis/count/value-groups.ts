@@ -13,7 +13,7 @@ const MOST_COLUMNS = 20;
 const NAME_REACH = 40;
 const NAME_OF_DURATION = /elapsed|duration|latency|took|time|millis|secs|seconds|^ms$|[a-z]Ms$/i;
 
-/** How many values, and their tokens. Ids also have the lowest of their hashes. */
+/** How many values, and their tokens. Ids also have the lowest of their hashes. Other values have a digit of base 36 for the cost of each, unless all cost the same. */
 export const valueGroupSchema = z.tuple([z.number(), z.number(), z.string().optional()]);
 export type ValueGroup = z.infer<typeof valueGroupSchema>;
 /** A group's key starts with its kind. */
@@ -33,7 +33,7 @@ function tokensInPlace(whole: string, { at, text }: FoundValue): number {
 /** It is asked of all ids of one length together, since one alone may lack a kind by chance. */
 function kindsOfCharacter(ids: string): string {
   if (ids.includes('%')) return 'escaped';
-  if (/^[\da-f:-]+$/i.test(ids)) return 'hex';
+  if (/^[\da-f:-]+$/i.test(ids)) return /[:-]/.test(ids) ? 'hex in groups' : 'hex';
   return /[a-z]/.test(ids) && /[A-Z]/.test(ids) ? 'mixed' : 'plain';
 }
 
@@ -63,8 +63,8 @@ export function valuesIn(whole: string, folders: RegExp): Values {
   const values: Values = new Map();
   for (const [key, own] of groupBy(found, keyOf)) {
     const [{ kind }] = own as [FoundValue];
-    // Digits cost by their number, so a new time, port or pid costs what the old one did.
-    if (kind === 'time' || kind === 'port' || kind === 'pid') continue;
+    // Digits cost by their number, so a new port or pid costs what the old one did.
+    if (kind === 'port' || kind === 'pid') continue;
     const name =
       kind === 'id'
         ? `${key} ${kindsOfCharacter(own.map(({ text }) => text).join(''))}`
@@ -83,19 +83,31 @@ export function valuesIn(whole: string, folders: RegExp): Values {
 export function groupsOf(values: Values): ValueGroups {
   const groups = [...values].map(([key, own]): [string, ValueGroup] => {
     const tokens = sum(own.map((value) => value.tokens));
-    if (!key.startsWith('id')) return [key, [own.length, tokens]];
+    const costs = own.map((value) => Math.max(0, Math.min(value.tokens, 35)).toString(36));
+    if (!key.startsWith('id'))
+      return [key, new Set(costs).size > 1 ? [own.length, tokens, costs.join('')] : [own.length, tokens]];
     const sample = hashesOf(own.map(({ text }) => text)).slice(0, SAMPLED_IDS);
     return [key, [own.length, tokens, sample.join('')]];
   });
   return Object.fromEntries(groups);
 }
 
-/** The groups in which another round has as many values, and other ones. */
-export function varyingIn(values: Values, otherRounds: Values[]): string[] {
-  const differs = (key: string, other: Values): boolean => {
-    const own = values.get(key) ?? [];
-    const theirs = other.get(key) ?? [];
-    return own.length === theirs.length && own.some(({ text }, index) => text !== theirs[index]?.text);
-  };
-  return [...values.keys()].filter((key) => otherRounds.some((other) => differs(key, other)));
+/** The cost of each value of a group other than ids. */
+export function costsIn([count, tokens, costs]: ValueGroup): number[] {
+  return costs
+    ? Array.from(costs, (digit) => Number.parseInt(digit, 36))
+    : Array<number>(count).fill(Math.round(tokens / count));
+}
+
+/** By group: a 1 for each value that is another in some other round, and a 0 for the rest. A lone 1 stands for all. */
+export function varyingIn(values: Values, otherRounds: Values[]): Record<string, string> {
+  const masks = [...values].flatMap(([key, own]) => {
+    const rounds = otherRounds.map((other) => other.get(key) ?? []).filter(({ length }) => length === own.length);
+    const differs = (of: 'text' | 'tokens'): boolean[] =>
+      own.map((value, index) => rounds.some((theirs) => theirs[index]?.[of] !== value[of]));
+    // Every run has new times. Their length is noise only if it varies too, as when a fraction is sometimes left out.
+    const marks = key === 'time' ? [differs('tokens').includes(true)] : differs('text');
+    return marks.includes(true) ? [[key, marks.includes(false) ? marks.map(Number).join('') : '1'] as const] : [];
+  });
+  return Object.fromEntries(masks);
 }

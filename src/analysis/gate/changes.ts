@@ -36,8 +36,8 @@ function newsIn(before: TextRecord | undefined, after: TextRecord | undefined, p
 
 /** Only text that took the place of other text may be noise. */
 function volatileFor(before: TextRecord | undefined, after: TextRecord | undefined, cell: Cell): string | undefined {
-  const { hasLost, newFields, move } = lineChanges(before, after);
-  const patterns = hasLost && newFields.length === 0 && !move ? volatilePatterns(before, after) : [];
+  const { isReplacement, newFields, move } = lineChanges(before, after);
+  const patterns = isReplacement && newFields.length === 0 && !move ? volatilePatterns(before, after) : [];
   return patterns.length > 0 ? volatileLine([...(cell.scenario.volatile ?? []), ...patterns]) : undefined;
 }
 

@@ -35,6 +35,9 @@ export function compareCell(earlier: BaselineCell, cell: Cell, tolerance: Tolera
     const base = measure.tokens(steady.before);
     const change = measure.tokens(steady.after) - base;
     if (hidden.includes(measure) || !exceeds(Math.abs(change), base, tolerance)) return [];
+    // Where a tool both shortened its values and added text, the exact count says which was more.
+    const withFalls = (): number => measure.tokens(withoutNoise(exact.before, exact.after, true).after);
+    if (change > 0 && steady !== exact && withFalls() <= base) return [];
     const was = measure.tokens(exact.before);
     const is = measure.tokens(exact.after);
     const share = base > 0 ? `, ${percent(change / base)}` : '';

@@ -61,8 +61,12 @@ function fixedCostGaps({ before, after }: EarlyPair): Gap[] {
   return hides.length > 0 ? [{ what: 'a text that has changed, or that holds ids, times or paths', hides }] : [];
 }
 
-function hasNoise({ ignored, values = {}, varying = [] }: TextRecord): boolean {
-  return !!ignored || varying.length > 0 || Object.keys(values).some((key) => !/^(number|duration)/.test(key));
+function hasNoise({ ignored, values = {}, varying = {} }: TextRecord): boolean {
+  return (
+    !!ignored ||
+    Object.keys(varying).length > 0 ||
+    Object.keys(values).some((key) => !/^(number|duration|time)/.test(key))
+  );
 }
 
 function textOnlyGaps(pair: EarlyPair): Gap[] {

@@ -9,12 +9,18 @@ const MOST_PATTERNS = 3;
 const MOST_LINES = 50;
 /** Enough to tell one kind of line from another, and few enough to fit every row. */
 const ANCHOR_WORDS = 2;
+const WILDCARD = /<folder>|…|\d/;
 const JSON_STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 
 /** A diff shows a folder and a ref by stand-ins, and any white space as one space. */
 function patternOfWords(words: string[]): string {
-  const patterns = words.map((word) => (/<folder>|…|\d/.test(word) ? String.raw`\S+` : escapeRegExp(word)));
+  const patterns = words.map((word) => (WILDCARD.test(word) ? String.raw`\S+` : escapeRegExp(word)));
   return patterns.join(String.raw`\s+`).replaceAll(String.raw`\x2d`, '-');
+}
+
+/** Some word is matched as it is, and not by a wildcard. */
+function isTelling(words: string[]): boolean {
+  return words.some((word) => /\p{L}/u.test(word) && !WILDCARD.test(word));
 }
 
 function wordsOf({ text, seen = text }: Line): string[] {
@@ -48,8 +54,9 @@ function linePattern(line: Line, earlier: Line[], above: Line | undefined): stri
     others.slice(start.length).toReversed(),
   ).toReversed();
   const rest = stop ? String.raw`.*?\s${patternOfWords([stop])}` : '.*';
-  if (anchor.some((word) => /^\D*\p{L}\D*$/u.test(word))) return patternOfWords(anchor) + rest;
-  return above && String.raw`(?<=${patternOfWords(wordsOf(above).slice(-ANCHOR_WORDS))}\s*\n).*`;
+  if (isTelling(anchor)) return patternOfWords(anchor) + rest;
+  const heading = above ? wordsOf(above).slice(-ANCHOR_WORDS) : [];
+  return isTelling(heading) ? String.raw`(?<=${patternOfWords(heading)}\s*\n).*` : undefined;
 }
 
 /** Those for the most lines come first. */
@@ -70,7 +77,16 @@ export function volatilePatterns(before: TextRecord | undefined, after: TextReco
           : linePattern(line, removed.slice(0, MOST_LINES), steadyAbove(line))) ?? [],
     );
   const ranked = [...groupBy(patterns, (pattern) => pattern)].sort(([, a], [, b]) => b.length - a.length);
-  return ranked.slice(0, MOST_PATTERNS).map(([pattern]) => pattern);
+  // A pattern that mostly matches lines which did not change would hide their growth.
+  const texts = new Set(changed.map(({ text }) => text));
+  const others = lines.filter(({ text, field }) => !field && !texts.has(text)).map(({ text, seen = text }) => seen);
+  const isNarrow = ([pattern, own]: [string, string[]]): boolean =>
+    (others.join('\n').match(new RegExp(pattern, 'gm'))?.length ?? 0) <=
+    Math.max(own.length, changed.length - MOST_LINES);
+  return ranked
+    .filter(isNarrow)
+    .slice(0, MOST_PATTERNS)
+    .map(([pattern]) => pattern);
 }
 
 /** In YAML's single quotes, a backslash is only a backslash. */

@@ -158,9 +158,10 @@ async function compare(runs: string[], gate: Gate): Promise<number> {
   const result = judge(run, baseline, rules, scope);
   const message = `There is no baseline at ${shownPath(path)}, so only the fixed limits were checked.`;
   if (budgetsAlone) result.findings.push({ kind: 'note', message });
-  const canUpdate = objectionsToUpdate(run, baseline, rules, scope).length === 0;
+  const mayReplace = (earlier?: Baseline): boolean => objectionsToUpdate(run, earlier, rules, scope).length === 0;
+  const byUpdate = mayReplace(baseline) ? 'update' : mayReplace() ? 'update-all' : 'update-later';
   // Another run's folder cannot be updated.
-  return announce(result, isFolder(path) ? 'accept' : canUpdate ? 'update' : 'update-later', run.cells, gate);
+  return announce(result, isFolder(path) ? 'accept' : byUpdate, run.cells, gate);
 }
 
 async function compareAgainst(ref: string, runs: string[], gate: Gate): Promise<number> {

@@ -26,8 +26,8 @@ const REMEDIES: Record<Exclude<Remedy, 'accept'>, string> = {
 };
 const KINDS: Finding['kind'][] = ['regression', 'cannot-compare', 'improvement', 'note'];
 
-/** How a deliberate change gets through: by the flag `--accept`, by `--update`, or by `--update` once the rest is right. */
-export type Acceptance = 'accept' | 'update' | 'update-later';
+/** How a deliberate change gets through: by the flag `--accept`, by `--update`, by an update of all cells, or by one once the rest is right. */
+export type Acceptance = 'accept' | 'update' | 'update-all' | 'update-later';
 
 type Remarked = Pick<Finding, 'scenario' | 'driver' | 'message'>;
 
@@ -160,7 +160,11 @@ function acceptanceText(acceptance: Acceptance): Inline {
   const start = `If the change is intended, ${acceptance === 'update-later' ? 'put the rest right, and then ' : ''}run the same gate command with `;
   return acceptance === 'accept'
     ? [start, { code: '--accept' }, '. On a pull request, add the label ', { code: 'tokens-accepted' }, '.']
-    : [start, { code: '--update' }, ', and commit the baseline.'];
+    : [
+        start,
+        { code: '--update' },
+        `${acceptance === 'update-all' ? ' and without --driver, --scenario or --tag' : ''}, and commit the baseline.`,
+      ];
 }
 
 function wayForward({ verdict, findings }: GateResult, acceptance: Acceptance): Block[] {

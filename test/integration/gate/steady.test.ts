@@ -105,6 +105,7 @@ describe('with several drivers and scenarios', () => {
       code: 3,
       said: expect.stringContaining('would no longer fit'),
     });
+    expect((await toolmeter(['gate', '--driver', 'notes.yaml'])).stdout).toContain('--update and without --driver');
     write('reports/baseline.json', '{"generator": "toolmeter", <<<<<<<');
     expect((await toolmeter(['gate', '--update', '--driver', 'notes.yaml'])).code).toBe(2);
   });

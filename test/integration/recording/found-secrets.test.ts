@@ -5,7 +5,6 @@ import { parse } from 'yaml';
 import { fakeDriver, html } from '../../support/fakes.js';
 import { notesProject } from '../../support/notes-project.js';
 import { ownSite } from '../../support/pages.js';
-import { reference } from '../../support/reference.js';
 import { imported, session } from '../../support/transcripts.js';
 import { workspace } from '../../support/workspace.js';
 

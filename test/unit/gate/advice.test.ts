@@ -37,3 +37,16 @@ it('offers the line beside growth in which one text took the place of another, a
   expect(gateReplies(before!, after!, patternsIn(cause?.volatile)).findings).toEqual([]);
   expect(gateReplies(['Done.'], [`Done.\nTip: ${LONG}`]).causes[0]?.volatile).toBeUndefined();
 });
+
+it('offers no line for an addition beside a counter that moved', () => {
+  const page = (took: number, more = '') => [
+    `${rows((n) => `A long row about the basket, with ${'very '.repeat(n)}much`)}\n${more}Page: ${took}ms`,
+  ];
+  expect(gateReplies(page(12), page(15, `Tip: ${LONG}\n`)).causes).toMatchObject([{ volatile: undefined }]);
+});
+
+it('gives no pattern that would hide the lines that did not change', () => {
+  const reply = (text: string) => `${rows((n) => `- url: /${'a'.repeat(n + 1)}`)}\n- url: /${text}`;
+  const rounds = [reply('z'), reply(LONG.replaceAll(' ', '/'))];
+  expect(gateReplies(rounds, rounds).findings[0]?.message).toContain('No "volatile" pattern was found');
+});

@@ -36,6 +36,7 @@ const IDS = {
   'an id in base 36': bytes(12).map((all) => [...all].map((byte) => (byte % 36).toString(36)).join('')),
   'an id in a path': uuid.map((id) => `/api/v1/repositories/tickets/${id}/comments`),
   'a fingerprint': bytes(16).map((all) => all.toString('hex').replace(/..(?!$)/g, '$&:')),
+  "a password's hash": bytes(39).map((all) => `$2b$10$${all.toString('base64').replaceAll('+', '.')}`),
   'a signed link': bytes(32).map((all) => `https://b.test/f?s=${encodeURIComponent(all.toString('base64'))}`),
 };
 const layout = fc.constantFrom(
@@ -84,6 +85,7 @@ describe('when the rounds agree', () => {
     ['zeros that become a real id', '00000000-0000-0000-0000-000000000000', 'f47ac10b-58cc-4372-a567-0e02b2c3d479'],
     ['an id that becomes longer', 'f47ac10b', 'f47ac10b58cc4372'],
     ['an id that is now escaped', 'q8Zk+3Lm/9XwT+b2Rv/7YdHs', 'q8Zk%2B3Lm%2F9XwT%2Bb2Rv%2F7YdHs'],
+    ['an id that now has colons', 'f47ac10b58cc4372a5670e02b2c3d479', 'f4:7a:c1:0b:58:cc:43:72:a5:67:0e'],
     ['a duration with more digits', 'took 5 ms', 'took 5000 ms'],
     ['a relative time that becomes a date', '2 days ago', '2026-03-04T10:15:07Z'],
     ['a date that becomes a relative time', 'May', 'about 25 minutes ago'],
@@ -97,13 +99,15 @@ describe('noise raises no alarm, and hides no growth of 3%', () => {
   const age = fc.constantFrom('now', 'just now', '25 minutes ago', 'about an hour ago', '3h ago', 'yesterday');
   const NUMBERS = {
     'a duration': milliseconds.map((ms) => (ms < 1000 ? `${Math.round(ms)}ms` : `${ms / 1000} s`)),
+    'a duration of ISO 8601': milliseconds.map((ms) => `PT${ms > 1500 ? '1M' : ''}${ms > 900 ? 5 : ms}S`),
+    'a time whose fraction comes and goes': milliseconds.map((ms) => `0:00:05${ms > 1500 ? '.123456' : ''}`),
     'a number': fc.double({ min: 0.001, max: 1e9, noNaN: true }).map(String),
   };
   const OTHERS = { 'a relative time': age, 'a time': date.map((at) => at.toISOString()) };
 
   const cases = [
     ['new in each round', { ...IDS, ...NUMBERS, ...OTHERS }, (first, second) => [first, second]],
-    ['new in each run', { ...IDS, ...OTHERS }, (first) => [first, first]],
+    ['new in each run', { ...IDS, 'a time': OTHERS['a time'] }, (first) => [first, first]],
     ['with one round', { ...IDS, 'a duration': milliseconds.map((ms) => `${Math.round(ms)} ms`) }, (first) => [first]],
   ].flatMap(([when, values, roundsOf]) => Object.entries(values).map(([what, value]) => [what, when, value, roundsOf]));
 
@@ -165,4 +169,43 @@ it('shows exact counts, and says how much of their difference is noise', () => {
   expect(gateReplies([before], [after]).cells).toMatchObject([
     { before: reference(before) + request, after: reference(after) + request, noise: 60 },
   ]);
+});
+
+it.each([
+  ['now', '5 min. ago'],
+  ['now', 'one minute ago'],
+  ['tomorrow', 'in 5 hours'],
+  ['in 5 minutes', 'in about 1 hour'],
+  ['2 hours ago', '2 hours and 5 minutes ago'],
+  ['6d ago', '2 wks ago'],
+  ['an hour ago', 'a couple of hours ago'],
+  ['5 minutes ago', 'yesterday at 3:45 PM'],
+  ['1 hour left', '59 minutes, 3 seconds left'],
+  ['Up 2 hours', 'Up Less than a second'],
+])('"%s" may become "%s", and other growth is seen beside it', (early, late) => {
+  const rows = (age: string, more = '') => Array(2).fill(`Ticket: ${age}${more}\n`.repeat(10));
+  expect(gateReplies(rows(early), rows(late)).findings).toEqual([]);
+  expect(gateReplies(rows(late), rows(early)).findings).toEqual([]);
+  expect(gateReplies(rows(early), rows(late, ' by kim')).verdict).toBe('regression');
+});
+
+it('a relative time that is added costs all that it costs', () => {
+  const due = 'due today\n'.repeat(20);
+  expect(misjudged([due, `${due}Synced 3 hours, 12 minutes, 5 seconds ago`])).toEqual([]);
+});
+
+it.each([1, 2])('one value that varies hides no growth in its constant neighbours, after %i rounds', (rounds) => {
+  const reply = (span: string, took: number) => `${`job ${span}\n`.repeat(20)}took ${took}ms`;
+  const before = [reply('2m10s', 10), reply('2m10s', 1200)].slice(0, rounds);
+  expect(gateReplies(before, [reply('2m10s', 1234567890), reply('2m10s', 1234567891)]).findings).toEqual([]);
+  expect(gateReplies(before, [reply('0h2m10s', 10), reply('0h2m10s', 11)]).verdict).toBe('regression');
+});
+
+it.each([
+  ['relative times', () => '3 years, 2 months ago', () => 'edited yesterday'],
+  ['durations', (round: number) => `${round}23.456789ms`, (round: number) => `took ${round}23ms`],
+  ['numbers', (round: number) => `cpu ${round}2.345678901234`, (round: number) => `cpu ${round}2.3 percent`],
+])('an exact count that falls is no regression, when %s get shorter and a word is added', (_, before, after) => {
+  const rounds = (row: (round: number) => string) => [1, 2].map((round) => `${row(round)}\n`.repeat(20));
+  expect(gateReplies(rounds(before), rounds(after)).verdict).toBe('pass');
 });
