@@ -1,7 +1,7 @@
 /** Another commit of a repository, in a folder of its own. Nothing is written to the working tree. */
 import { cpSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { execa } from 'execa';
+import { dirname, join } from 'node:path';
+import { execa, execaSync } from 'execa';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
 import type { Context } from './context.js';
@@ -26,6 +26,12 @@ async function git(args: string[], cwd: string, { env, signal }: Context, failur
   if (!failed) return stdout;
   if (code === 'ENOENT') throw new UserError('--against needs git, which is not on the PATH.');
   throw new UserError(`${failure}${stderr && ` git said: ${excerpt(stderr, 400)}`}`);
+}
+
+/** A file that git ignores is in no checkout. Outside a repository, nothing is ignored. */
+export function isIgnored(file: string): boolean {
+  const options = { cwd: dirname(file), env: withoutRepository(process.env), extendEnv: false, reject: false };
+  return execaSync('git', ['check-ignore', '--quiet', file], options).exitCode === 0;
 }
 
 export interface Commit {

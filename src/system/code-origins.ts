@@ -1,15 +1,17 @@
 /** Where the code of a command comes from, as far as its words, its links and its installed packages show. */
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, isAbsolute, join, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { jsonIn, textIn, valueAt } from '../base/json.js';
-import { isUnder, withHome } from './paths.js';
+import { findUpwards, isUnder, withHome } from './paths.js';
 import { findProgram } from './programs.js';
 import { readStart } from './text-files.js';
 
 /** Package managers write a script that starts the real program. Such a script is short. */
 const SCRIPT_BYTES = 16_384;
+const SHELL_SCRIPT = /^#!.*\b(ba|da|z)?sh\b/;
+const SCRIPT_RUNNERS = ['npm', 'pnpm', 'yarn', 'bun', '--run'];
 const PYTHON = /^(python|pypy)[\d.]*$/;
 const PYTHON_TIMEOUT_MS = 30_000;
 /** pip and uv write direct_url.json for a package that they install from a folder, be it editable or a copy. */
@@ -23,6 +25,8 @@ export interface Launch {
   /** It is absent when the command runs in an empty folder. */
   cwd?: string;
   env: NodeJS.ProcessEnv;
+  /** The project's folder. What its own scripts start is followed. */
+  top: string;
 }
 
 export interface CodeOrigin {
@@ -56,17 +60,43 @@ async function installedFrom(python: string, { env }: Launch, signal: AbortSigna
   return realPaths(paths.filter(isAbsolute), `a package that is installed for ${python}`);
 }
 
-export async function originsOf(launch: Launch, signal: AbortSignal): Promise<CodeOrigin[]> {
-  const { texts, cwd, env } = launch;
-  const placesOf = (word: string): string[] => {
+/** Every word that names a file or a program, also in the shell scripts and package scripts that the words start. */
+function namedBy({ texts, cwd, env, top }: Launch): { word: string; path: string }[] {
+  const placesOf = (word: string, folder: string | undefined): string[] => {
     if (isAbsolute(word)) return [word];
     // npx, uv and `python -m` look in these for a name.
     const near = [word, `node_modules/.bin/${word}`, `.venv/bin/${word}`, word.split('.')[0] || word];
     const program = /^[\w.-]+$/.test(word) && findProgram(word, env);
-    return [...(cwd ? near.map((path) => resolve(cwd, path)) : []), ...(program ? [program] : [])];
+    return [...(folder ? near.map((path) => resolve(folder, path)) : []), ...(program ? [program] : [])];
   };
-  const named = texts.flatMap(wordsIn).flatMap((word) => placesOf(word).map((path) => ({ word, path })));
-  const found = named.filter(({ path }) => existsSync(path));
+  const followed = new Set<string>();
+  const follow = (lines: string[], folder: string | undefined): { word: string; path: string }[] => {
+    const words = lines.flatMap(wordsIn).filter((word) => !followed.has(`${folder} ${word}`));
+    for (const word of words) followed.add(`${folder} ${word}`);
+    const found = words
+      .flatMap((word) => placesOf(word, folder).map((path) => ({ word, path })))
+      .filter(({ path }) => existsSync(path));
+    const inShell = found.flatMap(({ path }) => {
+      const start = isUnder(path, top) && !path.includes('node_modules') ? startOf(path) : '';
+      if (!path.endsWith('.sh') && !SHELL_SCRIPT.test(start)) return [];
+      // A script names its neighbours after a variable or a command that gives its folder.
+      const code = start.replace(/(^|\s)#.*/g, '').replace(/(\$\w+|[)}])"?\//g, ' ');
+      return [...new Set([folder, dirname(path)])].flatMap((each) => follow([code], each));
+    });
+    const isRunner = lines.flatMap(wordsIn).some((word) => SCRIPT_RUNNERS.includes(basename(word)));
+    const manifest = isRunner && folder ? findUpwards(folder, 'package.json') : undefined;
+    if (!manifest || !isUnder(manifest, top)) return [...found, ...inShell];
+    const scripts = words.flatMap(
+      (word) => textIn(valueAt(jsonIn(readFileSync(manifest, 'utf8')), ['scripts', word])) || [],
+    );
+    return [...found, ...inShell, ...(scripts.length > 0 ? follow(scripts, dirname(manifest)) : [])];
+  };
+  return follow(texts, cwd);
+}
+
+export async function originsOf(launch: Launch, signal: AbortSignal): Promise<CodeOrigin[]> {
+  const { env } = launch;
+  const found = namedBy(launch);
   const inScripts = found.flatMap(({ word, path }) => {
     const start = startOf(path);
     const words = start.startsWith('#!') ? start.slice(2).split('\n').flatMap(wordsIn) : [];

@@ -69,6 +69,7 @@ function hintFor({ gate }: Config): string {
 async function prepare(checkout: Checkout, name: string, { gate, dir }: Config): Promise<void> {
   if (!gate?.prepare) return;
   checkout.context.say(`Preparing ${name}: ${excerpt(gate.prepare, 200)}`);
+  checkout.noteFiles();
   const { exitCode, said } = await checkout.run(['/bin/sh', '-c', gate.prepare], dir);
   if (exitCode !== 0) throw new UserError(`gate.prepare failed in the checkout of ${name}.${said}`);
 }

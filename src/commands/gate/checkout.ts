@@ -1,5 +1,5 @@
 /** A temporary copy of the project, and the way from a path of the working tree to the same one there. */
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { withoutRepository } from '../../system/checkout.js';
@@ -9,11 +9,17 @@ import { Sandbox } from '../../system/sandbox.js';
 import { OutputTail } from '../../system/servers.js';
 import type { CommandContext } from '../context.js';
 
+function filesIn(folder: string): string[] {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+}
+
 export class Checkout {
   readonly dir: string;
   /** With another prefix it would be taken for a trial's folder, and the project's name for a part of a path. */
   readonly sandbox = new Sandbox(undefined, 'tm-commit');
   private readonly copies: string[] = [];
+  private readonly changedAt = new Map<string, number>();
 
   /** `root` is the top of the working tree. A checkout that `isPrepared` installs its own programs. */
   constructor(
@@ -47,6 +53,17 @@ export class Checkout {
   /** Whether the checkout's version of a path was copied from the working tree. */
   isBrought(path: string): boolean {
     return this.copies.some((copy) => isUnder(this.pathOf(path), copy));
+  }
+
+  /** Notes the files as they are before `gate.prepare`. */
+  noteFiles(): void {
+    for (const path of filesIn(this.dir)) this.changedAt.set(path, lstatSync(path).ctimeMs);
+  }
+
+  /** Whether `gate.prepare` wrote anything in a folder. */
+  isBuilt(folder: string): boolean {
+    const isWritten = (path: string): boolean => this.changedAt.get(path) !== lstatSync(path).ctimeMs;
+    return this.isPrepared && filesIn(folder).some((path) => isWritten(path) && !this.isBrought(path));
   }
 
   /** The command's context, as if it had been started in the checkout. */

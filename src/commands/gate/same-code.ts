@@ -1,13 +1,12 @@
 /** Whether what ran in a checkout was that checkout's own code. Where it was not, no change in the code can show. */
-import { existsSync } from 'node:fs';
-import { basename, dirname, extname, isAbsolute, relative, sep } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, join, relative, sep } from 'node:path';
 import { cannot, type Finding, type Remark } from '../../analysis/gate/verdict.js';
 import { stringsIn } from '../../base/json.js';
 import type { Driver } from '../../spec/driver/driver.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import { type CodeOrigin, type Launch, linksOutOf, originsOf } from '../../system/code-origins.js';
 import { cachePath, isUnder } from '../../system/paths.js';
-import { findProgram } from '../../system/programs.js';
 import { namesRelease, programsOfProject, runsProject } from '../../spec/project.js';
 import type { Checkout } from './checkout.js';
 
@@ -41,11 +40,12 @@ function leakAmong(origins: CodeOrigin[], checkout: Checkout): Remark | undefine
 
 /** A build that is committed, and was not made again, is the same on both sides whatever its source says. */
 function staleAmong(origins: CodeOrigin[], { checkout, changed }: Side): Remark | undefined {
-  if (checkout.isPrepared || !changed.some((file) => SOURCE_FILE.test(extname(file)))) return undefined;
+  if (!changed.some((file) => SOURCE_FILE.test(extname(file)))) return undefined;
   const stale = origins
     .filter(({ path }) => isUnder(path, checkout.dir) && !path.split(sep).includes('node_modules'))
     .flatMap(({ path }) => BUILD_FOLDER.exec(relative(checkout.dir, path))?.[0] ?? [])
-    .find((folder) => !changed.some((file) => isUnder(file, folder)));
+    .filter((folder) => statSync(join(checkout.dir, folder)).isDirectory())
+    .find((folder) => !changed.some((file) => isUnder(file, folder)) && !checkout.isBuilt(join(checkout.dir, folder)));
   const problem = `Source files have changed and ${stale} has not, so it may be a stale build.`;
   return stale ? cannot(`${problem} Set gate.prepare in toolmeter.yaml to the command that builds it.`) : undefined;
 }
@@ -62,7 +62,12 @@ function commandOf({
 async function driverOrigins(driver: Driver, { checkout }: Side): Promise<CodeOrigin[]> {
   const { cwd, env: own = {} } = driver.settings;
   const { env, signal } = checkout.context;
-  const launch: Launch = { texts: commandOf(driver), cwd, env: { PATH: env.PATH, HOME: env.HOME, ...own } };
+  const launch: Launch = {
+    texts: commandOf(driver),
+    cwd,
+    env: { PATH: env.PATH, HOME: env.HOME, ...own },
+    top: checkout.dir,
+  };
   const ofVariables = await originsOf({ ...launch, texts: Object.values(own) }, signal);
   return [
     ...(await originsOf(
@@ -99,12 +104,14 @@ async function judgeDriver(driver: Driver, side: Side): Promise<{ problem?: Rema
   if (problem) return failing(problem);
 
   const isInCheckout = (path: string): boolean => isUnder(path, checkout.dir);
-  const ofProgram = origins.filter(({ through }) => through === command || through.startsWith('a package'));
-  const project = programsOfProject(cwd ?? dirname(driver.files.at(-1) ?? checkout.dir));
-  if (project.includes(basename(command)) && !ofProgram.some(({ path }) => isInCheckout(path))) {
-    const installed = findProgram(command, checkout.context.env) ?? command;
-    return failing(cannot(`Both runs start ${installed}, which is an installed copy of this project. ${OWN_COPY}`));
-  }
+  const installed = programsOfProject(cwd ?? dirname(driver.files.at(-1) ?? checkout.dir))
+    .map((name) => origins.filter(({ through }) => basename(through) === name))
+    .find((places) => places.length > 0 && !places.some(({ path }) => isInCheckout(path)));
+  const isEditable = origins.some(({ through, path }) => through.startsWith('a package') && isInCheckout(path));
+  if (installed && !isEditable)
+    return failing(
+      cannot(`Both runs start ${installed[0]?.path}, which is an installed copy of this project. ${OWN_COPY}`),
+    );
   const isOwn =
     origins.some(({ path }) => isInCheckout(path)) ||
     (!!cwd && isInCheckout(cwd) && runsProject([command, ...args])) ||
@@ -134,7 +141,10 @@ async function judgeScenario(scenario: Scenario, side: Side): Promise<{ problem?
     site?.kind === 'url' && site.command?.replace(/\$\{?(\w+)\}?/g, (all, name: string) => env[name] ?? all);
   const paths = stringsIn(steps.map(({ args }) => args)).filter(({ text }) => text.includes(checkout.root));
   const texts = [command, folder, ...paths.map(({ text }) => text)].filter((text) => typeof text === 'string');
-  const origins = await originsOf({ texts, cwd: site?.kind === 'url' ? site.cwd : undefined, env }, signal);
+  const origins = await originsOf(
+    { texts, cwd: site?.kind === 'url' ? site.cwd : undefined, env, top: checkout.dir },
+    signal,
+  );
   const isOwn = !!site && site.kind !== 'shop' && (site.kind === 'url' || !!folder || !!site.package);
   return { problem: leakAmong(origins, checkout) ?? staleAmong(origins, side), isOwn };
 }

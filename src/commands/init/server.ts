@@ -42,7 +42,7 @@ function programOf(line: string, { cwd, env: around }: CommandContext): Program 
 }
 
 async function isOutside({ words, env }: Program, { cwd, env: around, signal }: CommandContext): Promise<boolean> {
-  const origins = await originsOf({ texts: words, cwd, env: { ...around, ...env } }, signal);
+  const origins = await originsOf({ texts: words, cwd, env: { ...around, ...env }, top: cwd }, signal);
   return !origins.some(({ path }) => isUnder(path, realpathSync(cwd))) && !runsProject(words) && !namesRelease(words);
 }
 

@@ -4,6 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { type Agent, type Command, detect, LOCKS, resolveCommand } from 'package-manager-detector';
 import { textIn, valueAt } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
+import { isIgnored } from '../../system/checkout.js';
 import { findUpwards, isUnder } from '../../system/paths.js';
 import { packageJsonIn, pyprojectIn } from '../../spec/project.js';
 import { readStart } from '../../system/text-files.js';
@@ -12,6 +13,7 @@ const LOCK_START_BYTES = 512;
 /** The newest pnpm that reads each version of its lock file. */
 const PNPM_FOR_LOCK: Record<string, string> = { 5: '7', 6: '8' };
 const PNPM = '10';
+const BUILD_SCRIPTS = ['build', 'compile', 'bundle'];
 
 export type WorkflowStep = { uses?: string; run?: string } & Record<string, unknown>;
 
@@ -52,15 +54,15 @@ async function nodeToolchain(cwd: string, root: string): Promise<Toolchain | und
     return [program, ...words.map((word) => (word === 'i' ? 'install' : shellWord(word)))].join(' ');
   };
   // In a workspace, the top's script also builds the packages that this one needs.
-  const builder = [dirname(lock ?? manifest), dirname(manifest)].find((dir) =>
-    textIn(valueAt(packageJsonIn(dir), ['scripts', 'build'])),
-  );
-  const run = command('run', 'build');
-  const build = builder === cwd ? run : builder && `(cd ${shellWord(relative(cwd, builder))} && ${run})`;
+  const [build] = [dirname(lock ?? manifest), dirname(manifest)].flatMap((dir) => {
+    const script = BUILD_SCRIPTS.find((name) => textIn(valueAt(packageJsonIn(dir), ['scripts', name])));
+    if (!script) return [];
+    return dir === cwd ? command('run', script) : `(cd ${shellWord(relative(cwd, dir))} && ${command('run', script)})`;
+  });
   const installer = installerOf(agent, found?.version, lockStart);
   return {
     setUp: installer ? [{ run: installer }] : [],
-    build: [command(lock ? 'frozen' : 'install'), ...(build ? [build] : [])],
+    build: [command(lock && !isIgnored(lock) ? 'frozen' : 'install'), ...(build ? [build] : [])],
     command,
   };
 }
@@ -71,7 +73,10 @@ function pythonToolchain(cwd: string, root: string): Toolchain | undefined {
   const isPackage = has('setup.py') || !!pyproject.project || !!pyproject['build-system'];
   if (!isPackage && !has('requirements.txt') && !has('poetry.lock')) return undefined;
   const versionFile = within(root, findUpwards(cwd, '.python-version'));
-  const version = versionFile ? { 'python-version-file': relative(root, versionFile) } : { 'python-version': '3.x' };
+  const version =
+    versionFile && !isIgnored(versionFile)
+      ? { 'python-version-file': relative(root, versionFile) }
+      : { 'python-version': '3.x' };
   const python = { uses: 'actions/setup-python@v6', with: version };
   const through = (tool: string, build: string, environment = join(cwd, '.venv')): Toolchain => ({
     setUp: [python, { run: `python -m pip install ${tool}` }],
@@ -79,7 +84,7 @@ function pythonToolchain(cwd: string, root: string): Toolchain | undefined {
     programs: relative(cwd, join(environment, 'bin')),
   });
   const uvLock = within(root, findUpwards(cwd, 'uv.lock'));
-  if (uvLock) return through('uv', 'uv sync --frozen', join(dirname(uvLock), '.venv'));
+  if (uvLock) return through('uv', isIgnored(uvLock) ? 'uv sync' : 'uv sync --frozen', join(dirname(uvLock), '.venv'));
   if (has('poetry.lock')) return through('poetry', 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install');
   const folder = ['.venv', 'venv', 'env'].find((name) => has(`${name}/pyvenv.cfg`)) ?? '.venv';
   const wanted = [has('requirements.txt') && '-r requirements.txt', isPackage && '-e .'].filter(Boolean).join(' ');

@@ -115,6 +115,23 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
       "the working tree's script.mjs, through notes",
     ],
     [
+      "a package's script",
+      ({ write, path }) => {
+        write('package.json', JSON.stringify({ scripts: { start: 'npm run --silent serve', serve: 'notes' } }));
+        install((file) => writeFileSync(file, starter(path('script.mjs'))));
+        return { command: 'npm', args: ['start', '--silent'], cwd: '.' };
+      },
+      "the working tree's script.mjs, through notes",
+    ],
+    [
+      'a shell script of the project',
+      ({ write, path }) => {
+        write('run.sh', starter(path('script.mjs')).replace(/.*\n/, ''));
+        return { command: 'sh', args: ['run.sh'], cwd: '.' };
+      },
+      "the working tree's script.mjs",
+    ],
+    [
       'a link that is committed',
       ({ path }) => (symlinkSync(path('script.mjs'), path('other.mjs')), {}),
       'through the link other.mjs',
@@ -194,6 +211,19 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
       expect(await against()).toMatchObject({ code: 1, causes: [{ tokens: 120 }] });
       expect(read('dist/script.mjs')).toBe(files['dist/script.mjs']);
       expect(existsSync(path('reports/latest/report.html'))).toBe(true);
+    });
+
+    it('refuses a committed build that gate.prepare does not make, also behind a script', async () => {
+      const { against, behave, configure } = await repository({
+        ...files,
+        'run.sh': starter('$(dirname "$0")/dist/script.mjs'),
+        'notes.yaml': { ...built, command: 'sh', args: ['{{driverDir}}/run.sh'] },
+      });
+      behave('call: () => words(30)');
+      configure({ gate: { prepare: 'true' } });
+      expect(await against()).toMatchObject({ code: 3, said: expect.stringContaining('stale build') });
+      configure({ gate: { prepare: 'cp script.mjs dist' } });
+      expect((await against()).code).toBe(1);
     });
 
     it('refuses a committed build that did not change with its source', async () => {

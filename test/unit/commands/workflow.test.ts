@@ -1,8 +1,10 @@
+import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { supplyFor } from '../../../src/commands/init/supply.js';
 import { toolchainOf } from '../../../src/commands/init/toolchain.js';
 import { workflowPath, workflowText } from '../../../src/commands/init/workflow.js';
+import { findProgram } from '../../../src/system/programs.js';
 import { workspace } from '../../support/workspace.js';
 
 const manifest = (more = {}) => JSON.stringify({ scripts: { build: 'tsc' }, ...more });
@@ -25,6 +27,11 @@ async function planFor(files: Record<string, string>, folder = '') {
 it.each([
   ['npm', { 'package.json': manifest(), 'package-lock.json': '{}' }, ['npm ci', 'npm run build']],
   ['npm with no lock file or build', { 'package.json': '{}' }, ['npm install']],
+  [
+    'another name for the build',
+    { 'package.json': manifest({ scripts: { compile: 'tsc' } }) },
+    ['npm install', 'npm run compile'],
+  ],
   [
     'pnpm',
     { 'package.json': manifest({ packageManager: 'pnpm@9.15.0+sha512.abc' }), 'pnpm-lock.yaml': '' },
@@ -93,4 +100,14 @@ describe('toolmeter itself', () => {
     const { steps, tarball } = await supplyOf();
     expect(steps[0]!.run).toContain(tarball!.slice(tarball!.indexOf('/.github')));
   });
+});
+
+it.skipIf(!findProgram('git', process.env))('does not rely on a file that git ignores', async () => {
+  const ignored = { 'package-lock.json': '{}', 'uv.lock': '', '.python-version': '3.11' };
+  const files = { ...ignored, 'package.json': '{}', 'pyproject.toml': '[project]' };
+  const { dir } = workspace({ ...files, '.gitignore': Object.keys(ignored).join('\n') });
+  await execa('git', ['init'], { cwd: dir });
+  const { build, setUp } = await toolchainOf(dir, dir);
+  expect(build).toEqual(['npm install', 'uv sync']);
+  expect(setUp[0].with).toEqual({ 'python-version': '3.x' });
 });
