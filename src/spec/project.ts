@@ -30,6 +30,11 @@ export function pyprojectIn(dir: string): JsonObject {
   return dataIn(join(dir, 'pyproject.toml'), parse);
 }
 
+/** The folder that the nearest npm project has once it is installed, as in `/node_modules/NAME/`. */
+export function installedFolderOf(dir: string): string {
+  return `/node_modules/${textIn(dataIn(findUpwards(dir, 'package.json'), JSON.parse).name)}/`;
+}
+
 /** The commands that the nearest project installs. */
 export function programsOfProject(dir: string): string[] {
   const { name, bin } = dataIn(findUpwards(dir, 'package.json'), JSON.parse);

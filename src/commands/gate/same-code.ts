@@ -7,7 +7,7 @@ import type { Driver } from '../../spec/driver/driver.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import { type CodeOrigin, type Launch, linksOutOf, originsOf } from '../../system/code-origins.js';
 import { cachePath, isUnder } from '../../system/paths.js';
-import { namesRelease, programsOfProject, runsProject } from '../../spec/project.js';
+import { installedFolderOf, namesRelease, programsOfProject, runsProject } from '../../spec/project.js';
 import type { Checkout } from './checkout.js';
 
 const BUILD_FOLDER = /^(.*?\/)?(dist|build|out)(?=\/|$)/;
@@ -104,9 +104,11 @@ async function judgeDriver(driver: Driver, side: Side): Promise<{ problem?: Rema
   if (problem) return failing(problem);
 
   const isInCheckout = (path: string): boolean => isUnder(path, checkout.dir);
-  const installed = programsOfProject(cwd ?? dirname(driver.files.at(-1) ?? checkout.dir))
-    .map((name) => origins.filter(({ through }) => basename(through) === name))
-    .find((places) => places.length > 0 && !places.some(({ path }) => isInCheckout(path)));
+  const project = cwd ?? dirname(driver.files.at(-1) ?? checkout.dir);
+  const installed = [
+    ...programsOfProject(project).map((name) => origins.filter(({ through }) => basename(through) === name)),
+    origins.filter(({ path, through }) => isAbsolute(through) && path.includes(installedFolderOf(project))),
+  ].find((places) => places.length > 0 && !places.some(({ path }) => isInCheckout(path)));
   const isEditable = origins.some(({ through, path }) => through.startsWith('a package') && isInCheckout(path));
   if (installed && !isEditable)
     return failing(

@@ -146,6 +146,15 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
       'an installed copy of this project',
     ],
     [
+      'the path of an installed copy',
+      ({ write }) => {
+        write('package.json', JSON.stringify({ name: 'notes' }));
+        const file = 'node_modules/notes/script.mjs';
+        return { args: [SERVER, workspace({ [file]: scriptOf('call: () => words(10)') }).path(file), '.'], cwd: '.' };
+      },
+      'an installed copy of this project',
+    ],
+    [
       'a program from elsewhere',
       () => ({ args: [SERVER, workspace({ 'a.mjs': scriptOf('call: () => words(10)') }).path('a.mjs')], cwd: '.' }),
       'Nothing that it runs comes from this repository',
