@@ -61,7 +61,7 @@ export interface CountedTrial {
 function steadyLines(lines: Line[], steadier: Steadier): Line[] {
   return lines.map(({ text, field }) => ({
     text: steadier.steady(text),
-    seen: steadier.withoutFolders(text),
+    seen: steadier.withoutPlaces(text),
     field: field && steadier.steady(field),
   }));
 }

@@ -5,7 +5,7 @@ import { limitMatching, uncoloured } from '../../base/pattern.js';
 import { lengthUnescaped } from '../../base/text.js';
 import { countTokens } from './text.js';
 import { type Values, valuesIn } from './value-groups.js';
-import { type FoundValue, replaceValues } from './values.js';
+import { type FoundValue, LOCAL_PORT, replaceValues } from './values.js';
 
 /** What a run adds to a text even when the tool is given the same data. */
 const OF_THE_RUN = ['folder', 'time', 'port', 'pid'];
@@ -64,8 +64,9 @@ export class Steadier {
     return replaceValues(line, this.folders, standIn);
   }
 
-  withoutFolders(line: string): string {
-    return line.replace(this.folders, '<folder>');
+  /** A line with its values, but without this run's folders and ports. */
+  withoutPlaces(line: string): string {
+    return line.replace(this.folders, '<folder>').replace(LOCAL_PORT, '<port>');
   }
 
   /** A text for a person to read, who needs its ids and paths. */

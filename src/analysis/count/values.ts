@@ -12,6 +12,7 @@ export interface FoundValue {
 
 type Finder = [kind: FoundValue['kind'], pattern: RegExp, isOfKind?: (found: string) => boolean];
 
+export const LOCAL_PORT = /(?<=(?:127\.0\.0\.1|0\.0\.0\.0|localhost|\[::1?\]):)\d{2,5}\b/g;
 /** Random characters take about 0.6 tokens each, and words about 0.25. */
 const RANDOM_DENSITY = 0.45;
 const LEAST_DENSITY = 1 / 3;
@@ -45,7 +46,7 @@ function isVaried(word: string): boolean {
 /** Each looks only at what those before it have left. */
 const FINDERS: Finder[] = [
   ['time', new RegExp(`${ISO_TIME}|${CLOCK}`, 'g')],
-  ['port', /(?<=(?:127\.0\.0\.1|0\.0\.0\.0|localhost|\[::1?\]):)\d{2,5}\b/g],
+  ['port', LOCAL_PORT],
   ['pid', /(?<=\bpid\W{1,3})\d+/gi],
   // A password's hash, whose alphabet has a dot.
   ['id', /\$\w{1,9}\$[\w./$=,+-]{20,}/g],

@@ -9,7 +9,7 @@ const MOST_PATTERNS = 3;
 const MOST_LINES = 50;
 /** Enough to tell one kind of line from another, and few enough to fit every row. */
 const ANCHOR_WORDS = 2;
-const WILDCARD = /<folder>|…|\d/;
+const WILDCARD = /<folder>|<port>|…|\d/;
 const JSON_STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 
 /** A diff shows a folder and a ref by stand-ins, and any white space as one space. */
