@@ -16,12 +16,34 @@ hosts:
     limits: {}
 
   # All other fields of these hosts are measured, for each model, and are in profiles/.
-  claude-code: { description: Claude Code, model: claude-sonnet-4-6 }
-  codex: { description: Codex CLI, model: gpt-5.6-sol }
-  gemini-cli: { description: Gemini CLI, model: gemini-3.1-pro-preview }
-  opencode: { description: opencode, model: claude-sonnet-4-6 }
+  # The variables were read from each host's shell, on 2026-12-31. Copilot's are not known.
+  claude-code:
+    description: Claude Code
+    model: claude-sonnet-4-6
+    shellVariables: { CLAUDECODE: "1", AI_AGENT: claude-code_2-1-358_agent, GIT_EDITOR: "true" }
+  codex:
+    description: Codex CLI
+    model: gpt-5.6-sol
+    shellVariables:
+      CODEX_CI: "1"
+      CODEX_THREAD_ID: 00000000-0000-7000-8000-000000000000 # a new id in each session
+      NO_COLOR: "1"
+      TERM: dumb
+      COLORTERM: ""
+      PAGER: cat
+      GIT_PAGER: cat
+      GH_PAGER: cat
+      LC_ALL: C.UTF-8
+  gemini-cli:
+    description: Gemini CLI
+    model: gemini-3.1-pro-preview
+    shellVariables: { GEMINI_CLI: "1", TERM: xterm-256color, PAGER: cat, GIT_PAGER: cat, GIT_TERMINAL_PROMPT: "0" }
+  opencode: { description: opencode, model: claude-sonnet-4-6, shellVariables: { AGENT: "1", OPENCODE: "1" } }
   copilot: { description: "GitHub Copilot CLI, with a key of your own", model: claude-sonnet-4-6 }
-  pi: { description: "pi, which has a shell and no MCP", model: claude-sonnet-4-6 }
+  pi:
+    description: "pi, which has a shell and no MCP"
+    model: claude-sonnet-4-6
+    shellVariables: { AI_AGENT: pi, PI_CODING_AGENT: "true" }
 
   claude-desktop:
     extends: api

@@ -106,13 +106,30 @@ function needsPictures({ calls }: Trial, { viewed }: ScenarioInfo): boolean {
   return pictured.some(({ verb, step }) => !SAVING_VERBS.includes(verb) || viewed?.includes(step));
 }
 
+function otherwiseInShells(
+  trials: Trial[],
+  [first]: Round[],
+  scenario: ScenarioInfo,
+  driver: DriverInfo,
+): Conversation['inShells'] {
+  const differs = (trial: Trial): boolean =>
+    trial.status === 'failed' ||
+    (!!first && instabilitiesOf(countRounds([first.trial, trial], scenario, driver)).length > 0);
+  const others = trials.filter((trial) => trial.host && differs(trial));
+  const entries = others.map(({ host = '', calls, reason }) => [host, { calls, failure: reason }] as const);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
 export function cellOf(
   scenario: ScenarioInfo,
   driver: DriverInfo,
   trials: Trial[],
   context: Pricing & { timed: boolean; run: number },
 ): Cell {
-  const rounds = countRounds(trials, scenario, driver).map((round) => roundOf(round, scenario, driver, context));
+  const own = trials.filter(({ host }) => !host);
+  const rounds = countRounds(own, scenario, driver).map((round) => roundOf(round, scenario, driver, context));
+  const inShells = otherwiseInShells(trials, rounds, scenario, driver);
+  for (const { conversation } of rounds) conversation.inShells = inShells;
   // A live trial that the provider interrupted says nothing about the others.
   const measured = rounds.filter(({ trial }) => !trial.agent || trial.status !== 'not-measured');
   const counted = measured.length > 0 ? measured : rounds;

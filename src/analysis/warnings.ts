@@ -6,7 +6,7 @@ import type { Cell } from './cell.js';
 import { instabilityText } from './count/stability.js';
 import { agentWarnings } from './price/agents/round.js';
 
-export function warningsOf({ trial, instability, bills, rounds, pageDifference }: Cell): Warning[] {
+export function warningsOf({ trial, instability, bills, rounds, pageDifference, conversation }: Cell): Warning[] {
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
     pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
   );
@@ -36,6 +36,12 @@ export function warningsOf({ trial, instability, bills, rounds, pageDifference }
       'binary-content',
       `Replies held ${[...new Set(binary)].join(', ')}, which has no price in tokens and is not counted.`,
     ),
+    ...Object.entries(conversation.inShells ?? {}).map(([host, { failure }]) => ({
+      code: 'host-shell',
+      message: failure
+        ? `It fails with the variables that ${host} sets in its shell: ${failure}`
+        : `It prints otherwise with the variables that ${host} sets in its shell. That host's bill is for what it printed there.`,
+    })),
     ...rounds.flatMap((round) => round.trial.notes ?? []),
     ...rounds.flatMap(({ agent }) => (agent ? agentWarnings(agent) : [])),
     ...rounds.flatMap(({ trial: other }) =>

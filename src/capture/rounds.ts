@@ -6,7 +6,7 @@ import type { Driver } from '../spec/driver/driver.js';
 import type { Scenario } from '../spec/scenario/scenario.js';
 import { Sites } from './sites/open.js';
 import { type Capture, driverInfo, type Source, scenarioInfo } from './source.js';
-import type { TrialSetup } from './trial-context.js';
+import type { HostShell, TrialSetup } from './trial-context.js';
 
 export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 'shard'> {
   scenarios: Scenario[];
@@ -14,6 +14,8 @@ export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 
   /** How many cells run side by side. */
   jobs: number;
   timeoutSeconds?: number;
+  /** Those of the hosts that the run is priced for. A CLI's rounds run in the first. */
+  shells: HostShell[];
   /** It is given the text of each state that a trial saved, once the trial has passed. */
   onState?: (text: string) => void;
 }
@@ -57,7 +59,14 @@ function turnsFor(scenarios: Scenario[]): (scenario: Scenario, trial: () => Prom
 
 /** `newRunner` is called once for each cell. When the run is stopped or fails, nothing is left running. */
 async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunner): Promise<void> {
-  const { scenarios, drivers, rounds, jobs, timeoutSeconds } = matrix;
+  const {
+    scenarios,
+    drivers,
+    rounds,
+    jobs,
+    timeoutSeconds,
+    shells: [shell],
+  } = matrix;
   const rows = scenarios.map((scenario) => drivers.map((driver) => ({ scenario, driver, runner: newRunner() })));
   const inRound = (round: number): (typeof rows)[number] => rows.flatMap((row) => rotated(row, round));
   const queue = Array.from({ length: rounds }, (_, round) => inRound(round).map((cell) => ({ ...cell, round })))
@@ -71,7 +80,7 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
     for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
       const site = scenario.site && (await sites.open(scenario.site, lane));
-      const setup = { scenario, driver, site, browser: run.browser, env: run.env, timeoutSeconds, signal };
+      const setup = { scenario, driver, site, browser: run.browser, env: run.env, timeoutSeconds, shell, signal };
       await inTurn(scenario, () => runner(setup, round));
     }
   };
@@ -87,10 +96,11 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
 }
 
 export function matrixSource(kind: Header['kind'], matrix: Matrix, newRunner: (run: Capture) => CellRunner): Source {
-  const { observe, rounds, jobs, shard, pricing, scenarios, drivers } = matrix;
+  const { observe, rounds, jobs, shard, pricing, scenarios, drivers, shells } = matrix;
+  const shell = drivers.some(({ settings }) => settings.transport === 'cli') ? shells[0]?.host : undefined;
   const lists = { scenarios: scenarios.map(scenarioInfo), drivers: drivers.map(driverInfo) };
   return {
-    header: { kind, observe, rounds, timed: jobs === 1, shard, pricing, ...lists },
+    header: { kind, observe, rounds, timed: jobs === 1, shell, shard, pricing, ...lists },
     needsBrowser: scenarios.some(({ site }) => site),
     capture: (run) => runRounds(matrix, run, () => newRunner(run)),
   };

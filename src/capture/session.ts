@@ -28,6 +28,13 @@ export function expectSuccess({ isError, reply }: Call, hint = ''): void {
   if (isError) throw new Failure(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}${hint}`);
 }
 
+/** For a step that may say that it `fails`. */
+export function expectOutcome(call: Call, fails: boolean, who: string, hint = ''): void {
+  if (!fails) return expectSuccess(call, hint);
+  const answer = excerpt(textOf(call.reply) || (call.structured ?? ''), 300) || 'nothing';
+  if (!call.isError) throw new Failure(`it should fail, and ${who} answered: ${answer}`);
+}
+
 export class Session {
   readonly calls: Call[] = [];
   readonly driver: Driver;

@@ -25,6 +25,11 @@ import { Session } from './session.js';
 import { hostsOf } from './sites/open.js';
 import type { Site } from './sites/server.js';
 
+export interface HostShell {
+  host: string;
+  variables: Record<string, string>;
+}
+
 export interface TrialSetup {
   driver: Driver;
   /** It supplies the inputs and the checks. A trial without one has neither. */
@@ -36,6 +41,8 @@ export interface TrialSetup {
   timeoutSeconds?: number;
   /** The user's environment, for the scenario's own commands. */
   env?: NodeJS.ProcessEnv;
+  /** The host in whose shell a CLI runs. */
+  shell?: HostShell;
   signal: AbortSignal;
 }
 
@@ -57,6 +64,7 @@ export class TrialContext implements ConnectOptions {
   readonly sandbox: Sandbox;
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
+  readonly shellVariables: Record<string, string> | undefined;
   /** The first session is the one that is measured. */
   readonly sessions: Session[] = [];
   /** Every screenshot taken, in order, for the checks. */
@@ -76,6 +84,7 @@ export class TrialContext implements ConnectOptions {
     this.timeoutMs =
       1000 * (timeoutSeconds ?? scenario?.timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS);
     this.signal = setup.signal;
+    this.shellVariables = setup.shell?.variables;
   }
 
   copyInputs(): void {

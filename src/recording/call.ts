@@ -120,6 +120,8 @@ export interface Conversation extends ServerDefinitions {
   /** What the person asked for. */
   task: string;
   calls: Call[];
+  /** By host: the task in that host's shell, where it went otherwise than in the first host's. */
+  inShells?: Record<string, { calls: Call[]; failure?: string }>;
 }
 
 export function replyText({ reply }: Call): string {

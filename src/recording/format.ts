@@ -99,6 +99,8 @@ export const headerSchema = z.object({
   rounds: z.number(),
   /** False when cells ran side by side, so that their times mean nothing. */
   timed: z.boolean(),
+  /** The host whose variables the rounds of a CLI had. */
+  shell: z.string().optional(),
   /** `of` lists the scenarios of all shards together. */
   shard: z.object({ index: z.number(), count: z.number(), of: z.array(z.string()) }).optional(),
   /** How the run was first priced. `overrides` are those of toolmeter.yaml. */
@@ -118,6 +120,8 @@ export const trialSchema = z.object({
   scenario: z.string(),
   label: z.string(),
   round: z.number(),
+  /** It is no round of its cell: it repeats the task once, untimed, with the shell's variables of this other host. */
+  host: z.string().optional(),
   status: z.enum(STATUSES),
   reason: z.string().optional(),
   /** The trial was not measured because its tool could not be installed. */

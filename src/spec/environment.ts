@@ -4,8 +4,9 @@
  */
 import * as z from 'zod';
 import { UserError } from '../base/errors.js';
-import { mapStrings } from '../base/json.js';
+import { mapStrings, type Path } from '../base/json.js';
 import { namedSecret } from '../base/secrets/mask.js';
+import { quotedAfter, UNSAFE_PLACE } from '../base/shell-line.js';
 import type { Context } from '../system/context.js';
 import type { YamlFile } from './yaml/load.js';
 
@@ -27,10 +28,16 @@ export class UnsetVariableError extends UserError {
 }
 
 /** Replaces each `${NAME}` by its value. `$${NAME}` becomes the text `${NAME}`. */
-export function fillVariables(text: string, valueOf: (name: string) => string | undefined): string {
-  return text.replace(/\$(\$?)\{([A-Za-z_]\w*)\}/g, (whole, escaped: string, name: string) =>
-    escaped ? whole.slice(1) : (valueOf(name) ?? whole),
+export function fillVariables(text: string, valueOf: (name: string, at: number) => string | undefined): string {
+  return text.replace(/\$(\$?)\{([A-Za-z_]\w*)\}/g, (whole, escaped: string, name: string, at: number) =>
+    escaped ? whole.slice(1) : (valueOf(name, at) ?? whole),
   );
+}
+
+/** A scenario's `run`, or a `shell` in a driver. */
+function isShellLine(path: Path): boolean {
+  const isDrivers = path.at(-1) === 'shell' && path.some((key) => key === 'verbs' || key === 'guides');
+  return /^steps,\d+,run(,command)?$/.test(path.join()) || (isDrivers && !path.includes('args'));
 }
 
 /** A file's data with its variables filled in. Their values are secrets, and so is any that the data shows to be one. */
@@ -39,12 +46,21 @@ export function fromEnvironment<T extends { notSecret?: string[] }>(
   { env, secrets }: Environment,
 ): T {
   const filled = mapStrings(data, (text, path) =>
-    fillVariables(text, (name) => {
+    fillVariables(text, (name, at) => {
       const value = env[name];
       if (value && data.notSecret?.includes(name)) secrets.allow(value);
       else if (value) secrets.declare(namedSecret(name, value));
       else if (value === '' && !data.notSecret?.includes(name)) secrets.empty.add(name);
-      if (value !== undefined) return value;
+      if (value !== undefined && !isShellLine(path)) return value;
+      if (value !== undefined) {
+        // The variables before this one are values too, and no syntax of the shell.
+        const quoted = quotedAfter(
+          fillVariables(text.slice(0, at), () => 'value'),
+          value,
+        );
+        if (quoted === undefined) throw source.errorAt(path, `\${${name}} ${UNSAFE_PLACE}`);
+        return quoted;
+      }
       const message = `the environment variable ${name} is not set. For the text itself, write $\${${name}}.`;
       throw new UnsetVariableError(name, source.describe(path, message));
     }),

@@ -30,9 +30,11 @@ export interface CliTarget {
   env: Program['env'];
   /** The skill files, whose text is the CLI's up-front text. */
   skills: string[];
+  /** What the program's name stands for in a line for the shell. */
+  alias?: { name: string; words: string[] };
 }
 
 export type Target = McpTarget | CliTarget;
 
-/** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. */
+/** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. Without it, a shell runs that line. */
 export type Outgoing = Request & { argv?: string[]; exitCodes?: number[] };

@@ -80,7 +80,9 @@ function startOf(conversation: Conversation, terms: Terms, prefix: number): Omit
 }
 
 /** Why a host cannot hold this conversation, if it cannot. */
-export function unavailableIn({ host }: Pairing, { upfront, calls }: Conversation): string | undefined {
+export function unavailableIn({ host }: Pairing, { upfront, calls, inShells }: Conversation): string | undefined {
+  const failure = inShells?.[host.id]?.failure;
+  if (failure) return `it fails in the shell of ${host.id}: ${failure}`;
   if (!host.shell && (!upfront.tools || calls.some(({ request }) => request.type === 'shell')))
     return `${host.id} has no shell, so it cannot run a CLI`;
   return host.toolName === null && upfront.tools ? `${host.id} has no MCP, so it cannot use a server` : undefined;
@@ -155,5 +157,5 @@ const known = new WeakMap<Conversation, Map<Terms, Estimate | Unavailable>>();
 export function price({ conversation }: { conversation: Conversation }, terms: Terms): Estimate | Unavailable {
   const bills = known.get(conversation) ?? new Map<Terms, Estimate | Unavailable>();
   known.set(conversation, bills);
-  return getOrAdd(bills, terms, () => estimate(conversation, terms));
+  return getOrAdd(bills, terms, () => estimate({ ...conversation, ...conversation.inShells?.[terms.host.id] }, terms));
 }

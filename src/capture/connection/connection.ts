@@ -47,4 +47,6 @@ export interface ConnectOptions {
   /** The limit on starting, and on each call. */
   timeoutMs: number;
   signal: AbortSignal;
+  /** What the agent's host sets for the commands in its shell. */
+  shellVariables?: Record<string, string>;
 }

@@ -67,7 +67,10 @@ export async function planBench(options: BenchOptions, config: Config, context: 
   if (!POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
   const all = scenariosFor(options, config, context);
   const pricing = choosePricing(await overridesOf(config, context.signal), options, config.bill);
-  termsFor(pricing);
+  const hosts = termsFor(pricing)
+    .map(({ host }) => host)
+    .filter(({ shell }) => shell);
+  const shells = new Map(hosts.map(({ id, shellVariables = {} }) => [id, { host: id, variables: shellVariables }]));
   const [specifiers, dir] = chosen(options.drivers, cwd, config.drivers, config.dir);
   const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
   if (
@@ -86,6 +89,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     observe,
     jobs,
     timeoutSeconds: options.timeout,
+    shells: [...shells.values()],
     out: resolve(cwd, options.out ?? DEFAULT_OUT),
     pricing: { ...pricing, runsPerDay: config.runsPerDay },
     shard: shard && { ...shard, of: all.map(({ name }) => name) },

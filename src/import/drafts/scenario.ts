@@ -4,7 +4,7 @@ import { digitsOf } from '../../base/exact-json.js';
 import { mapChildren, mapStrings } from '../../base/json.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { oneLine } from '../../base/text.js';
-import type { WrittenStep } from '../../spec/scenario/steps.js';
+import { keptBy, type WrittenStep } from '../../spec/scenario/steps.js';
 
 export const ADDRESS = /^https?:\/\/\S+$/;
 
@@ -27,7 +27,7 @@ function withNumbers(value: unknown, { maskForDraft }: Secrets): unknown {
 /** A text among the items is a remark. It gives undefined when there is no step. */
 export function draftYaml(
   items: (WrittenStep | string)[],
-  { name, task, source }: Record<'name' | 'task' | 'source', string>,
+  { name, task, source, state }: Record<'name' | 'task' | 'source', string> & { state?: string },
   secrets: Secrets,
 ): string | undefined {
   const steps = items.filter((item) => typeof item !== 'string');
@@ -47,11 +47,15 @@ export function draftYaml(
       : text;
   secrets.findIn([task, items]);
   const { maskForDraft: mask } = secrets;
-  const texts = mapStrings({ format: 1, name, task, site, steps }, (text, path) => {
+  const kept = steps.flatMap(keptBy);
+  const texts = mapStrings({ format: 1, name, task, site, state, steps }, (text, path) => {
     const key = path.at(-1);
     const isOwn = key === '$integer' || (path.length === 1 && key === 'name');
     const escaped = onSite(text, key).replace(/\$\{[A-Za-z_]\w*\}/g, '$$$&');
-    return isOwn ? text : mask(escaped);
+    const isText = (name: string): boolean => path[0] === 'steps' && !kept.includes(name);
+    return isOwn
+      ? text
+      : mask(escaped.replace(/\{\{(\w+)\}\}/g, (all, name: string) => (isText(name) ? `{{${all}}}` : all)));
   });
   const written = {
     ...texts,

@@ -152,6 +152,10 @@ export const hostFields = behaviourFields.extend({
   description: z.string().describe('One line, for `toolmeter list`.'),
   model: z.string().describe('The model that the host is paired with when none is named.'),
   guess: z.boolean().optional().describe('The figures are not measured, and every bill says so.'),
+  shellVariables: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('What the host sets for the commands in its shell. Many CLIs then print less.'),
   keepExchanges: size.nullable().optional().describe('Only this many of the latest calls stay in the history.'),
 });
 

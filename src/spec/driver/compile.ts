@@ -3,10 +3,12 @@ import { basename, isAbsolute } from 'node:path';
 import { Failure } from '../../base/errors.js';
 import { limitMatching } from '../../base/pattern.js';
 import { shellWord } from '../../base/shell-words.js';
-import type { Outgoing, Target } from '../target.js';
+import type { CliTarget, Outgoing, Target } from '../target.js';
 import type { Driver } from './driver.js';
 import type { CallTemplate, Settings } from './schema.js';
-import { asText, placeholdersIn, render, renderTexts, renderWords, type Values } from './template.js';
+import { asText, placeholdersIn, render, renderLine, renderTexts, renderWords, type Values } from './template.js';
+
+const NO_NUL = 'a command line cannot carry the character NUL.';
 
 export function isRefused(word: string, refuses: string | undefined): boolean {
   return !!refuses && limitMatching([refuses], word, () => new RegExp(refuses).test(word));
@@ -19,7 +21,7 @@ function wordsOf(call: CallTemplate, values: Values, settings: Settings): string
   for (const template of call.argv ?? []) {
     const isValue = template.startsWith('{{') && placeholdersIn(template).length > 0;
     for (const word of renderWords([template], values)) {
-      if (word.includes('\0')) throw new Failure('a command line cannot carry the character NUL.');
+      if (word.includes('\0')) throw new Failure(NO_NUL);
       if (isValue && isRefused(word, settings.refuses)) {
         throw new Failure(`the tool would take the value ${JSON.stringify(word)} for an option of its own.`);
       }
@@ -34,6 +36,19 @@ function wordsOf(call: CallTemplate, values: Values, settings: Settings): string
 /** Where a program is installed depends on the machine, and must not change a count. */
 function typedAs(words: string[]): string {
   return words.map((word) => shellWord(isAbsolute(word) ? basename(word) : word)).join(' ');
+}
+
+/** With `typed`, one word stands for the command and its arguments. Otherwise an agent types the arguments too. */
+function aliasOf(program: string[], { typed = '' }: Settings): CliTarget['alias'] {
+  return /^[\w.-]+$/.test(typed)
+    ? { name: typed, words: program }
+    : { name: basename(program[0] ?? ''), words: program.slice(0, 1) };
+}
+
+/** A line that a shell runs, exactly as it is charged. */
+export function shellRequest(command: string, exitCodes?: number[]): Outgoing {
+  if (command.includes('\0')) throw new Failure(NO_NUL);
+  return { type: 'shell', command, exitCodes };
 }
 
 export class CompiledDriver {
@@ -65,7 +80,12 @@ export class CompiledDriver {
             elicitation: driver.settings.elicitation,
             waitForTools: driver.settings.waitForTools,
           }
-        : { transport, env, skills: renderWords([instructions].flat(), values) };
+        : {
+            transport,
+            env,
+            skills: renderWords([instructions].flat(), values),
+            alias: aliasOf(this.program, driver.settings),
+          };
   }
 
   /** The contents of the driver's files, and the targets of its links, by name. */
@@ -79,6 +99,7 @@ export class CompiledDriver {
 
   request(call: CallTemplate, own: Values): Outgoing {
     const values = { ...this.values, ...own };
+    if (call.shell) return shellRequest(renderLine(call.shell, values), call.exitCodes);
     if (this.target.transport === 'cli')
       return this.commandLine(wordsOf(call, values, this.driver.settings), call, own);
     const name = renderWords([call.tool ?? ''], values).join('');

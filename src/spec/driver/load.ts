@@ -16,6 +16,7 @@ import type { Specifier, Unsaved } from '../specifier.js';
 import { loadYaml } from '../yaml/load.js';
 import { type Driver, overlay, syntaxOf } from './driver.js';
 import { driverSchema, releaseSchema, type Settings, type WrittenDriver } from './schema.js';
+import { renderLine } from './template.js';
 import { validateLayer, validateWhole } from './validate.js';
 
 export const DEFAULT_DRIVERS = ['playwright-mcp', 'playwright-cli'];
@@ -53,6 +54,7 @@ function readLayer(file: Specifier, environment: Environment): Layer {
   const dir = dirname(yaml.source.file);
   // Paths belong to the file that wrote them, not to one that extends it.
   const placed = mapStrings(data, (text, path) => {
+    if (path.at(-1) === 'shell' && !path.includes('args')) return renderLine(text, { driverDir: dir }, 'kept');
     const filled = text.replaceAll('{{driverDir}}', () => dir);
     const key = path.findLast((part) => typeof part === 'string');
     if (path.length === 1 && key === 'cwd') return resolve(dir, filled);

@@ -12,7 +12,7 @@ type Planned = { steps: Step[]; site?: object } & Partial<Pick<Scenario, 'inputs
 export interface Plan {
   /** By step; absent where the agent does the step by looking, or calls the server directly. */
   variants: (Variant | undefined)[];
-  /** The call that starts the browser, when the first step's own does not. */
+  /** The call that starts the tool or its browser, when the first step's own does not. */
   start?: Variant;
   flags: string[];
   programs: string[];
@@ -90,8 +90,10 @@ export function mergeFlags(...needs: string[][]): string[] {
 export function planCell(scenario: Planned, driver: Driver): Plan | { unsupported: string } {
   const variants: Plan['variants'] = [];
   for (const [index, step] of scenario.steps.entries()) {
-    if (step.direct) {
-      if (driver.settings.transport === 'cli') return { unsupported: `${step.place}: "call" needs an MCP server.` };
+    if (step.direct || step.line) {
+      const [transport, tool] = step.line ? ['cli', 'a CLI'] : ['mcp', 'an MCP server'];
+      if (driver.settings.transport !== transport)
+        return { unsupported: `${step.place}: "${step.verb}" needs ${tool}.` };
       variants.push(undefined);
       continue;
     }
@@ -106,7 +108,8 @@ export function planCell(scenario: Planned, driver: Driver): Plan | { unsupporte
     if (lost) return { unsupported: `${step.place}: it finds elements by role and name, and cannot take "${lost}".` };
     variants.push(chosen);
   }
-  const startsItself = !scenario.site || variants.length === 0 || variants[0]?.when?.first === true;
+  const startsItself =
+    variants.length === 0 || variants[0]?.when?.first === true || scenario.steps[0]?.verb === 'start';
   const start = startsItself ? undefined : variantFor(driver, 'start', {});
   const used = [start, ...variants].filter((variant) => variant !== undefined);
   return {

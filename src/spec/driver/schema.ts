@@ -12,6 +12,7 @@ const call = {
   tool: nonEmpty.optional().describe('The MCP tool to call.'),
   args: z.record(z.string(), z.unknown()).optional().describe("The MCP tool's arguments."),
   argv: words.optional().describe("The CLI's arguments. They never pass through a shell."),
+  shell: nonEmpty.optional().describe('For a CLI: a whole line for the shell, in place of argv. Values are quoted.'),
   command: nonEmpty.optional().describe("A program to run in place of the driver's own."),
   plumbing: words.optional().describe('Arguments that only the harness needs. They are passed and not charged.'),
   exitCodes: z
@@ -65,6 +66,9 @@ const settings = {
     .describe('false: do not wait for tools that an MCP server may add late, until its list has changed once.'),
   typed: z.string().describe('For a CLI: what an agent types in place of command and args.'),
   instructions: z.union([z.string(), words]).describe('For a CLI: its skill file or files, the up-front text.'),
+  guides: z
+    .array(z.strictObject({ ...call, for: words.optional().describe('The verbs that need it. The default is all.') }))
+    .describe('Calls that print a further guide. Each is made, and charged, before the first step that needs it.'),
   files: z.record(z.string(), z.unknown()).describe('Written under {{private}} before the tool starts.'),
   links: texts.describe('Symbolic links made under {{private}}.'),
   timeout: seconds.describe('The limit on each call, in seconds.'),

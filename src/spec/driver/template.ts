@@ -3,6 +3,7 @@
 import { Failure } from '../../base/errors.js';
 import { exactJson } from '../../base/exact-json.js';
 import { stringsIn } from '../../base/json.js';
+import { quotedAfter, UNSAFE_PLACE } from '../../base/shell-line.js';
 import { shellWord } from '../../base/shell-words.js';
 
 export type Values = Record<string, unknown>;
@@ -64,6 +65,27 @@ export function render(template: unknown, values: Values): unknown {
   if (typeof template !== 'object' || template === null) return template;
   const entries = Object.entries(template).map(([key, item]) => [key, render(item, values)]);
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
+
+/** What is wrong with a line for the shell, if one of its values could not be quoted. */
+export function unsafePlaceIn(line: string): string | undefined {
+  const unsafe = [...line.matchAll(PLACEHOLDER)].find(
+    ({ index }) => quotedAfter(line.slice(0, index), '') === undefined,
+  );
+  return unsafe && `${unsafe[0]} ${UNSAFE_PLACE}`;
+}
+
+/** Fills in a line for the shell. `kept` leaves a name that has no value as it is. */
+export function renderLine(template: string, values: Values, others: 'refused' | 'kept' = 'refused'): string {
+  return template.replace(PLACEHOLDER, (whole: string, name: string, _optional, filter: string, at: number) => {
+    if (others === 'kept' && !Object.hasOwn(values, name)) return whole;
+    // Every value is quoted here, so that filter would do it twice.
+    const value = renderText(filter === 'shell' ? whole.replace(/\|.*(?=\}\})/, '') : whole, values);
+    if (value === undefined) return '';
+    const quoted = quotedAfter(template.slice(0, at), Array.isArray(value) ? value.map(asText) : asText(value));
+    if (quoted === undefined) throw new Failure(`${whole} ${UNSAFE_PLACE}`);
+    return quoted;
+  });
 }
 
 /** Fills in a command's words. A list becomes several words. */

@@ -7,8 +7,8 @@ import { isFolder, shownPath } from '../../system/text-files.js';
 import type { YamlDocument } from '../yaml/document.js';
 import type { YamlFile } from '../yaml/load.js';
 import { callsOf, type Driver } from './driver.js';
-import type { Settings, WrittenDriver } from './schema.js';
-import { FILTERS, placeholdersIn } from './template.js';
+import type { CallTemplate, Settings, WrittenDriver } from './schema.js';
+import { FILTERS, placeholdersIn, unsafePlaceIn } from './template.js';
 
 const START_VALUES = 'driverDir node platform package browser private dir port width height origin'.split(' ');
 const START_FIELDS: unknown[] = 'command args extraArgs env url headers files links instructions'.split(' ');
@@ -24,6 +24,18 @@ export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
       }
     }
   }
+}
+
+function callProblem(call: CallTemplate, transport: 'mcp' | 'cli'): string | undefined {
+  if (transport === 'mcp') {
+    const key = (['exitCodes', 'shell'] as const).find((each) => call[each]);
+    if (key) return `"${key}" has no meaning with transport: mcp.`;
+    return call.tool && !call.argv ? undefined : 'with transport: mcp, a call has "tool" and no "argv".';
+  }
+  if (call.args || !(call.argv ?? call.shell))
+    return 'with transport: cli, a call has "argv" or "shell", and no "args".';
+  const beside = call.shell && (['argv', 'command', 'plumbing'] as const).find((each) => call[each]);
+  return beside ? `"shell" is the whole line, so the call has no "${beside}".` : unsafePlaceIn(call.shell ?? '');
 }
 
 export function validateWhole(settings: Settings, source: YamlDocument): Driver['settings'] {
@@ -46,13 +58,13 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
     if (!file.includes('{{') && !existsSync(file))
       throw source.errorAt(['instructions'], `there is no file ${shownPath(file)}.`);
   }
-  const [needed, foreign] = transport === 'mcp' ? (['tool', 'argv'] as const) : (['argv', 'args'] as const);
-  for (const [verb, variants] of Object.entries(settings.verbs ?? {})) {
-    const calls = [variants].flat().flatMap((variant) => (variant.unsupported ? [] : callsOf(variant)));
-    if (transport === 'mcp' && calls.some(({ exitCodes }) => exitCodes))
-      throw source.errorAt(['verbs', verb], '"exitCodes" has no meaning with transport: mcp.');
-    if (calls.every((call) => call[needed] && !call[foreign])) continue;
-    throw source.errorAt(['verbs', verb], `with transport: ${transport}, a call has "${needed}" and no "${foreign}".`);
+  const verbs = Object.entries(settings.verbs ?? {}).map(([verb, variants]) => ({
+    path: ['verbs', verb],
+    calls: [variants].flat().flatMap((variant) => (variant.unsupported ? [] : callsOf(variant))),
+  }));
+  for (const { path, calls } of [...verbs, { path: ['guides'], calls: settings.guides ?? [] }]) {
+    const problem = calls.map((call) => callProblem(call, transport)).find(Boolean);
+    if (problem) throw source.errorAt(path, problem);
   }
   return { ...settings, transport };
 }

@@ -5,6 +5,7 @@ import { basename, join, resolve } from 'node:path';
 import type { Path } from '../../base/json.js';
 import type { ElementTarget } from '../../recording/reply/target.js';
 import { isFile, isFolder } from '../../system/text-files.js';
+import { unsafePlaceIn } from '../driver/template.js';
 import { outlineOf } from './outline.js';
 import { refuseImpossible, refuseLooseNames, refuseLooseTarget } from './refusals.js';
 import type { Check, Origin, Scenario, Step } from './scenario.js';
@@ -49,6 +50,16 @@ function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
     return { ...step, ...rest, args, custom: true };
   }
   if (written.call) return { ...step, ...callFields(written.call, [...path, verb], origin) };
+  if (written.run) {
+    const {
+      command,
+      fails = false,
+      ...rest
+    } = typeof written.run === 'string' ? { command: written.run } : written.run;
+    const problem = unsafePlaceIn(command);
+    if (problem) throw origin.error([...path, verb], problem);
+    return { ...step, ...rest, custom: true, line: { command, fails } };
+  }
   if (written.batch) {
     const batch = written.batch.map((inner, index) => buildStep(inner, [...path, verb, index], origin));
     return { ...step, batch, effect: batch.some(({ effect }) => effect === 'changes') ? 'changes' : 'edits' };

@@ -1,11 +1,12 @@
 /** Refuses scenarios that fit the schema, but that would fail or mislead later. */
 import { type Path, stringsIn } from '../../base/json.js';
-import { didYouMean, isNear } from '../../base/nearest.js';
+import { didYouMean } from '../../base/nearest.js';
 import { listed } from '../../base/numbers.js';
 import type { ElementTarget } from '../../recording/reply/target.js';
 import { checkRole } from './roles.js';
 import type { Origin, Scenario } from './scenario.js';
 import type { HttpRequest, WrittenScenario } from './schema.js';
+import { keptBy } from './steps.js';
 
 export function refuseLooseTarget(target: ElementTarget, path: Path, origin: Origin): void {
   const { role, within } = target;
@@ -55,21 +56,17 @@ export function refuseImpossible({ site, steps, before, checks }: Scenario, orig
   }
 }
 
-/** In a scenario that keeps values, a `{{name}}` that would be sent unchanged is a mistake. */
+/** A `{{name}}` that nothing kept would be sent as it is, which is nearly always a mistake. */
 export function refuseLooseNames({ steps, verify }: WrittenScenario, origin: Origin): void {
-  const kept = (steps ?? []).flatMap((each, step) =>
-    Object.keys((each.do ?? each.call)?.keep ?? {}).map((name) => ({ name, step })),
-  );
-  if (kept.length === 0) return;
+  const kept = (steps ?? []).flatMap((each, step) => keptBy(each).map((name) => ({ name, step })));
   for (const { text, path } of stringsIn({ steps, verify })) {
-    for (const [, name = ''] of text.matchAll(/\{\{(\w+)\}\}/g)) {
-      if (path[0] === 'verify')
+    for (const [, name = ''] of text.matchAll(/(?<!\{\{)\{\{(\w+)\}\}/g)) {
+      if (path[0] === 'verify' && kept.some((each) => each.name === name))
         throw origin.error(path, `a check cannot use the kept value "${name}". A path may have * in its place.`);
       const earlier = kept.filter(({ step }) => step < Number(path[1])).map((each) => each.name);
-      // A recorded call may send a template of its own, whose names are unlike any kept one.
-      const isText = path[2] === 'call' && !kept.some((each) => isNear(name, each.name));
-      if (!earlier.includes(name) && !isText)
-        throw origin.error(path, `no earlier step keeps "${name}".${didYouMean(name, earlier)}`);
+      if (path[0] === 'verify' || earlier.includes(name)) continue;
+      const hint = didYouMean(name, earlier) || ` For the text itself, write {{{{${name}}}}}.`;
+      throw origin.error(path, `no earlier step keeps "${name}".${hint}`);
     }
   }
 }

@@ -15,9 +15,11 @@ export interface DirectCall {
 
 export interface Step {
   verb: string;
-  /** A `do` or a `call` step, whose meaning only the tool knows. */
+  /** A `do`, `call` or `run` step, whose meaning only the tool knows. */
   custom: boolean;
   direct?: DirectCall;
+  /** What a `run` step gives to the shell. */
+  line?: { command: string; fails: boolean };
   /** The values that the driver's call must carry. */
   args: Record<string, unknown>;
   /** Elements to find on the page, by the placeholder that takes each one's ref. */

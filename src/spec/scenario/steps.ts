@@ -127,6 +127,17 @@ const steps = {
       keep,
     })
     .describe('One request to an MCP server. The driver needs no verb for it.'),
+  run: z
+    .union([
+      nonEmpty,
+      z.strictObject({
+        command: nonEmpty,
+        fails: z.boolean().optional().describe('true: the command must exit with a code other than 0.'),
+        shows,
+        keep,
+      }),
+    ])
+    .describe("A line for the shell, in the trial's folder. It is for a CLI, whose driver needs no verb for it."),
 };
 
 export const stepSchema = oneOf(steps, 'step');
@@ -176,9 +187,15 @@ const CHANGES: BuiltInVerb[] = [
     'evaluate',
     'do',
     'call',
+    'run',
   ] as const),
 ];
 
 export function effectOf(verb: BuiltInVerb): Effect {
   return CHANGES.includes(verb) ? 'changes' : EDITS.includes(verb) ? 'edits' : 'none';
+}
+
+/** The names under which a step keeps parts of its reply. */
+export function keptBy({ do: verb, call, run }: WrittenStep): string[] {
+  return Object.keys((verb ?? call ?? (typeof run === 'object' ? run : undefined))?.keep ?? {});
 }

@@ -2,16 +2,18 @@
 
 import { Failure, withPlace } from '../../../base/errors.js';
 import { mapStrings } from '../../../base/json.js';
+import { quotedAfter } from '../../../base/shell-line.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import type { Policy } from '../../../recording/format.js';
 import { tidy } from '../../../recording/reply/search.js';
+import { shellRequest } from '../../../spec/driver/compile.js';
 import { type Plan, planCell } from '../../../spec/driver/plan.js';
 import type { Variant } from '../../../spec/driver/schema.js';
 import { placeholdersIn, render, type Values } from '../../../spec/driver/template.js';
 import type { DirectCall, Step } from '../../../spec/scenario/scenario.js';
 import type { Purpose } from '../../connection/connect.js';
-import { findInReplies, inlineImages, type Session } from '../../session.js';
+import { expectOutcome, findInReplies, inlineImages, type Session } from '../../session.js';
 import { serve, type Site } from '../../sites/server.js';
 import type { Agent, TrialContext } from '../../trial-context.js';
 import { callDirectly } from './direct-call.js';
@@ -21,6 +23,7 @@ import { PageWait } from './page-wait.js';
 
 class StepFollower {
   private readonly kept = new Map<string, string>();
+  private readonly guidesRead = new Set<object>();
   private readonly upstreams: Site[] = [];
   private readonly closedTabs = new Set<number>();
 
@@ -36,8 +39,11 @@ class StepFollower {
   async follow(steps: Step[], plan: Plan): Promise<void> {
     for (const [index, step] of steps.entries()) {
       try {
+        await this.readGuidesFor(step, index);
+        if (index === 0 && plan.start)
+          await this.session.perform(plan.start, {}, { step: index, verb: 'start', startup: true });
+        // A browser starts with the first call that needs it.
         const startup = (index === 0 && this.site !== undefined) || undefined;
-        if (startup && plan.start) await this.session.perform(plan.start, {}, { step: index, verb: 'start', startup });
         const calls = await this.take(step, plan, index, startup);
         if (steps[index + 1]?.verb !== 'dialog') this.refuseOpenDialog(calls);
         if (index === steps.length - 1) await this.observer.lookIfOwed(index);
@@ -49,6 +55,14 @@ class StepFollower {
 
   async stop(): Promise<void> {
     await Promise.all(this.upstreams.map((upstream) => upstream.stop()));
+  }
+
+  private async readGuidesFor({ verb }: Step, step: number): Promise<void> {
+    const { guides = [] } = this.session.driver.settings;
+    for (const guide of guides.filter((each) => !this.guidesRead.has(each) && (each.for?.includes(verb) ?? true))) {
+      this.guidesRead.add(guide);
+      await this.session.perform(guide, {}, { step, verb: 'guide' });
+    }
   }
 
   private needsOf({ verb, custom, args, targets, batch, wholePage }: Step): Need[] {
@@ -63,7 +77,7 @@ class StepFollower {
     const variant = plan.variants[index];
     const needs = this.needsOf(step);
     await this.observer.awaitPage(index, needs);
-    if (!variant && !step.direct) {
+    if (!variant && !step.direct && !step.line) {
       await this.observer.require(needs, index);
       return [];
     }
@@ -85,14 +99,27 @@ class StepFollower {
     return calls;
   }
 
-  private async call({ direct, args }: Step, purpose: Purpose): Promise<Call[]> {
+  private async call({ direct, line, args }: Step, purpose: Purpose): Promise<Call[]> {
+    if (line) {
+      const command = this.withKept(line.command, (value, start) => quotedAfter(start, value) as string);
+      const call = await this.session.send(shellRequest(command), purpose);
+      expectOutcome(call, line.fails, 'the command');
+      return [call];
+    }
     const asked = { ...this.withKept({ ...(direct as DirectCall), args }), written: args };
     return [await callDirectly(asked, this.session, purpose)];
   }
 
-  private withKept<T>(value: T): T {
+  /** `{{{{name}}}}` is the text `{{name}}` itself. `spelled` writes a value for the place after `start`. */
+  private withKept<T>(value: T, spelled = (kept: string, _start: string): string => kept): T {
     return mapStrings(value, (text) =>
-      text.replace(/\{\{([^{}]+)\}\}/g, (whole, name: string) => this.kept.get(name) ?? whole),
+      text.replace(
+        /\{\{(\{\{\w+\}\})\}\}|\{\{([^{}]+)\}\}/g,
+        (whole, itself: string | undefined, name: string, at: number) => {
+          const kept = this.kept.get(name);
+          return itself ?? (kept === undefined ? whole : spelled(kept, text.slice(0, at)));
+        },
+      ),
     );
   }
 

@@ -3,15 +3,13 @@ import { Failure } from '../../../base/errors.js';
 import { exactNumber } from '../../../base/exact-json.js';
 import { type JsonObject, mapStrings, type Path, valueAt } from '../../../base/json.js';
 import { didYouMean } from '../../../base/nearest.js';
-import { excerpt } from '../../../base/text.js';
 import { type Call, FETCHES } from '../../../recording/call.js';
 import { asText } from '../../../spec/driver/template.js';
 import type { DirectCall } from '../../../spec/scenario/scenario.js';
-import { textOf } from '../../../wire/message.js';
 import type { Purpose } from '../../connection/connect.js';
 import type { Offers } from '../../connection/connection.js';
 import { takesOnlyNumbers, unknownArguments } from '../../connection/mcp-arguments.js';
-import { expectSuccess, type Session } from '../../session.js';
+import { expectOutcome, type Session } from '../../session.js';
 
 export interface Asked extends DirectCall {
   /** With kept values filled in. */
@@ -70,10 +68,7 @@ export async function callDirectly(asked: Asked, session: Session, purpose: Purp
     resource: () => ({ uri: name }),
   }[kind]();
   const call = await session.send({ type: 'tool', name: kind === 'tool' ? name : FETCHES[kind], args }, purpose);
-  if (fails && !call.isError) {
-    const answer = excerpt(textOf(call.reply) || (call.structured ?? ''), 300) || 'nothing';
-    throw new Failure(`it should fail, and the server answered: ${answer}`);
-  }
-  if (!fails) expectSuccess(call, call.isError && kind === 'resource' ? await nearestResource(name, offers) : '');
+  const hint = !fails && call.isError && kind === 'resource' ? await nearestResource(name, offers) : '';
+  expectOutcome(call, fails, 'the server', hint);
   return call;
 }

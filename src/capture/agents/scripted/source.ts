@@ -1,5 +1,6 @@
 /** A replay: the scripted agent takes each scenario's steps through each driver. */
 
+import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../../../base/numbers.js';
 import type { Policy, Trial } from '../../../recording/format.js';
 import { planCell } from '../../../spec/driver/plan.js';
@@ -8,6 +9,7 @@ import { reportProgress } from '../../../system/context.js';
 import { findProgram } from '../../../system/programs.js';
 import { type CellSetup, type Matrix, matrixSource } from '../../rounds.js';
 import type { Capture, Source } from '../../source.js';
+import type { HostShell } from '../../trial-context.js';
 import { resultWith, runTrial, throwOwnFault, type TrialResult } from '../../trial.js';
 import { scriptedAgent } from './agent.js';
 import { type Pauses, Rehearsal } from './observer.js';
@@ -46,6 +48,12 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
   return resultWith(setup, 'failed', reason);
 }
 
+/** Many CLIs print less when they see one host's variables. The shipped ones print the same in every host. */
+function otherShells({ driver, scenario, shell }: CellSetup, { shells }: Matrix): HostShell[] {
+  if (driver.settings.transport !== 'cli' || !driver.file || scenario.steps.length === 0) return [];
+  return shells.filter(({ variables }) => !isDeepStrictEqual(variables, shell?.variables));
+}
+
 export function replaySource(matrix: Matrix): Source {
   const { scenarios, drivers, rounds } = matrix;
   let started = 0;
@@ -74,6 +82,11 @@ export function replaySource(matrix: Matrix): Source {
       run.add({ ...result.trial, round }, result.secrets);
       if (!isOver && result.savedState) matrix.onState?.(result.savedState);
       report(run, result.trial, round);
+      if (isOver || round < rounds - 1) return;
+      for (const shell of otherShells(setup, matrix)) {
+        const other = await replay({ ...setup, shell }, setup.driver.observe ?? matrix.observe, pauses);
+        run.add({ ...other.trial, round, host: shell.host }, other.secrets);
+      }
     };
   });
 }
