@@ -1,12 +1,14 @@
 format: 1
 name: agent-browser
-description: Vercel's agent-browser, with its skill and the core guide that the skill says to load.
+description: Vercel's agent-browser, with its skill.
 transport: cli
 package: { name: agent-browser, version: 0.41.2 }
 # A global install links straight to the native binary, so its Node wrapper is not timed.
 command: "{{package}}/bin/agent-browser-{{platform}}"
 typed: agent-browser
-instructions: ["{{package}}/skills/agent-browser/SKILL.md", "{{package}}/skill-data/core/SKILL.md"]
+instructions: "{{package}}/skills/agent-browser/SKILL.md"
+# The skill names no command, and says to load this before the first. A task with no step does not.
+guides: [{ argv: [skills, get, core] }]
 # It takes its global options from anywhere on the line, and has no word that ends them.
 refuses: "^(-[hVpvq]|--restore(=.*)?|--(\
   action-policy|allow-file-access|allowed-domains|annotate|args|auto-connect|ca-cert|cdp|cdp-headers|color-scheme|\
@@ -50,8 +52,13 @@ verbs:
   reload: { argv: [reload] }
 
   snapshot: { argv: [snapshot] }
-  findElement: { argv: [snapshot, -i] }
-  findText: { argv: [get, text, body] }
+  # It has no search of its own. grep exits with 1 when it finds nothing.
+  findElement:
+    - { when: { text: true }, shell: "agent-browser snapshot -i | grep -iF -e {{texts}}", exitCodes: [0, 1] }
+    - { argv: [snapshot, -i] }
+  findText:
+    - { when: { text: true }, shell: "agent-browser get text body | grep -iF -e {{texts}}", exitCodes: [0, 1] }
+    - { argv: [get, text, body] }
   diff: { argv: [snapshot, --delta] }
 
   click: { argv: [click, "@{{ref}}"] }

@@ -10,6 +10,7 @@ instructions: "{{package}}/SKILL.md"
 refuses: "^--(json|session)$"
 state: own
 env:
+  B: "{{package}}/bin/browse.mjs"
   HOME: "{{private}}"
   VERDICT_DATA_DIR: "{{private}}/verdict"
   NODE_OPTIONS: '--require "{{driverDir}}/browser-cli/use-browser.cjs"'
@@ -30,6 +31,7 @@ replies:
   # It exits with 0 whatever happened.
   error: '^(?:Error(?: loading profile)?|Unknown|Snapshot failed): |^Invalid tab\.|^Cannot close last tab\.|^\w+: (?:Error: |unknown$)'
   imageFile: '^(?:Screenshot saved to|\w+ \(\d+x\d+\):) (.+)$'
+refsByName: true
 outsidePage: [cookie-import, handoff, resume]
 
 verbs:
@@ -39,8 +41,13 @@ verbs:
   reload: { argv: [reload] }
 
   snapshot: { argv: [snapshot] }
-  findElement: { argv: [snapshot, -i] }
-  findText: { argv: [text] }
+  # It has no search of its own. grep exits with 1 when it finds nothing.
+  findElement:
+    - { when: { text: true }, shell: "node $B snapshot -i | grep -iF -e {{texts}}", exitCodes: [0, 1] }
+    - { argv: [snapshot, -i] }
+  findText:
+    - { when: { text: true }, shell: "node $B text | grep -iF -e {{texts}}", exitCodes: [0, 1] }
+    - { argv: [text] }
   diff: { argv: [snapshot, -D] }
 
   click: { argv: &click [click, "{{ref}}"] }

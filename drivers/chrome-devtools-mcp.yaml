@@ -17,6 +17,7 @@ env: { HOME: "{{private}}", CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" }
 
 parts:
   - { part: snapshot, starts: "^## Latest page snapshot" }
+  - { part: snapshot, starts: "^ *uid=", verbs: [find] }
   - { part: tabs, starts: "^## (Opened p|P)ages" }
   - { part: console, starts: "^## Console messages" }
   - { part: other, starts: "^##? " }
@@ -49,6 +50,12 @@ verbs:
   reload: { tool: navigate_page, args: { pageId: *page, type: reload } }
 
   snapshot: { tool: take_snapshot, args: { pageId: *page } }
+  # It has no search, so the page is saved for grep, which exits with 1 when it finds nothing.
+  findElement: &find
+    calls:
+      - { tool: take_snapshot, args: { pageId: *page, filePath: "{{dir}}/page.txt" } }
+      - { shell: "grep -iF -e {{texts}} page.txt", exitCodes: [0, 1] }
+  findText: *find
   diff: { workaround: true, tool: take_snapshot, args: { pageId: *page } }
 
   click: &click { tool: click, args: { pageId: *page, uid: "{{ref}}" } }
@@ -114,9 +121,16 @@ verbs:
       { pageId: *page, function: "el => getComputedStyle(el).getPropertyValue({{property|json}})", args: ["{{ref}}"] }
   console: { tool: list_console_messages, args: { pageId: *page } }
   network: { tool: list_network_requests, args: { pageId: *page } }
-  # A mock has no status and no inline body, so it is pointed at a server that gives both.
+  # A mock has no status and no inline body, so it is given a file, or a server that gives both.
+  # It asks such a server only for a GET or a HEAD.
   route:
     - { when: { method: true }, unsupported: its mocks take no method. }
+    - when: { status: false }
+      workaround: true
+      needs: [--categoryNetworkMocks]
+      tool: mock_network
+      args: &fileArgs { pageId: *page, route: "{{url|urlPattern}}", body: "{{bodyFile}}" }
+    - { when: { status: 200 }, workaround: true, needs: [--categoryNetworkMocks], tool: mock_network, args: *fileArgs }
     - workaround: true
       needs: [--categoryNetworkMocks]
       tool: mock_network

@@ -59,7 +59,7 @@ verbs:
   forward: { argv: [go-forward] }
   reload: { argv: [reload] }
   snapshot: { argv: [snapshot] }
-  findElement: &find { argv: [find, "{{text}}"] }
+  findElement: &find { argv: [find, "{{text?}}", "--regex=/{{pattern?}}/i"] }
   findText: *find
   diff: { workaround: true, argv: [snapshot] }
   click: { argv: [click, "{{ref}}"] }

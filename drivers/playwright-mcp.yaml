@@ -55,7 +55,7 @@ verbs:
     { workaround: true, tool: browser_run_code_unsafe, args: { code: "async page => { await page.goForward(); }" } }
   reload: { workaround: true, tool: browser_run_code_unsafe, args: { code: "async page => { await page.reload(); }" } }
   snapshot: { tool: browser_snapshot }
-  findElement: &find { tool: browser_find, args: { text: "{{text}}" } }
+  findElement: &find { tool: browser_find, args: { text: "{{text?}}", regex: "/{{pattern?}}/i" } }
   findText: *find
   diff: { workaround: true, tool: browser_snapshot }
   click: { tool: browser_click, args: { target: "{{ref}}" } }

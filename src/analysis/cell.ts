@@ -2,11 +2,12 @@
 import { recordOf, sum } from '../base/lists.js';
 import { excerpt } from '../base/text.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
-import { type Conversation, requestText } from '../recording/call.js';
+import { type Call, type Conversation, requestText } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
-import { type Timed, timed } from './count/latency.js';
+import type { ErrorReply } from './count/error-reply.js';
+import { type Timed, timed, type Timing, timingOf } from './count/latency.js';
 import { type CountedRound, countRounds } from './count/round.js';
 import { instabilitiesOf, type Instability } from './count/stability.js';
 import { outputSchemaTokens, snapshotSizes, taskTokens } from './count/trial.js';
@@ -14,6 +15,7 @@ import { type AgentRound, agentRound } from './price/agents/round.js';
 import { sizedRun } from './price/agents/turn-sizes.js';
 import { type Bill, type Estimate, isAvailable } from './price/bill.js';
 import { price } from './price/price.js';
+import { callsByTurn } from './price/shared-turns.js';
 import type { Terms } from './price/terms.js';
 
 /** A request is shown in one line, so only its start is read. */
@@ -39,6 +41,14 @@ export interface Cell extends Round, Timed {
   instability?: Instability;
   /** How the trials of its scenario met very different pages, if they did. The scenario is then in no ranking. */
   pageDifference?: string;
+  /** It passed, but a reply that nothing checks reads as an error. It then counts as not done in a comparison. */
+  errorReply?: ErrorReply;
+  /** The same task in the fluent style, if it had such a round. */
+  fluent?: Cell;
+  /** The turns that make calls. */
+  turns: number;
+  /** The time of a call that changes nothing, if it was sampled after this task. */
+  warm?: Timing;
   /** The tokens without the up-front text. */
   taskTokens: number;
   /** Only some hosts show these, so they are in no other count. */
@@ -120,16 +130,33 @@ function otherwiseInShells(
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-export function cellOf(
-  scenario: ScenarioInfo,
-  driver: DriverInfo,
-  trials: Trial[],
-  context: Pricing & { timed: boolean; run: number },
-): Cell {
-  const own = trials.filter(({ host }) => !host);
-  const rounds = countRounds(own, scenario, driver).map((round) => roundOf(round, scenario, driver, context));
+/** The fluent round ran in one shell only. Where the tool prints otherwise, its calls there share the same turns. */
+function withTurnsOf({ calls: fluent }: Trial, inShells: Conversation['inShells']): Conversation['inShells'] {
+  const shared = (calls: Call[]): Call[] =>
+    calls.length === fluent.length ? calls.map((call, at) => ({ ...call, sharesTurn: fluent[at]?.sharesTurn })) : calls;
+  const entries = Object.entries(inShells ?? {}).map(
+    ([host, each]) => [host, { ...each, calls: shared(each.calls) }] as const,
+  );
+  return inShells && Object.fromEntries(entries);
+}
+
+type CellContext = Pricing & { timed: boolean; run: number };
+
+export function cellOf(scenario: ScenarioInfo, driver: DriverInfo, trials: Trial[], context: CellContext): Cell {
+  const roundsOf = (some: Trial[]): Round[] =>
+    countRounds(some, scenario, driver).map((round) => roundOf(round, scenario, driver, context));
+  const rounds = roundsOf(trials.filter(({ host, style }) => !host && !style));
   const inShells = otherwiseInShells(trials, rounds, scenario, driver);
   for (const { conversation } of rounds) conversation.inShells = inShells;
+  const [fluent] = roundsOf(trials.filter(({ style, status }) => style && status !== 'not-measured'));
+  if (fluent) fluent.conversation.inShells = withTurnsOf(fluent.trial, inShells);
+  return {
+    ...cellOfRounds(scenario, driver, rounds, context),
+    fluent: fluent && cellOfRounds(scenario, driver, [fluent], { ...context, timed: false }),
+  };
+}
+
+function cellOfRounds(scenario: ScenarioInfo, driver: DriverInfo, rounds: Round[], context: CellContext): Cell {
   // A live trial that the provider interrupted says nothing about the others.
   const measured = rounds.filter(({ trial }) => !trial.agent || trial.status !== 'not-measured');
   const counted = measured.length > 0 ? measured : rounds;
@@ -139,6 +166,7 @@ export function cellOf(
   const ranked = trial.status === 'passed' && !driver.reference;
   const isImported = trial.agent && !trial.agent.live;
   const isTimed = context.timed && trial.status === 'passed' && !isImported;
+  const warmMs = isTimed ? rounds.at(-1)?.trial.warmMs : undefined;
   const schemas = outputSchemaTokens(trial.upfront);
   const snapshots = [...snapshotSizes(trial.calls, driver.syntax), trial.agent?.folded?.snapshots];
   return {
@@ -151,6 +179,8 @@ export function cellOf(
     ranked,
     rounds,
     instability: ranked ? instabilitiesOf(rounds)[0] : undefined,
+    turns: callsByTurn(trial.calls).length,
+    warm: warmMs && timingOf(warmMs),
     taskTokens: taskTokens(tokens),
     outputSchemas: { tokens: sum([...schemas.values()]), byTool: Object.fromEntries(schemas) },
     snapshots: recordOf(['count', 'bytes', 'nodes', 'tokens'], (key) => sum(snapshots.map((each) => each?.[key] ?? 0))),

@@ -4,6 +4,7 @@ import type { Header } from '../recording/format.js';
 import type { Merged } from '../recording/merge.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
 import { type Cell, cellOf, type Pricing } from './cell.js';
+import { errorReplyIn } from './count/error-reply.js';
 import { pageDifference } from './count/page-difference.js';
 import { termsOf } from './price/terms.js';
 import { warningsOf } from './warnings.js';
@@ -44,6 +45,8 @@ export async function measure(
     const difference = pageDifference(row);
     for (const cell of row) {
       if (cell.ranked) cell.pageDifference = difference;
+      const rivals = row.filter((other) => other !== cell && other.ranked).map(({ trial }) => trial);
+      if (cell.ranked && header.kind === 'replay') cell.errorReply = errorReplyIn(cell.trial, scenario, rivals);
       cell.warnings = warningsOf(cell);
     }
     cells.push(...row);

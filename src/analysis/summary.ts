@@ -44,6 +44,10 @@ export interface Result {
   snapshots: SnapshotSizes;
   latencyMs: TimeSummary;
   startupMs: TimeSummary;
+  /** The time of a call that changes nothing. A tool has it in one result only. */
+  warmCallMs?: Timing;
+  /** The task in the fluent style, if it passed there. `turns` counts the turns that make calls. */
+  fluent?: { calls: number; turns: number; tokens: Tokens };
   workarounds: string[];
   bills: BillSummary[];
   warnings: string[];
@@ -98,7 +102,8 @@ function choiceSummary({ terms, verdict, tool, reason, candidates, leftOut, spee
   };
 }
 
-function resultOf(cell: Cell, live: LiveCell[]): Result {
+function resultOf(cell: Cell, live: LiveCell[], observe: Policy): Result {
+  const fluent = observe === 'fluent' ? cell : cell.fluent;
   const { scenario, driver, trial, warnings } = cell;
   return {
     scenario: scenario.name,
@@ -117,6 +122,10 @@ function resultOf(cell: Cell, live: LiveCell[]): Result {
     snapshots: cell.snapshots,
     latencyMs: cell.time?.latency ?? NOT_TIMED,
     startupMs: cell.time?.startup ?? NOT_TIMED,
+    warmCallMs: cell.warm,
+    fluent: fluent?.ranked
+      ? { calls: fluent.trial.calls.length, turns: fluent.turns, tokens: fluent.tokens }
+      : undefined,
     workarounds: trial.workarounds ?? [],
     bills: cell.bills.map(billSummary),
     warnings: warnings.map(({ message }) => message),
@@ -138,7 +147,7 @@ export function summaryOf(
     tokenizer: REFERENCE_TOKENIZER,
     notes: ineffectiveSettings(cells),
     choices: choices.map(choiceSummary),
-    results: cells.map((cell) => resultOf(cell, live)),
+    results: cells.map((cell) => resultOf(cell, live, header.observe)),
     sessions,
   };
 }

@@ -6,7 +6,8 @@ import type { Cell } from './cell.js';
 import { instabilityText } from './count/stability.js';
 import { agentWarnings } from './price/agents/round.js';
 
-export function warningsOf({ trial, instability, bills, rounds, pageDifference, conversation }: Cell): Warning[] {
+export function warningsOf(cell: Cell): Warning[] {
+  const { trial, instability, bills, rounds, pageDifference, conversation, errorReply, fluent } = cell;
   const pauses = (trial.status === 'passed' ? trial.calls : []).flatMap(({ step, pauseMs }) =>
     pauseMs ? [`${pauseMs} ms at step ${step + 1}`] : [],
   );
@@ -25,6 +26,16 @@ export function warningsOf({ trial, instability, bills, rounds, pageDifference, 
       pageDifference,
       'different-pages',
       `Not ranked, because its trials met very different pages: ${pageDifference}. If the steps change the site, reset it with "before".`,
+    ),
+    ...warnIf(
+      errorReply,
+      'error-reply',
+      `The reply at step ${(errorReply?.step ?? 0) + 1} reads as an error (“${errorReply?.text}”), so this is no cost of the task. If the reply is right, give the step a "shows".`,
+    ),
+    ...warnIf(
+      fluent && !fluent.ranked,
+      'fluent-failed',
+      `It did not pass in the fluent style, so its steps are used for that too: ${fluent?.trial.reason}`,
     ),
     ...warnIf(
       pauses.length,

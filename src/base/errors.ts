@@ -11,6 +11,9 @@ export class UserError extends ForeseenError {
 /** A tool, a model or a check did not do what was asked. It fails the trial. */
 export class Failure extends ForeseenError {}
 
+/** The tool turned out to have no way to do what a step asks. */
+export class UnsupportedError extends ForeseenError {}
+
 /** The trial ended for a reason that says nothing about the tool or the agent. */
 export class NotMeasuredError extends ForeseenError {}
 

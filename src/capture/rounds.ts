@@ -16,6 +16,10 @@ export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 
   timeoutSeconds?: number;
   /** Those of the hosts that the run is priced for. A CLI's rounds run in the first. */
   shells: HostShell[];
+  /** Each cell has one more round, untimed, in the fluent style. */
+  alsoFluent?: boolean;
+  /** After each tool's last task, the time of one call is sampled. */
+  timesOneCall?: boolean;
   /** It is given the text of each state that a trial saved, once the trial has passed. */
   onState?: (text: string) => void;
 }
@@ -95,13 +99,19 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
   }
 }
 
-export function matrixSource(kind: Header['kind'], matrix: Matrix, newRunner: (run: Capture) => CellRunner): Source {
+/** Each cell's runner is called `passes` times, which may be more than its rounds. */
+export function matrixSource(
+  kind: Header['kind'],
+  matrix: Matrix,
+  passes: number,
+  newRunner: (run: Capture) => CellRunner,
+): Source {
   const { observe, rounds, jobs, shard, pricing, scenarios, drivers, shells } = matrix;
   const shell = drivers.some(({ settings }) => settings.transport === 'cli') ? shells[0]?.host : undefined;
   const lists = { scenarios: scenarios.map(scenarioInfo), drivers: drivers.map(driverInfo) };
   return {
     header: { kind, observe, rounds, timed: jobs === 1, shell, shard, pricing, ...lists },
     needsBrowser: scenarios.some(({ site }) => site),
-    capture: (run) => runRounds(matrix, run, () => newRunner(run)),
+    capture: (run) => runRounds({ ...matrix, rounds: passes }, run, () => newRunner(run)),
   };
 }

@@ -9,13 +9,15 @@ import type { Call } from '../recording/call.js';
 import { segmentsOf } from '../recording/reply/parts.js';
 import type { CompiledDriver } from '../spec/driver/compile.js';
 import { callsOf, type Driver } from '../spec/driver/driver.js';
-import type { Variant } from '../spec/driver/schema.js';
-import type { Values } from '../spec/driver/template.js';
+import type { CallTemplate, Variant } from '../spec/driver/schema.js';
+import { placeholdersIn, type Values } from '../spec/driver/template.js';
 import type { Outgoing } from '../spec/target.js';
 import type { BrowserWatch } from '../system/browser-watch.js';
+import { within } from '../system/signals.js';
 import { type Content, contentOfBytes, textContent, textOf } from '../wire/message.js';
 import { type Purpose, timedCall } from './connection/connect.js';
 import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, type Reply } from './connection/connection.js';
+import { Turns } from './turns.js';
 
 /** The first group of a pattern's match in the replies, or else the whole match. */
 export function findInReplies(calls: Call[], pattern: string): string | undefined {
@@ -38,7 +40,9 @@ export function expectOutcome(call: Call, fails: boolean, who: string, hint = ''
 export class Session {
   readonly calls: Call[] = [];
   readonly driver: Driver;
+  readonly turns = new Turns();
   private readonly kept: Values = {};
+  private readonly keptFrom = new Map<string, Call>();
 
   constructor(
     readonly compiled: CompiledDriver,
@@ -56,6 +60,7 @@ export class Session {
     const call = await timedCall(answer ? async () => answer() : connection.send, request, purpose, options);
     if (!answer) await connection.afterCall?.(call);
     if (matchIn(textOf(call.reply), this.driver.settings.replies?.error)) call.isError = true;
+    this.turns.add(call);
     this.calls.push(call);
     return call;
   }
@@ -64,6 +69,7 @@ export class Session {
   async perform(variant: Variant, values: Values, purpose: Purpose): Promise<Call[]> {
     const made: Call[] = [];
     for (const template of callsOf(variant)) {
+      this.turns.need(...placeholdersIn(template).map(({ name }) => this.keptFrom.get(name)));
       const request = this.compiled.request(template, { ...this.kept, ...values });
       const call = await this.send(request, made.length === 0 ? purpose : { ...purpose, pauseMs: undefined });
       made.push(call);
@@ -71,10 +77,20 @@ export class Session {
       this.browser?.expectAlive();
       this.browser?.follow();
       expectSuccess(call);
-      for (const [name, pattern] of Object.entries(template.keep ?? {}))
+      for (const [name, pattern] of Object.entries(template.keep ?? {})) {
         this.kept[name] = findInReplies([call], pattern);
+        this.keptFrom.set(name, call);
+      }
     }
     return made;
+  }
+
+  /** Makes a call that is not recorded, and throws if it fails. */
+  async tryCall(template: CallTemplate): Promise<void> {
+    const { timeoutMs, signal } = this.options;
+    const request = this.compiled.request(template, this.kept);
+    const { reply, isError } = await within(timeoutMs, signal, () => this.connection.send(request));
+    if (isError || matchIn(textOf(reply), this.driver.settings.replies?.error)) throw new Failure('the call failed.');
   }
 
   /** A file that the tool wrote. A page's text can imitate a link, so nothing outside the sandbox is opened. */
@@ -97,6 +113,8 @@ export class Session {
       if (text === undefined) throw new Failure(`${path}: ${NOT_TEXT}`);
       return textContent(text);
     };
+    // The file is there only once the call that writes it has ended.
+    this.turns.need(this.calls.findLast(({ request }) => request.type !== 'read'));
     return this.send({ type: 'read', path }, purpose, () => ({ reply: contentOf(this.open(path)) }));
   }
 

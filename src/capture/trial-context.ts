@@ -43,6 +43,8 @@ export interface TrialSetup {
   env?: NodeJS.ProcessEnv;
   /** The host in whose shell a CLI runs. */
   shell?: HostShell;
+  /** After the steps, a call that changes nothing is timed several times. */
+  timesOneCall?: boolean;
   signal: AbortSignal;
 }
 

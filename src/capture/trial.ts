@@ -3,7 +3,14 @@
 import { homedir } from 'node:os';
 import { dirname, isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { explanationOf, ForeseenError, messageOf, NotMeasuredError } from '../base/errors.js';
+import {
+  explanationOf,
+  Failure,
+  ForeseenError,
+  messageOf,
+  NotMeasuredError,
+  UnsupportedError,
+} from '../base/errors.js';
 import { stringsIn } from '../base/json.js';
 import type { Secret } from '../base/secrets/mask.js';
 import { emptyTrial, type Status, type Trial } from '../recording/format.js';
@@ -55,6 +62,7 @@ function verdictOn(error: unknown, { sessions, sandbox, signal }: TrialContext):
   const cause = messageOf(error);
   if (error === undefined) return ['passed'];
   if (signal.aborted) return ['not-measured', 'not measured: the run was stopped.'];
+  if (error instanceof UnsupportedError) return ['unsupported', cause];
   if (error instanceof NotMeasuredError) return ['not-measured', `not measured: ${cause}`];
   if (!(error instanceof ForeseenError)) return ['not-measured', `not measured: ${explanationOf(error)}`];
   if (sessions.length > 0) return ['failed', cause];
@@ -83,6 +91,12 @@ function signInProblem({ watch, sessions }: TrialContext): NotMeasuredError | un
   return problem ? new NotMeasuredError(`the state could not be loaded: ${problem}`) : undefined;
 }
 
+/** The page met something else than the scenario says, so neither a pass nor a failure is about that scenario. */
+function mockProblem(thrown: unknown, { watch }: TrialContext): UnsupportedError | undefined {
+  const problem = (thrown === undefined || thrown instanceof Failure) && watch?.mocks.problem;
+  return problem ? new UnsupportedError(`its mock was not honoured: ${problem}.`) : undefined;
+}
+
 /** A run does not go on after an error of toolmeter's own, since its report would compare what is left. */
 export function throwOwnFault({ error }: TrialResult): void {
   if (error !== undefined && !(error instanceof ForeseenError)) throw error;
@@ -104,7 +118,7 @@ export async function runTrial(setup: TrialSetup, agent: Agent): Promise<TrialRe
     if (scenario) await runBefore(scenario, context);
     site?.log?.splice(0);
     const thrown = await attempt(agent, context).catch((cause: unknown) => cause);
-    const error = signInProblem(context) ?? thrown;
+    const error = signInProblem(context) ?? mockProblem(thrown, context) ?? thrown;
     const { trial } = resultWith(setup, ...verdictOn(error, context));
     const [session] = context.sessions;
     const { upfront = trial.upfront, version, notes: ofServer = [], connectMs = 0 } = session?.connection ?? {};

@@ -29,6 +29,7 @@ async function bench(context: CommandContext, scenarios: string[], flags: BenchF
   if (flags.tune) options.rounds ??= 1;
   const plan = await planBench(options, loadConfig(context.cwd, flags.config), context);
   const keeper = flags.keepState === undefined ? undefined : stateKeeper(flags.keepState, plan, context);
+  if (flags.tune) Object.assign(plan, { alsoFluent: false, timesOneCall: false });
   plan.onState = keeper?.offer;
   const finished = await (flags.tune ? tune : runBench)(plan, context);
   printDigest(finished, context);

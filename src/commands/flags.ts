@@ -1,21 +1,21 @@
 /** Flags that several commands share. */
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { POLICIES } from '../recording/format.js';
+import { POLICIES, STYLES } from '../recording/format.js';
 import type { CommandContext } from './context.js';
 import type { BenchOptions } from './run/options.js';
 import type { PricingFlags } from './run/pricing.js';
 
 export interface MatrixFlags
   extends PricingFlags,
-    Pick<BenchOptions, 'rounds' | 'observe' | 'jobs' | 'timeout' | 'out'> {
+    Pick<BenchOptions, 'rounds' | 'observe' | 'style' | 'jobs' | 'timeout' | 'out'> {
   driver?: string[];
   tag?: string[];
 }
 
 export function benchOptions(scenarios: string[] | undefined, flags: MatrixFlags): BenchOptions {
-  const { driver: drivers, tag: tags, model: models, host: hosts, rounds, observe, jobs, timeout, out } = flags;
-  return { scenarios, drivers, tags, models, hosts, rounds, observe, jobs, timeout, out };
+  const { driver: drivers, tag: tags, model: models, host: hosts, rounds, observe, style, jobs, timeout, out } = flags;
+  return { scenarios, drivers, tags, models, hosts, rounds, observe, style, jobs, timeout, out };
 }
 
 export function folder(value: string): string {
@@ -60,14 +60,18 @@ export function withPricing(command: Command): Command {
 }
 
 export function withMatrix(command: Command): Command {
-  const observe = new Option('--observe <policy>', 'when the agent looks at the page (default: needed)').choices(
-    POLICIES,
-  );
+  const observe = new Option(
+    '--observe <policy>',
+    'how the agent reads pages and makes calls (default: needed)',
+  ).choices(POLICIES);
   return withPricing(command)
     .option(...DRIVER_FLAG)
     .option('--tag <tag>', 'only scenarios with this tag; may be repeated', repeatable)
     .option('--rounds <n>', 'interleaved rounds; 6 or more give an interval and a verdict on latency', positiveInteger)
     .addOption(observe)
+    .addOption(
+      new Option('--style <style>', 'only this style: one call a turn, or as few turns as can be').choices(STYLES),
+    )
     .option('--jobs <n>', 'cells to run side by side; above 1, latency is not measured', positiveInteger)
     .option('--timeout <seconds>', 'the limit on each call (default: 30)', positiveNumber)
     .option('--out <dir>', "the run's folder (default: reports/latest)", folder);

@@ -5,7 +5,7 @@ import { REFERENCE_METER } from '../analysis/count/trial.js';
 import { UserError } from '../base/errors.js';
 import { counted } from '../base/numbers.js';
 import { readTrace } from '../import/traces/archive.js';
-import { itemsOf } from '../import/traces/steps.js';
+import { itemsOf, stateFileOf } from '../import/traces/steps.js';
 import { Draft } from '../import/drafts/transcript.js';
 import { draftYaml } from '../import/drafts/scenario.js';
 import { KEEP_LIMITS } from '../import/transcripts/kept-calls.js';
@@ -66,6 +66,7 @@ function importTrace(path: string, draftPath: string | undefined, context: Comma
     name: parse(draftPath).name,
     task: trace.title?.split(' › ').at(-1) ?? '',
     source: 'a Playwright trace',
+    state: stateFileOf(trace),
   };
   const remarks = items.filter((item) => typeof item === 'string');
   context.show(writeDraft(draftYaml(items, about, context.secrets), remarks, draftPath, 'trace'));

@@ -91,6 +91,8 @@ export const callSchema = z.object({
   ms: z.number(),
   /** The call started the browser, so its time is start-up and not latency. */
   startup: z.boolean().optional(),
+  /** The agent asked for it together with the call before it, whose reply it did not need. */
+  sharesTurn: z.boolean().optional(),
   /** A wait before the call, for content that arrives late. */
   pauseMs: z.number().optional(),
   /** What masking secrets took out: reference tokens, and the size of the snapshot's tree. */

@@ -30,8 +30,12 @@ export function writerPid(name: string): number | undefined {
   return digits === undefined ? undefined : Number(digits);
 }
 
-export const POLICIES = ['needed', 'always', 'lean'] as const;
+/** How the scripted agent works. Each saves more than the one before it. All but the last are of the style `steps`. */
+export const POLICIES = ['always', 'needed', 'lean', 'fluent'] as const;
 export type Policy = (typeof POLICIES)[number];
+
+export const STYLES = ['steps', 'fluent'] as const;
+export type Style = (typeof STYLES)[number];
 
 export const STATUSES = ['passed', 'failed', 'unsupported', 'not-measured'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -122,6 +126,8 @@ export const trialSchema = z.object({
   round: z.number(),
   /** It is no round of its cell: it repeats the task once, untimed, with the shell's variables of this other host. */
   host: z.string().optional(),
+  /** It is no round of its cell: it repeats the task once, untimed, in the fluent style. */
+  style: z.literal('fluent').optional(),
   status: z.enum(STATUSES),
   reason: z.string().optional(),
   /** The trial was not measured because its tool could not be installed. */
@@ -142,6 +148,8 @@ export const trialSchema = z.object({
   /** The time to start the server and list its tools, in milliseconds. */
   connectMs: z.number(),
   calls: z.array(callSchema),
+  /** The milliseconds of each repeat of a call that changes nothing, after the task. */
+  warmMs: z.array(z.number()).optional(),
   agent: agentRunSchema.optional(),
   crowd: crowdSchema.optional(),
 });

@@ -32,9 +32,10 @@ export function workspace(files: Record<string, string | Buffer | object> = {}) 
     return { code, stdout, stderr };
   };
 
-  /** Runs a bench, of one round unless told otherwise, and reads what it stored. */
+  /** Runs a bench, of one round in steps unless told otherwise, and reads what it stored. */
   const bench = async (argv: string[], env: NodeJS.ProcessEnv = {}, out = 'run') => {
-    const ran = await toolmeter(['bench', '--rounds', '1', '--out', out, ...argv], env);
+    const style = argv.includes('fluent') ? [] : ['--style', 'steps'];
+    const ran = await toolmeter(['bench', '--rounds', '1', '--out', out, ...style, ...argv], env);
     if (ran.code > 1) throw new Error(ran.stderr);
     const summary = JSON.parse(read(`${out}/summary.json`)) as Summary;
     const { trials } = await readRecording(path(out));

@@ -8,8 +8,9 @@ import type { Terms } from '../price/terms.js';
 import { type BreakEven, breakEvenOf } from './break-even.js';
 import { type Entrant, type Field, fieldOf, sharedWith } from './field.js';
 import { CLEAR_LEAD, type Lead, leadOf } from './lead.js';
-import { blockedIn, type LeftOut, leftOutOf } from './left-out.js';
+import { blockedIn, brokenIn, type LeftOut, leftOutOf } from './left-out.js';
 import { type Speed, speedOf } from './speed.js';
+import { fluentLeadOf, type FluentResults, fluentResults } from './style.js';
 import { compareTokens, type TokenComparison } from './tokens.js';
 import { type Contest, hasSpend, totalsOf } from './totals.js';
 
@@ -20,6 +21,7 @@ const VERDICTS = {
   habits: 'use',
   'does-most': 'use',
   tasks: 'depends',
+  style: 'depends',
   cache: 'depends',
   'look-up': 'depends',
   'cache-and-look-up': 'depends',
@@ -48,23 +50,27 @@ export interface Choice extends Contest {
   field: Field;
   /** Among the leaders of `field`. */
   lead?: Lead;
+  /** The same in the fluent style, if the run had both. */
+  fluentLead?: Lead;
+  fluent: FluentResults;
   breakEven?: BreakEven;
   /** The other tools that are clearly cheaper than every leader on what they share, each against the nearest. */
   cheaper: Lead[];
   /** The tools by what they passed, whatever the host, and how its leaders compare. */
-  replayed: Field & { tokens?: TokenComparison; speed: Speed };
+  replayed: Field & { fluent: FluentResults; tokens?: TokenComparison; speed: Speed };
 }
 
 function cheaperThanLeaders({ entrants }: Field, contest: Contest): Lead[] {
   const leaders = entrants.filter(({ role }) => role === 'leader');
   return entrants.flatMap((tool) => {
+    const isClear = (lead: Lead | undefined): lead is Lead =>
+      lead?.first.label === tool.label && lead.close.length === 0;
     const leads = (tool.yardstick ? leaders : []).map((leader) => {
       const own = totalsOf(tool.label, sharedWith(tool.comparable, leader.comparable), contest);
       const other = totalsOf(leader.label, sharedWith(leader.comparable, tool.comparable), contest);
-      return leadOf([own, other], contest.margin);
+      const lead = leadOf([own, other], contest.margin);
+      return isClear(fluentLeadOf([own, other], contest) ?? lead) ? lead : undefined;
     });
-    const isClear = (lead: Lead | undefined): lead is Lead =>
-      lead?.first.label === tool.label && lead.close.length === 0;
     return leads.every(isClear) ? (largest(leads, ({ saving }) => -saving) ?? []) : [];
   });
 }
@@ -74,16 +80,29 @@ function whyNoLeader({ entrants }: Field): Reason {
   return entrants.some(({ missed }) => missed.length > 0) ? 'nothing-works' : 'not-measured';
 }
 
-function decide(field: Field, lead: Lead | undefined): { reason: Reason; open: { label: string }[] } {
+interface Decision {
+  reason: Reason;
+  open: { label: string }[];
+}
+
+function byCost({ first, close, cause, turnsOn }: Lead): Decision {
+  const ifClose = turnsOn.length > 1 ? 'cache-and-look-up' : (turnsOn[0] ?? 'small-gap');
+  return { reason: close.length > 0 ? ifClose : cause, open: [first, ...close] };
+}
+
+/** A tool that is among the cheapest in either style stays open. */
+function inBothStyles(steps: Decision, fluent: Decision): Decision {
+  const open = [...new Map([...steps.open, ...fluent.open].map((each) => [each.label, each])).values()];
+  const isSame = open.length === steps.open.length && open.length === fluent.open.length;
+  return isSame ? steps : { reason: 'style', open };
+}
+
+function decide(field: Field, lead: Lead | undefined, fluentLead: Lead | undefined): Decision {
   const { leaders, entrants } = field;
   const having = (role: Entrant['role']): Entrant[] => entrants.filter((each) => each.role === role);
   if (leaders.length === 0) return { reason: whyNoLeader(field), open: [] };
   if (having('other').length > 0) return { reason: 'tasks', open: [...leaders, ...having('other')] };
-  if (lead) {
-    const { first, close, cause, turnsOn } = lead;
-    const ifClose = turnsOn.length > 1 ? 'cache-and-look-up' : (turnsOn[0] ?? 'small-gap');
-    return { reason: close.length > 0 ? ifClose : cause, open: [first, ...close] };
-  }
+  if (lead) return inBothStyles(byCost(lead), byCost(fluentLead ?? lead));
   if (leaders.length > 1) return { reason: leaders.every(hasSpend) ? 'free' : 'no-price', open: leaders };
   const unmeasured = having('unmeasured');
   return { reason: unmeasured.length > 0 ? 'not-measured' : 'does-most', open: [...leaders, ...unmeasured] };
@@ -97,10 +116,12 @@ export function choose(
 ): Choice {
   const contest = { terms, weightOf, isMix, margin };
   const blocked = blockedIn(cells, terms);
-  const replayed = fieldOf(cells, [], contest);
-  const field = blocked.length > 0 ? fieldOf(cells, blocked, contest) : replayed;
+  const broken = brokenIn(cells);
+  const replayed = fieldOf(cells, broken, contest);
+  const field = blocked.length > 0 ? fieldOf(cells, [...broken, ...blocked], contest) : replayed;
   const lead = leadOf(field.leaders, margin);
-  const { reason, open } = decide(field, lead);
+  const fluentLead = fluentLeadOf(field.leaders, contest);
+  const { reason, open } = decide(field, lead, fluentLead);
   const verdict = VERDICTS[reason];
   const candidates = open.map(({ label }) => label).sort();
   const level = field.leaders.filter(({ label }) => candidates.includes(label));
@@ -115,8 +136,15 @@ export function choose(
     speed: speedOf(level.length > 1 ? level : field.leaders, margin),
     field,
     lead,
+    fluentLead,
+    fluent: fluentResults(field, contest),
     breakEven: lead && breakEvenOf(lead, field.leaders, contest),
     cheaper: cheaperThanLeaders(field, contest),
-    replayed: { ...replayed, tokens: compareTokens(replayed, contest), speed: speedOf(replayed.leaders, margin) },
+    replayed: {
+      ...replayed,
+      fluent: fluentResults(replayed, contest),
+      tokens: compareTokens(replayed, contest),
+      speed: speedOf(replayed.leaders, margin),
+    },
   };
 }

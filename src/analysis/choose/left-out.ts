@@ -11,7 +11,14 @@ import type { Totals } from './totals.js';
 
 export interface LeftOut {
   tool: string;
-  why: 'cannot-do' | 'host-cannot-run' | 'fails-in-host' | 'not-measured' | 'different-pages' | 'costs-more';
+  why:
+    | 'cannot-do'
+    | 'error-reply'
+    | 'host-cannot-run'
+    | 'fails-in-host'
+    | 'not-measured'
+    | 'different-pages'
+    | 'costs-more';
   scenarios: string[];
   /** With `fails-in-host`: the bill's warning. */
   warning?: Warning;
@@ -28,6 +35,11 @@ function hostProblem(cell: Cell, terms: Terms): Omission | undefined {
   return warning && { why: 'fails-in-host', warning };
 }
 
+/** The cells that passed with an error for a reply. Of one tool the cost is wanted all the same, beside the warning. */
+export function brokenIn(cells: Cell[]): Cell[] {
+  return byDriver(cells).size > 1 ? cells.filter(({ errorReply }) => errorReply) : [];
+}
+
 /** The cells that passed, and that would not work on this host. */
 export function blockedIn(cells: Cell[], terms: Terms): Cell[] {
   // Of one tool the cost is wanted all the same, beside the warning.
@@ -42,6 +54,7 @@ export function blockedIn(cells: Cell[], terms: Terms): Cell[] {
 function whyLeftOut(cell: Cell | undefined, terms: Terms): Omission | undefined {
   if (!cell || cell.status === 'not-measured') return { why: 'not-measured' };
   if (cell.status !== 'passed') return { why: 'cannot-do' };
+  if (cell.errorReply) return { why: 'error-reply' };
   return hostProblem(cell, terms) ?? (cell.pageDifference ? { why: 'different-pages' } : undefined);
 }
 

@@ -26,8 +26,15 @@ export function delayOf(
 export type TimedTotals = Totals & Required<Pick<Totals, 'time'>>;
 
 export interface Speed {
-  verdict: 'faster' | 'no-clear-difference' | 'too-few-rounds' | 'separate-runs' | 'not-timed' | 'no-rival';
-  /** With `faster`. */
+  verdict:
+    | 'faster'
+    | 'faster-call'
+    | 'no-clear-difference'
+    | 'too-few-rounds'
+    | 'separate-runs'
+    | 'not-timed'
+    | 'no-rival';
+  /** With `faster`, and with `faster-call`, which rests on one call's time because the rounds were too few. */
   tool?: string;
   /** By the time to start and to make every call, with the fastest first. */
   order: TimedTotals[];
@@ -44,6 +51,13 @@ function verdictOn(delays: (Delay | undefined)[]): Speed['verdict'] {
   return delays.every(({ isClear }) => isClear) ? 'faster' : 'no-clear-difference';
 }
 
+/** The intervals of one call lie well apart, and both were sampled after the same task. */
+function hasFasterCall({ warm: own }: Totals, { warm: other }: Totals, margin: number): boolean {
+  const [, slowest = Infinity] = own?.warm.interval ?? [];
+  const [fastest = 0] = other?.warm.interval ?? [];
+  return own?.scenario === other?.scenario && slowest * margin < fastest;
+}
+
 /** The tools' totals are over the same tasks. */
 export function speedOf(tools: Totals[], margin: number): Speed {
   const order = tools
@@ -54,13 +68,16 @@ export function speedOf(tools: Totals[], margin: number): Speed {
   if (!first || others.length === 0 || order.length < tools.length)
     return { verdict: tools.length < 2 ? 'no-rival' : 'not-timed', order, isAlwaysFirst: false, roundsNeeded };
   const delays = others.map((other) => delayOf(other, first, 'durations', margin));
-  const verdict = verdictOn(delays);
+  const isAlwaysFirst = delays.every((delay) => delay && delay.min > 0);
+  const byRounds = verdictOn(delays);
+  const byCall =
+    byRounds === 'too-few-rounds' && isAlwaysFirst && others.every((other) => hasFasterCall(first, other, margin));
   return {
-    verdict,
-    tool: verdict === 'faster' ? first.label : undefined,
+    verdict: byCall ? 'faster-call' : byRounds,
+    tool: byCall || byRounds === 'faster' ? first.label : undefined,
     order,
     delay: delays[0],
-    isAlwaysFirst: delays.every((delay) => delay && delay.min > 0),
+    isAlwaysFirst,
     roundsNeeded,
   };
 }

@@ -30,6 +30,10 @@ export interface Totals extends Timed {
   cells: Cell[];
   /** For one run of each task, as the times are. With a mix, both are for an average run. */
   tokens: Tokens;
+  /** The turns that make calls, counted as the tokens are. */
+  turns: number;
+  /** The cell after which one call was timed. */
+  warm?: Cell & Required<Pick<Cell, 'warm'>>;
   /** For the contest's volume. It is absent with no listed price, and when the host cannot run the tool. */
   spend?: Spend;
 }
@@ -75,6 +79,8 @@ export function totalsOf(label: string, cells: Cell[], contest: Contest): Totals
     label,
     cells,
     tokens: tokensOf(cells, shareOf),
+    turns: sum(cells.map((cell) => cell.turns * shareOf(cell))),
+    warm: cells.find((cell): cell is NonNullable<Totals['warm']> => !!cell.warm),
     spend: spendOf(cells, contest),
     ...timedTogether(cells, shareOf),
   };

@@ -2,6 +2,7 @@
 import { sum } from '../../base/lists.js';
 import { counted, percent, whole } from '../../base/numbers.js';
 import type { Cell } from '../cell.js';
+import { ERROR_WORDS, MOST_ERROR_LINES } from '../count/error-reply.js';
 import { exceeds, type Tolerance } from '../count/tolerance.js';
 import type { Counts } from '../count/counts.js';
 import { shortDiff } from '../count/text-diff.js';
@@ -10,17 +11,7 @@ import { cannot, type Remark } from './verdict.js';
 
 /** A reply that loses more than this share of itself has more often broken than improved. */
 export const LARGE_DROP = 0.5;
-const ERROR_WORDS = new RegExp(
-  [
-    String.raw`error\b|exception\b|traceback|\bfailed\b|could not|unable to|unauthori[sz]ed|forbidden|not found|denied`,
-    'bad credentials|rate limit|timed out|unavailable|bad gateway|too many requests',
-    String.raw`\b(ok|success): false|\b(status|code): [45]\d\d\b`,
-  ].join('|'),
-  'i',
-);
 const EMPTY_VALUE = /(^|: )(\{\}|\[\]|null|"")$/;
-/** An error is short. In a longer reply, such a word is more often data. */
-const MOST_ERROR_LINES = 8;
 const LONG_REPLY_TOKENS = 2000;
 
 export interface CellPair {

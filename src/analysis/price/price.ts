@@ -16,9 +16,10 @@ import { type Approach, eitherOf, type Forecast, forecast, type ShortestPath, ty
 import { type Exchange, hostedCall } from './hosted-call.js';
 import { defersTools, openingOf } from './opening.js';
 import { pricer } from './rates.js';
+import { hostedTurns, type Turn } from './shared-turns.js';
 import type { Terms } from './terms.js';
 import { expectedTokens } from './text.js';
-import { exchangeSize, prefixTokens, type Size, turnsOf } from './turns.js';
+import { prefixTokens, type Size, turnSize, turnsOf } from './turns.js';
 import { billWarnings } from './warnings.js';
 
 /** A conversation with one way to look its tools up. */
@@ -101,12 +102,12 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
   const unavailable = unavailableIn(terms, conversation);
   if (unavailable) return { ...names, unavailable };
 
-  const hosted = conversation.calls.map((call) => hostedCall(call, conversation, terms));
+  const hosted = hostedTurns(conversation.calls, conversation, terms);
   const { prefix, growth } = prefixOf(conversation, terms);
-  const sizeOf = (exchange: Exchange): PathCall => ({
-    ...exchangeSize(exchange, terms),
-    definitions: growth.get(exchange.call),
-    shortened: exchange.shortened !== undefined,
+  const sizeOf = (turn: Turn): PathCall => ({
+    ...turnSize(turn, terms),
+    definitions: sum(turn.map(({ call }) => growth.get(call) ?? 0)),
+    shortened: turn.some(({ shortened }) => shortened !== undefined),
   });
   const sizes = hosted.map(sizeOf);
   const usagesOn = (calls: Size[]): Usage[] => turnsOf(prefix, calls, terms).map((turn) => usageOf(turn, terms));
@@ -116,7 +117,7 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
 
   const wayBy = (chosen: LookUp): Way => {
     const { loading } = openingOf(conversation, terms, chosen);
-    const calls = [...loading.map(sizeOf), ...sizes];
+    const calls = [...loading.map((exchange) => sizeOf([exchange])), ...sizes];
     const usages = usagesOn(calls);
     const from = (warmTokens: number): Forecast => forecast({ ...start, warmTokens, calls }, terms, usdOfRequest);
     return { loading, calls, usages, usd: usdOf(usages), usual: from(start.warmTokens), cold: from(0) };
@@ -126,7 +127,7 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
   const byLookUp = (amountOf: (way: Way) => number): UsdByLookUp => recordOf(LOOK_UPS, (each) => amountOf(wayOf(each)));
 
   const { loading, calls, usages, usd } = wayOf(lookUp);
-  const longer = usagesOn([...calls, sizeOf(hostedCall(MINIMAL_CALL, conversation, terms))]);
+  const longer = usagesOn([...calls, sizeOf([hostedCall(MINIMAL_CALL, conversation, terms)])]);
   const context = usages.map(contextOf);
   const peakContext = context.reduce((peak, size) => Math.max(peak, size));
   const amounts = [...ways.values()].map((way) => way.usd);
@@ -146,7 +147,7 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
       cold: setup.isKnown ? undefined : byLookUp(({ cold }) => cold.usd),
     },
     guess: host.guess || undefined,
-    warnings: billWarnings(conversation, [...loading, ...hosted], peakContext, terms),
+    warnings: billWarnings(conversation, [...loading, ...hosted.flat()], peakContext, terms),
   };
 }
 

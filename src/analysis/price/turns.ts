@@ -2,7 +2,7 @@
 
 import { sum } from '../../base/lists.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import type { Message, MessageBlock } from '../../wire/message.js';
+import type { Message, MessageBlock, ToolCall, ToolResult } from '../../wire/message.js';
 import { asLoopText, loopFinish, loopSystemPrompt } from '../../wire/prompt-loop.js';
 import type { TurnSize } from './cache.js';
 import type { Exchange } from './hosted-call.js';
@@ -10,7 +10,7 @@ import { defersTools, type Opening } from './opening.js';
 import { blockTokens, callTokens, type Endpoint, messageTokens, promptTokens, toolListTokens } from './prompt.js';
 import { expectedTokens } from './text.js';
 
-/** What an exchange costs as output, and what it then adds to the history. */
+/** What a turn's calls cost as output, and what they then add to the history. */
 export interface Size {
   output: number;
   history: number;
@@ -47,22 +47,24 @@ export function writtenTokens(block: MessageBlock, endpoint: Endpoint): number {
   return bare + (wrapped - bare) * WRITTEN_SHARE;
 }
 
-export function exchangeSize({ written: call, result: shown, unseen }: Exchange, { model, host }: Pairing): Size {
+/** Several exchanges in a turn are parallel calls: one message makes them, and one holds their results. */
+export function turnSize(exchanges: Exchange[], { model, host }: Pairing): Size {
   const endpoint = { model, api: model.api };
-  const result = { type: 'result', name: call.name, ...shown } as const;
-  const native = host.calling !== 'prompt';
-  const written: MessageBlock[] = native ? [call] : asLoopText(call);
+  const asSent = (block: ToolCall | ToolResult): MessageBlock[] =>
+    host.calling === 'prompt' ? asLoopText(block) : [block];
+  const written = exchanges.flatMap((exchange) => asSent(exchange.written));
+  const results = exchanges.flatMap(({ written: { name }, result }) => asSent({ type: 'result', name, ...result }));
   const history =
     messageTokens({ role: 'assistant', blocks: written }, endpoint) +
-    messageTokens({ role: 'user', blocks: native ? [result] : asLoopText(result) }, endpoint);
-  const { request: unseenRequest = 0, reply: unseenReply = 0 } = unseen ?? {};
+    messageTokens({ role: 'user', blocks: results }, endpoint);
+  const unseen = (key: 'request' | 'reply'): number => sum(exchanges.map((exchange) => exchange.unseen?.[key] ?? 0));
   return {
-    output: Math.round(sum(written.map((block) => writtenTokens(block, endpoint))) + unseenRequest),
-    history: Math.round(history + unseenRequest + unseenReply),
+    output: Math.round(sum(written.map((block) => writtenTokens(block, endpoint))) + unseen('request')),
+    history: Math.round(history + unseen('request') + unseen('reply')),
   };
 }
 
-/** One turn for each exchange, and a last one in which the model says that it is done. */
+/** One turn for each size, and a last one in which the model says that it is done. */
 export function turnsOf(first: number, sizes: Size[], pairing: Pairing): TurnSize[] {
   const { model, host } = pairing;
   const answer = host.calling !== 'prompt' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);

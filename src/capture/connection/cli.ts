@@ -1,4 +1,5 @@
 /** Runs a command as an agent's host does. */
+import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
@@ -18,8 +19,8 @@ async function run(
   env: CliTarget['env'],
   { sandbox, signal }: ConnectOptions,
 ): Promise<Reply> {
-  const path = join(sandbox.root, 'output');
-  rmSync(path, { force: true });
+  // Several agents may share a sandbox.
+  const path = join(sandbox.root, `output-${randomUUID()}`);
   const file = openSync(path, 'a');
   const isTooLong = (): boolean => fstatSync(file).size > MAX_REPLY_BYTES;
   const child = execa(command, args, {
@@ -45,6 +46,7 @@ async function run(
   } finally {
     clearInterval(check);
     closeSync(file);
+    rmSync(path, { force: true });
   }
 }
 

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lists.js';
 import type { Call } from '../../recording/call.js';
 import type { Outgoing, Target } from '../../spec/target.js';
 import { within } from '../../system/signals.js';
@@ -14,13 +15,21 @@ async function connectorFor(target: Target): Promise<(options: ConnectOptions) =
   return (await import('./mcp-stdio.js')).connectStdio.bind(null, target);
 }
 
+/** An agent has its shell beside a server, and may search a file that the server wrote. */
+function withShell({ send }: Connection, options: ConnectOptions): Pick<Connection, 'send'> {
+  const shell = lazy(async () =>
+    (await import('./cli.js')).connectCli({ transport: 'cli', env: {}, skills: [] }, options),
+  );
+  return { send: async (request) => (request.type === 'shell' ? (await shell()).send(request) : send(request)) };
+}
+
 /** Starts or reaches a tool. `connectMs` is the time that this took, with the listing of its tools. */
 export async function connect(target: Target, options: ConnectOptions): Promise<Connection & { connectMs: number }> {
   const open = await connectorFor(target);
   options.signal.throwIfAborted();
   const { value, ms } = await timed(() => options.sandbox.start(() => open(options)));
   await value.awaitDefinitions?.();
-  return { ...value, connectMs: ms };
+  return { ...value, ...(target.transport !== 'cli' && withShell(value, options)), connectMs: ms };
 }
 
 /** Sends one request within the time limit, and returns it as it is recorded. */

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { Failure } from '../../base/errors.js';
 import { exactJson } from '../../base/exact-json.js';
 import { objectIn, objectsIn } from '../../base/json.js';
+import { largest } from '../../base/lists.js';
 import { decodeText } from '../../base/text.js';
 import { FETCHES } from '../../recording/call.js';
 import { type Content, contentOfBytes } from '../../wire/message.js';
@@ -52,9 +53,33 @@ function asToolResult(result: unknown, tool: string): unknown {
   return tool === FETCHES.prompt ? { content: objectsIn(messages).map(({ content }) => content) } : result;
 }
 
+/** A result may leave its content out when it has none. One that has it under another name was not understood. */
+const RESULT_KEYS = ['content', 'structuredContent', 'isError', '_meta', 'resultType'];
+
+/** The field that is wrong. Of the kinds of block, the one with the fewest complaints is the one that was meant. */
+function wrongField({ path, ...issue }: z.core.$ZodIssue): string {
+  const kinds = issue.code === 'invalid_union' ? issue.errors : [];
+  const meant = kinds.filter((issues) => !issues.some((each) => each.path[0] === 'type'));
+  const [inner] = largest(meant, ({ length }) => -length) ?? [];
+  return inner ? wrongField({ ...inner, path: [...path, ...inner.path] }) : `"${path.join('.')}" (${issue.message})`;
+}
+
+function parsed(result: unknown): z.infer<typeof resultSchema> {
+  const { data, error } = resultSchema.safeParse(result);
+  if (error)
+    throw new Failure(`the server's result is malformed at ${wrongField(error.issues[0] as z.core.$ZodIssue)}.`);
+  const { content, structuredContent, ...others } = objectIn(result);
+  const stray = Object.keys(others).find((key) => !RESULT_KEYS.includes(key));
+  if (stray && content === undefined && structuredContent === undefined)
+    throw new Failure(
+      `the server's result is malformed: it has "${stray}" and no "content", so a host would show nothing.`,
+    );
+  return data;
+}
+
 export function replyOf(result: unknown, tool: string): Reply {
   refuseDeepNesting(result);
-  const { content, structuredContent = null, isError } = resultSchema.parse(asToolResult(result, tool));
+  const { content, structuredContent = null, isError } = parsed(asToolResult(result, tool));
   const reply = content.map(contentOf);
   return {
     reply,

@@ -67,6 +67,7 @@ export async function connectMcp(
 
   const checks = new Map<unknown, Promise<OutputCheck>>();
   const afterCall = async (call: Call): Promise<void> => {
+    if (call.request.type === 'shell') return;
     const { name = '', outputSchema } = (call.request.type === 'tool' && tools.shown.find(call.request.name)) || {};
     await tools.afterCall();
     if (!outputSchema || call.isError) return;

@@ -11,7 +11,9 @@ import { watchSocketOf } from '../../system/browser-launch.js';
 import { shippedPath } from '../../system/paths.js';
 import type { Sandbox } from '../../system/sandbox.js';
 import { DevTools, type Listeners } from './devtools.js';
+import { Dialogs } from './dialogs.js';
 import { Downloads } from './downloads.js';
+import { Mocks } from './mocks.js';
 import { type Sample, Settler } from './settle.js';
 import { SignIn } from './sign-in.js';
 import { type AccessibleNode, pageNodesOf } from './structure.js';
@@ -39,12 +41,14 @@ export class PageWatch {
   /** It has reached a browser. A driver that does not start `{{browser}}` has none. */
   isConnected = false;
   readonly downloads = new Downloads();
+  readonly dialogs = new Dialogs();
+  readonly mocks = new Mocks();
   readonly signIn: SignIn | undefined;
   private readonly traffic = new PageTraffic();
   readonly settler = new Settler(this.traffic, (whenIdle) => this.sample(whenIdle));
   private readonly probe = readFileSync(shippedPath('assets/page-probe.js'), 'utf8');
   /** By session: tabs, and frames that run in a process of their own. */
-  private readonly targets = new Map<string, { devtools: DevTools; isTab: boolean; hasDialog?: boolean }>();
+  private readonly targets = new Map<string, { devtools: DevTools; isTab: boolean }>();
   private readonly connections: DevTools[] = [];
   /** Each browser that starts connects to it. */
   private readonly server = createServer((socket) => void this.connect(socket));
@@ -56,8 +60,7 @@ export class PageWatch {
 
   /** A dialog stops its page, which then cannot be read and does not change. */
   get canRead(): boolean {
-    const targets = [...this.targets.values()];
-    return targets.length > 0 && !targets.some(({ hasDialog }) => hasDialog);
+    return this.targets.size > 0 && ![...this.targets.keys()].some((session) => this.dialogs.isOpenIn(session));
   }
 
   /** For each tab. */
@@ -77,23 +80,22 @@ export class PageWatch {
   private async connect(socket: Socket): Promise<void> {
     const prepared: Promise<unknown>[] = [];
     let isHolding = false;
-    const markDialog = (hasDialog: boolean) => (_: unknown, session: string) =>
-      Object.assign(this.targets.get(session) ?? {}, { hasDialog });
     const listeners: Listeners = {
       'Target.attachedToTarget': ({ sessionId, targetInfo }: { sessionId: string; targetInfo: TargetInfo }) => {
         if (!isHolding && targetInfo.url.startsWith('http')) this.wasLate = true;
         prepared.push(this.prepare(devtools, sessionId, targetInfo));
       },
       'Target.detachedFromTarget': ({ sessionId }: { sessionId: string }) => this.targets.delete(sessionId),
-      'Page.javascriptDialogOpening': markDialog(true),
-      'Page.javascriptDialogClosed': markDialog(false),
       // The first document is held until its tab is watched and signed in. Disabling lets it go.
       'Fetch.requestPaused': ({ requestId }: { requestId: string }) =>
         void Promise.all(prepared)
           .then(() => devtools.send('Fetch.continueRequest', { requestId }))
           .then(() => devtools.send('Fetch.disable')),
     };
-    const all = [listeners, this.traffic.listeners, this.downloads.listeners, this.signIn?.listeners ?? {}];
+    const all = [
+      listeners,
+      ...[this.traffic, this.downloads, this.dialogs, this.mocks, this.signIn].map((each) => each?.listeners ?? {}),
+    ];
     const devtools = new DevTools(socket, all);
     socket.on('close', () => {
       for (const [session, target] of this.targets) if (target.devtools === devtools) this.targets.delete(session);

@@ -91,7 +91,8 @@ async function measureIn(
     existsSync(resolve(outside.cwd, each)) ? checkout.pathOf(resolve(outside.cwd, each)) : each,
   );
   const { rounds, observe, jobs, timeoutSeconds: timeout } = plan;
-  const flags = { config: configFile, driver: drivers, rounds, observe, jobs, timeout, out };
+  const style = observe === 'fluent' ? observe : 'steps';
+  const flags = { config: configFile, driver: drivers, rounds, observe, style, jobs, timeout, out };
   const args = Object.entries(flags).flatMap(([flag, values]) =>
     [values ?? []].flat().map((value) => `--${flag}=${value}`),
   );

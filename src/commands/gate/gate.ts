@@ -39,7 +39,7 @@ const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': E
 const TOKEN_ROUNDS = 2;
 const DEFAULT_BASELINE = 'reports/baseline.json';
 const MOST_JOBS = 4;
-const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'jobs', 'timeout', 'out'] as const;
+const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'style', 'jobs', 'timeout', 'out'] as const;
 
 interface GateFlags extends MatrixFlags, OutputFlags, CommentFlags {
   against?: string;
@@ -77,7 +77,7 @@ async function planRun({ context, flags, config, path }: Gate): Promise<Bench> {
     throw new UserError(`The run would replace its own baseline, ${shownPath(plan.out)}. Give it another --out.`);
   }
   const jobs = flags.jobs ?? (timed || mayCollide(plan) ? 1 : Math.min(availableParallelism(), MOST_JOBS));
-  return { ...plan, jobs };
+  return { ...plan, jobs, alsoFluent: false, timesOneCall: false };
 }
 
 async function makeRun(plan: Bench, { context }: Gate): Promise<MeasuredRun> {

@@ -1,16 +1,17 @@
 /** From what the user asked, and toolmeter.yaml, to a bench that can run. Bad input stops here, before any browser. */
 
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { replaySource } from '../../capture/agents/scripted/source.js';
 import type { Matrix } from '../../capture/rounds.js';
 import { refuseErrorPage } from '../../capture/sites/open.js';
-import { POLICIES, type Policy } from '../../recording/format.js';
+import { POLICIES, type Policy, type Style, STYLES } from '../../recording/format.js';
 import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
 import { choosePricing } from '../../spec/pricing.js';
-import { pageScenario, selectScenarios } from '../../spec/scenario/load.js';
+import { pageScenario, selectScenarios, shippedScenarioFiles } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import type { Specifier } from '../../spec/specifier.js';
 import type { Context } from '../../system/context.js';
@@ -29,6 +30,8 @@ export interface BenchOptions {
   tags?: string[];
   rounds?: number;
   observe?: Policy;
+  /** Only this style. By default, the rounds are in `steps`, and one more is in `fluent`. */
+  style?: Style;
   jobs?: number;
   timeout?: number;
   out?: string;
@@ -56,15 +59,29 @@ function scenariosFor(options: BenchOptions, config: Config, context: Context): 
   context.secrets.findIn(page?.url);
   if (page) return [pageScenario(page.url, { ...page, cwd })];
   const [specifiers, dir] = chosen(options.scenarios, cwd, config.scenarios, config.dir);
+  for (const name of specifiers) {
+    if (typeof name === 'string' && shippedScenarioFiles().has(name) && existsSync(resolve(dir, name)))
+      context.say(`"${name}" is the shipped scenario. For your own of that name, write ./${name}.`);
+  }
   return selectScenarios(specifiers, tags, dir, context);
+}
+
+function policyOf({ observe, style }: BenchOptions, config: Config): Policy {
+  if (observe && !POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
+  if (style && !STYLES.includes(style)) throw new UserError(`style must be ${STYLES.join(' or ')}.`);
+  const styleOf = (policy: Policy): Style => (policy === 'fluent' ? policy : 'steps');
+  if (observe && style && styleOf(observe) !== style)
+    throw new UserError(`The policy "${observe}" is not of the style "${style}", so give only one of the two.`);
+  const policy = observe ?? config.observe ?? 'needed';
+  return !style || styleOf(policy) === style ? policy : style === 'fluent' ? style : 'needed';
 }
 
 export async function planBench(options: BenchOptions, config: Config, context: Context): Promise<Bench> {
   const { cwd } = context;
-  const { rounds = config.rounds ?? DEFAULT_ROUNDS, observe = config.observe ?? 'needed', jobs = 1, shard } = options;
+  const { rounds = config.rounds ?? DEFAULT_ROUNDS, jobs = 1, shard } = options;
   if (![rounds, jobs].every((count) => Number.isInteger(count) && count > 0))
     throw new UserError('rounds and jobs must be whole numbers, 1 or more.');
-  if (!POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
+  const observe = policyOf(options, config);
   const all = scenariosFor(options, config, context);
   const pricing = choosePricing(await overridesOf(config, context.signal), options, config.bill);
   const hosts = termsFor(pricing)
@@ -87,6 +104,8 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     drivers,
     rounds,
     observe,
+    alsoFluent: !options.style && observe !== 'fluent',
+    timesOneCall: true,
     jobs,
     timeoutSeconds: options.timeout,
     shells: [...shells.values()],

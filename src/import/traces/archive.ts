@@ -30,6 +30,13 @@ const eventSchema = z.discriminatedUnion('type', [
     result: z.object({ matches: z.boolean().optional() }).optional().catch(undefined),
   }),
   z.object({
+    type: z.literal('resource-snapshot'),
+    snapshot: z.object({
+      startedDateTime: z.string(),
+      request: z.object({ cookies: z.array(z.unknown()) }),
+    }),
+  }),
+  z.object({
     type: z.literal('frame-snapshot'),
     snapshot: z.object({ callId: z.string(), pageId: z.string(), frameId: z.string(), html: z.unknown() }),
   }),
@@ -51,6 +58,8 @@ export interface Trace {
   title?: string;
   /** The options of each browser context. */
   contexts: JsonObject[];
+  /** The first request, and whether it already had a cookie. */
+  firstRequest?: { at: string; hasCookie: boolean };
   calls: TracedCall[];
   damagedLines: number;
 }
@@ -61,7 +70,9 @@ function eventFilesIn(path: string): string[] {
   let size = 0;
   // test.trace has the test runner's own steps, which repeat the calls.
   const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean =>
-    /(?<!(^|\/)test)\.trace$/.test(name) && !name.startsWith('__MACOSX/') && (size += originalSize) <= MAX_BYTES.events;
+    /(?<!(^|\/)test)\.(trace|network)$/.test(name) &&
+    !name.startsWith('__MACOSX/') &&
+    (size += originalSize) <= MAX_BYTES.events;
   let files: Uint8Array[];
   try {
     files = Object.values(unzipSync(readFileSync(path), { filter }));
@@ -103,6 +114,10 @@ export function readTrace(path: string): Trace {
       const call = calls.get(event.callId);
       // An earlier Playwright reports a failed assertion as a result.
       if (call) call.failed = !!event.error || (!!event.result && event.result.matches === !!call.params.isNot);
+    } else if (event?.type === 'resource-snapshot') {
+      const { startedDateTime: at, request } = event.snapshot;
+      if (!trace.firstRequest || at < trace.firstRequest.at)
+        trace.firstRequest = { at, hasCookie: request.cookies.length > 0 };
     } else if (event?.type === 'frame-snapshot') {
       const { callId, frameId, pageId, html } = event.snapshot;
       const snapshots = getOrAdd(frames, frameId, () => []);

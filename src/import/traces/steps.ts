@@ -1,6 +1,7 @@
 /** A Playwright trace, as the steps of a draft scenario and remarks on what was left out. */
 import { isObject, type JsonObject, objectIn, textIn } from '../../base/json.js';
 import { counted } from '../../base/numbers.js';
+import { limitMatching } from '../../base/pattern.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
 import { excerpt } from '../../base/text.js';
 import { tidy } from '../../recording/reply/search.js';
@@ -54,9 +55,24 @@ function elementStep(verb: string, call: TracedCall): JsonObject {
   return { [params.button === 'right' ? 'rightClick' : params.clickCount === 2 ? 'doubleClick' : verb]: target };
 }
 
+/** The words that a test's pattern asked for: the pattern itself if it is plain text, or else what it found. */
+function matchedText(pattern: string, call: TracedCall, flags: string): string {
+  const plain = pattern.replace(/^\^|(?<!\\)\$$/g, '');
+  if (/^([^\\^$.*+?()[\]{}|]|\\\W)*$/.test(plain)) return tidy(plain.replace(/\\(\W)/g, '$1'));
+  const marked = markedElement(call);
+  const text = marked ? tidy(shownText(marked.element)) : '';
+  return limitMatching(
+    [pattern],
+    text,
+    () => new RegExp(pattern, flags.includes('i') ? 'i' : '').exec(text)?.[0] ?? '',
+  );
+}
+
 function assertionSteps(call: TracedCall): JsonObject[] {
   const { selector, state = 'visible', expression = `to.be.${textIn(state)}`, isNot, expectedText } = call.params;
-  const texts = [expectedText].flat().map((each) => tidy(textIn(objectIn(each).string)));
+  const textOf = ({ string, regexSource, regexFlags }: JsonObject): string =>
+    tidy(textIn(string)) || matchedText(textIn(regexSource), call, textIn(regexFlags));
+  const texts = [expectedText].flat().map(objectIn).map(textOf);
   if (/^to\.(have|contain)\.text/.test(textIn(expression)) && !isNot && texts.length > 0 && texts.every(Boolean))
     return texts.map((see) => ({ see }));
   if (!/^to\.be\.(visible|hidden|detached)$/.test(textIn(expression)))
@@ -68,7 +84,9 @@ function assertionSteps(call: TracedCall): JsonObject[] {
     if (!written) throw new Untranslatable('no tool can find an element by that selector');
     return [{ gone: written.role || written.within ? written : (wordsOf(written) ?? written) }];
   }
-  const see = wordsOf(written) ?? wordsOf(targetOf(textIn(selector), markedElement(call)));
+  const see =
+    (wordsOf(written) ?? matchedText(written?.matches ?? '', call, 'i')) ||
+    wordsOf(targetOf(textIn(selector), markedElement(call)));
   if (!see) throw new Untranslatable('its element has no text of its own to see');
   return [{ see }];
 }
@@ -114,10 +132,19 @@ function stepsOf(call: TracedCall, focused: unknown, baseUrl: string | undefined
   }
 }
 
-function setUpRemarks({ contexts, damagedLines }: Trace): string[] {
+const STATE_FILE = 'auth.json';
+
+/** The file for a draft's `state`, if the test began signed in. Its cookies are secrets, so they are not copied. */
+export function stateFileOf({ contexts, firstRequest }: Trace): string | undefined {
+  return firstRequest?.hasCookie || contexts.some(({ storageState }) => storageState) ? STATE_FILE : undefined;
+}
+
+function setUpRemarks(trace: Trace): string[] {
+  const { contexts, damagedLines } = trace;
   const sizes = contexts.map(({ viewport }) => viewport).filter(isObject);
   return [
-    contexts.some(({ storageState }) => storageState) && 'The test began signed in: give the scenario a "state".',
+    !!stateFileOf(trace) &&
+      `The test began signed in, so the draft has a "state". Copy the test's storageState to ${STATE_FILE}, beside the draft.`,
     sizes.some(({ width, height }) => width !== VIEWPORT.width || height !== VIEWPORT.height) &&
       'The test had another viewport: add a "resize" step if the page depends on it.',
     damagedLines > 0 && `${counted(damagedLines, 'damaged line')} of the trace could not be read.`,

@@ -23,10 +23,13 @@ function turnsOnlyOn(unknown: Unknown, { lead }: Choice): boolean {
   return lead?.turnsOn.join() === unknown;
 }
 
-function bySpeed({ speed: { tool, order } }: Choice): string[] {
-  const [fastest, next] = order.map(({ time }) => duration(time.total.median));
-  const more = order.length > 2 ? ' or more' : '';
-  return tool ? [` If time matters, ${tool} is faster: ${fastest} against ${next}${more}.`] : [];
+function bySpeed({ speed: { verdict, tool, order } }: Choice): string[] {
+  const isOfCall = verdict === 'faster-call';
+  const [fastest, next] = order.map(({ time, warm }) => (isOfCall ? (warm?.warm.median ?? 0) : time.total.median));
+  const more = order.length > 2 && !isOfCall ? ' or more' : '';
+  const rival = isOfCall && order.length > 2 ? ` for ${order[1]?.label}` : '';
+  const times = `${isOfCall ? 'one call takes ' : ''}${duration(fastest ?? 0)} against ${duration(next ?? 0)}${more}${rival}`;
+  return tool ? [` If time matters, ${tool} is faster: ${times}.`] : [];
 }
 
 function whatWouldDecide({ choices, name }: HostGroup): Span[] {
@@ -74,6 +77,25 @@ function tooClose(group: HostGroup): Span[] {
     ...(sizes.every((size) => size === 'none')
       ? [` ${listed(candidates)} have the same forecast.`]
       : [` ${gaps.join('; ')}. ${doubt}`, ...whatWouldDecide(group)]),
+    ...bySpeed(choices[0]),
+  ];
+}
+
+function openIn({ first, close }: Lead): string[] {
+  return [first, ...close].map(({ label }) => label).sort();
+}
+
+function byStyle(group: HostGroup): Span[] {
+  const { choices, name } = group;
+  const outcome = (leadOf: (choice: Choice) => Lead): string => {
+    const lead = leadOf(choices[0]);
+    if (lead.close.length > 0) return `it is too close to call between ${listed(openIn(lead))}`;
+    return `${lead.first.label} costs ${byHost(choices, group, (each) => `${savedBy(leadOf(each))} less`)}`;
+  };
+  return [
+    { strong: `In ${name(choices)}, it depends on how your agent works.` },
+    ` With one call a turn, ${outcome(leadIn)}.`,
+    ` If it chains calls and searches pages, ${outcome(({ fluentLead }) => fluentLead as Lead)}.`,
     ...bySpeed(choices[0]),
   ];
 }
@@ -142,6 +164,7 @@ const WORDINGS: Record<Reason, Wording> = {
   habits: CHEAPEST,
   'does-most': { ...CHEAPEST, sentence: ablest },
   tasks: { sentence: byTasks, short: () => 'depends on your tasks' },
+  style: { sentence: byStyle, short: () => "depends on your agent's style" },
   cache: TOO_CLOSE,
   'look-up': TOO_CLOSE,
   'cache-and-look-up': TOO_CLOSE,
@@ -165,7 +188,8 @@ export function shortAnswer(choice: Choice): string {
 function paragraphKey(choice: Choice): string {
   const { reason, candidates, lead, speed } = choice;
   const sentence = Object.values(WORDINGS).indexOf(WORDINGS[reason]);
-  const rival = WORDINGS[reason] === TOO_CLOSE ? speed.tool : lead?.second.label;
+  const byEachStyle = [speed.tool, ...[lead, choice.fluentLead].map((each) => each && openIn(each))];
+  const rival = reason === 'style' ? byEachStyle : WORDINGS[reason] === TOO_CLOSE ? speed.tool : lead?.second.label;
   return JSON.stringify([sentence, candidates, rival, hostProblems(choice)]);
 }
 

@@ -37,16 +37,26 @@ function gapText({ first, last, tokens, columns }: NonNullable<TokenComparison['
   return `The ${whole(tokens)} more that ${last} uses than ${first} come from ${listed(shares)}.`;
 }
 
+function warmText(tools: TimedTotals[]): string {
+  const times = tools.flatMap(({ label, warm }) => {
+    const [low, high] = warm?.warm.interval ?? [];
+    return warm && low !== undefined && high !== undefined
+      ? `${duration(warm.warm.median)} (${duration(low)} to ${duration(high)}) for ${label}`
+      : [];
+  });
+  return times.length > 0 ? ` One call that changes nothing took, with its 95% interval, ${listed(times)}.` : '';
+}
+
 function speedText({ verdict, tool, order, delay, isAlwaysFirst, roundsNeeded }: Speed): Inline {
   if (verdict === 'not-timed') return 'Latency was not measured, since trials ran side by side.';
   const [first, second] = order as [TimedTotals, TimedTotals];
   const each = (of: keyof TimedTotals['time']): string =>
     listed(order.map(({ label, time }) => `${duration(time[of].median)} for ${label}`));
-  const figures = ` starting and all calls took ${each('total')}. The calls alone took ${each('latency')}.`;
+  const figures = ` starting and all calls took ${each('total')}. The calls alone took ${each('latency')}.${warmText(order)}`;
   if (verdict === 'separate-runs') return [{ strong: 'Times come from separate runs, and are not compared:' }, figures];
   if (!delay?.interval) {
     const rounds = first.latencies.length;
-    const caution = ` A verdict takes ${roundsNeeded} rounds, and this run had ${rounds}.`;
+    const caution = ` A verdict on whole tasks takes ${roundsNeeded} rounds, and this run had ${rounds}.`;
     const when = rounds > 1 ? 'in every round' : 'this time';
     return [{ strong: `${isAlwaysFirst ? first.label : 'No tool'} was the fastest ${when}:` }, figures + caution];
   }

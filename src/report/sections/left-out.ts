@@ -49,6 +49,9 @@ function undoneRemarks({ reason, field: { entrants, leaders } }: Choice): string
 export function coverageRemarks(choice: Choice): string[] {
   const unmeasured = choice.field.entrants.filter(({ role }) => role === 'unmeasured').map(({ label }) => label);
   return [
+    ...choice.leftOut
+      .filter(({ why }) => why === 'error-reply')
+      .map(({ tool, scenarios }) => ` In ${listedUpTo(MOST_NAMED, scenarios)}, ${tool} replied with an error.`),
     ...weakerRemarks(choice),
     ...(unmeasured.length > 0
       ? [` ${listed(unmeasured)} ${unmeasured.length > 1 ? 'were' : 'was'} not measured on enough tasks to compare.`]

@@ -9,6 +9,8 @@ const POLICY_TEXT: Record<Policy, string> = {
   needed: 'it looks at the page only when the next step needs something that it has not seen there',
   always: 'it looks at the page after every step that can change it',
   lean: 'it looks only when it must, with the cheapest look that the driver has. This is a best case, since a script knows what to ask for',
+  fluent:
+    'it searches the page where it can, fills a form in one call, and puts calls in one turn when they need nothing from each other',
 };
 
 const IMPORTED =
@@ -52,6 +54,13 @@ function replayMethod({ header, runs, cells }: MeasuredRun): string[] {
     `A script took each task's steps, and no model was used.${hasBrowser ? policy : ''}`,
     ...checksText(header),
     `Each trial had a fresh tool${hasBrowser ? ' and browser' : ''}.${rounds}`,
+    ...(cells.some(({ fluent }) => fluent)
+      ? [`One more round, untimed, was in the fluent style: ${POLICY_TEXT.fluent}.`]
+      : []),
+    ...(header.shell ? [`A CLI ran with the variables that ${header.shell} sets in its shell.`] : []),
+    ...(cells.some(({ warm }) => warm)
+      ? ['"One call" is the median time of a call that changes nothing, repeated after a task.']
+      : []),
     ...(cells.some(({ latencies }) => latencies.length > 0) ? [times] : []),
   ];
 }

@@ -9,7 +9,7 @@ import { groupBy, sum } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
 import { COLUMNS } from '../../recording/call.js';
 import { byDriver, byScenario } from '../../recording/groups.js';
-import type { Bar, Bars, Block, Inline } from '../document.js';
+import { type Bar, type Bars, type Block, type Inline, table } from '../document.js';
 import { barChart } from '../render/bar-chart.js';
 import { lineChart } from '../render/line-chart.js';
 import { COLUMN_NAMES } from './findings.js';
@@ -49,6 +49,16 @@ function tokenTable(cells: Cell[]): Block {
   return { table: { head, rows, textColumns: 2 } };
 }
 
+function styleTable(cells: Cell[]): Block[] {
+  const figures = ({ trial, turns, tokens }: Cell): string[] => [trial.calls.length, turns, tokens.total].map(whole);
+  const rows = cells.flatMap((cell) => {
+    const { scenario, driver, fluent } = cell;
+    const inFluent = fluent && (fluent.ranked ? figures(fluent) : [statusText(fluent), '', '']);
+    return inFluent ? [[scenario.name, driver.label, ...figures(cell).slice(1), ...inFluent]] : [];
+  });
+  return table(['Task', 'Tool', 'Turns', 'Tokens', 'Fluent calls', 'Fluent turns', 'Fluent tokens'], rows, 2);
+}
+
 function barOf(name: string, tokens: Tokens): Bar {
   return { name, values: COLUMNS.map((column) => tokens[column]) };
 }
@@ -86,6 +96,7 @@ export function resultBlocks(cells: Cell[]): Block[] {
       paragraph: `Up-front text is what the model reads before its first call: a server's definitions, or a CLI's skill.${timing}`,
     },
     tokenTable(cells),
+    ...styleTable(cells),
     ...tokenChart(cells),
   ];
 }

@@ -63,6 +63,9 @@ export function scopeOf({ header, cells, comparison }: Analysis): string {
     ...(header.observe === 'lean'
       ? ['The agent read as little of each page as it could, so this is a best case.']
       : []),
+    ...(header.observe === 'fluent'
+      ? ['The agent was fluent: it chained calls, filled forms at once and searched pages.']
+      : []),
     ...(apart > 0
       ? [
           `Another ${counted(apart, 'task')}, for single capabilities and page sizes, ${apart > 1 ? 'are' : 'is'} only in the details.`,

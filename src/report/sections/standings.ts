@@ -12,8 +12,11 @@ import { placeName } from './host-group.js';
 import { isOfHost } from './left-out.js';
 import { amountOf, amountWithRange, periodOf } from './money.js';
 
+const FLUENT_NOTE =
+  'A fluent agent chains calls, fills a form at once and searches pages. Other figures are for one call a turn.';
+
 /** The tools by what they passed, whatever the host. It gives a table its rows. */
-function rowsOf(choices: Choice[]): Field {
+function rowsOf(choices: Choice[]): Choice['replayed'] {
   return (choices[0] as Choice).replayed;
 }
 
@@ -28,8 +31,12 @@ function scopeOf({ own, yardstick }: Entrant, { leaders }: Field): string {
   return isUsual ? '' : ` for ${counted(own.cells.length, 'task')}`;
 }
 
-function costOf(label: string, { field, leftOut }: Choice, rows: Field, volume: Volume, hasRange: boolean): Span[] {
-  const entrant = field.entrants.find((each) => each.label === label) as Entrant;
+function entrantIn({ field }: Choice, label: string): Entrant {
+  return field.entrants.find((each) => each.label === label) as Entrant;
+}
+
+function costOf(entrant: Entrant, { leftOut }: Choice, rows: Field, volume: Volume, hasRange: boolean): Span[] {
+  const { label } = entrant;
   const { cells, spend } = entrant.own;
   const other = entrant.yardstick?.spend;
   if (cells.length === 0) return [leftOut.some((each) => each.tool === label && isOfHost(each)) ? 'cannot run' : ''];
@@ -62,6 +69,10 @@ function unprovenNote(choices: Choice[]): string[] {
   ];
 }
 
+function warmText({ warm }: Totals): string {
+  return warm ? duration(warm.warm.median) : '';
+}
+
 export function standingsTable(choices: Choice[], volume: Volume): Block[] {
   const field = rowsOf(choices);
   const isTimed = field.entrants.some(({ own }) => own.time);
@@ -70,13 +81,24 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
     entrant.own.cells.length > 0
       ? [entrant.own, entrant.yardstick ?? []].flat().map(textOf).join(' against ') + scopeOf(entrant, field)
       : '';
-  const rows = field.entrants.map((entrant): Inline[] => [
-    entrant.label,
-    passedText(entrant, field),
-    ...choices.map((choice) => costOf(entrant.label, choice, field, volume, true)),
+  const hasWarm = field.entrants.some(({ own }) => own.warm);
+  const rowOf = (entrant: Entrant, names: string[], inHost: (choice: Choice) => Entrant | undefined): Inline[] => [
+    ...names,
+    ...choices.map((choice) => costOf(inHost(choice) ?? entrantIn(choice, entrant.label), choice, field, volume, true)),
     beside(entrant, ({ tokens }) => whole(tokens.total)),
-    ...(isTimed ? [beside(entrant, time)] : []),
-  ]);
+    ...(field.fluent.size > 0 ? [beside(entrant, ({ turns }) => String(Math.round(turns * 10) / 10))] : []),
+  ];
+  const rows = field.entrants.flatMap((entrant): Inline[][] => {
+    const { label, own } = entrant;
+    const times = [...(isTimed ? [beside(entrant, time)] : []), ...(hasWarm ? [warmText(own)] : [])];
+    const fluent = field.fluent.get(label);
+    return [
+      [...rowOf(entrant, [label, passedText(entrant, field)], () => undefined), ...times],
+      ...(fluent
+        ? [[...rowOf(fluent, [`${label}, fluent`, ''], (choice) => choice.fluent.get(label)), ...times.map(() => '')]]
+        : []),
+    ];
+  });
   const costs = choices.map(
     (choice) => `${volume.runsADay ? 'Monthly cost' : 'Cost'} in ${placeName(choice, choices)}`,
   );
@@ -87,10 +109,19 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
     `Cost is a forecast of an agent's whole bill ${periodOf(volume, field)}, with ${models}. Four in five real costs should fall in the range in brackets.`,
     ...unprovenNote(choices),
     `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}, and are the tool's part alone.`,
+    ...(field.fluent.size > 0 ? [FLUENT_NOTE] : []),
     ...(isTimed && runs.size > 1 ? ['Times come from separate runs, so do not compare them closely.'] : []),
     ...againstNote([field, ...choices.map((each) => each.field)]),
   ];
-  const head = ['Tool', 'Tasks passed', ...costs, 'Tokens', ...(isTimed ? ['Time'] : [])];
+  const head = [
+    'Tool',
+    'Tasks passed',
+    ...costs,
+    'Tokens',
+    ...(field.fluent.size > 0 ? ['Turns'] : []),
+    ...(isTimed ? ['Time'] : []),
+    ...(hasWarm ? ['One call'] : []),
+  ];
   return [{ table: { head, rows, textColumns: 1, isSummary: true } }, { note: note.join(' ') }];
 }
 
@@ -135,7 +166,7 @@ export function hostTable(choices: Choice[], volume: Volume): Block[] {
       placeName(choice, []),
       choice.terms.model.id,
       choice.tool ? { strong: choice.tool } : shortAnswer(choice),
-      ...labels.map((label) => costOf(label, choice, field, volume, false)),
+      ...labels.map((label) => costOf(entrantIn(choice, label), choice, field, volume, false)),
     ]);
   const isNarrowed = ({ field: { entrants } }: Choice): boolean =>
     entrants.some((each) => each.own.cells.length > 0 && scopeOf(each, field));
@@ -145,6 +176,9 @@ export function hostTable(choices: Choice[], volume: Volume): Block[] {
     `A host is the program that runs the agent. Each cost is a forecast ${periodOf(volume, field)}.`,
     `A tool is named for its cost only if the next one costs over ${percent(margin - 1)} more, which is a saving of ${percent(1 - 1 / margin)}.`,
     ...(isCacheUnknown ? ['That must also be true when a session starts with an empty cache.'] : []),
+    ...(choices.some(({ fluentLead }) => fluentLead)
+      ? ['The costs are for one call a turn, and a lead must hold for a fluent agent too.']
+      : []),
     ...(choices.some(isNarrowed)
       ? ['A cost "for N tasks" leaves out those that would not work in that host, as when it drops a picture.']
       : []),

@@ -37,6 +37,7 @@ export function variantFor(driver: Driver, verb: string, values: Values): Varian
 function droppedValue(step: Step, template: unknown, when: object = {}): string | undefined {
   const carried = new Set([...placeholdersIn(template).map(({ name }) => name), ...Object.keys(when)]);
   if (carried.has('upstream')) carried.add('status').add('body');
+  if (carried.has('bodyFile')) carried.add('body');
   if (carried.has('serial')) carried.add('index');
   return Object.keys(step.args).find((name) => step.args[name] !== undefined && !carried.has(name));
 }
@@ -66,6 +67,13 @@ function choose(driver: Driver, step: Step, known: Values): Variant | string {
     reason = unbatched ? `it cannot batch "${unbatched.verb}".` : `its "${step.verb}" cannot take "${dropped}".`;
   }
   return reason;
+}
+
+export function cannotAnswer(driver: Driver): string {
+  return (
+    variantsOf(driver, 'dialog').find(({ unsupported }) => unsupported)?.unsupported ??
+    'it has no call for that answer.'
+  );
 }
 
 /** Each flag with the words that follow it, which are its values. */
@@ -99,6 +107,11 @@ export function planCell(scenario: Planned, driver: Driver): Plan | { unsupporte
     }
     const byLooking = ['see', 'gone'].includes(step.verb) && !step.custom && driver.syntax.page;
     const chosen = byLooking ? undefined : choose(driver, step, circumstances(step, index, scenario.inputs));
+    // The tool may answer the dialog by itself, which only the run shows.
+    if (typeof chosen === 'string' && step.verb === 'dialog' && !step.custom) {
+      variants.push(undefined);
+      continue;
+    }
     if (typeof chosen === 'string') return { unsupported: `${step.place}: ${chosen}` };
     const needsRef = placeholdersIn(chosen).some(({ name }) => name === 'ref') && !step.custom;
     if ((byLooking || needsRef) && !(driver.syntax.page && variantFor(driver, 'snapshot', {}))) {

@@ -12,7 +12,7 @@ const call = {
   tool: nonEmpty.optional().describe('The MCP tool to call.'),
   args: z.record(z.string(), z.unknown()).optional().describe("The MCP tool's arguments."),
   argv: words.optional().describe("The CLI's arguments. They never pass through a shell."),
-  shell: nonEmpty.optional().describe('For a CLI: a whole line for the shell, in place of argv. Values are quoted.'),
+  shell: nonEmpty.optional().describe('A whole line for the shell, in place of argv or tool. Values are quoted.'),
   command: nonEmpty.optional().describe("A program to run in place of the driver's own."),
   plumbing: words.optional().describe('Arguments that only the harness needs. They are passed and not charged.'),
   exitCodes: z
@@ -74,6 +74,10 @@ const settings = {
   timeout: seconds.describe('The limit on each call, in seconds.'),
   endOfOptions: z.string().describe('For a CLI: the word to put before a value that starts with a dash.'),
   refuses: pattern.describe('For a CLI: values that it would take for its own options.'),
+  refsByName: z
+    .boolean()
+    .describe('The tool finds a ref by role and name, and acts on the first element that has them.'),
+  idle: callSchema.describe('A call that changes nothing, whose time is sampled. The default is the snapshot.'),
   state: z.enum(['playwright', 'own']).describe('The format of a saved state.'),
   reference: z.boolean().describe('A floor for latency, with no tokens and no rank.'),
   parts: partRulesSchema,

@@ -27,14 +27,13 @@ export function validateLayer({ data, source }: YamlFile<WrittenDriver>): void {
 }
 
 function callProblem(call: CallTemplate, transport: 'mcp' | 'cli'): string | undefined {
-  if (transport === 'mcp') {
-    const key = (['exitCodes', 'shell'] as const).find((each) => call[each]);
-    if (key) return `"${key}" has no meaning with transport: mcp.`;
+  if (transport === 'mcp' && !call.shell) {
+    if (call.exitCodes) return '"exitCodes" has no meaning with transport: mcp.';
     return call.tool && !call.argv ? undefined : 'with transport: mcp, a call has "tool" and no "argv".';
   }
-  if (call.args || !(call.argv ?? call.shell))
+  if (!call.shell && (call.args || !call.argv))
     return 'with transport: cli, a call has "argv" or "shell", and no "args".';
-  const beside = call.shell && (['argv', 'command', 'plumbing'] as const).find((each) => call[each]);
+  const beside = call.shell && (['argv', 'command', 'plumbing', 'tool', 'args'] as const).find((each) => call[each]);
   return beside ? `"shell" is the whole line, so the call has no "${beside}".` : unsafePlaceIn(call.shell ?? '');
 }
 
@@ -62,7 +61,11 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
     path: ['verbs', verb],
     calls: [variants].flat().flatMap((variant) => (variant.unsupported ? [] : callsOf(variant))),
   }));
-  for (const { path, calls } of [...verbs, { path: ['guides'], calls: settings.guides ?? [] }]) {
+  for (const { path, calls } of [
+    ...verbs,
+    { path: ['guides'], calls: settings.guides ?? [] },
+    { path: ['idle'], calls: [settings.idle ?? []].flat() },
+  ]) {
     const problem = calls.map((call) => callProblem(call, transport)).find(Boolean);
     if (problem) throw source.errorAt(path, problem);
   }

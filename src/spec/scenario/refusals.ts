@@ -65,7 +65,7 @@ export function refuseLooseNames({ steps, verify }: WrittenScenario, origin: Ori
         throw origin.error(path, `a check cannot use the kept value "${name}". A path may have * in its place.`);
       const earlier = kept.filter(({ step }) => step < Number(path[1])).map((each) => each.name);
       if (path[0] === 'verify' || earlier.includes(name)) continue;
-      const hint = didYouMean(name, earlier) || ` For the text itself, write {{{{${name}}}}}.`;
+      const hint = `${didYouMean(name, earlier)} For the text itself, write {{{{${name}}}}}.`;
       throw origin.error(path, `no earlier step keeps "${name}".${hint}`);
     }
   }

@@ -86,7 +86,7 @@ describe('a server in trouble fails its own cell', () => {
       { timeout: 3 },
       /did not answer.*to stdout: “Listening...”.*Its stderr: debug mode is on/,
     ],
-    ['breaks the protocol', [call('result', { result: { content: 'text' } })], {}, /broke the protocol/],
+    ['breaks the protocol', [call('result', { result: { content: 'text' } })], {}, /malformed at "content"/],
     ['sends 64 MB', [call('repeat', { value: 'x', times: 64 * 2 ** 20 })], {}, /over the limit of 16 MiB/],
     ['never starts', [], { timeout: 1, env: { MODE: 'mute' } }, /did not start: .*did not answer in 1 s/],
     ['crashes as it starts', [], { env: { MODE: 'crash' } }, /did not start: .*out of cheese/],

@@ -74,3 +74,20 @@ it.each([
   const { code, stderr } = await workspace({ 't.zip': bytes }).toolmeter(['import', 't.zip', ...flags]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(said)]);
 });
+
+it('a draft keeps the sign-in of its test, and an assertion that is a pattern', async () => {
+  const [{ url }, user] = [await ownSite({ '/': html('<p>Saved 3 items</p>') }), workspace()];
+  const browser = await chromium.launch({ executablePath: await testBrowser(), args: browserFlags(['127.0.0.1']) });
+  const context = await browser.newContext();
+  await context.addCookies([{ name: 'session', value: 'a-long-session-value', url }]);
+  await context.tracing.start({ snapshots: true });
+  const page = await context.newPage();
+  await page.goto(url);
+  await expectOf(page.getByText(/Saved \d items/)).toBeVisible();
+  await context.tracing.stop({ path: user.path('trace.zip') });
+  await browser.close();
+
+  await user.toolmeter(['import', 'trace.zip', '--scenario', 'draft.yaml']);
+  expect(parse(user.read('draft.yaml'))).toMatchObject({ state: 'auth.json', steps: [{}, { see: 'Saved 3 items' }] });
+  expect(user.read('draft.yaml')).not.toContain('a-long-session-value');
+});

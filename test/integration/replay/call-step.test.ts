@@ -34,11 +34,11 @@ describe('the call step', () => {
     expect(await folder.changeTo(SERVER)).toMatchObject({ code: 0, warnings: [] });
   });
 
-  it('sends a kept value as a number only where the schema wants one, and leaves a template as it is', async () => {
+  it('sends a kept value as a number only where the schema wants one, and sends an escaped name as text', async () => {
     const { trial } = await project(
       { tool: 'add_note', keep: { id: 'note (\\d+)' } },
       { tool: 'read_note', args: { id: '{{id}}', label: '{{id}}' } },
-      { tool: 'add_note', args: { text: 'Dear {{customer}}' } },
+      { tool: 'add_note', args: { text: 'Dear {{{{customer}}}}' } },
     ).measure();
     expect(trial.calls.slice(1).map(({ request }) => request)).toMatchObject([
       { args: { id: 41, label: '41' } },

@@ -18,7 +18,7 @@ const NAMES = { quotes: 'Say "hi" now', colon: 'Total: 5', hangul: '예약하기
 
 /** What a tool cannot do, with the reason that its cell must give. */
 const LIMITS: Record<string, Record<string, RegExp>> = {
-  'browser-cli': { quotes: /Stale ref/, colon: /gave no ref/, nth: /never saw GET \/seen\?clicked=nth/ },
+  'browser-cli': { quotes: /Stale ref/, colon: /gave no ref/, nth: /would act on an earlier button/ },
   'chrome-devtools-mcp': { state: /no saved state/ },
 };
 
@@ -61,7 +61,7 @@ function processesUnder(folder: string) {
 test.for([...shippedDriverFiles().keys()])('%s says how it does every verb, or why it cannot', (name) => {
   const { layers, version } = readDriver(name, process.cwd(), testContext());
   const settings = settingsAt(layers, version);
-  const byAgent = syntaxOf(settings).page ? ['do', 'call', 'see', 'gone'] : ['do', 'call'];
+  const byAgent = syntaxOf(settings).page ? ['do', 'call', 'run', 'see', 'gone'] : ['do', 'call', 'run'];
   const unsaid = BUILT_IN_VERBS.filter((verb) => variantsOf({ settings }, verb).length === 0);
   expect(unsaid.filter((verb) => !byAgent.includes(verb))).toEqual([]);
 });
@@ -103,7 +103,9 @@ for (const driver of drivers) {
         });
         const steps = [
           { goto: '/?first' },
-          ...Object.entries(VALUES).map(([name, value]) => ({ fill: { role: 'textbox', name, value } })),
+          ...Object.entries(VALUES).map(([name, value]) => ({
+            fill: { role: 'textbox', name, value: value.replace('{{ref}}', '{{$&}}') },
+          })),
           ...clicks.map(([, click]) => ({ click })),
           { newTab: '/?second' },
           { newTab: '/?third' },
@@ -194,12 +196,13 @@ for (const driver of drivers) {
       expect(results).toMatchObject([{ status: 'unsupported', reason: expect.stringMatching(limits.state!) }]);
     });
 
-    test.for(CLICKS.filter(([id]) => limits[id]))('a target that it misses fails the cell: %s', async ([id, click]) => {
+    test.for(CLICKS.filter(([id]) => limits[id]))('a target that it misses does not pass: %s', async ([id, click]) => {
       const verify = [{ requested: `GET /seen?clicked=${id}` }];
       const scenario = { site: { dir: 'site' }, wait: 0.5, steps: [{ goto: '/' }, { click }], verify };
       const user = workspace({ 'miss.yaml': scenario, 'site/index.html': page(), 'site/seen': '' });
       const { results } = await bench(user, 'miss.yaml');
-      expect(results).toMatchObject([{ status: 'failed', reason: expect.stringMatching(limits[id]!) }]);
+      const status = id === 'nth' ? 'unsupported' : 'failed';
+      expect(results).toMatchObject([{ status, reason: expect.stringMatching(limits[id]!) }]);
     });
   });
 }

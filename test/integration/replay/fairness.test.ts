@@ -24,7 +24,8 @@ async function replay(steps: object[], { page = PAGE, driver = {}, flags = [] as
 
 describe('no free look', () => {
   it('charges every call that the tool received, and takes the ref from a charged reply', async () => {
-    const { trial, folder } = await replay([click('Add', 1)]);
+    // An untimed run does not sample one call after the task.
+    const { trial, folder } = await replay([click('Add', 1)], { flags: ['--jobs', '2'] });
     expect(verbsOf(trial)).toBe('goto snapshot click');
     expect(folder.read('calls.log').trim().split('\n')).toHaveLength(3);
     expect(trial.calls[2]?.request).toMatchObject({ args: { value: 'clicked r4' } });

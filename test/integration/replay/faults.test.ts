@@ -86,7 +86,7 @@ describe.skipIf(!existsSync('/proc/self/cwd'))('a run that is cut off', () => {
 
 it('fails a cell on an open dialog, or on a page that never loads, and goes on', async () => {
   const site = await serve(({ url }) =>
-    url.pathname === '/never' ? new Promise(() => {}) : { body: html('<button onclick="alert(1)">Go</button>') },
+    url.pathname === '/never' ? new Promise(() => {}) : { body: html('<button onclick="confirm(1)">Go</button>') },
   );
   onTestFinished(() => site.stop());
   const folder = workspace({

@@ -106,7 +106,7 @@ it('catches a driver that lies about success', async () => {
   const { code, results } = await folder.bench(['mock.yaml', 'screenshot', 'state.yaml', '--driver', 'liar.yaml']);
   expect([code, ...results.map(({ reason }) => reason)]).toEqual([
     1,
-    expect.stringContaining('the server saw GET /api/*'),
+    expect.stringContaining('its mock was not honoured: GET /api/products got 200'),
     expect.stringContaining('not a real PNG'),
     expect.stringMatching(/auth\.json does not open \/account.*it led to \/login/),
   ]);

@@ -16,7 +16,7 @@ import { type Content, isContent, type Message, textOf, type ToolDefinition } fr
 import { type Exchange, hostedCall } from '../hosted-call.js';
 import { openingOf } from '../opening.js';
 import { messageTokens, promptTokens } from '../prompt.js';
-import { exchangeSize, prefixTokens } from '../turns.js';
+import { turnSize, prefixTokens } from '../turns.js';
 import { probeCall, toolName } from './samples.js';
 
 /** What some messages show to the model. */
@@ -88,7 +88,7 @@ export class ProfileDraft {
 
   /** The same for an exchange. */
   excessIn({ tokens }: Observation, exchange: Exchange): number {
-    return tokens - exchangeSize(exchange, this.pairing).history;
+    return tokens - turnSize([exchange], this.pairing).history;
   }
 
   exchangeOf(call: Call, subject: Subject): Exchange {

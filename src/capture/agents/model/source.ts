@@ -67,7 +67,7 @@ export function liveSource(matrix: Matrix, settings: ModelSettings): LiveSource 
     };
   };
 
-  const rounds = matrixSource('live', { ...matrix, observe: 'needed' }, newRunner);
+  const rounds = matrixSource('live', { ...matrix, observe: 'needed' }, matrix.rounds, newRunner);
   const drivers = matrix.drivers.flatMap((driver) => [driver, { ...driver, label: replayLabel(driver) }]);
   const source: LiveSource = {
     ...rounds,

@@ -1,25 +1,32 @@
 /** What a step needs of the page, and whether a view of it is enough. */
 
-import { Failure } from '../../../base/errors.js';
+import { Failure, UnsupportedError } from '../../../base/errors.js';
 import { matchIn } from '../../../base/pattern.js';
 import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { type PageNode, parseSnapshot } from '../../../recording/reply/page.js';
 import { segmentsOf } from '../../../recording/reply/parts.js';
-import { nearestTexts, showsText } from '../../../recording/reply/search.js';
+import { nearestTexts, showsText, tidy } from '../../../recording/reply/search.js';
 import type { ReplySyntax } from '../../../recording/reply/syntax.js';
 import { actingNode, type ElementTarget, findByStructure, findTarget } from '../../../recording/reply/target.js';
-import { PageTree } from '../../../recording/reply/tree.js';
+import { FIELDS, PageTree } from '../../../recording/reply/tree.js';
 import { describeTarget, nearestSpellings, spellingsOf } from './spellings.js';
 
 /** An element or a text that must be on the page or, with `isGone`, must not. */
-export type Need = ({ target: ElementTarget } | { shows: string }) & { isGone?: boolean; wholePage?: boolean };
+export type Need = ({ target: ElementTarget } | { shows: string }) & {
+  isGone?: boolean;
+  wholePage?: boolean;
+  /** What the agent has typed into this page's fields. */
+  typed?: string[];
+};
 
 export interface View {
   tree: PageTree;
   /** The whole page; all its interactive elements; or a part, from a diff or a search. */
   scope: 'page' | 'elements' | 'part';
   searched?: string;
+  /** The last call whose reply it is read from. */
+  from?: Call;
   /** A field has been edited since. */
   staleText?: boolean;
   /** The whole tree of each tab, fetched when a target's container is not in the snapshot. */
@@ -32,7 +39,9 @@ export function viewIn(call: Call, { parts, page }: ReplySyntax): View | undefin
   if (!page || !text) return undefined;
   const { nodes } = parseSnapshot(text, page);
   const isDiff = call.verb === 'diff' || !!matchIn(text, page.diff);
-  return nodes.length > 0 || isDiff ? { tree: new PageTree(nodes), scope: isDiff ? 'part' : 'page' } : undefined;
+  return nodes.length > 0 || isDiff
+    ? { tree: new PageTree(nodes), scope: isDiff ? 'part' : 'page', from: call }
+    : undefined;
 }
 
 /** The words by which a need can be found in a page's text. */
@@ -48,8 +57,13 @@ export function fitsPartialView(need: Need): boolean {
   return !!role && [within, contains, matches, text, label].every((value) => value === undefined);
 }
 
-function matchesOf(target: ElementTarget, { tree, structures = [] }: View): number[] {
-  const found = findTarget(tree, target);
+function matchesOf(target: ElementTarget, { tree, scope, structures = [] }: View): number[] {
+  // Several searches may each have found the same element.
+  const found = findTarget(tree, target).filter(
+    (index, at, all) =>
+      scope === 'page' ||
+      at === all.findIndex((other) => (tree.at(other).ref ?? other) === (tree.at(index).ref ?? index)),
+  );
   if (found.length > 0 || !target.within) return found;
   return structures.map((structure) => findByStructure(tree, structure, target)).find(({ length }) => length > 0) ?? [];
 }
@@ -59,13 +73,37 @@ function nodeOf(target: ElementTarget, view: View): PageNode | undefined {
   return index === undefined ? undefined : view.tree.at(actingNode(view.tree, index, target));
 }
 
+/** Text that is still in the field where it was typed shows nothing of what the site did with it. */
+function withoutTyping(tree: PageTree, { typed = [] }: Need): PageNode[] {
+  const own = typed.map((text) => tidy(text)).filter(Boolean);
+  if (own.length === 0) return tree.nodes;
+  const isField = (index: number): boolean => FIELDS.has(tree.at(index).role);
+  const isOwn = (text: string): boolean => own.some((each) => each.includes(tidy(text)) || tidy(text).includes(each));
+  const blank = (text: string): string => (isOwn(text) ? '' : text);
+  return tree.nodes.map((node, index) => {
+    if (isField(index)) return { ...node, text: blank(node.text) };
+    const isValue = node.role !== 'option' && tree.ancestors(index).some(isField);
+    return isValue ? { ...node, name: blank(node.name), text: blank(node.text) } : node;
+  });
+}
+
+/** For a tool whose ref is a role and a part of a name. It would act on an earlier element, and report success. */
+export function refuseWrongRef(element: PageNode, { tree }: View): void {
+  const name = tidy(element.name).toLowerCase();
+  const first = tree.nodes.find((node) => node.role === element.role && tidy(node.name).toLowerCase().includes(name));
+  if (first && first.ref !== element.ref)
+    throw new UnsupportedError(
+      `it would act on an earlier ${element.role}, ${JSON.stringify(excerpt(first.name, 80))}.`,
+    );
+}
+
 export function isMet(need: Need, view: View | undefined): boolean {
   if (!view || (view.scope !== 'page' && !fitsPartialView(need))) return false;
   if (need.isGone) {
     const isThere = 'shows' in need ? showsText(view.tree.nodes, need.shows) : nodeOf(need.target, view);
     return !view.staleText && view.tree.nodes.length > 0 && !isThere;
   }
-  if ('shows' in need) return !view.staleText && showsText(view.tree.nodes, need.shows);
+  if ('shows' in need) return !view.staleText && showsText(withoutTyping(view.tree, need), need.shows);
   // Picking the nth match needs a view of all the matches.
   const { name, nth } = need.target;
   const countable = view.scope !== 'part' || (name !== undefined && view.searched === name);
@@ -90,6 +128,8 @@ export function problemWith(need: Need, view: View, waitMs: number): string {
   const offer = (near: string[]): string =>
     near.length > 0 ? `The nearest it had: ${near.join(', ')}.` : tree.nodes.length > 0 ? '' : 'The page was empty.';
   if (need.isGone) return tree.nodes.length > 0 ? `the page still showed ${subject} ${waited}.` : 'the page was empty.';
+  if ('shows' in need && showsText(tree.nodes, need.shows))
+    return `${waited}, ${subject} was only in the field where it was typed.`;
   if ('shows' in need)
     return `the page did not show ${subject} ${waited}. ${offer(nearestTexts(tree.nodes, need.shows))}`.trim();
   const { target } = need;

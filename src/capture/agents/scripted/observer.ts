@@ -6,13 +6,14 @@ import type { Policy } from '../../../recording/format.js';
 import { PageTree } from '../../../recording/reply/tree.js';
 import { variantFor } from '../../../spec/driver/plan.js';
 import type { Variant } from '../../../spec/driver/schema.js';
-import { placeholdersIn, type Values } from '../../../spec/driver/template.js';
+import type { Values } from '../../../spec/driver/template.js';
 import type { Effect } from '../../../spec/scenario/steps.js';
 import type { Purpose } from '../../connection/connect.js';
 import type { Settled } from '../../page/settle.js';
 import { findInReplies, type Session } from '../../session.js';
-import { fitsPartialView, isMet, type Need, problemWith, type View, viewIn, wordsOf } from './needs.js';
+import { isMet, type Need, problemWith, type View, viewIn, wordsOf } from './needs.js';
 import type { PageWait } from './page-wait.js';
+import { type Search, searchesFor, searchValues } from './searches.js';
 
 const POLL_MS = 200;
 const PAUSE_FACTOR = 1.25;
@@ -100,12 +101,14 @@ export class Observer {
     await this.look(step, undefined);
   }
 
-  /** A view in which the needs are met. It looks if they have not been seen on the page as it now is. */
-  async require(needs: Need[], step: number): Promise<View> {
+  /** A view in which the needs are met. It looks if they have not been seen on the page as it now is, and then also for those `ahead`. */
+  async require(needs: Need[], step: number, ahead: Need[] = []): Promise<View> {
     if (this.lookOwed || (await this.unmet(needs))) {
+      // It learns from an earlier look that it needs another.
+      if (this.view && !this.view.staleText) this.session.turns.need(this.view.from);
       // The page was just read and the content was missing, so wait before that read.
       const lookedAlready = this.source && this.view?.scope === 'page' && !this.pauses.has(step);
-      if (!lookedAlready) await this.look(step, this.pauses.get(step)?.wholePage ? undefined : needs);
+      if (!lookedAlready) await this.look(step, this.pauses.get(step)?.wholePage ? undefined : [...needs, ...ahead]);
       if (await this.unmet(needs)) await this.rehearse(needs, step);
     }
     this.source?.served.push(...needs);
@@ -122,32 +125,29 @@ export class Observer {
     return needs.find((need) => !isMet(need, view));
   }
 
-  private leanLook(needs: Need[] | undefined): { variant: Variant; text?: string } | undefined {
-    const [need, ...others] = needs ?? [];
-    if (this.policy !== 'lean' || !need || !needs?.every(fitsPartialView)) return undefined;
-    const text = others.length > 0 ? undefined : wordsOf(need);
-    const variant = variantFor(this.session.driver, 'shows' in need ? 'findText' : 'findElement', { text });
-    const searches = placeholdersIn(variant).some(({ name }) => name === 'text');
-    return variant && !variant.unsupported && (text || !searches)
-      ? { variant, text: searches ? text : undefined }
-      : undefined;
-  }
-
   private async look(step: number, needs: Need[] | undefined, pauseMs = this.pauses.get(step)?.pauseMs): Promise<void> {
     const { driver, options } = this.session;
-    const lean = this.leanLook(needs);
-    const variant = lean?.variant ?? variantFor(driver, 'snapshot', {});
+    const searches = searchesFor(needs ?? [], driver, this.policy);
+    const whole = variantFor(driver, 'snapshot', {});
+    const looks = searches.length > 0 ? searches : whole ? [{ variant: whole, texts: [] }] : [];
     this.lookOwed = false;
-    if (!variant) return;
+    if (looks.length === 0) return;
     if (pauseMs) await sleep(pauseMs, undefined, { signal: options.signal });
-    const purpose = { step, verb: lean ? 'find' : 'snapshot' };
-    const tree = await readPage(
-      this.session,
-      variant,
-      { text: lean?.text },
-      { ...purpose, pauseMs: pauseMs || undefined },
-    );
-    this.view = { tree, scope: !lean ? 'page' : lean.text ? 'part' : 'elements', searched: lean?.text };
+    const trees: PageTree[] = [];
+    for (const search of looks as Search[]) {
+      const purpose = {
+        step,
+        verb: searches.length > 0 ? 'find' : 'snapshot',
+        pauseMs: (trees.length === 0 && pauseMs) || undefined,
+      };
+      trees.push(await readPage(this.session, search.variant, searchValues(search), purpose));
+    }
+    this.view = {
+      tree: trees.length > 1 ? new PageTree(trees.flatMap(({ nodes }) => nodes)) : (trees[0] as PageTree),
+      scope: searches.length === 0 ? 'page' : searches.some(({ texts }) => texts.length > 0) ? 'part' : 'elements',
+      searched: searches.length === 1 ? searches[0]?.texts.join('\n') : undefined,
+      from: this.session.calls.at(-1),
+    };
     this.source = { step, endedAt: performance.now(), served: [] };
     this.viewAt = Date.now();
     this.page.sawPage(step, this.view);
@@ -170,6 +170,9 @@ export class Observer {
       if (!unmet) break;
       if (performance.now() > deadline) throw new Failure(problemWith(unmet, this.view as View, this.waitMs));
     }
+    // The page had settled, so the search missed what was there.
+    if (wasLean && polls === 0 && this.settled && !this.settled.timedOut)
+      return void this.pauses.set(step, { pauseMs: 0, ...this.pauses.get(step), wholePage: true });
     const waited = performance.now() - missed.endedAt;
     // The earlier look can wait instead, unless the content that it found has gone by now.
     const at = missed.served.every((need) => isMet(need, this.view)) ? missed.step : step;

@@ -13,6 +13,7 @@ import type { HostShell } from '../../trial-context.js';
 import { resultWith, runTrial, throwOwnFault, type TrialResult } from '../../trial.js';
 import { scriptedAgent } from './agent.js';
 import { type Pauses, Rehearsal } from './observer.js';
+import { lastTaskOf } from './warm.js';
 
 const MAX_REHEARSALS = 4;
 /** On a busy machine, the first page may load before the harness has reached the browser. */
@@ -54,9 +55,29 @@ function otherShells({ driver, scenario, shell }: CellSetup, { shells }: Matrix)
   return shells.filter(({ variables }) => !isDeepStrictEqual(variables, shell?.variables));
 }
 
+/** The trials that follow a cell's rounds. They are not timed. */
+async function addRepeats(setup: CellSetup, matrix: Matrix, run: Capture, pauses: Pauses): Promise<void> {
+  const { driver, scenario } = setup;
+  const round = matrix.rounds;
+  for (const shell of otherShells(setup, matrix)) {
+    const { trial, secrets } = await replay({ ...setup, shell }, driver.observe ?? matrix.observe, pauses);
+    run.add({ ...trial, round, host: shell.host }, secrets);
+  }
+  if (!matrix.alsoFluent || driver.settings.reference || scenario.steps.length === 0) return;
+  const { trial, secrets } = await replay(setup, 'fluent', new Map(pauses));
+  run.add({ ...trial, round, style: 'fluent' }, secrets);
+}
+
 export function replaySource(matrix: Matrix): Source {
   const { scenarios, drivers, rounds } = matrix;
+  const lastTasks = new Map(
+    drivers.map((driver) => [
+      driver,
+      matrix.timesOneCall && matrix.jobs === 1 && lastTaskOf(driver, drivers, scenarios),
+    ]),
+  );
   let started = 0;
+  let repeated = 0;
   let done = 0;
   let planned = scenarios.length * drivers.length * rounds;
   const report = (run: Capture, { scenario, label, status, calls }: Trial, round: number): void => {
@@ -70,23 +91,24 @@ export function replaySource(matrix: Matrix): Source {
       `round ${round + 1} of ${rounds}: ${scenario}, ${label}: ${status}${detail}`,
     );
   };
-  return matrixSource('replay', matrix, (run) => {
+  return matrixSource('replay', matrix, rounds + 1, (run) => {
     const pauses: Pauses = new Map();
     // Once a cell has not passed, more rounds would show nothing new.
     let isOver = false;
     return async (setup, round) => {
       if (started++ === 0) reportProgress(run, 0, planned, 'starting');
-      const result = !isOver && (await replay(setup, setup.driver.observe ?? matrix.observe, pauses));
+      // The repeats come after every round of the run, so that what they do to a site changes no round.
+      if (round === rounds && repeated++ === 0 && matrix.alsoFluent)
+        run.say('One more round, untimed, in the fluent style.');
+      if (round === rounds) return isOver ? undefined : addRepeats(setup, matrix, run, pauses);
+      const timesOneCall = round === rounds - 1 && lastTasks.get(setup.driver) === setup.scenario;
+      const result =
+        !isOver && (await replay({ ...setup, timesOneCall }, setup.driver.observe ?? matrix.observe, pauses));
       if (!result || isOver) return;
       isOver = result.trial.status !== 'passed';
       run.add({ ...result.trial, round }, result.secrets);
       if (!isOver && result.savedState) matrix.onState?.(result.savedState);
       report(run, result.trial, round);
-      if (isOver || round < rounds - 1) return;
-      for (const shell of otherShells(setup, matrix)) {
-        const other = await replay({ ...setup, shell }, setup.driver.observe ?? matrix.observe, pauses);
-        run.add({ ...other.trial, round, host: shell.host }, other.secrets);
-      }
     };
   });
 }

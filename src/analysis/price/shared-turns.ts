@@ -1,0 +1,64 @@
+/** How calls that need nothing from each other share a turn: chained in a shell, in one script, or side by side. */
+import type { Call, ServerDefinitions } from '../../recording/call.js';
+import type { Pairing } from '../../spec/catalog/catalog.js';
+import { textOf } from '../../wire/message.js';
+import { type Exchange, hostedCall } from './hosted-call.js';
+import { shorten } from './limits.js';
+
+/** The exchanges of one request to the model. */
+export type Turn = Exchange[];
+
+export function callsByTurn(calls: Call[]): Call[][] {
+  const turns: Call[][] = [];
+  for (const call of calls) {
+    const open = call.sharesTurn && turns.at(-1);
+    if (open) open.push(call);
+    else turns.push([call]);
+  }
+  return turns;
+}
+
+/** One line for two commands. A command that is meant to fail would end the chain. */
+function chained(first: Call, second: Call): Call | undefined {
+  if (first.request.type !== 'shell' || second.request.type !== 'shell') return undefined;
+  if (first.isError || second.isError || first.masked || second.masked) return undefined;
+  if ([first, second].some(({ reply }) => reply.some(({ type }) => type !== 'text'))) return undefined;
+  const request = { type: 'shell', command: `${first.request.command} && ${second.request.command}` } as const;
+  return { ...first, request, reply: [{ type: 'text', text: textOf(first.reply) + textOf(second.reply) }] };
+}
+
+/** In code mode, one script makes both calls and prints both replies. */
+function scripted(first: Exchange, second: Exchange, { host, model }: Pairing): Exchange | undefined {
+  const content = [...first.result.content, ...second.result.content];
+  if (first.shortened || second.shortened || shorten(textOf(content), host.limits.tool, model)) return undefined;
+  const unseen = (key: 'request' | 'reply'): number => (first.unseen?.[key] ?? 0) + (second.unseen?.[key] ?? 0);
+  return {
+    ...first,
+    written: { ...first.written, args: `${String(first.written.args)}\n${String(second.written.args)}` },
+    result: { content, isError: first.result.isError ?? second.result.isError },
+    unseen: { request: unseen('request'), reply: unseen('reply') },
+    lostImages: [first, second].some(({ lostImages }) => lostImages),
+  };
+}
+
+function joined<T>(items: T[], join: (first: T, second: T) => T | undefined): T[] {
+  return items.reduce<T[]>((all, item) => {
+    const both = all.length > 0 ? join(all.at(-1) as T, item) : undefined;
+    return both ? [...all.slice(0, -1), both] : [...all, item];
+  }, []);
+}
+
+/** Calls are never joined into a reply that the host would cut. */
+export function hostedTurns(calls: Call[], server: ServerDefinitions, pairing: Pairing): Turn[] {
+  const hosted = (call: Call): Exchange => hostedCall(call, server, pairing);
+  const { calling } = pairing.host;
+  return callsByTurn(calls).flatMap((turn) => {
+    const exchanges = joined(turn, (first, second) => {
+      const both = chained(first, second);
+      return both && !hosted(both).shortened ? both : undefined;
+    }).map(hosted);
+    // A loop that reads calls from the model's text takes one in each turn.
+    if (calling === 'prompt') return exchanges.map((exchange) => [exchange]);
+    return [calling === 'code' ? joined(exchanges, (first, second) => scripted(first, second, pairing)) : exchanges];
+  });
+}
