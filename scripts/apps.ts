@@ -57,7 +57,8 @@ async function isSteady(name: string, { folder, prefix, change: [file, from, to]
   cpSync(shippedPath(folder), copy, { recursive: true });
   const files = readdirSync(copy).filter((each) => each.startsWith(prefix) && each.endsWith('.yaml'));
   const scenarios = files.map((each) => join(copy, each));
-  const measure = (out: string): Promise<Run> => run({ scenarios, drivers: DRIVERS, rounds: 1, out: join(copy, out) });
+  const measure = (out: string): Promise<Run> =>
+    run({ scenarios, drivers: DRIVERS, rounds: 1, style: 'steps', out: join(copy, out) });
   const baseline = await measure('baseline');
   let alarms = 0;
   for (let index = 0; index < RUNS; index++) {

@@ -67,12 +67,14 @@ async function newRuns(): Promise<string[]> {
   const browser = await run({
     scenarios: [...DEFAULT_SCENARIOS, ...OTHER_SCENARIOS],
     rounds: 1,
+    style: 'steps',
     out: join(scratch, 'browser'),
   });
   const files = await run({
     scenarios: example('scenarios'),
     drivers: example('drivers/filesystem-mcp.yaml', 'drivers/shell.yaml'),
     rounds: 1,
+    style: 'steps',
     out: join(scratch, 'files'),
   });
   return [browser.dir, files.dir];

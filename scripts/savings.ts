@@ -46,7 +46,7 @@ async function check({ entry, steps, ...own }: RealServer, out: string): Promise
     { ...driver, name: 'before', args: [`{{package}}/${entry}`] },
     { ...driver, name: 'after', args: [APPLY, '{{node}}', `{{package}}/${entry}`] },
   ];
-  await run({ scenarios: [{ steps }], drivers, rounds: 1, out });
+  await run({ scenarios: [{ steps }], drivers, rounds: 1, style: 'steps', out });
   const measured = await measureStored([out]);
   const [before, after] = measured.cells;
   if (!before?.ranked || !after?.ranked)

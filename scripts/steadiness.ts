@@ -23,7 +23,9 @@ async function repeat(busy: boolean): Promise<{ alarms: number; totals: number[]
   let alarms = 0;
   for (let index = 0; index < RUNS / 2; index++) {
     // One round is the harder test: no median hides a stray count.
-    const measured = await underLoad(busy, () => run({ rounds: 1, jobs: 2, out: join(scratch, 'run') }));
+    const measured = await underLoad(busy, () =>
+      run({ rounds: 1, style: 'steps', jobs: 2, out: join(scratch, 'run') }),
+    );
     const { verdict, findings } = await gate(measured, { baseline: shippedPath('reports/baseline.json') });
     console.error(`${busy ? 'Busy' : 'Idle'} run ${index + 1}: ${verdict}`, ...findings.map(({ message }) => message));
     if (verdict !== 'pass') alarms++;
@@ -40,7 +42,7 @@ function listPage(items: number, out: string): Promise<Run> {
     join(scratch, 'list.json'),
     JSON.stringify({ site: { dir: 'site' }, steps: [{ goto: '/' }, { snapshot: {} }] }),
   );
-  return run({ scenarios: [join(scratch, 'list.json')], rounds: 1, jobs: 2, out: join(scratch, out) });
+  return run({ scenarios: [join(scratch, 'list.json')], rounds: 1, style: 'steps', jobs: 2, out: join(scratch, out) });
 }
 
 const random = await gateRandomIds(scratch, PLANTED);

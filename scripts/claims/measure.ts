@@ -29,7 +29,11 @@ async function sourceOf(name: string, context: Context): Promise<Source> {
   }
   const { releases, drivers = [], ...options }: Run = RUNS[bench];
   return replaySource(
-    await planBench({ ...options, drivers: [...releases.map(referenceTo), ...drivers] }, { dir: context.cwd }, context),
+    await planBench(
+      { ...options, style: 'steps', drivers: [...releases.map(referenceTo), ...drivers] },
+      { dir: context.cwd },
+      context,
+    ),
   );
 }
 

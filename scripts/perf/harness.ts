@@ -8,6 +8,7 @@ import { median } from 'simple-statistics';
 import { pairedDifference } from '../../src/analysis/count/latency.js';
 import type { Summary } from '../../src/analysis/summary.js';
 import { sum } from '../../src/base/lists.js';
+import { SAMPLING } from '../../src/capture/clock.js';
 import { serve } from '../../src/capture/sites/server.js';
 import { shop } from '../../src/capture/sites/shop/routes.js';
 import { DEFAULT_SCENARIOS } from '../../src/spec/scenario/load.js';
@@ -25,11 +26,11 @@ function node(args: string[]): Promise<{ stdout: string; durationMs: number }> {
 }
 
 async function bench(args: string[], nodeArgs: string[] = []): Promise<{ ms: number; results: Summary['results'] }> {
-  const { durationMs } = await node([...nodeArgs, BIN, 'bench', '--rounds', '1', '--out', 'run', ...args]);
-  return {
-    ms: durationMs,
-    results: (JSON.parse(readFileSync(join(scratch, 'run/summary.json'), 'utf8')) as Summary).results,
-  };
+  const { durationMs } = await node([...nodeArgs, BIN, 'bench', '--rounds=1', '--style=steps', '--out=run', ...args]);
+  const { results } = JSON.parse(readFileSync(join(scratch, 'run/summary.json'), 'utf8')) as Summary;
+  // One call is sampled once in a run, so that is no part of a round.
+  const oneCall = sum(results.map(({ warmCallMs }) => warmCallMs?.median ?? 0));
+  return { ms: durationMs - oneCall * (SAMPLING.iterations + SAMPLING.warmupIterations), results };
 }
 
 export async function measureOverhead(): Promise<Ratio[]> {

@@ -71,7 +71,7 @@ export function measureStart(): Promise<Ratio[]> {
 export function measureLargeReply(): Promise<Ratio[]> {
   return inScratch(async (dir) => {
     writeProject(dir, snapshots(10 * MEGABYTE).join('\n'));
-    const timing = await compare(dir, 5, [BIN, 'bench'], [BIN, 'count', 'reply.txt']);
+    const timing = await compare(dir, 5, [BIN, 'bench', '--style', 'steps'], [BIN, 'count', 'reply.txt']);
     return [{ name: 'bench on one 10 MB reply / count on its text', atMost: 2.5, ...timing }];
   });
 }

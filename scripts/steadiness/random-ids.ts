@@ -20,7 +20,14 @@ export async function gateRandomIds(scratch: string, growth: number): Promise<{ 
       driver,
       JSON.stringify({ name: 'tracker', transport: 'cli', ...program, verbs: { list: { argv: [] } } }),
     );
-    return run({ scenarios: [scenario], drivers: [driver], rounds: 2, jobs: 2, out: join(scratch, out) });
+    return run({
+      scenarios: [scenario],
+      drivers: [driver],
+      rounds: 2,
+      style: 'steps',
+      jobs: 2,
+      out: join(scratch, out),
+    });
   };
   const sizeOf = ({ summary }: Run): number => summary.results[0]?.tokens.replies ?? 0;
   const sizes: number[] = [];
