@@ -13,7 +13,7 @@ import { isOfHost } from './left-out.js';
 import { amountOf, amountWithRange, periodOf } from './money.js';
 
 const FLUENT_NOTE =
-  'A fluent agent chains calls, fills a form at once and searches pages. Other figures are for one call a turn.';
+  'A fluent agent chains calls, fills a form at once and searches pages. Its forecast has not been compared with real bills.';
 
 /** The tools by what they passed, whatever the host. It gives a table its rows. */
 function rowsOf(choices: Choice[]): Choice['replayed'] {
@@ -69,6 +69,11 @@ function unprovenNote(choices: Choice[]): string[] {
   ];
 }
 
+/** The range of a forecast was checked only with one call a turn. */
+function isFluent({ own }: Entrant): boolean {
+  return own.cells.some(({ turns, trial }) => turns < trial.calls.length);
+}
+
 function warmText({ warm }: Totals): string {
   return warm ? duration(warm.warm.median) : '';
 }
@@ -84,7 +89,10 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
   const hasWarm = field.entrants.some(({ own }) => own.warm);
   const rowOf = (entrant: Entrant, names: string[], inHost: (choice: Choice) => Entrant | undefined): Inline[] => [
     ...names,
-    ...choices.map((choice) => costOf(inHost(choice) ?? entrantIn(choice, entrant.label), choice, field, volume, true)),
+    ...choices.map((choice) => {
+      const own = inHost(choice) ?? entrantIn(choice, entrant.label);
+      return costOf(own, choice, field, volume, !isFluent(own));
+    }),
     beside(entrant, ({ tokens }) => whole(tokens.total)),
     ...(field.fluent.size > 0 ? [beside(entrant, ({ turns }) => String(Math.round(turns * 10) / 10))] : []),
   ];
@@ -109,7 +117,7 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
     `Cost is a forecast of an agent's whole bill ${periodOf(volume, field)}, with ${models}. Four in five real costs should fall in the range in brackets.`,
     ...unprovenNote(choices),
     `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}, and are the tool's part alone.`,
-    ...(field.fluent.size > 0 ? [FLUENT_NOTE] : []),
+    ...(field.fluent.size > 0 || field.entrants.some(isFluent) ? [FLUENT_NOTE] : []),
     ...(isTimed && runs.size > 1 ? ['Times come from separate runs, so do not compare them closely.'] : []),
     ...againstNote([field, ...choices.map((each) => each.field)]),
   ];

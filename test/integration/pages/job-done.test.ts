@@ -36,3 +36,24 @@ for (const { name, absent } of await driversUnderTest()) {
     });
   });
 }
+
+// That is why a shipped CLI runs in one host's shell only. A driver that extends it runs in each.
+for (const { name, absent, settings } of await driversUnderTest()) {
+  it.skipIf(absent || settings.transport !== 'cli')(
+    `${name} prints the same in every host`,
+    { tags: ['tools'] },
+    async () => {
+      const user = workspace({ 'own.yaml': { name: 'own', extends: name } });
+      const hosts = ['claude-code', 'codex', 'gemini-cli', 'opencode', 'pi'].map((host) => `--host=${host}`);
+      const { results, trials } = await user.bench([
+        'screenshot',
+        '--driver=own.yaml',
+        '--timeout=90',
+        '--jobs=2',
+        ...hosts,
+      ]);
+      expect(trials.map(({ status }) => status)).toEqual(hosts.map(() => 'passed'));
+      expect(results[0]?.warningCodes).toEqual([]);
+    },
+  );
+}
