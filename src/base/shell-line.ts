@@ -18,6 +18,8 @@ function quoteAfter(start: string): Quote | undefined {
       if (rest.length === 1 || isOdd) return undefined;
       if (char === '\\') at++;
     } else if (char === '`' || (!quote && OTHER_RULES.test(start.slice(at, at + 2)))) return undefined;
+    // bash reads the index of an array as arithmetic.
+    else if (!quote && char === '[' && /\w/.test(start[at - 1] ?? '') && !start.includes(']', at)) return undefined;
     else if (char === '"') quote = quote ? '' : '"';
     else if (!quote && char === "'") quote = "'";
     else if (!quote && char === '#' && /^[\s;&|()<>]?$/.test(start[at - 1] ?? '')) {
@@ -35,7 +37,7 @@ const QUOTED: Record<Quote, (value: string) => string> = {
 };
 
 export const UNSAFE_PLACE =
-  'cannot be quoted safely after a backquote, a here-document, a comment, or a $ that starts more than a name. Put it earlier in the line, or use a script.';
+  'cannot be quoted safely after a backquote, a here-document, a comment, the [ of an array, or a $ that starts more than a name. Put it earlier in the line, or use a script.';
 
 /** `value` as it must be written after `start`. A list is several words. Undefined where that cannot be done safely. */
 export function quotedAfter(start: string, value: string | string[]): string | undefined {

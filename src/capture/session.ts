@@ -90,7 +90,8 @@ export class Session {
     const { timeoutMs, signal } = this.options;
     const request = this.compiled.request(template, this.kept);
     const { reply, isError } = await within(timeoutMs, signal, () => this.connection.send(request));
-    if (isError || matchIn(textOf(reply), this.driver.settings.replies?.error)) throw new Failure('the call failed.');
+    if (isError || matchIn(textOf(reply), this.driver.settings.replies?.error))
+      throw new Failure(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}`);
   }
 
   /** A file that the tool wrote. A page's text can imitate a link, so nothing outside the sandbox is opened. */

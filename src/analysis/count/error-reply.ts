@@ -2,7 +2,7 @@
 import { jsonIn, objectIn } from '../../base/json.js';
 import { uncoloured } from '../../base/pattern.js';
 import { excerpt } from '../../base/text.js';
-import { type Call, replyText } from '../../recording/call.js';
+import { type Call, replyText, requestText } from '../../recording/call.js';
 import type { ScenarioInfo, Trial } from '../../recording/format.js';
 
 export const ERROR_WORDS = new RegExp(
@@ -17,7 +17,16 @@ export const ERROR_WORDS = new RegExp(
 export const MOST_ERROR_LINES = 8;
 const MOST_ERROR_CHARACTERS = 2000;
 const ERROR_START =
-  /^\W*((\w*(error|exception)|fatal)( [\w -]{0,40})?:|traceback \(|(http )?[45]\d\d (unauthori[sz]ed|forbidden|not found|too many|bad |internal|service))/i;
+  /^\W*((\w*(error|exception)|fatal)( (code )?\d+| (\w+ing|in|while|from) [^:\n]{0,40})?:|traceback \(|(http )?[45]\d\d (unauthori[sz]ed|forbidden|not found|too many|bad |internal|service))/i;
+/** A pipe hides a program's exit code, and leaves its complaint. */
+const COMPLAINT = new RegExp(
+  [
+    String.raw`^[\w./-]+: (\w* ?error|fatal|cannot|can't|unknown|invalid|unrecognized)\b`,
+    String.raw`^[\w./-]+: .*(no such file or directory|not found|permission denied|is not a \w+ command)`,
+    String.raw`^npm (ERR!|error)|\n\w*Error\b.*\n +at .+:\d+:\d+`,
+  ].join('|'),
+  'i',
+);
 const NO_ERROR = /\b(0|no) (failed|error)\b|\b(failed|error)"?: ?(0|null|false|"")/gi;
 /** These show what a page holds, and that may well be an error. */
 const SHOWING_VERBS = ['snapshot', 'find', 'diff', 'console', 'network', 'guide'];
@@ -31,13 +40,16 @@ function textOf(call: Call): string {
   return uncoloured((replyText(call) || (call.structured ?? '')).slice(0, MOST_ERROR_CHARACTERS + 1)).trim();
 }
 
-function isPlainError(text: string): boolean {
+function isPlainError(text: string, { request }: Call): boolean {
   const { error, errors, ok, success, isError, status } = objectIn(jsonIn(text));
   const isFilled = (value: unknown): boolean => !!value && !/^(\[\]|\{\})$/.test(JSON.stringify(value));
   const hasErrors =
     Array.isArray(errors) && errors.some((each) => objectIn(each).message) && !/"data":\s*[[{]/.test(text);
   const saysSo = isFilled(error) || hasErrors || ok === false || success === false || isError === true;
-  return saysSo || status === 'error' || ERROR_START.test(text.replace(NO_ERROR, ''));
+  const words = text.replace(NO_ERROR, '');
+  // It may have searched a log for errors.
+  const isAskedFor = /error|exception|fatal/i.test(requestText(request));
+  return saysSo || status === 'error' || COMPLAINT.test(words) || (!isAskedFor && ERROR_START.test(words));
 }
 
 function mentionsError(text: string): boolean {
@@ -59,7 +71,8 @@ export function errorReplyIn({ calls }: Trial, { checked }: ScenarioInfo, rivals
     if (call.isError || checked?.includes(call.step) || SHOWING_VERBS.includes(call.verb)) return false;
     const text = textOf(call);
     return (
-      text.length <= MOST_ERROR_CHARACTERS && (isPlainError(text) || (mentionsError(text) && isOutdone(call, text)))
+      text.length <= MOST_ERROR_CHARACTERS &&
+      (isPlainError(text, call) || (mentionsError(text) && isOutdone(call, text)))
     );
   });
   return found && { step: found.step, text: excerpt(textOf(found), 120) };

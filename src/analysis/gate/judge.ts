@@ -31,6 +31,8 @@ type Row = GateResult['cells'][number];
 /** What is wrong with one cell, whatever the baseline. */
 export function cellFaults(cell: Cell, rules: Rules): Remark[] {
   if (cell.status === 'failed') return [regression(`It failed: ${cell.trial.reason}`, 'repair')];
+  for (const [host, { failure }] of Object.entries(cell.conversation.inShells ?? {}))
+    if (failure) return [regression(`It failed in the shell of ${host}: ${failure}`, 'repair')];
   return cell.ranked ? checkStability(cell, limitsFor(rules, cell.scenario.name).tolerance) : [];
 }
 

@@ -1,64 +1,63 @@
 /** Runs a command as an agent's host does. */
-import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { execa } from 'execa';
 import { Failure } from '../../base/errors.js';
+import { excerpt } from '../../base/text.js';
 import type { CliTarget, Outgoing } from '../../spec/target.js';
 import { readText } from '../../system/text-files.js';
 import { textContent } from '../../wire/message.js';
 import { type Connection, type ConnectOptions, MAX_REPLY_BYTES, REPLY_TOO_LONG, type Reply } from './connection.js';
+import { type Output, outputsIn } from './output.js';
 import { shellFor } from './shell.js';
 
-const SIZE_CHECK_MS = 20;
+/** A shell's exit codes for a program that it cannot find or start. They are no answer of the tool's. */
+const NOT_RUN = [126, 127];
 
-/** Both streams go to one file. So they stay in order, and a daemon that keeps them open does not hold the call up. */
+interface Command {
+  argv: string[];
+  env: CliTarget['env'];
+  exitCodes: number[];
+  notRun?: number[];
+}
+
+/** It returns when the command exits, even if a daemon keeps its output open. */
 async function run(
-  [command = '', ...args]: string[],
-  exitCodes: number[],
-  env: CliTarget['env'],
+  { argv: [command = '', ...args], env, exitCodes, notRun = [] }: Command,
+  output: Output,
   { sandbox, signal }: ConnectOptions,
 ): Promise<Reply> {
-  // Several agents may share a sandbox.
-  const path = join(sandbox.root, `output-${randomUUID()}`);
-  const file = openSync(path, 'a');
-  const isTooLong = (): boolean => fstatSync(file).size > MAX_REPLY_BYTES;
   const child = execa(command, args, {
     cwd: sandbox.workDir,
     env: sandbox.environment(env),
     extendEnv: false,
     // execa's types know only the first few descriptors.
-    stdio: ['ignore', file as 1, file as 2],
+    stdio: ['ignore', output.writer as 1, output.writer as 2],
     reject: false,
     cancelSignal: signal,
     // Its own process group, so that Ctrl-C reaches the harness alone and is not taken for the tool's failure.
     detached: true,
   });
-  const check = setInterval(() => isTooLong() && child.kill('SIGKILL'), SIZE_CHECK_MS).unref();
-  try {
-    const result = await child;
-    if (isTooLong()) throw new Failure(REPLY_TOO_LONG);
-    const text = readFileSync(path, 'utf8');
-    if (result.signal) throw new Failure(`the tool was killed by ${result.signal}. ${text.slice(-500)}`);
-    if (result.exitCode === undefined) throw new Failure(`${basename(command)} could not be started (${result.code}).`);
-    if (exitCodes.includes(result.exitCode)) return { reply: textContent(text) };
-    return { reply: textContent(text || `exit code ${result.exitCode}`), isError: true };
-  } finally {
-    clearInterval(check);
-    closeSync(file);
-    rmSync(path, { force: true });
-  }
+  output.onTooLong = () => child.kill('SIGKILL');
+  const result = await child;
+  const text = output.end();
+  if (output.isTooLong) throw new Failure(REPLY_TOO_LONG);
+  if (result.signal) throw new Failure(`the tool was killed by ${result.signal}. ${text.slice(-500)}`);
+  if (result.exitCode === undefined) throw new Failure(`${basename(command)} could not be started (${result.code}).`);
+  if (exitCodes.includes(result.exitCode)) return { reply: textContent(text) };
+  if (notRun.includes(result.exitCode)) throw new Failure(`the shell could not run it: ${excerpt(text, 400)}`);
+  return { reply: textContent(text || `exit code ${result.exitCode}`), isError: true };
 }
 
 export async function connectCli(target: CliTarget, options: ConnectOptions): Promise<Connection> {
   const texts = target.skills.map((file) => readText(file, MAX_REPLY_BYTES));
   const env = { ...options.shellVariables, ...target.env };
   const inShell = shellFor({ ...target, env }, options.sandbox);
-  const send = (request: Outgoing): Promise<Reply> => {
+  const nextOutput = await outputsIn(options.sandbox.root);
+  const send = async (request: Outgoing): Promise<Reply> => {
     const { argv, exitCodes = [0] } = request;
-    if (argv) return run(argv, exitCodes, env, options);
-    const shell = inShell(request.type === 'shell' ? request.command : '');
-    return run(shell.argv, exitCodes, shell.env, options);
+    const line = request.type === 'shell' ? request.command : '';
+    const command = argv ? { argv, env } : { ...inShell(line), notRun: NOT_RUN };
+    return run({ ...command, exitCodes }, await nextOutput(), options);
   };
   return {
     upfront: { instructions: texts.join('\n').replaceAll('\r\n', '\n') },

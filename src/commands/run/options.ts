@@ -108,7 +108,8 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     timesOneCall: true,
     jobs,
     timeoutSeconds: options.timeout,
-    shells: [...shells.values()],
+    // The order of the flags must not move a count.
+    shells: [...shells.values()].sort((a, b) => a.host.localeCompare(b.host, 'en')),
     out: resolve(cwd, options.out ?? DEFAULT_OUT),
     pricing: { ...pricing, runsPerDay: config.runsPerDay },
     shard: shard && { ...shard, of: all.map(({ name }) => name) },

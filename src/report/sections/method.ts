@@ -57,7 +57,9 @@ function replayMethod({ header, runs, cells }: MeasuredRun): string[] {
     ...(cells.some(({ fluent }) => fluent)
       ? [`One more round, untimed, was in the fluent style: ${POLICY_TEXT.fluent}.`]
       : []),
-    ...(header.shell ? [`A CLI ran with the variables that ${header.shell} sets in its shell.`] : []),
+    ...(header.shell
+      ? [`A CLI ran with the variables that ${header.shell} sets in its shell, unless a warning says otherwise.`]
+      : []),
     ...(cells.some(({ warm }) => warm)
       ? ['"One call" is the median time of a call that changes nothing, repeated after a task.']
       : []),

@@ -56,6 +56,11 @@ function buildStep(written: WrittenStep, path: Path, origin: Origin): Step {
       fails = false,
       ...rest
     } = typeof written.run === 'string' ? { command: written.run } : written.run;
+    if (/^\s*(cd|export)\s[^;&|\n]*\s*$/.test(command))
+      throw origin.error(
+        [...path, verb],
+        'each line has a new shell, so this would change nothing. Join it to its command with &&.',
+      );
     const problem = unsafePlaceIn(command);
     if (problem) throw origin.error([...path, verb], problem);
     return { ...step, ...rest, custom: true, line: { command, fails } };

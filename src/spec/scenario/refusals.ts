@@ -60,6 +60,10 @@ export function refuseImpossible({ site, steps, before, checks }: Scenario, orig
 export function refuseLooseNames({ steps, verify }: WrittenScenario, origin: Origin): void {
   const kept = (steps ?? []).flatMap((each, step) => keptBy(each).map((name) => ({ name, step })));
   for (const { text, path } of stringsIn({ steps, verify })) {
+    for (const [written, name = ''] of text.matchAll(/(?<!\{\{)\{\{\s*(\w+)\s*(?:[|?][^{}]*)?\}\}/g)) {
+      if (written !== `{{${name}}}` && kept.some((each) => each.name === name))
+        throw origin.error(path, `write the kept value as {{${name}}}. For the text itself, write {{${written}}}.`);
+    }
     for (const [, name = ''] of text.matchAll(/(?<!\{\{)\{\{(\w+)\}\}/g)) {
       if (path[0] === 'verify' && kept.some((each) => each.name === name))
         throw origin.error(path, `a check cannot use the kept value "${name}". A path may have * in its place.`);

@@ -67,7 +67,7 @@ describe('one agent for all', () => {
 
   it('under lean, searches where the driver can, and says that it is a best case', async () => {
     const find = { tool: 'find', args: { value: '{{text}}' } };
-    const { trial, report } = await replay([click('Add', 1), { see: 'Hello' }], {
+    const { trial, report } = await replay([click('Save'), { see: 'Hello' }], {
       driver: { verbs: { findElement: find, findText: find } },
       flags: ['--observe', 'lean'],
     });

@@ -23,13 +23,13 @@ async function run(steps: object[], script = '', driver = {}, flags: string[] = 
   });
   const { results, trials } = await folder.bench(['s.yaml', '--driver', 'd.yaml', ...flags], env);
   const { calls } = trials[0]!;
-  return { result: results[0]!, calls, replies: calls.map(replyText), trials };
+  return { result: results[0]!, calls, replies: calls.map(replyText), folder };
 }
 
 describe('a command', () => {
   it('has no input, and its two streams stay in order', async () => {
-    const { replies } = await run([call('go')], 'read line; echo 1; echo 2 >&2; echo 3');
-    expect(replies).toEqual(['1\n2\n3\n']);
+    const { replies } = await run([call('go')], 'read line; echo 1; echo 2 >&2; echo 3 > /dev/stderr; echo 4');
+    expect(replies).toEqual(['1\n2\n3\n4\n']);
   });
 
   it('returns when it exits, though its daemon keeps the streams open', async () => {
@@ -46,9 +46,13 @@ describe('a command', () => {
     expect(both.result.bills[1]).toEqual(alone.result.bills[0]);
   });
 
-  it('has no bill in a host whose variables make it fail', async () => {
-    const { result } = await run([call('go')], '[ -z "$CODEX_CI" ]');
-    expect(result.bills.map(({ host }) => host)).toEqual(['claude-code']);
+  it.each([
+    ['CODEX_CI', 'claude-code'],
+    ['CLAUDECODE', 'codex'],
+  ])('has no bill in the host whose %s makes it fail, and fails the gate', async (variable, other) => {
+    const { result, folder } = await run([call('go')], `[ -z "$${variable}" ]`, {}, ['--rounds=2']);
+    expect(result).toMatchObject({ status: 'passed', rounds: 2, bills: [{ host: other }] });
+    expect((await folder.toolmeter(['gate', 'run', '--update'])).code).toBe(1);
   });
 });
 
@@ -64,6 +68,7 @@ describe('a line for the shell', () => {
     expect((await run([{ run: 'exit 3' }])).result.reason).toContain('exit code 3');
     expect((await run([{ run: { command: 'exit 3', fails: true } }])).result.status).toBe('passed');
     expect((await run([{ run: { command: 'true', fails: true } }])).result.reason).toContain('it should fail');
+    expect((await run([{ run: { command: 'absent', fails: true } }])).result.reason).toContain('could not run it');
   });
 
   it.each(['{{text}}', '"{{text}}"', "'{{text}}'"])('takes a value as text in %s', async (place) => {
@@ -75,6 +80,12 @@ describe('a line for the shell', () => {
     ];
     const { replies } = await run(steps, '', { verbs: { say: { shell: line } } }, [], { TEXT: HOSTILE });
     expect(replies).toEqual([HOSTILE, HOSTILE, HOSTILE]);
+  });
+
+  it('is refused when it only changes its shell, or misspells a kept value', async () => {
+    await expect(run([{ run: 'cd sub' }])).rejects.toThrow('each line has a new shell');
+    const keeping = { run: { command: 'echo 7', keep: { id: '.' } } };
+    await expect(run([keeping, { run: 'echo {{ id }}' }])).rejects.toThrow('write the kept value as {{id}}');
   });
 
   it('is refused when a value could not be quoted', async () => {

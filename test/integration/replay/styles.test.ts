@@ -62,6 +62,27 @@ describe('the fluent style', () => {
     expect(result.bills).toHaveLength(1);
   });
 
+  it('looks again for an option that it has not seen, after another choice', async () => {
+    const select = (name: string, value: string) => ({ select: { role: 'textbox', name, value } });
+    const verbs = {
+      select: { tool: 'echo', args: { value: '{{ref}} {{value}}' } },
+      batch: { ...BATCH, each: { select: BATCH.each.fill } },
+    };
+    const turnsFor = async (option: string) =>
+      (await bench(onPage([select('Name', 'Ada'), select('Town', option)]), { verbs })).trials.map(turnsOf);
+    expect(await turnsFor('Other')).toEqual(['goto | snapshot | select | select', 'goto snapshot | batch']);
+    expect(await turnsFor('Ely')).toEqual([
+      'goto | snapshot | select | snapshot | select',
+      'goto snapshot | select snapshot | select',
+    ]);
+  });
+
+  it('does not count the nth match in a search', async () => {
+    const steps = [{ click: { role: 'button', name: 'Save', nth: 0 } }];
+    const { trials } = await bench(onPage(steps), { verbs: { findElement: SEARCH } }, '--style=fluent');
+    expect(trials.map(turnsOf)).toEqual(['goto snapshot | click']);
+  });
+
   it('waits for a value that an earlier step keeps', async () => {
     const steps = [
       call('echo', { value: 'id=7' }, { keep: { id: 'id=(.)' } }),
@@ -113,11 +134,15 @@ describe('a pass', () => {
     expect(stderr).toContain('"login" is the shipped scenario. For your own of that name, write ./login.');
   });
 
-  it('is not given for seeing what the agent typed', async () => {
+  it.each([
+    ['Ada', [fill('Name')]],
+    ['A-DA', [fill('Name')]],
+    ['QZ', [{ press: 'Q' }, { press: 'Z' }]],
+  ])('is not given for seeing %j in the field where the agent typed it', async (see, steps) => {
     const folder = workspace({
-      'site/page.txt': '- textbox "Name" [r1]: Ada',
-      's.yaml': onPage([fill('Name'), { see: 'Ada' }]),
-      'd.yaml': fakeDriver(),
+      'site/page.txt': `- textbox "Name" [r1]: ${see}`,
+      's.yaml': onPage([...steps, { see }]),
+      'd.yaml': fakeDriver({ verbs: { press: { tool: 'echo', args: { value: '{{key}}' } } } }),
     });
     const { results } = await folder.bench(['s.yaml', '--driver', 'd.yaml']);
     expect(results[0]?.reason).toContain('only in the field where it was typed');
@@ -136,5 +161,6 @@ describe('the time of one call', () => {
     const scenario = { steps: [call('echo', { value: 'a' })] };
     expect((await bench(scenario)).result.warmCallMs).toBeUndefined();
     expect((await bench(scenario, { idle: { tool: 'flags' } })).result.warmCallMs?.median).toBeGreaterThan(0);
+    expect((await bench(scenario, { idle: { tool: 'missing' } })).result.warningCodes).toEqual(['idle-failed']);
   });
 });

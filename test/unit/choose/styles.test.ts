@@ -55,6 +55,10 @@ describe('a reply that reads as an error', () => {
   it.each([
     'Error: 401 Unauthorized. Bad credentials.',
     'TypeError: fetch failed',
+    'Error executing tool read: no key',
+    'cat: a.txt: No such file or directory',
+    "git: 'lgo' is not a git command.",
+    'npm error code ENOENT',
     'fatal: not a git repository',
     '{"error":"invalid_token"}',
     '{"ok":false}',
@@ -83,6 +87,15 @@ describe('a reply that reads as an error', () => {
     const run = recordingOf({ one: saying('Error: 401'), two: saying(NOTES) });
     run.header.scenarios[0]!.checked = [0];
     expect((await analyse(mergeRecordings([run]), loadCatalog())).summary.results[0]?.warningCodes).toEqual([]);
+  });
+
+  it.each([
+    ['jq: error: Could not open file', 'notes list', ['error-reply']],
+    ['Exception list: none', 'notes list', []],
+    ['Error: disk full', 'grep Error app.log', []],
+  ])('is judged by %j and its request, when no other tool says more', async (text, command, codes) => {
+    const calls = [shellCall(text, { request: { type: 'shell', command } })];
+    expect((await analysed({ one: { a: { calls } } })).summary.results[0]?.warningCodes).toEqual(codes);
   });
 
   it('leaves no winner when every tool has one', async () => {

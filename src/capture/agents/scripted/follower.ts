@@ -12,7 +12,7 @@ import { expectOutcome, type Session } from '../../session.js';
 import type { TrialContext } from '../../trial-context.js';
 import { clearDialog, isAnswered } from './dialogs.js';
 import { callDirectly } from './direct-call.js';
-import { formAt, stepsAhead } from './foresight.js';
+import { followsChoice, formAt, stepsAhead } from './foresight.js';
 import { Kept } from './kept.js';
 import { elementOf, isMet, type Need, refuseWrongRef } from './needs.js';
 import type { Observer } from './observer.js';
@@ -93,18 +93,21 @@ export class StepFollower {
     if (!form) return undefined;
     const view = await this.observer.require(this.needsOf(step), index, this.needsAhead(index));
     // A field may appear only once another is filled.
-    const unseen = form.fields.findIndex((field) => !this.needsOf(field).every((need) => isMet(need, view)));
+    const isSeen = (need: Need): boolean => isMet(need, { ...view, staleText: true });
+    const unseen = form.fields.findIndex((field, at) => at > 0 && !this.needsOf(field).every(isSeen));
     const batch = unseen < 0 ? form.fields : form.fields.slice(0, unseen);
     return batch.length > 1
       ? { step: { ...step, verb: 'batch', args: {}, targets: {}, batch }, variant: form.variant }
       : undefined;
   }
 
-  private needsOf({ verb, custom, args, targets, batch, wholePage }: Step): Need[] {
+  private needsOf(step: Step): Need[] {
+    const { verb, custom, args, targets, batch, wholePage } = step;
     if (batch) return batch.flatMap((each) => this.needsOf(each));
     const isGone = verb === 'gone' && !custom;
     const shown = !custom && (isGone || verb === 'see') && typeof args.text === 'string' ? [{ shows: args.text }] : [];
-    const elements = Object.values(targets).map((target) => ({ target }));
+    const option = followsChoice(this.steps, step) ? String(args.value) : undefined;
+    const elements = Object.values(targets).map((target) => ({ target, option }));
     return this.kept
       .fill([...shown, ...elements])
       .map((need) => ({ ...need, isGone, wholePage, typed: [...this.typed] }));
@@ -155,6 +158,7 @@ export class StepFollower {
   private noteTyping(step: Step): void {
     const typing = (step.batch ?? [step]).filter(({ verb, custom }) => !custom && (verb === 'fill' || verb === 'type'));
     this.typed.push(...typing.map(({ args }) => this.kept.fill(String(args.value))));
+    if (step.verb === 'press' && /^.$/u.test(String(step.args.key))) this.typed.push(String(step.args.key));
     if (LOADS_AFRESH.includes(step.verb)) this.typed = [];
   }
 

@@ -34,3 +34,11 @@ export function formAt(
   }
   return variant && fields.length > 1 ? { fields, variant } : undefined;
 }
+
+/** Whether a step selects an option after another `select` on the same page, as a town follows its country. */
+export function followsChoice(steps: Step[], step: Step): boolean {
+  const isChoice = ({ verb, custom }: Step): boolean => verb === 'select' && !custom;
+  if (!isChoice(step)) return false;
+  const earlier = steps.slice(0, Math.max(steps.indexOf(step), 0));
+  return earlier.slice(earlier.findLastIndex(({ effect }) => effect === 'changes') + 1).some(isChoice);
+}

@@ -4,7 +4,7 @@ import { quotedAfter } from '../../../base/shell-line.js';
 import type { Call } from '../../../recording/call.js';
 
 /** `{{{{name}}}}` is the text `{{name}}` itself. */
-const NAME = /\{\{(\{\{\w+\}\})\}\}|\{\{([^{}]+)\}\}/g;
+const NAME = /\{\{(\{\{[^{}]+\}\})\}\}|\{\{([^{}]+)\}\}/g;
 
 export class Kept {
   private readonly values = new Map<string, { text: string; from: Call | undefined }>();

@@ -18,13 +18,14 @@ export type Need = ({ target: ElementTarget } | { shows: string }) & {
   wholePage?: boolean;
   /** What the agent has typed into this page's fields. */
   typed?: string[];
+  /** The option to select, in a list that an earlier choice may have changed. */
+  option?: string;
 };
 
 export interface View {
   tree: PageTree;
   /** The whole page; all its interactive elements; or a part, from a diff or a search. */
   scope: 'page' | 'elements' | 'part';
-  searched?: string;
   /** The last call whose reply it is read from. */
   from?: Call;
   /** A field has been edited since. */
@@ -75,10 +76,12 @@ function nodeOf(target: ElementTarget, view: View): PageNode | undefined {
 
 /** Text that is still in the field where it was typed shows nothing of what the site did with it. */
 function withoutTyping(tree: PageTree, { typed = [] }: Need): PageNode[] {
-  const own = typed.map((text) => tidy(text)).filter(Boolean);
+  // A field may change the case of its text, and add spaces or signs.
+  const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || tidy(text);
+  const own = typed.map(bare).filter(Boolean);
   if (own.length === 0) return tree.nodes;
   const isField = (index: number): boolean => FIELDS.has(tree.at(index).role);
-  const isOwn = (text: string): boolean => own.some((each) => each.includes(tidy(text)) || tidy(text).includes(each));
+  const isOwn = (text: string): boolean => own.some((each) => each.includes(bare(text)) || bare(text).includes(each));
   const blank = (text: string): string => (isOwn(text) ? '' : text);
   return tree.nodes.map((node, index) => {
     if (isField(index)) return { ...node, text: blank(node.text) };
@@ -104,10 +107,10 @@ export function isMet(need: Need, view: View | undefined): boolean {
     return !view.staleText && view.tree.nodes.length > 0 && !isThere;
   }
   if ('shows' in need) return !view.staleText && showsText(withoutTyping(view.tree, need), need.shows);
-  // Picking the nth match needs a view of all the matches.
+  if (need.option !== undefined && view.staleText && !showsText(view.tree.nodes, need.option)) return false;
+  // Picking the nth match needs a view of all the matches, and a search may miss one that is spelled otherwise.
   const { name, nth } = need.target;
-  const countable = view.scope !== 'part' || (name !== undefined && view.searched === name);
-  if (!countable && (nth !== undefined || name === undefined)) return false;
+  if (view.scope === 'part' && (nth !== undefined || name === undefined)) return false;
   return nodeOf(need.target, view)?.ref !== undefined;
 }
 

@@ -145,7 +145,6 @@ export class Observer {
     this.view = {
       tree: trees.length > 1 ? new PageTree(trees.flatMap(({ nodes }) => nodes)) : (trees[0] as PageTree),
       scope: searches.length === 0 ? 'page' : searches.some(({ texts }) => texts.length > 0) ? 'part' : 'elements',
-      searched: searches.length === 1 ? searches[0]?.texts.join('\n') : undefined,
       from: this.session.calls.at(-1),
     };
     this.source = { step, endedAt: performance.now(), served: [] };

@@ -29,10 +29,10 @@ export function searchValues({ texts }: Search): Values {
 export function searchesFor(needs: Need[], driver: Driver, policy: Policy): Search[] {
   const isFluent = policy === 'fluent';
   if ((policy !== 'lean' && !isFluent) || !needs.every(fitsPartialView)) return [];
-  // The nth match can be counted only in a search for its name alone.
+  // The nth match can be counted only in a list of all elements.
   const isCounting = needs.some((need) => 'target' in need && need.target.nth !== undefined);
   const searches = needs.map((need): Search | undefined => {
-    const text = needs.length === 1 || (isFluent && !isCounting) ? wordsOf(need) : undefined;
+    const text = !isCounting && (needs.length === 1 || isFluent) ? wordsOf(need) : undefined;
     const variant = variantFor(driver, 'shows' in need ? 'findText' : 'findElement', { text });
     if (!variant || variant.unsupported) return undefined;
     // Only a fluent agent goes to its shell for what a server lacks.

@@ -1,6 +1,5 @@
 /** A replay: the scripted agent takes each scenario's steps through each driver. */
 
-import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../../../base/numbers.js';
 import type { Policy, Trial } from '../../../recording/format.js';
 import { planCell } from '../../../spec/driver/plan.js';
@@ -52,7 +51,22 @@ export async function replay(setup: CellSetup, policy: Policy, pauses: Pauses): 
 /** Many CLIs print less when they see one host's variables. The shipped ones print the same in every host. */
 function otherShells({ driver, scenario, shell }: CellSetup, { shells }: Matrix): HostShell[] {
   if (driver.settings.transport !== 'cli' || !driver.file || scenario.steps.length === 0) return [];
-  return shells.filter(({ variables }) => !isDeepStrictEqual(variables, shell?.variables));
+  return shells.filter((each) => each !== shell);
+}
+
+/** A task that fails in one host's shell may pass in another's, and then has its rounds there. */
+async function firstRound(
+  setup: CellSetup,
+  matrix: Matrix,
+  pauses: Pauses,
+): Promise<{ result: TrialResult; shell: HostShell | undefined }> {
+  const policy = setup.driver.observe ?? matrix.observe;
+  const first = await replay(setup, policy, pauses);
+  for (const shell of first.trial.status === 'failed' ? otherShells(setup, matrix) : []) {
+    const result = await replay({ ...setup, shell }, policy, pauses);
+    if (result.trial.status === 'passed') return { result, shell };
+  }
+  return { result: first, shell: setup.shell };
 }
 
 /** The trials that follow a cell's rounds. They are not timed. */
@@ -95,16 +109,24 @@ export function replaySource(matrix: Matrix): Source {
     const pauses: Pauses = new Map();
     // Once a cell has not passed, more rounds would show nothing new.
     let isOver = false;
-    return async (setup, round) => {
+    let shell: HostShell | undefined;
+    return async (given, round) => {
+      const setup = { ...given, shell: shell ?? given.shell };
       if (started++ === 0) reportProgress(run, 0, planned, 'starting');
       // The repeats come after every round of the run, so that what they do to a site changes no round.
       if (round === rounds && repeated++ === 0 && matrix.alsoFluent)
         run.say('One more round, untimed, in the fluent style.');
       if (round === rounds) return isOver ? undefined : addRepeats(setup, matrix, run, pauses);
       const timesOneCall = round === rounds - 1 && lastTasks.get(setup.driver) === setup.scenario;
-      const result =
-        !isOver && (await replay({ ...setup, timesOneCall }, setup.driver.observe ?? matrix.observe, pauses));
-      if (!result || isOver) return;
+      if (isOver) return;
+      const own = { ...setup, timesOneCall };
+      const made =
+        round === 0
+          ? await firstRound(own, matrix, pauses)
+          : { result: await replay(own, setup.driver.observe ?? matrix.observe, pauses), shell };
+      if (isOver) return;
+      const { result } = made;
+      shell = made.shell;
       isOver = result.trial.status !== 'passed';
       run.add({ ...result.trial, round }, result.secrets);
       if (!isOver && result.savedState) matrix.onState?.(result.savedState);

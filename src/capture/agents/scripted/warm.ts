@@ -28,7 +28,9 @@ export async function warmTimes(session: Session, scenario: Scenario): Promise<T
     return call && (await sampled(() => session.tryCall(call)));
   } catch (error) {
     session.options.signal.throwIfAborted();
-    if (error instanceof ForeseenError) return undefined;
-    throw error;
+    if (!(error instanceof ForeseenError)) throw error;
+    const message = `The time of one call was not measured: ${error.message}`;
+    if (session.driver.settings.idle) session.connection.notes.push({ code: 'idle-failed', message });
+    return undefined;
   }
 }
