@@ -123,9 +123,10 @@ function resultOf(cell: Cell, live: LiveCell[], observe: Policy): Result {
     latencyMs: cell.time?.latency ?? NOT_TIMED,
     startupMs: cell.time?.startup ?? NOT_TIMED,
     warmCallMs: cell.warm,
-    fluent: fluent?.ranked
-      ? { calls: fluent.trial.calls.length, turns: fluent.turns, tokens: fluent.tokens }
-      : undefined,
+    fluent:
+      cell.ranked && fluent?.ranked
+        ? { calls: fluent.trial.calls.length, turns: fluent.turns, tokens: fluent.tokens }
+        : undefined,
     workarounds: trial.workarounds ?? [],
     bills: cell.bills.map(billSummary),
     warnings: warnings.map(({ message }) => message),

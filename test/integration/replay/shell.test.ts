@@ -56,6 +56,11 @@ describe('a command', () => {
   });
 });
 
+it('keeps the failure of a command that passes when it is tried again in another shell', async () => {
+  const { result } = await run([call('go')], '[ -e "$0.ran" ] || { : > "$0.ran"; exit 1; }');
+  expect(result).toMatchObject({ warningCodes: ['host-shell'], bills: [{ host: 'codex' }] });
+});
+
 describe('a line for the shell', () => {
   it('has pipes and the name that an agent types, and is charged as typed', async () => {
     const command = 'tool | { read first; echo "got $first"; }';

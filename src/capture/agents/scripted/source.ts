@@ -54,32 +54,52 @@ function otherShells({ driver, scenario, shell }: CellSetup, { shells }: Matrix)
   return shells.filter((each) => each !== shell);
 }
 
-/** A task that fails in one host's shell may pass in another's, and then has its rounds there. */
-async function firstRound(
-  setup: CellSetup,
-  matrix: Matrix,
-  pauses: Pauses,
-): Promise<{ result: TrialResult; shell: HostShell | undefined }> {
-  const policy = setup.driver.observe ?? matrix.observe;
-  const first = await replay(setup, policy, pauses);
-  for (const shell of first.trial.status === 'failed' ? otherShells(setup, matrix) : []) {
-    const result = await replay({ ...setup, shell }, policy, pauses);
-    if (result.trial.status === 'passed') return { result, shell };
-  }
-  return { result: first, shell: setup.shell };
-}
+/** The trials of one cell, with what they learn from each other. */
+class CellReplay {
+  /** Once a cell has not passed, more rounds would show nothing new. */
+  isOver = false;
+  private readonly pauses: Pauses = new Map();
+  /** Where the rounds run, if that is not the first host's shell. */
+  private shell: HostShell | undefined;
+  private failedIn: (HostShell | undefined)[] = [];
 
-/** The trials that follow a cell's rounds. They are not timed. */
-async function addRepeats(setup: CellSetup, matrix: Matrix, run: Capture, pauses: Pauses): Promise<void> {
-  const { driver, scenario } = setup;
-  const round = matrix.rounds;
-  for (const shell of otherShells(setup, matrix)) {
-    const { trial, secrets } = await replay({ ...setup, shell }, driver.observe ?? matrix.observe, pauses);
-    run.add({ ...trial, round, host: shell.host }, secrets);
+  constructor(
+    private readonly matrix: Matrix,
+    private readonly run: Capture,
+  ) {}
+
+  /** A task that fails in one host's shell may pass in another's, and then has its rounds there. */
+  async round(setup: CellSetup, round: number): Promise<TrialResult> {
+    const first = await this.inShell(setup, this.shell ?? setup.shell);
+    const failures = new Map([[setup.shell, first]]);
+    for (const shell of round === 0 && first.trial.status === 'failed' ? otherShells(setup, this.matrix) : []) {
+      const result = await this.inShell(setup, shell);
+      if (result.trial.status === 'passed') {
+        for (const [where, failure] of failures) this.addRepeat(failure, { host: where?.host });
+        [this.shell, this.failedIn] = [shell, [...failures.keys()]];
+        return result;
+      }
+      failures.set(shell, result);
+    }
+    return first;
   }
-  if (!matrix.alsoFluent || driver.settings.reference || scenario.steps.length === 0) return;
-  const { trial, secrets } = await replay(setup, 'fluent', new Map(pauses));
-  run.add({ ...trial, round, style: 'fluent' }, secrets);
+
+  /** The trials that follow the rounds. They are not timed. */
+  async repeat(given: CellSetup): Promise<void> {
+    const setup = { ...given, shell: this.shell ?? given.shell };
+    for (const shell of otherShells(setup, this.matrix).filter((each) => !this.failedIn.includes(each)))
+      this.addRepeat(await this.inShell(setup, shell), { host: shell.host });
+    if (!this.matrix.alsoFluent || setup.driver.settings.reference || setup.scenario.steps.length === 0) return;
+    this.addRepeat(await replay(setup, 'fluent', new Map(this.pauses)), { style: 'fluent' });
+  }
+
+  private inShell(setup: CellSetup, shell: HostShell | undefined): Promise<TrialResult> {
+    return replay({ ...setup, shell }, setup.driver.observe ?? this.matrix.observe, this.pauses);
+  }
+
+  private addRepeat({ trial, secrets }: TrialResult, kind: Pick<Trial, 'host' | 'style'>): void {
+    this.run.add({ ...trial, round: this.matrix.rounds, ...kind }, secrets);
+  }
 }
 
 export function replaySource(matrix: Matrix): Source {
@@ -106,30 +126,19 @@ export function replaySource(matrix: Matrix): Source {
     );
   };
   return matrixSource('replay', matrix, rounds + 1, (run) => {
-    const pauses: Pauses = new Map();
-    // Once a cell has not passed, more rounds would show nothing new.
-    let isOver = false;
-    let shell: HostShell | undefined;
-    return async (given, round) => {
-      const setup = { ...given, shell: shell ?? given.shell };
+    const cell = new CellReplay(matrix, run);
+    return async (setup, round) => {
       if (started++ === 0) reportProgress(run, 0, planned, 'starting');
       // The repeats come after every round of the run, so that what they do to a site changes no round.
       if (round === rounds && repeated++ === 0 && matrix.alsoFluent)
         run.say('One more round, untimed, in the fluent style.');
-      if (round === rounds) return isOver ? undefined : addRepeats(setup, matrix, run, pauses);
+      if (round === rounds) return cell.isOver ? undefined : cell.repeat(setup);
       const timesOneCall = round === rounds - 1 && lastTasks.get(setup.driver) === setup.scenario;
-      if (isOver) return;
-      const own = { ...setup, timesOneCall };
-      const made =
-        round === 0
-          ? await firstRound(own, matrix, pauses)
-          : { result: await replay(own, setup.driver.observe ?? matrix.observe, pauses), shell };
-      if (isOver) return;
-      const { result } = made;
-      shell = made.shell;
-      isOver = result.trial.status !== 'passed';
+      const result = !cell.isOver && (await cell.round({ ...setup, timesOneCall }, round));
+      if (!result || cell.isOver) return;
+      cell.isOver = result.trial.status !== 'passed';
       run.add({ ...result.trial, round }, result.secrets);
-      if (!isOver && result.savedState) matrix.onState?.(result.savedState);
+      if (!cell.isOver && result.savedState) matrix.onState?.(result.savedState);
       report(run, result.trial, round);
     };
   });
