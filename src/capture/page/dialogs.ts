@@ -1,5 +1,9 @@
 /** The dialogs that a browser's pages have opened, whoever then answered them. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Listeners } from './devtools.js';
+
+const ANSWER_MS = 1500;
+const POLL_MS = 20;
 
 export interface Dialog {
   /** `alert`, `confirm`, `prompt` or `beforeunload`. */
@@ -24,12 +28,11 @@ export class Dialogs {
     return this.opened.some((each) => each.session === session && !each.answer);
   }
 
-  get open(): Dialog | undefined {
-    return this.opened.findLast(({ answer }) => !answer);
-  }
-
-  /** The oldest dialog that no step has dealt with. */
-  take(): Dialog | undefined {
+  /** A dialog that no step has dealt with. A tool may answer it a moment after its own reply. */
+  async take(which: 'oldest' | 'last' = 'oldest'): Promise<Dialog | undefined> {
+    if (which === 'last') this.taken = Math.max(this.taken, this.opened.length - 1);
+    for (let waited = 0; waited < ANSWER_MS && !this.opened[this.taken]?.answer; waited += POLL_MS)
+      await sleep(POLL_MS);
     return this.taken < this.opened.length ? this.opened[this.taken++] : undefined;
   }
 

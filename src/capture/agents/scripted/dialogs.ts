@@ -12,8 +12,8 @@ import type { PageWait } from './page-wait.js';
 const WITHOUT_CHOICE = ['alert', 'beforeunload'];
 
 /** Whether the tool has already given a `dialog` step's answer. It throws if the tool gave another. */
-export function isAnswered({ args: { accept, text } }: Step, dialogs: Dialogs | undefined): boolean {
-  const { type, answer } = dialogs?.take() ?? {};
+export async function isAnswered({ args: { accept, text } }: Step, dialogs: Dialogs | undefined): Promise<boolean> {
+  const { type, answer } = (await dialogs?.take()) ?? {};
   if (!answer) return false;
   const isSame = answer.isAccepted === accept && (!accept || (text ?? answer.text) === answer.text);
   if (isSame || type === 'alert') return true;
@@ -32,7 +32,9 @@ export async function clearDialog(
   const shown = pattern && findInReplies(calls.slice(-1), pattern);
   const variant = variantFor(session.driver, 'dialog', { accept: true });
   if (!shown) return [];
-  if (!variant || variant.unsupported || !WITHOUT_CHOICE.includes(dialogs?.open?.type ?? ''))
+  const { type = '', answer } = (await dialogs?.take('last')) ?? {};
+  if (answer) return [];
+  if (!variant || variant.unsupported || !WITHOUT_CHOICE.includes(type))
     throw new Failure(`a dialog is open (${excerpt(shown, 160)}). Answer it with a "dialog" step.`);
   session.turns.need(calls.at(-1));
   return page.around(() => session.perform(variant, { accept: true }, { step, verb: 'dialog' }));

@@ -128,7 +128,7 @@ export class StepFollower {
         (step.batch ?? [step]).map(({ args, targets, line, direct }) => [args, targets, line, direct]),
       ),
     );
-    if (verb === 'dialog' && isAnswered(step, context.watch?.dialogs)) return [];
+    if (verb === 'dialog' && (await isAnswered(step, context.watch?.dialogs))) return [];
     if (verb === 'dialog' && !variant) throw new UnsupportedError(cannotAnswer(session.driver));
     if (!variant && !step.custom) await observer.require(this.needsOf(step), index, this.needsAhead(index));
     if (verb === 'snapshot') await observer.snapshot(index);
