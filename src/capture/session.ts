@@ -26,7 +26,7 @@ export function findInReplies(calls: Call[], pattern: string): string | undefine
   return match?.[1] ?? match?.[0];
 }
 
-export function expectSuccess({ isError, reply }: Call, hint = ''): void {
+export function expectSuccess({ isError, reply }: Pick<Call, 'isError' | 'reply'>, hint = ''): void {
   if (isError) throw new Failure(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}${hint}`);
 }
 
@@ -59,7 +59,7 @@ export class Session {
     if (!answer) await connection.beforeCall?.(request);
     const call = await timedCall(answer ? async () => answer() : connection.send, request, purpose, options);
     if (!answer) await connection.afterCall?.(call);
-    if (matchIn(textOf(call.reply), this.driver.settings.replies?.error)) call.isError = true;
+    if (this.readsAsError(call.reply)) call.isError = true;
     this.turns.add(call);
     this.calls.push(call);
     return call;
@@ -90,8 +90,11 @@ export class Session {
     const { timeoutMs, signal } = this.options;
     const request = this.compiled.request(template, this.kept);
     const { reply, isError } = await within(timeoutMs, signal, () => this.connection.send(request));
-    if (isError || matchIn(textOf(reply), this.driver.settings.replies?.error))
-      throw new Failure(`the tool answered: ${excerpt(uncoloured(textOf(reply)), 400)}`);
+    expectSuccess({ reply, isError: !!isError || this.readsAsError(reply) });
+  }
+
+  private readsAsError(reply: Content[]): boolean {
+    return !!matchIn(textOf(reply), this.driver.settings.replies?.error);
   }
 
   /** A file that the tool wrote. A page's text can imitate a link, so nothing outside the sandbox is opened. */

@@ -37,6 +37,10 @@ export type Policy = (typeof POLICIES)[number];
 export const STYLES = ['steps', 'fluent'] as const;
 export type Style = (typeof STYLES)[number];
 
+export function styleOf(policy: Policy): Style {
+  return policy === 'fluent' ? policy : 'steps';
+}
+
 export const STATUSES = ['passed', 'failed', 'unsupported', 'not-measured'] as const;
 export type Status = (typeof STATUSES)[number];
 

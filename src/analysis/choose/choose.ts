@@ -122,6 +122,7 @@ export function choose(
   const lead = leadOf(field.leaders, margin);
   const fluentLead = fluentLeadOf(field.leaders, contest);
   const { reason, open } = decide(field, lead, fluentLead);
+  const fluent = fluentResults(field, contest);
   const verdict = VERDICTS[reason];
   const candidates = open.map(({ label }) => label).sort();
   const level = field.leaders.filter(({ label }) => candidates.includes(label));
@@ -137,12 +138,12 @@ export function choose(
     field,
     lead,
     fluentLead,
-    fluent: fluentResults(field, contest),
+    fluent,
     breakEven: lead && breakEvenOf(lead, field.leaders, contest),
     cheaper: cheaperThanLeaders(field, contest),
     replayed: {
       ...replayed,
-      fluent: fluentResults(replayed, contest),
+      fluent: field === replayed ? fluent : fluentResults(replayed, contest),
       tokens: compareTokens(replayed, contest),
       speed: speedOf(replayed.leaders, margin),
     },

@@ -6,6 +6,7 @@ import { cannot, type Finding } from '../../analysis/gate/verdict.js';
 import type { MeasuredRun } from '../../analysis/measure.js';
 import { UserError } from '../../base/errors.js';
 import { excerpt } from '../../base/text.js';
+import { styleOf } from '../../recording/format.js';
 import { type Config, loadConfig } from '../../spec/config.js';
 import { loadScenario } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
@@ -91,7 +92,7 @@ async function measureIn(
     existsSync(resolve(outside.cwd, each)) ? checkout.pathOf(resolve(outside.cwd, each)) : each,
   );
   const { rounds, observe, jobs, timeoutSeconds: timeout } = plan;
-  const style = observe === 'fluent' ? observe : 'steps';
+  const style = styleOf(observe);
   const flags = { config: configFile, driver: drivers, rounds, observe, style, jobs, timeout, out };
   const args = Object.entries(flags).flatMap(([flag, values]) =>
     [values ?? []].flat().map((value) => `--${flag}=${value}`),

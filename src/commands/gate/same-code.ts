@@ -105,9 +105,10 @@ async function judgeDriver(driver: Driver, side: Side): Promise<{ problem?: Rema
 
   const isInCheckout = (path: string): boolean => isUnder(path, checkout.dir);
   const project = cwd ?? dirname(driver.files.at(-1) ?? checkout.dir);
+  const installedFolder = installedFolderOf(project);
   const installed = [
     ...programsOfProject(project).map((name) => origins.filter(({ through }) => basename(through) === name)),
-    origins.filter(({ path, through }) => isAbsolute(through) && path.includes(installedFolderOf(project))),
+    origins.filter(({ path, through }) => isAbsolute(through) && path.includes(installedFolder)),
   ].find((places) => places.length > 0 && !places.some(({ path }) => isInCheckout(path)));
   const isEditable = origins.some(({ through, path }) => through.startsWith('a package') && isInCheckout(path));
   if (installed && !isEditable)

@@ -81,7 +81,7 @@ async function init(context: CommandContext, flags: { mcp?: string; timeout?: nu
       : await (await import('./server.js')).serverFiles(flags.mcp, flags.timeout, context);
   const root = dirname(findUpwards(cwd, '.git') ?? join(cwd, '.git'));
   const toolchain = await toolchainOf(cwd, root);
-  const supply = await supplyFor(root, toolchain, context);
+  const supply = supplyFor(root, toolchain, context);
   const plan = { root, cwd, toolchain, supply, variables: server?.variables, needsBaseline: server?.isOutside };
   const files = {
     ...starterFiles(cwd, server, toolchain.build.join(' && ')),

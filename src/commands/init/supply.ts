@@ -1,9 +1,9 @@
 /** How CI gets toolmeter, which is on no registry. */
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { execa } from 'execa';
 import { textIn, valueAt } from '../../base/json.js';
 import { shellWord } from '../../base/shell-words.js';
+import { isIgnored } from '../../system/checkout.js';
 import type { Context } from '../../system/context.js';
 import { findUpwards, isUnder, MANIFEST } from '../../system/paths.js';
 import { packageJsonIn } from '../../spec/project.js';
@@ -22,12 +22,7 @@ export interface Supply {
   advice?: string;
 }
 
-async function isIgnored(path: string, { cwd, env }: Context): Promise<boolean> {
-  return (await execa('git', ['check-ignore', '--quiet', path], { cwd, env, reject: false })).exitCode === 0;
-}
-
-export async function supplyFor(root: string, { command }: Toolchain, context: Context): Promise<Supply> {
-  const { cwd } = context;
+export function supplyFor(root: string, { command }: Toolchain, { cwd }: Context): Supply {
   // A project's .gitignore often has *.tgz.
   const tarball = join(root, '.github', `toolmeter-${MANIFEST.version}.tar.gz`);
   const dir = dirname(findUpwards(cwd, 'package.json') ?? join(cwd, 'package.json'));
@@ -41,7 +36,7 @@ export async function supplyFor(root: string, { command }: Toolchain, context: C
   const own = { steps: [], command: command('execute-local', 'toolmeter').replace(/^yarn exec/, 'yarn') };
   const [, local] = LOCAL.exec(wanted) ?? [];
   const path = local === undefined ? undefined : resolve(dir, local);
-  if (!path || (isUnder(path, root) && existsSync(path) && !(await isIgnored(path, context)))) return own;
+  if (!path || (isUnder(path, root) && existsSync(path) && !isIgnored(path))) return own;
   const copy = relative(cwd, tarball).replace(/^(?!\.\.\/)/, './');
   const repair = `${command('add', '-D')} ${shellWord(`toolmeter@file:${copy}`)}`;
   const advice = `package.json takes toolmeter from ${wanted}, which CI will not have. Run this first: ${repair}`;

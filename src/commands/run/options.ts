@@ -6,7 +6,7 @@ import { UserError } from '../../base/errors.js';
 import { replaySource } from '../../capture/agents/scripted/source.js';
 import type { Matrix } from '../../capture/rounds.js';
 import { refuseErrorPage } from '../../capture/sites/open.js';
-import { POLICIES, type Policy, type Style, STYLES } from '../../recording/format.js';
+import { POLICIES, type Policy, type Style, styleOf, STYLES } from '../../recording/format.js';
 import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
@@ -69,7 +69,6 @@ function scenariosFor(options: BenchOptions, config: Config, context: Context): 
 function policyOf({ observe, style }: BenchOptions, config: Config): Policy {
   if (observe && !POLICIES.includes(observe)) throw new UserError(`observe must be one of ${POLICIES.join(', ')}.`);
   if (style && !STYLES.includes(style)) throw new UserError(`style must be ${STYLES.join(' or ')}.`);
-  const styleOf = (policy: Policy): Style => (policy === 'fluent' ? policy : 'steps');
   if (observe && style && styleOf(observe) !== style)
     throw new UserError(`The policy "${observe}" is not of the style "${style}", so give only one of the two.`);
   const policy = observe ?? config.observe ?? 'needed';

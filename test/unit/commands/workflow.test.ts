@@ -17,7 +17,7 @@ async function planFor(files: Record<string, string>, folder = '') {
     root,
     cwd,
     toolchain,
-    supply: await supplyFor(root, toolchain, { cwd, env: process.env }),
+    supply: supplyFor(root, toolchain, { cwd, env: process.env }),
     variables: [],
   };
   const job = parse(workflowText(plan)).jobs.gate;
