@@ -10,6 +10,8 @@ import { quotedAfter, UNSAFE_PLACE } from '../base/shell-line.js';
 import type { Context } from '../system/context.js';
 import type { YamlFile } from './yaml/load.js';
 
+const CALL_FIELDS = ['verbs', 'guides', 'idle'];
+
 export type Environment = Pick<Context, 'env' | 'secrets'>;
 
 export const formatField = z.literal(1).optional().describe('The version of this file format.');
@@ -34,9 +36,9 @@ export function fillVariables(text: string, valueOf: (name: string, at: number) 
   );
 }
 
-/** A scenario's `run`, or a `shell` in a driver. */
-function isShellLine(path: Path): boolean {
-  const isDrivers = path.at(-1) === 'shell' && path.some((key) => key === 'verbs' || key === 'guides');
+/** A scenario's `run`, or the `shell` of a driver's call. */
+export function isShellLine(path: Path): boolean {
+  const isDrivers = path.at(-1) === 'shell' && path.some((key) => CALL_FIELDS.includes(String(key)));
   return /^steps,\d+,run(,command)?$/.test(path.join()) || (isDrivers && !path.includes('args'));
 }
 

@@ -1,7 +1,8 @@
 /** How calls that need nothing from each other share a turn: chained in a shell, in one script, or side by side. */
+import { sum } from '../../base/lists.js';
 import type { Call, ServerDefinitions } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import { textOf } from '../../wire/message.js';
+import { textContent, textOf } from '../../wire/message.js';
 import { type Exchange, hostedCall } from './hosted-call.js';
 import { shorten } from './limits.js';
 
@@ -21,10 +22,17 @@ export function callsByTurn(calls: Call[]): Call[][] {
 /** One line for two commands. A command that is meant to fail would end the chain. */
 function chained(first: Call, second: Call): Call | undefined {
   if (first.request.type !== 'shell' || second.request.type !== 'shell') return undefined;
-  if (first.isError || second.isError || first.masked || second.masked) return undefined;
+  if (first.isError || second.isError) return undefined;
   if ([first, second].some(({ reply }) => reply.some(({ type }) => type !== 'text'))) return undefined;
   const request = { type: 'shell', command: `${first.request.command} && ${second.request.command}` } as const;
-  return { ...first, request, reply: [{ type: 'text', text: textOf(first.reply) + textOf(second.reply) }] };
+  const both = (tokensOf: (masked: NonNullable<Call['masked']>) => number): number =>
+    sum([first, second].map(({ masked }) => (masked ? tokensOf(masked) : 0)));
+  const masked = {
+    request: both((each) => each.request),
+    reply: { other: both(({ reply }) => sum(Object.values(reply))) },
+    structured: 0,
+  };
+  return { ...first, request, masked, reply: textContent(textOf(first.reply) + textOf(second.reply)) };
 }
 
 /** In code mode, one script makes both calls and prints both replies. */

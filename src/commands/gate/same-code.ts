@@ -4,6 +4,7 @@ import { basename, dirname, extname, isAbsolute, join, relative, sep } from 'nod
 import { cannot, type Finding, type Remark } from '../../analysis/gate/verdict.js';
 import { stringsIn } from '../../base/json.js';
 import type { Driver } from '../../spec/driver/driver.js';
+import { isShellLine } from '../../spec/environment.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import { type CodeOrigin, type Launch, linksOutOf, originsOf } from '../../system/code-origins.js';
 import { cachePath, isUnder } from '../../system/paths.js';
@@ -51,10 +52,12 @@ function staleAmong(origins: CodeOrigin[], { checkout, changed }: Side): Remark 
 }
 
 function commandOf({
-  settings: { command, args, extraArgs, verbs, instructions, files, links },
+  settings: { command, args, extraArgs, verbs, guides, instructions, files, links },
   packageDir,
 }: Driver): string[] {
-  const ofVerbs = stringsIn(verbs).filter(({ text, path }) => path.includes('command') || text.includes('/'));
+  const ofVerbs = stringsIn({ verbs, guides }).filter(
+    ({ text, path }) => path.includes('command') || isShellLine(path) || text.includes('/'),
+  );
   const texts = stringsIn([command, args, extraArgs, instructions, files, links, packageDir]);
   return [...texts, ...ofVerbs].map(({ text }) => text);
 }
@@ -143,7 +146,10 @@ async function judgeScenario(scenario: Scenario, side: Side): Promise<{ problem?
   const command =
     site?.kind === 'url' && site.command?.replace(/\$\{?(\w+)\}?/g, (all, name: string) => env[name] ?? all);
   const paths = stringsIn(steps.map(({ args }) => args)).filter(({ text }) => text.includes(checkout.root));
-  const texts = [command, folder, ...paths.map(({ text }) => text)].filter((text) => typeof text === 'string');
+  const lines = steps.map(({ line }) => line?.command);
+  const texts = [command, folder, ...lines, ...paths.map(({ text }) => text)].filter(
+    (text) => typeof text === 'string',
+  );
   const origins = await originsOf(
     { texts, cwd: site?.kind === 'url' ? site.cwd : undefined, env, top: checkout.dir },
     signal,

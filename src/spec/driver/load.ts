@@ -10,7 +10,7 @@ import { packageTree, versionAt } from '../../system/package-tree.js';
 import { locatePackage, resolveVersion } from '../../system/packages.js';
 import { shippedPath } from '../../system/paths.js';
 import { shownPath } from '../../system/text-files.js';
-import { type Environment, fromEnvironment } from '../environment.js';
+import { type Environment, fromEnvironment, isShellLine } from '../environment.js';
 import type { YamlDocument } from '../yaml/document.js';
 import type { Specifier, Unsaved } from '../specifier.js';
 import { loadYaml } from '../yaml/load.js';
@@ -54,7 +54,7 @@ function readLayer(file: Specifier, environment: Environment): Layer {
   const dir = dirname(yaml.source.file);
   // Paths belong to the file that wrote them, not to one that extends it.
   const placed = mapStrings(data, (text, path) => {
-    if (path.at(-1) === 'shell' && !path.includes('args')) return renderLine(text, { driverDir: dir }, 'kept');
+    if (isShellLine(path)) return renderLine(text, { driverDir: dir }, 'kept');
     const filled = text.replaceAll('{{driverDir}}', () => dir);
     const key = path.findLast((part) => typeof part === 'string');
     if (path.length === 1 && key === 'cwd') return resolve(dir, filled);

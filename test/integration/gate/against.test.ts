@@ -170,6 +170,19 @@ describe.skipIf(!findProgram('git', process.env))('gate --against', () => {
     expect(cells[0]).not.toHaveProperty('before');
   });
 
+  it.each([
+    ['a run step', { run: 'notes' }, {}],
+    ['a shell verb', { do: { verb: 'list' } }, { list: { shell: 'notes' } }],
+  ])('cannot compare the same code, reached through %s', async (_, step, verbs) => {
+    const folder = await repository({
+      'read.yaml': { steps: [step] },
+      'notes.yaml': { name: 'notes', transport: 'cli', command: '/bin/sh', args: ['{{driverDir}}/cli.sh'], verbs },
+      'cli.sh': '#!/bin/sh\necho milk\n',
+    });
+    install((file) => symlinkSync(folder.path('cli.sh'), file));
+    expect(await folder.against()).toMatchObject({ code: 3, said: expect.stringContaining('cli.sh, through notes') });
+  });
+
   it('accepts the pull request that repairs such a driver', async () => {
     const { against, write, path, commit } = await repository();
     write('notes.yaml', { ...NOTES_DRIVER, args: [SERVER, path('script.mjs')] });

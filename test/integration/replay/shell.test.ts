@@ -87,6 +87,11 @@ describe('a line for the shell', () => {
     expect(replies).toEqual([HOSTILE, HOSTILE, HOSTILE]);
   });
 
+  it('takes a variable as text in the call that is timed', async () => {
+    const driver = { idle: { shell: 'test ${TEXT} = "$TEXT"' }, env: { TEXT: '${TEXT}' }, notSecret: ['TEXT'] };
+    expect((await run([call('go')], '', driver, [], { TEXT: 'a; exit 1' })).result.warmCallMs).toBeDefined();
+  });
+
   it('is refused when it only changes its shell, or misspells a kept value', async () => {
     await expect(run([{ run: 'cd sub' }])).rejects.toThrow('each line has a new shell');
     const keeping = { run: { command: 'echo 7', keep: { id: '.' } } };

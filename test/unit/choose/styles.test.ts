@@ -46,6 +46,13 @@ describe('calls that share a turn', () => {
     const [pairing] = loadCatalog().pairings([], [host]);
     expect(hostedTurns(calls as never, server, pairing!).map(({ length }) => length)).toEqual(sizes);
   });
+
+  it('are chained with a masked secret, whose tokens are kept', () => {
+    const calls = inOneTurn(2, 'ok', { masked: { request: 7, reply: { other: 100 }, structured: 0 } });
+    expect(hostedTurns(calls, server, loadCatalog().pairing('api'))).toMatchObject([
+      [{ unseen: { request: 14, reply: 200 } }],
+    ]);
+  });
 });
 
 describe('a reply that reads as an error', () => {
