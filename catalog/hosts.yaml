@@ -41,7 +41,7 @@ hosts:
   opencode: { description: opencode, model: claude-sonnet-4-6, shellVariables: { AGENT: "1", OPENCODE: "1" } }
   copilot: { description: "GitHub Copilot CLI, with a key of your own", model: claude-sonnet-4-6 }
   pi:
-    description: "pi, which has a shell and no MCP"
+    description: "pi, with its default for MCP, which is code mode"
     model: claude-sonnet-4-6
     shellVariables: { AI_AGENT: pi, PI_CODING_AGENT: "true" }
 

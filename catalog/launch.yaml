@@ -155,15 +155,27 @@ hosts:
       search: { name: tool_search_tool, argument: pattern, query: "({tools})$", separator: "|", countArgument: limit }
 
   pi:
-    package: "@mariozechner/pi-coding-agent"
-    version: 0.73.1
-    program: "@mariozechner/pi-coding-agent/dist/cli.js"
+    package: "@earendil-works/pi-coding-agent"
+    version: 1.11.0
+    program: "@earendil-works/pi-coding-agent/dist/bundle/cli.js"
     providers: { anthropic: { base: "" }, openai: { base: /v1 }, google: { base: /v1beta } }
     env: { PI_OFFLINE: "1", PI_TELEMETRY: "0" }
-    args: [--provider, "{provider}", --model, "{model}", --api-key, dummy, --print, "{task}"]
+    args: [--provider, "{provider}", --model, "{model}", --api-key, dummy, --approve, --print, "{task}"]
     files:
       .pi/agent/models.json: { providers: { "{provider}": { baseUrl: "{url}{base}" } } }
+      .pi/agent/mcp.json: { mcpServers: "{servers}" }
+    server: { command: "{node}", args: ["{probe}", "{socket}", mcp] }
     skillFolder: .agents/skills
     tools:
       shell: { name: bash, argument: command }
       read: { name: read, argument: path }
+      # Only a server's tools go through scripts. Its own look-up never prints all of a large server.
+      code:
+        name: codemode
+        argument: code
+        calls:
+          tool: for (const c of (await tools.{name}({args})).content) text(c.text);
+          toolWithImage: "for (const c of (await tools.{name}({args})).content) c.text ? text(c.text) : image(c);"
+        lookUps:
+          needed: "text(await Promise.all({names}.map(async (name) => ({ name, description: await describeTool(name) }))));"
+          names: text((await describeNamespace({server})).tools);

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { API_NAMES } from '../wire/api.js';
 import { messageSchema, toolDefinitionSchema } from '../wire/message.js';
 import { usageSchema } from '../wire/usage.js';
+import { priceSchema, serviceSchema } from './price.js';
 import { warningSchema } from './warning.js';
 
 const index = z.int().nonnegative();
@@ -16,12 +17,14 @@ const modelSchema = z.object({
   id: z.string(),
   provider: z.string(),
   pricedAs: z.string().optional(),
-  price: z.record(z.string(), z.number()).optional(),
+  price: priceSchema.optional(),
+  /** It was reached through a regional endpoint. */
+  regional: z.boolean().optional(),
 });
 export type RecordedModel = z.infer<typeof modelSchema>;
 
-export function recordedModel({ id, provider, pricedAs, price }: RecordedModel): RecordedModel {
-  return { id, provider, pricedAs, price };
+export function recordedModel({ id, provider, pricedAs, price, regional }: RecordedModel): RecordedModel {
+  return { id, provider, pricedAs, price, regional };
 }
 
 /** The size of a turn's text, and of each call and its reply. `call` is an index into the trial's calls. */
@@ -44,6 +47,7 @@ const turnSchema = z.object({
   subagent: index.optional(),
   /** The provider's own figures. All are 0 when a transcript holds none. */
   usage: usageSchema,
+  service: serviceSchema.optional(),
   /** The history was compacted or cut before this turn. */
   cut: z.boolean().optional(),
   /** The messages before a conversation's first turn, or before its first turn after a compaction. */
@@ -90,8 +94,8 @@ export const agentRunSchema = z.object({
   tools: z.array(z.string()),
   /** The MCP server, program or skill behind each tool that is not the host's own. */
   owners: z.array(z.object({ tool: z.string(), owner: z.string() })).optional(),
-  /** Usage that is in the host's totals and in no turn. */
-  unlisted: z.array(z.object({ model: index, usage: usageSchema })).optional(),
+  /** Usage that is in no turn: an advisor's requests, and what only the host's totals hold. */
+  unlisted: z.array(z.object({ model: index, usage: usageSchema, service: serviceSchema.optional() })).optional(),
   /** Present when the transcript holds the first request. */
   firstRequest: z.array(openingPartSchema).optional(),
   /**

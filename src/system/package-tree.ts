@@ -9,6 +9,7 @@ import { isFile } from './text-files.js';
 interface Manifest {
   name: string;
   version: string;
+  engines?: { node?: string };
   dependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
@@ -25,6 +26,11 @@ function manifestAt(dir: string): Manifest {
 
 export function versionAt(dir: string): string {
   return manifestAt(dir).version;
+}
+
+/** The releases of Node that the package says it runs on. */
+export function nodeRangeAt(dir: string): string {
+  return manifestAt(dir).engines?.node ?? '*';
 }
 
 export function findPackage(dir: string, name: string): string | undefined {

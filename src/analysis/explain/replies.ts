@@ -1,7 +1,7 @@
 /** What would make replies smaller. */
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, jsonIn, type JsonObject, mapChildren, objectIn, pathTo } from '../../base/json.js';
-import { sum } from '../../base/lists.js';
+import { getOrAdd, sum } from '../../base/lists.js';
 import type { Call } from '../../recording/call.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { textContent, textOf } from '../../wire/message.js';
@@ -22,6 +22,7 @@ import { compact, editJson, jsonSpanIn, unescaped } from './json-text.js';
 
 const FEWEST_ROWS = 3;
 const MOST_TABLES = 3;
+const LEAST_PAGE = 800;
 const PAGE_STEP = 0.9;
 
 type JsonEdit = (json: string, source: string) => string;
@@ -178,12 +179,13 @@ export const overLimits: Finder = ({ conversations, pairings }) =>
       for (const call of conversation.calls) {
         const { shortened } = hostedCall(call, conversation, pairing);
         if (!shortened) continue;
-        sourcesByLimit.set(shortened, [...(sourcesByLimit.get(shortened) ?? []), sourceOf(call)]);
+        getOrAdd(sourcesByLimit, shortened.consequence, () => []).push(sourceOf(call));
         const pictures = call.reply.filter(({ type }) => type !== 'text');
         let page = call;
-        let text = textOf(call.reply) || (call.structured ?? '');
+        // A page that is longer than what the host shows today would cost more.
+        let text = shortened.whole.slice(0, Math.max(shortened.text.length, LEAST_PAGE) / PAGE_STEP);
         while (text && hostedCall(page, conversation, pairing).shortened) {
-          text = text.slice(0, Math.min(text.length * PAGE_STEP, Math.max(text.length / 4, 100_000)));
+          text = text.slice(0, text.length * PAGE_STEP);
           page = { ...call, reply: [...textContent(text), ...pictures], structured: undefined };
         }
         pages.set(call, page);
@@ -195,7 +197,7 @@ export const overLimits: Finder = ({ conversations, pairings }) =>
       kind: 'over-host-limit',
       subject: `${pairing.host.id} ${limits.join('; it ')}`,
       advice:
-        'Send a first page that fits, and offer a filter or a next page. An agent that needs the rest still pays for it.',
+        'Send a short first page, and offer a filter or a next page. An agent that needs the rest still pays for it.',
       lossless: false,
       apply: inCalls((call) => pages.get(call) ?? call),
       apart: {},

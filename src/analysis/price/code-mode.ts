@@ -2,9 +2,9 @@
 import { type JsonObject, objectIn } from '../../base/json.js';
 import { filled } from '../../base/text.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import type { Host, LookUp } from '../../spec/catalog/host.js';
+import type { CodeMode, LookUp } from '../../spec/catalog/host.js';
 import { textContent, type ToolDefinition } from '../../wire/message.js';
-import { added, type Exchange, hostedName } from './hosted-call.js';
+import { added, type Exchange, hostedName, runningScript } from './hosted-call.js';
 import { shorten } from './limits.js';
 import { type Notation, typescriptType } from './typescript-type.js';
 
@@ -51,12 +51,7 @@ function entryOf({ name, description, input_schema, outputSchema }: CodeTool, in
   return { name, description: [description, instructions, declaration].filter(Boolean).join('\n\n') };
 }
 
-export function lookUpExchanges(
-  lookUp: LookUp,
-  list: CodeTools,
-  { model, host }: Pairing,
-  code: NonNullable<Host['code']>,
-): Exchange[] {
+export function lookUpExchanges(lookUp: LookUp, list: CodeTools, { model, host }: Pairing, code: CodeMode): Exchange[] {
   const { tools, needed, instructions } = list;
   const values = {
     server: JSON.stringify(hostedName(host, list.server)),
@@ -68,10 +63,10 @@ export function lookUpExchanges(
     const around = added(host, 'loadedTool', (entries * (short?.text ?? text).length) / text.length);
     const unseen = { reply: added(host, 'search') + around + (short?.noticeTokens ?? 0) };
     return {
-      written: { type: 'call', name: code.name, args: filled(script, values) },
+      ...runningScript(code, filled(script, values)),
       result: { content: textContent(short?.text ?? text) },
       unseen,
-      shortened: short?.consequence,
+      shortened: short,
     };
   };
   const entries = (script: string, chosen: CodeTool[]): Exchange =>
@@ -80,7 +75,7 @@ export function lookUpExchanges(
       chosen.map((tool) => entryOf(tool, instructions)),
       chosen.length,
     );
-  if (lookUp === 'all') return [entries(code.lookUps.all, tools)];
+  if (lookUp === 'all' && code.lookUps.all) return [entries(code.lookUps.all, tools)];
   const names =
     lookUp === 'namesFirst'
       ? [

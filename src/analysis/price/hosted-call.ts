@@ -5,21 +5,23 @@ import { sum } from '../../base/lists.js';
 import { filled } from '../../base/text.js';
 import { type Call, detailsOf, type ServerDefinitions, type ToolDetails } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
-import type { Addition, Host, Limit, OwnTool } from '../../spec/catalog/host.js';
+import type { Addition, CodeMode, Host, Limit, OwnTool } from '../../spec/catalog/host.js';
 import { type Content, textOf, type ToolCall, type ToolResult } from '../../wire/message.js';
 import { fittedInto } from './images.js';
-import { shorten } from './limits.js';
+import { shorten, type Shortened } from './limits.js';
 
 /** A call and its result, as blocks of the model's own messages. */
 export interface Exchange {
   written: ToolCall;
+  /** In code mode, what `written` runs. */
+  script?: string;
   result: Pick<ToolResult, 'content' | 'isError'>;
   /** The recorded call that it stands for. What the host does by itself has none. */
   call?: Call;
   /** Tokens with no text to count: masked secrets, what the host adds, loaded definitions. */
   unseen?: { request?: number; reply?: number };
   /** What the host did to the reply, when it did not pass it whole. */
-  shortened?: string | undefined;
+  shortened?: Shortened | undefined;
   lostImages?: boolean;
 }
 
@@ -90,11 +92,20 @@ function routeOf(call: Call, { server, upfront }: ServerDefinitions, host: Host)
   return { kind, name: tool.name, args: ownArguments(tool, argument), header: tool.header, limit: host.limits[kind] };
 }
 
+export function runningScript({ name, argument }: CodeMode, script: string): Pick<Exchange, 'written' | 'script'> {
+  return { written: { type: 'call', name, args: argument ? { [argument]: script } : script }, script };
+}
+
 /** In code mode, the model writes a script that makes the call and prints its reply. */
-function writtenCall({ kind, name, args }: HostTool, hasImage: boolean, { calling, code }: Host): ToolCall {
-  if (calling !== 'code' || !code) return { type: 'call', name, args };
-  const script = code.calls[kind === 'tool' && hasImage ? 'toolWithImage' : kind];
-  return { type: 'call', name: code.name, args: filled(script, { name, args: JSON.stringify(args) }) };
+function writtenCall(
+  { kind, name, args }: HostTool,
+  hasImage: boolean,
+  { calling, code }: Host,
+): Pick<Exchange, 'written' | 'script'> {
+  const script = calling === 'code' && code?.calls[kind === 'tool' && hasImage ? 'toolWithImage' : kind];
+  return script && code
+    ? runningScript(code, filled(script, { name, args: JSON.stringify(args) }))
+    : { written: { type: 'call', name, args } };
 }
 
 function numbered(text: string): string {
@@ -136,11 +147,11 @@ export function hostedCall(call: Call, server: ServerDefinitions, { model, host 
     added(host, 'resizedImage', images.filter(({ width }, index) => width !== given[index]?.width).length);
   const body = kind === 'read' && host.read.lineNumbers ? numbered(shown) : shown;
   return {
-    written: writtenCall(route, given.length > 0, host),
+    ...writtenCall(route, given.length > 0, host),
     result: { content: [{ type: 'text', text: header + body }, ...images], isError: call.isError },
     call,
     unseen: { request: call.masked?.request ?? 0, reply: framing + (short?.noticeTokens ?? masked) },
-    shortened: short?.consequence,
+    shortened: short,
     lostImages: images.length < given.length,
   };
 }

@@ -4,7 +4,13 @@ import type { Model } from '../../spec/catalog/model.js';
 import { textTokens } from './text.js';
 
 export interface Shortened {
+  /** What the model is shown. */
   text: string;
+  whole: string;
+  /** What the model must still read to have all of it. A saved file is read from its start. */
+  rest: string;
+  /** No reply that passes has more tokens, since a token is at least one character. */
+  mostTokens: number;
   noticeTokens: number;
   /** What the host does and why, to follow its name in a sentence. */
   consequence: string;
@@ -20,10 +26,11 @@ const VERBS = {
   refuse: 'refuses',
 };
 
-function remainder(text: string, fitting: number, { action, preview }: Limit): string {
-  if (action === 'save' || action === 'refuse') return text.slice(0, preview ?? 0);
+function divided(text: string, fitting: number, { action, preview }: Limit): Pick<Shortened, 'text' | 'rest'> {
+  if (action === 'save' || action === 'refuse') return { text: text.slice(0, preview ?? 0), rest: text };
   const start = { truncate: fitting, tail: 0, cut: Math.min(fitting, preview ?? Math.floor(fitting / 2)) }[action];
-  return text.slice(0, start) + text.slice(text.length - (fitting - start));
+  const end = text.length - (fitting - start);
+  return { text: text.slice(0, start) + text.slice(end), rest: text.slice(start, end) };
 }
 
 /** Undefined when the reply passes whole. */
@@ -40,7 +47,9 @@ export function shorten(text: string, limit: Limit | undefined, model: Model): S
   if (!(share(unit) < 1)) return undefined;
   const rule = limit.beyond && text.length > limit.beyond.characters ? limit.beyond : limit;
   return {
-    text: remainder(text, Math.floor(text.length * share(unit) * (limit.share ?? 1)), rule),
+    ...divided(text, Math.floor(text.length * share(unit) * (limit.share ?? 1)), rule),
+    whole: text,
+    mostTokens: Math.min(limit.tokens ?? Infinity, limit.characters ?? Infinity, limit.bytes ?? Infinity),
     noticeTokens: rule.noticeTokens,
     consequence: `${VERBS[rule.action]} a reply over ${limit[unit]?.toLocaleString('en-US')} ${unit}`,
   };

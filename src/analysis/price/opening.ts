@@ -104,7 +104,7 @@ function serverOpening(conversation: Conversation, pairing: Pairing, lookUp: Loo
   };
 }
 
-function skillOpening({ server, upfront }: Conversation, pairing: Pairing): Opening {
+function skillOpening({ server, upfront, calls }: Conversation, pairing: Pairing): Opening {
   const { host } = pairing;
   const file = upfront.instructions;
   if (host.skills === 'upfront' || file.trim() === '')
@@ -114,12 +114,13 @@ function skillOpening({ server, upfront }: Conversation, pairing: Pairing): Open
   const load =
     host.skills === 'tool'
       ? ownExchange(host.skillTool ?? SKILL_TOOL, name, body)
-      : hostedCall({ step: 0, verb: 'read', ms: 0, request, reply: textContent(file) }, { server, upfront }, pairing);
+      : hostedCall({ step: 0, verb: 'guide', ms: 0, request, reply: textContent(file) }, { server, upfront }, pairing);
   return {
     instructions: host.hidesSkillDescription ? `name: ${name}` : listing,
     tools: [],
     framing: added(host, 'skill'),
-    loading: [{ ...load, unseen: { reply: (load.unseen?.reply ?? 0) + added(host, 'skillLoad') } }],
+    loading:
+      calls.length > 0 ? [{ ...load, unseen: { reply: (load.unseen?.reply ?? 0) + added(host, 'skillLoad') } }] : [],
   };
 }
 

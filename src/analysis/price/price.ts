@@ -93,7 +93,7 @@ export function unavailableIn({ host }: Pairing, { upfront, calls, inShells }: C
 export function lookUpsFor(conversation: Conversation, pairing: Pairing): LookUp[] {
   const looksUp =
     pairing.host.calling === 'code' && conversation.upfront.tools && openingOf(conversation, pairing).loading[0];
-  return LOOK_UPS.slice(0, looksUp ? undefined : 1);
+  return looksUp ? LOOK_UPS.filter((each) => each !== 'all' || pairing.host.code?.lookUps.all) : ['needed'];
 }
 
 function estimate(conversation: Conversation, terms: Terms): Estimate | Unavailable {

@@ -3,7 +3,7 @@ import { sum } from '../../base/lists.js';
 import type { Call, ServerDefinitions } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import { textContent, textOf } from '../../wire/message.js';
-import { type Exchange, hostedCall } from './hosted-call.js';
+import { type Exchange, hostedCall, runningScript } from './hosted-call.js';
 import { shorten } from './limits.js';
 
 /** The exchanges of one request to the model. */
@@ -37,12 +37,13 @@ function chained(first: Call, second: Call): Call | undefined {
 
 /** In code mode, one script makes both calls and prints both replies. */
 function scripted(first: Exchange, second: Exchange, { host, model }: Pairing): Exchange | undefined {
+  if (!host.code || first.script === undefined || second.script === undefined) return undefined;
   const content = [...first.result.content, ...second.result.content];
   if (first.shortened || second.shortened || shorten(textOf(content), host.limits.tool, model)) return undefined;
   const unseen = (key: 'request' | 'reply'): number => (first.unseen?.[key] ?? 0) + (second.unseen?.[key] ?? 0);
   return {
     ...first,
-    written: { ...first.written, args: `${String(first.written.args)}\n${String(second.written.args)}` },
+    ...runningScript(host.code, `${first.script}\n${second.script}`),
     result: { content, isError: first.result.isError ?? second.result.isError },
     unseen: { request: unseen('request'), reply: unseen('reply') },
     lostImages: [first, second].some(({ lostImages }) => lostImages),
@@ -67,6 +68,6 @@ export function hostedTurns(calls: Call[], server: ServerDefinitions, pairing: P
     }).map(hosted);
     // A loop that reads calls from the model's text takes one in each turn.
     if (calling === 'prompt') return exchanges.map((exchange) => [exchange]);
-    return [calling === 'code' ? joined(exchanges, (first, second) => scripted(first, second, pairing)) : exchanges];
+    return [joined(exchanges, (first, second) => scripted(first, second, pairing))];
   });
 }

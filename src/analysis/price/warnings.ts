@@ -19,7 +19,7 @@ export function billWarnings(
   { model, host }: Pairing,
 ): Warning[] {
   const consequences = groupBy(
-    exchanges.flatMap(({ shortened }) => shortened ?? []),
+    exchanges.flatMap(({ shortened }) => shortened?.consequence ?? []),
     String,
   );
   const refused = refusedImage(

@@ -1,16 +1,16 @@
 /** A host's own totals, which also cover requests that have no line: subagents, side calls and damaged lines. */
 
-import type { AgentRun, Turn } from '../../recording/agent-run.js';
+import type { AgentRun } from '../../recording/agent-run.js';
 import { combined, contextOf, excess, summed, type Usage } from '../../wire/usage.js';
 
-type ModelUsage = NonNullable<AgentRun['unlisted']>[number];
+export type ModelUsage = NonNullable<AgentRun['unlisted']>[number];
 
 function byModel(shares: ModelUsage[], model?: number): Usage {
   return summed(shares.filter((share) => share.model === (model ?? share.model)).map(({ usage }) => usage));
 }
 
 /** What the totals hold beyond the turns. */
-export function beyondTurns(totals: ModelUsage[], turns: Turn[]): ModelUsage[] {
+export function beyondTurns(totals: ModelUsage[], turns: ModelUsage[]): ModelUsage[] {
   const billed = turns.filter(({ usage }) => contextOf(usage) > 0);
   // A host may name one model in two ways, so no more is added than is missing over all of them.
   let missing = excess(byModel(totals), byModel(billed));
@@ -18,6 +18,8 @@ export function beyondTurns(totals: ModelUsage[], turns: Turn[]): ModelUsage[] {
     const usage = combined(excess(byModel(totals, model), byModel(billed, model)), missing, Math.min);
     missing = excess(missing, usage);
     const cacheWrite1h = Math.min(usage.cacheWrite1h, usage.cacheWrite);
-    return contextOf(usage) + usage.output > 0 ? [{ model, usage: { ...usage, cacheWrite1h } }] : [];
+    // What is missing from a model's turns was served as the last of them was.
+    const service = billed.findLast((turn) => turn.model === model)?.service;
+    return contextOf(usage) + usage.output > 0 ? [{ model, usage: { ...usage, cacheWrite1h }, service }] : [];
   });
 }

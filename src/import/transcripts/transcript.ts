@@ -11,14 +11,14 @@ import {
   recordedModel,
   type Turn,
 } from '../../recording/agent-run.js';
-import { providerId } from '../../spec/catalog/catalog.js';
+import { isRegional, providerId } from '../../spec/catalog/catalog.js';
 import { appendBlocks, type Content, type Message, type ToolCall } from '../../wire/message.js';
 import { LenientReader } from '../../wire/reader.js';
 import { NO_USAGE, type Usage } from '../../wire/usage.js';
 import { Notes } from './notes.js';
 import { countsOf, OpenCalls, withoutPixels } from './open-calls.js';
 import type { ImportSettings } from './settings.js';
-import { beyondTurns } from './totals.js';
+import { beyondTurns, type ModelUsage } from './totals.js';
 
 const LONGEST_TASK = 500;
 
@@ -49,6 +49,7 @@ export class Transcript {
   private readonly openingParts: OpeningPart[] = [];
   private readonly totals = new Map<string, [model: string, usage: Usage][]>();
   private readonly turns: Turn[] = [];
+  private readonly further = new Map<Turn, ModelUsage[]>();
   private readonly models: RecordedModel[] = [];
   private readonly modelIndexes = new Map<string, number>();
   private readonly subagents = new Map<string, Thread>();
@@ -88,6 +89,17 @@ export class Transcript {
     Object.assign(thread, { turn, turns: thread.turns + 1, cut: undefined, opening: undefined });
     this.turns.push(turn);
     return turn;
+  }
+
+  /** The requests that the provider made inside a turn, after its first. They replace any that were noted for it. */
+  noteFurther(turn: Turn, requests: [model: string, usage: Usage][]): void {
+    if (requests.length === 0) return;
+    const { model, service } = turn;
+    const further = requests.map(([id, usage]) => {
+      const own = id ? this.modelIndex(id) : model;
+      return { model: own, usage, service: own === model ? service : { regional: service?.regional } };
+    });
+    this.further.set(turn, further);
   }
 
   compacted(thread: Thread): void {
@@ -137,8 +149,10 @@ export class Transcript {
     this.calls.finish();
     const { host, startedAt, reportedUsd, models, turns, notes } = this;
     const totals = [...this.totals.values()].flat().map(([id, usage]) => ({ model: this.modelIndex(id), usage }));
-    const unlisted = beyondTurns(totals, turns);
-    if (unlisted.length > 0) notes.count('unlisted-usage');
+    const further = [...this.further.values()].flat();
+    const beyond = beyondTurns(totals, [...turns, ...further]);
+    const unlisted = [...further, ...beyond];
+    if (beyond.length > 0) notes.count('unlisted-usage');
     if (totals.length > 0) notes.forget('subagent-output');
     // A run that failed before its first answer names no model.
     if (models.length === 0) this.modelIndex(this.settings.catalog.usualModel(host));
@@ -173,6 +187,9 @@ export class Transcript {
     const { provider } = catalog.model(catalog.usualModel(this.host));
     const model = catalog.knownModel(id) ?? { id: excerpt(providerId(id), 80) || 'unknown', provider };
     if (!this.models.some((known) => known.id === model.id)) this.models.push(recordedModel(model));
-    return this.models.findIndex((known) => known.id === model.id);
+    const index = this.models.findIndex((known) => known.id === model.id);
+    // Only the host's totals may name the endpoint.
+    if (isRegional(id)) Object.assign(this.models[index] as RecordedModel, { regional: true });
+    return index;
   }
 }

@@ -20,7 +20,7 @@ const SOURCE_NAMES: Record<CostSource, string> = {
   messages: 'Messages and reasoning in the history',
   unexplained: 'Unexplained',
   output: 'Output',
-  unlisted: "Requests that only the host's totals show",
+  unlisted: "An advisor's requests, and those that only the host's totals show",
 };
 const OPENING_NAMES = {
   host: "The host's own prompt and tools",

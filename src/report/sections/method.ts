@@ -91,7 +91,7 @@ export function methodBlocks(run: MeasuredRun): Block[] {
         [
           'Prices are from ',
           { code: '@pydantic/genai-prices' },
-          ` ${catalog.pricesVersion}, as they stood on the day of the run${header.pricing.overrides ? ', with the changes in toolmeter.yaml' : ''}.`,
+          ` ${catalog.pricesVersion}, as they stood on the day of the run, and from catalog/prices.yaml${header.pricing.overrides ? ', with the changes in toolmeter.yaml' : ''}.`,
         ],
       ],
     },

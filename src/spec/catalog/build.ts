@@ -10,6 +10,7 @@ import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './cat
 import { chooseSetup, type ForecastBasis, type ForecastData, type StoredSetup, typicalSetup } from './forecast.js';
 import { type Host, hostFields } from './host.js';
 import { FRAMING_TERMS, type Model, modelFields } from './model.js';
+import { listedFor, type PriceData } from './prices.js';
 import { nearestProfile, type Profile } from './profile.js';
 
 const NAMING_FIELDS = ['aliases', 'description'];
@@ -40,6 +41,7 @@ export interface CatalogData {
   profiles: Profile[];
   fitted: Fitted;
   forecast: ForecastData;
+  prices: PriceData;
   pricesVersion: string;
 }
 
@@ -109,7 +111,7 @@ function lookUp<Value>(table: Record<string, Value>, name: string, place: string
   throw new UserError(`${place}: there is no "${name}".${didYouMean(name, Object.keys(table), 3)}`);
 }
 
-function buildModel(id: string, entries: CatalogEntries, fitted: Fitted, isChanged: boolean): Model {
+function buildModel(id: string, entries: CatalogEntries, { fitted, prices }: CatalogData, isChanged: boolean): Model {
   const { basedOn, ...entry } = entries.get(id) ?? {};
   const fields = isChanged
     ? complete('models', id, entries, modelFields, entry)
@@ -127,6 +129,7 @@ function buildModel(id: string, entries: CatalogEntries, fitted: Fitted, isChang
     tokenizer: { id: fields.tokenizer, weights: weights ?? undefined },
     framing: { id: fields.framing, byApi: lookUp(framings, fields.framing, `models.${id}.framing`) },
     accuracy,
+    listed: listedFor(fields.pricedAs ?? id, fields.provider, prices),
   };
 }
 
@@ -192,7 +195,7 @@ export function buildCatalog(data: CatalogData, overrides: CatalogOverrides = {}
     'checkedAs',
   ]);
   const hostsById = flattenedAll('hosts', overridden(shippedHosts, overrides.hosts));
-  const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data.fitted, !!overrides.models?.[id]));
+  const models = [...modelsById.keys()].map((id) => buildModel(id, modelsById, data, !!overrides.models?.[id]));
   const profiles = [...data.profiles, ...(overrides.profiles ?? [])];
   const hosts = [...hostsById].map(([id, entry]) => {
     const withModel = (model: Model): Host => {

@@ -39,7 +39,15 @@ const RELEASE_SUFFIX = /[-@](\d{8}|\d{4}-\d{2}-\d{2}|latest)$/;
 
 /** `anthropic/claude-x`, `us.anthropic.claude-x-v1:0` and `claude-x[1m]` are all `claude-x`. */
 export function providerId(id: string): string {
-  return id.replace(/^.*\/|^(\w+\.)?anthropic\./, '').replace(/\[\w+\]$|-v\d+:\d+$/, '');
+  return id
+    .replace(/^.*\//, '')
+    .replace(/^([\w-]+\.)?anthropic\./, '')
+    .replace(/(-v\d+:\d+|(?<=^claude-.*)-v\d+)?(\[\w+\])?$/, '');
+}
+
+/** Bedrock names a region in front of the vendor, or `global` for none. */
+export function isRegional(id: string): boolean {
+  return /(^|\/)(?!global\.)([\w-]+\.)?anthropic\./.test(id);
 }
 
 export class Catalog {
@@ -64,7 +72,15 @@ export class Catalog {
 
   /** The model that a host or a gateway means by this id, if the catalog has it. */
   knownModel(id: string): Model | undefined {
-    return this.lookUp(id) ?? this.lookUp(providerId(id));
+    const own = this.lookUp(id);
+    const model = own ?? this.lookUp(providerId(id));
+    if (own || !model) return model;
+    const millions = /\[(\d+)m\]$/i.exec(id)?.[1];
+    return {
+      ...model,
+      regional: isRegional(id) || undefined,
+      askedWindow: millions ? Number(millions) * 1e6 : undefined,
+    };
   }
 
   get hostNames(): string[] {
@@ -110,7 +126,10 @@ export class Catalog {
       this.models.find((model) => model.id === name) ?? this.models.find((model) => model.aliases?.includes(name));
     const undated = id.replace(RELEASE_SUFFIX, '');
     // Copilot and several gateways write claude-sonnet-4-6 as claude-sonnet-4.6.
-    const model = named(id) ?? named(undated) ?? named(undated.replace(/^(claude-.*\d)\.(?=\d)/, '$1-'));
+    const dashed = undated.replace(/^(claude-.*\d)\.(?=\d)/, '$1-');
+    // OpenRouter also writes it as claude-4.6-sonnet.
+    const reordered = dashed.replace(/^claude-([\d-]+)-([a-z]+)$/, 'claude-$2-$1');
+    const model = named(id) ?? named(undated) ?? named(dashed) ?? named(reordered);
     return !model || model.id === id ? model : { ...model, id, pricedAs: model.pricedAs ?? model.id };
   }
 }

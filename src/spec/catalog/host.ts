@@ -62,15 +62,18 @@ export type LookUp = 'needed' | 'namesFirst' | 'all';
 
 export const codeMode = z.strictObject({
   name: z.string().describe('The tool that runs a script.'),
+  argument: z.string().optional().describe('The argument that holds the script, if the tool takes JSON.'),
   calls: z
-    .record(z.enum(['tool', 'toolWithImage', 'shell', 'read']), z.string())
-    .describe('The script for each kind of call, from {name} and {args}.'),
+    .strictObject({ tool: z.string(), toolWithImage: z.string(), shell: z.string(), read: z.string() })
+    .partial({ shell: true, read: true })
+    .describe('The script for each kind of call, from {name} and {args}. A kind with none is called directly.'),
   lookUps: z
-    .record(z.enum(['needed', 'names', 'all']), z.string())
+    .strictObject({ needed: z.string(), names: z.string(), all: z.string().optional() })
     .describe(
       "The scripts that print the tools with these {names}, the names of a {server}'s tools, and all of its tools.",
     ),
 });
+export type CodeMode = z.infer<typeof codeMode>;
 
 /** Each place at which a host may add text of its own. docs/hosts.md explains them. */
 export const ADDITIONS = [

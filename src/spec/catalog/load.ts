@@ -14,6 +14,7 @@ export function shippedCatalogData(): CatalogData {
     profiles: readShipped('profiles'),
     fitted: readShipped('fitted.yaml'),
     forecast: readShipped('forecast.yaml'),
+    prices: readShipped('prices.yaml'),
     pricesVersion: MANIFEST.dependencies['@pydantic/genai-prices'] ?? '',
   } as CatalogData;
   return shipped;

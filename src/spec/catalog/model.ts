@@ -1,7 +1,9 @@
 /** What toolmeter knows of a model. All of it is data, from `catalog/` or the user's overrides. */
 
 import * as z from 'zod';
+import { priceSchema } from '../../recording/price.js';
 import { API_NAMES, type Api } from '../../wire/api.js';
+import type { Listed } from './prices.js';
 
 /** Tokens that a provider adds around the text of a request. `catalog/fitted.yaml` holds the values. */
 export const FRAMING_TERMS = [
@@ -37,7 +39,6 @@ export type Framing = Partial<Record<FramingTerm, number>>;
 
 const count = z.int().nonnegative();
 const size = z.int().positive();
-const perMillion = z.number().nonnegative().optional();
 
 const patchLimits = z.strictObject({ longEdge: size.optional(), mostPatches: size.optional() });
 
@@ -57,15 +58,6 @@ const imageRule = z.discriminatedUnion('rule', [
   z.strictObject({ rule: z.literal('flat'), tokens: count }),
 ]);
 export type ImageRule = z.infer<typeof imageRule>;
-
-const price = z.strictObject({
-  input: perMillion,
-  output: perMillion,
-  cacheRead: perMillion,
-  cacheWrite: perMillion,
-  cacheWrite1h: perMillion,
-});
-export type Price = z.infer<typeof price>;
 
 export const modelFields = z.strictObject({
   description: z.string().optional().describe('One line, for `toolmeter list`.'),
@@ -94,7 +86,7 @@ export const modelFields = z.strictObject({
     .describe('How prompt caching works.'),
   checkedAs: z.string().nullish().describe('The row of the accuracy table that covers the model; null for none.'),
   pricedAs: z.string().optional().describe('The id to look up in genai-prices, when it is not the id of the model.'),
-  price: price.optional().describe('US dollars per million tokens. Each one given replaces the listed price.'),
+  price: priceSchema.optional().describe('US dollars per million tokens. Each one given replaces the listed price.'),
 });
 
 export interface Model extends Omit<z.infer<typeof modelFields>, 'tokenizer' | 'framing'> {
@@ -109,4 +101,9 @@ export interface Model extends Omit<z.infer<typeof modelFields>, 'tokenizer' | '
   framing: { id: string; byApi: Partial<Record<Api, Framing>> };
   /** Short, for a report: "estimate, median error 0.4%" or "unchecked". */
   accuracy: string;
+  listed: Listed;
+  /** It was asked for by the id of a regional endpoint. */
+  regional?: boolean;
+  /** It was asked for with a window of its own, as in `claude-x[1m]`. */
+  askedWindow?: number;
 }

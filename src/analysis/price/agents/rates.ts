@@ -1,56 +1,63 @@
-/** Dollars for a real agent's turns, from the provider's own token counts. */
+/** The rates of a real agent's turns, each by its own model and service. */
 
 import { getOrAdd } from '../../../base/lists.js';
-import type { RecordedModel } from '../../../recording/agent-run.js';
+import { listed } from '../../../base/numbers.js';
+import { type Warning, warnIf } from '../../../recording/warning.js';
 import type { Pairing } from '../../../spec/catalog/catalog.js';
-import { contextOf, NO_USAGE, type Usage } from '../../../wire/usage.js';
-import { hasPrice, pricer } from '../rates.js';
+import { contextOf, NO_USAGE } from '../../../wire/usage.js';
+import { hasPrice, type PricedModel, type Rates, ratesFor, resellersOf, tierFactor } from '../rates.js';
 import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
-/** Dollars for each token of a class. */
-export type Rates = Usage;
+export const RESELLER_PRICE = 'reseller-price';
 
-/** Long-context rates start at a round number of tokens, so requests within one such step share their rates. */
-const TIER_STEP = 1000;
+type Billed = Pick<SizedTurn, 'model' | 'usage' | 'service'>;
 
 export interface AgentPrices {
-  ratesOf(turn: Pick<SizedTurn, 'model' | 'usage'>): Rates;
+  ratesOf(turn: Billed): Rates;
   /** The models that have no listed price. */
   unpriced: string[];
+  warnings: Warning[];
 }
 
-function ratesFor(model: RecordedModel, at: Date): (context: number) => Rates {
-  const price = pricer(model, at);
-  const known = new Map<number, Rates>();
-  return (context) => {
-    const size = Math.max(1, Math.ceil(context / TIER_STEP)) * TIER_STEP;
-    const each = (usage: Partial<Rates>): number => price({ ...NO_USAGE, ...usage }) / size;
-    return getOrAdd(known, size, () => ({
-      input: each({ input: size }),
-      cacheWrite: each({ cacheWrite: size }),
-      cacheWrite1h: each({ cacheWrite: size, cacheWrite1h: size }),
-      cacheRead: each({ cacheRead: size }),
-      output: each({ input: size, output: size }) - each({ input: size }),
-    }));
-  };
+function priceWarnings(requests: Billed[], models: PricedModel[]): Warning[] {
+  const modelOf = ({ model }: Billed): PricedModel => models[model] as PricedModel;
+  const ofEachTier = new Map(requests.map((each) => [`${each.model} ${each.service?.tier}`, each]));
+  const tiers = [...ofEachTier.values()].flatMap((each) => {
+    const tier = each.service?.tier;
+    return tier && !tierFactor(modelOf(each), tier) ? `"${tier}" with ${modelOf(each).id}` : [];
+  });
+  const resold = requests.flatMap((each) =>
+    resellersOf(modelOf(each), contextOf(each.usage), each.service).map((name) => `${name}'s for ${modelOf(each).id}`),
+  );
+  return [
+    ...warnIf(
+      tiers.length,
+      'unpriced-usage',
+      `The dollars are at standard prices, since no price is listed for ${listed(tiers)}.`,
+    ),
+    ...warnIf(
+      resold.length,
+      RESELLER_PRICE,
+      `The dollars rest on a reseller's price, where the vendor's was not found: ${listed([...new Set(resold)])}.`,
+    ),
+  ];
 }
 
 /** A model that the report is priced for brings its prices, so that those in toolmeter.yaml apply. */
-export function agentPrices({ models, startedAt }: SizedRun, pairings: Pairing[], at: Date): AgentPrices {
+export function agentPrices(run: SizedRun, pairings: Pairing[], at: Date): AgentPrices {
+  const { startedAt, turns, unlisted = [] } = run;
   const day = startedAt && Date.parse(startedAt) ? new Date(startedAt) : at;
-  const priced = models.map((own) => pairings.find(({ model }) => model.id === own.id)?.model ?? own);
-  const rates = priced.map((model) => ratesFor(model, day));
+  const models = run.models.map((own) => ({
+    ...(pairings.find(({ model }) => model.id === own.id)?.model ?? own),
+    regional: own.regional,
+  }));
+  const known = new Map<string, (context: number) => Rates>();
   return {
-    ratesOf: ({ model, usage }) => rates[model]?.(contextOf(usage)) ?? NO_USAGE,
-    unpriced: priced.filter((model) => !hasPrice(model, day)).map(({ id }) => id),
+    ratesOf: ({ model, usage, service }) =>
+      getOrAdd(known, `${model} ${service?.tier} ${service?.regional}`, () =>
+        ratesFor(models[model] as PricedModel, day, service),
+      )(contextOf(usage)),
+    unpriced: models.filter((model) => !hasPrice(model, day)).map(({ id }) => id),
+    warnings: priceWarnings([...turns, ...unlisted.map((each) => ({ ...each, usage: NO_USAGE }))], models),
   };
-}
-
-/** What a request's input that was not read from the cache cost. */
-export function freshUsd({ input, cacheWrite, cacheWrite1h }: Usage, rates: Rates): number {
-  return input * rates.input + (cacheWrite - cacheWrite1h) * rates.cacheWrite + cacheWrite1h * rates.cacheWrite1h;
-}
-
-export function turnUsd(usage: Usage, rates: Rates): number {
-  return freshUsd(usage, rates) + usage.cacheRead * rates.cacheRead + usage.output * rates.output;
 }

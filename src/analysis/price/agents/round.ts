@@ -7,7 +7,8 @@ import { warnIf, type Warning } from '../../../recording/warning.js';
 import type { Pairing } from '../../../spec/catalog/catalog.js';
 import { contextOf, totalUsage } from '../../../wire/usage.js';
 import type { Bill } from '../bill.js';
-import { type AgentPrices, agentPrices, turnUsd } from './rates.js';
+import { turnUsd } from '../rates.js';
+import { type AgentPrices, agentPrices, RESELLER_PRICE } from './rates.js';
 import { type Spending, spendingOf } from './spending.js';
 import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
@@ -35,19 +36,20 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
   const delegated = billed.filter(({ subagent }) => subagent);
   const context = spending.turns.map((turn) => turn.context);
   const model = run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown';
+  const notes = [...run.notes, ...prices.warnings];
   const bill: Bill = {
     model,
     host: run.host,
-    name: `${model} in ${run.host}`,
+    name: `${model} in ${run.host}${prices.warnings.some(({ code }) => code === RESELLER_PRICE) ? " (at a reseller's price)" : ''}`,
     turns: billed.length,
     peakContext: context.reduce((peak, size) => Math.max(peak, size), 0),
     ...totalUsage([...billed, ...(run.unlisted ?? [])].map(({ usage }) => usage)),
     usd: rounded(usdOf(billed, prices) + spending.others.unlisted.usd),
     context,
-    warnings: run.notes.filter(({ code }) => UNDERSTATING.includes(code)),
+    warnings: notes.filter(({ code }) => UNDERSTATING.includes(code)),
   };
   return {
-    run,
+    run: { ...run, notes },
     bill,
     calls: sum(run.turns.map(({ calls }) => calls.length)),
     spending,

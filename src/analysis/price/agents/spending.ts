@@ -8,8 +8,9 @@ import { rounded } from '../../../base/numbers.js';
 import { type Part, PARTS } from '../../../recording/call.js';
 import type { CallCost } from '../../../recording/meter.js';
 import { contextOf, NO_USAGE } from '../../../wire/usage.js';
+import { freshUsd, turnUsd } from '../rates.js';
 import type { OpeningSize } from './first-request.js';
-import { type AgentPrices, freshUsd, turnUsd } from './rates.js';
+import type { AgentPrices } from './rates.js';
 import { addedTokens, type SizedRun, type SizedTurn } from './turn-sizes.js';
 
 const MOST_REPLIES = 10;
@@ -141,9 +142,9 @@ export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices
     else account.calls(turn, turns.length + 1, 0);
   }
   const growths = new Map([...conversations].map(([subagent, turns]) => [subagent, account.conversation(turns)]));
-  for (const { model, usage } of run.unlisted ?? []) {
+  for (const { model, usage, service } of run.unlisted ?? []) {
     // A sum of many requests must not reach the rates of one long request.
-    account.others.unlisted.usd += turnUsd(usage, prices.ratesOf({ model, usage: NO_USAGE }));
+    account.others.unlisted.usd += turnUsd(usage, prices.ratesOf({ model, usage: NO_USAGE, service }));
     account.others.unlisted.tokens += contextOf(usage) - usage.cacheRead + usage.output;
   }
   return {

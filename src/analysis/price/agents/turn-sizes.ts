@@ -9,13 +9,18 @@ import { isContent, type MessageBlock, textOf } from '../../../wire/message.js';
 import { contextOf } from '../../../wire/usage.js';
 import { countTokens } from '../../count/text.js';
 import { blockTokens, type Endpoint, messageTokens } from '../prompt.js';
+import type { PricedModel } from '../rates.js';
 import { expectedTokens } from '../text.js';
 import { writtenTokens } from '../turns.js';
 import { type OpeningSize, openingSizes } from './first-request.js';
 
-export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'cut'> & TurnSizes;
+export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'service' | 'cut'> & TurnSizes;
 
-export type SizedRun = Omit<AgentRun, 'turns' | 'firstRequest'> & { turns: SizedTurn[]; firstRequest?: OpeningSize[] };
+export type SizedRun = Omit<AgentRun, 'models' | 'turns' | 'firstRequest'> & {
+  models: PricedModel[];
+  turns: SizedTurn[];
+  firstRequest?: OpeningSize[];
+};
 
 const BLANK_CALL: MessageBlock = { type: 'call', name: '', args: {} };
 
@@ -124,8 +129,15 @@ export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedR
   });
   const ratios = run.turns.some(({ counted }) => counted) ? endpoints.map((each) => tokenRatio(run.turns, each)) : [];
   const turns = run.turns.map((turn) => {
-    const { model, subagent, usage, cut } = turn;
-    return { model, subagent, usage, cut, ...sizesOf(turn, endpoints[model] as Endpoint, calls, ratios[model]) };
+    const { model, subagent, usage, service, cut } = turn;
+    return {
+      model,
+      subagent,
+      usage,
+      service,
+      cut,
+      ...sizesOf(turn, endpoints[model] as Endpoint, calls, ratios[model]),
+    };
   });
   addLoadedDefinitions(turns, run.turns);
   const first = turns.find(({ subagent, usage }) => !subagent && contextOf(usage) > 0);
@@ -133,5 +145,6 @@ export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedR
     first &&
     run.firstRequest &&
     openingSizes(run.firstRequest, contextOf(first.usage), endpoints[first.model] as Endpoint);
-  return { ...run, turns, firstRequest, notes };
+  const models = run.models.map((own) => ({ ...own, listed: catalog.knownModel(own.pricedAs ?? own.id)?.listed }));
+  return { ...run, models, turns, firstRequest, notes };
 }

@@ -1,7 +1,7 @@
 /** How a host names, lists and defers a server's tools, and what it does with its instructions. */
 import { filled } from '../../../base/text.js';
 import type { HostRequest, HostRun } from '../../../recording/host-run.js';
-import { hostedToolName, ownExchange } from '../hosted-call.js';
+import { hostedToolName, ownExchange, runningScript } from '../hosted-call.js';
 import { type ProfileDraft, type Shown, shownIn } from './draft.js';
 import { firstIndex, KEYWORDS, keptOf, longText, SERVER, serverWith, toolName } from './samples.js';
 
@@ -22,10 +22,11 @@ function allText({ text, tools }: Shown): string {
 /** A search that works before the host's name for a tool is known. */
 function blindSearch(draft: ProfileDraft, run: HostRun): Promise<Shown> {
   const { code, toolSearch } = draft.fields;
-  if (code) {
-    const args = filled(code.lookUps.names, { server: '"probe"' });
-    return draft.play(run, { written: { type: 'call', name: code.name, args } });
-  }
+  if (code)
+    return draft.play(
+      run,
+      runningScript(code, filled(code.lookUps.names, { server: JSON.stringify(SERVER.replace('-', '_')) })),
+    );
   draft.expect(toolSearch, "show the probe's tools to its model");
   return draft.play(run, ownExchange(toolSearch, toolName(1), ''));
 }

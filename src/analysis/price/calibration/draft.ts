@@ -100,7 +100,8 @@ export class ProfileDraft {
     const calls = tools.map((index) =>
       probeCall('tool', 0, '', { request: { type: 'tool', name: toolName(index), args: {} } }),
     );
-    return openingOf({ ...subject, calls }, this.pairing).loading[0];
+    // A skill is loaded only when its tool is used.
+    return openingOf({ ...subject, calls: [...calls, probeCall('shell', 0, '')] }, this.pairing).loading[0];
   }
 
   /** Starts a host in which the probe's tool, if the subject has one, is ready to be called. */

@@ -15,7 +15,8 @@ function measureFirstRequest(draft: ProfileDraft): Promise<string[]> {
   const { shell, code } = launch.tools;
   return draft.run(NO_TOOL, ({ first }) => {
     const names = first.prompt.tools.map(({ name }) => name);
-    if (code && names.includes(code.name) && !names.includes(shell.name))
+    // A host that scripts only a server's tools offers no tool for scripts until it has a server.
+    if (code && (!code.calls.shell || (names.includes(code.name) && !names.includes(shell.name))))
       Object.assign(fields, { calling: 'code', code });
     else draft.expect(names.includes(shell.name), `offer its tool ${shell.name}. It offered ${names.join(', ')}`);
     fields.systemPromptTokens += Math.round(draft.excessInFirst(first, NO_TOOL));

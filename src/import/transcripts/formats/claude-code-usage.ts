@@ -1,27 +1,52 @@
 /** What Claude Code writes about usage, beyond the five token classes of one message. */
 
 import { countIn, isObject, type JsonObject, jsonIn, objectIn, objectsIn, textIn } from '../../../base/json.js';
+import type { Service } from '../../../recording/price.js';
+import { readUsage } from '../../../wire/anthropic-messages.js';
 import type { Usage } from '../../../wire/usage.js';
 
 /** The last release whose logs hold only the start of each output count. */
 const LAST_UNDERCOUNTING = '2.1.50';
 /** These are priced, or are a part of what is priced. */
-const PRICED = /^(input_tokens|output_tokens(_details)?|cache_(creation|read)_input_tokens|cache_creation|iterations)$/;
+const PRICED =
+  /^(input_tokens|output_tokens(_details)?|cache_(creation|read)_input_tokens|cache_creation|iterations|speed|service_tier|inference_geo)$/;
 const FREE = ['web_fetch_requests'];
 const STANDARD = ['', 'standard', 'not_available', 'global'];
 
 /** Every field that is set and that standard token prices do not cover, those of later releases too. */
 export function unpricedIn(usage: JsonObject): string[] {
-  const others = objectsIn(usage.iterations).flatMap(({ type }) =>
-    type && type !== 'message' ? `${textIn(type)} requests` : [],
-  );
-  const fields = Object.entries(usage).flatMap(([name, value]): string[] => {
+  return Object.entries(usage).flatMap(([name, value]): string[] => {
     if (PRICED.test(name) || FREE.includes(name) || !value) return [];
     if (isObject(value)) return unpricedIn(value);
     if (typeof value === 'string') return STANDARD.includes(value) ? [] : [`${name} "${value}"`];
     return Array.isArray(value) && value.length === 0 ? [] : [name];
   });
-  return [...fields, ...others];
+}
+
+export function serviceIn({ speed, service_tier, inference_geo }: JsonObject): Service | undefined {
+  const [tier] = [speed, service_tier].map(textIn).filter((name) => !STANDARD.includes(name));
+  const regional = !STANDARD.includes(textIn(inference_geo)) || undefined;
+  return tier || regional ? { tier, regional } : undefined;
+}
+
+/**
+ * One answer can take several requests: the model's own, an advisor's, and a summary's. The top of `usage` sums the
+ * model's own, so only the first of them is the size of the turn's context.
+ */
+export function requestsIn(usage: JsonObject): { own: Usage; further: [model: string, usage: Usage][] } {
+  const all = objectsIn(usage.iterations);
+  // After a fallback, the top is the one attempt that was served. One that was declined before any output is free.
+  const served = all.find(({ type }) => type === 'fallback_message');
+  const first = served ?? all.find(({ type = 'message' }) => type === 'message');
+  const others = all.filter((each) => each !== first && (!served || countIn(each.output_tokens) > 0));
+  if (others.length === 0) return { own: readUsage(usage), further: [] };
+  const { cacheWrite, cacheWrite1h } = readUsage(usage);
+  const usageOf = (request: JsonObject): Usage => {
+    const own = readUsage(request);
+    const isForAnHour = !request.cache_creation && request.type === 'message' && cacheWrite1h === cacheWrite;
+    return isForAnHour ? { ...own, cacheWrite1h: own.cacheWrite } : own;
+  };
+  return { own: usageOf(first ?? usage), further: others.map((each) => [textIn(each.model), usageOf(each)]) };
 }
 
 export function undercountsOutput(version: string): boolean {

@@ -9,7 +9,14 @@ import { readBlock, readUsage } from '../../../wire/anthropic-messages.js';
 import { type Content, isContent, textContent, textOf } from '../../../wire/message.js';
 import { contextOf, type Usage } from '../../../wire/usage.js';
 import type { Thread, Transcript } from '../transcript.js';
-import { repairedMessage, totalsIn, undercountsOutput, unpricedIn } from './claude-code-usage.js';
+import {
+  repairedMessage,
+  requestsIn,
+  serviceIn,
+  totalsIn,
+  undercountsOutput,
+  unpricedIn,
+} from './claude-code-usage.js';
 import type { Format, RecordReader } from './format.js';
 import { claudeCodeParts, definitionParts } from './openings.js';
 
@@ -49,6 +56,8 @@ function withoutLineNumbers(shown: Content[], { request }: Route): Content[] {
 }
 
 class ClaudeCodeReader implements RecordReader {
+  /** For a turn of several requests: the sum of the model's own, as a `result` line counts it. */
+  private readonly summed = new Map<Turn, Usage>();
   private readonly turnById = new Map<string, Turn>();
   /** The blocks of each thread's latest message: a resumed session writes lines again. */
   private readonly blocksSeen = new Map<Thread, Set<string>>();
@@ -166,7 +175,10 @@ class ClaudeCodeReader implements RecordReader {
     if (undercountsOutput(textIn(record.version))) notes.count('output-undercounted', textIn(record.version));
     for (const field of unpricedIn(objectIn(message.usage))) notes.count('unpriced-usage', field);
     // Every line of a message repeats its usage, with the output so far.
-    const usage = readUsage(message.usage);
+    const { own: usage, further } = requestsIn(objectIn(message.usage));
+    turn.service = serviceIn(objectIn(message.usage)) ?? turn.service;
+    this.transcript.noteFurther(turn, further);
+    if (further.length > 0) this.summed.set(turn, readUsage(message.usage));
     const output = Math.max(usage.output, turn.usage.output);
     turn.usage = { ...(contextOf(usage) > 0 ? usage : turn.usage), output };
     if (turn !== thread.turn) return;
@@ -232,6 +244,8 @@ class ClaudeCodeReader implements RecordReader {
       transcript.failure ??= `the host ended with "${cause}".`;
     transcript.unfinished = undefined;
     for (const field of unpricedIn(objectIn(record.usage))) transcript.notes.count('unpriced-usage', field);
+    // A stream's messages are written before the provider says how they were served.
+    for (const turn of unsettled) turn.service ??= serviceIn(objectIn(record.usage));
     this.noteSearches(record.modelUsage);
     const byModel = totalsIn(record.modelUsage);
     // Only the main conversation's usage says how many of its writes were for an hour.
@@ -241,8 +255,9 @@ class ClaudeCodeReader implements RecordReader {
     transcript.noteTotals(textIn(record.session_id), totals);
     const last = unsettled.at(-1);
     if (!last || contextOf(total) + total.output === 0) return;
-    const context = sum(unsettled.map(({ usage }) => contextOf(usage)));
-    const output = sum(unsettled.map(({ usage }) => usage.output));
+    const written = unsettled.map((turn) => this.summed.get(turn) ?? turn.usage);
+    const context = sum(written.map(contextOf));
+    const output = sum(written.map((usage) => usage.output));
     // With several prompts in one stream, the line may cover the earlier ones too.
     const isRunningTotal = contextOf(total) === this.settled.context + context;
     const missing = Math.max(0, total.output - (isRunningTotal ? this.settled.output : 0) - output);

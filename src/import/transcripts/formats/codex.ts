@@ -5,6 +5,7 @@ import { countIn, isObject, jsonIn, type JsonObject, objectIn, objectsIn, textIn
 import { shellWord } from '../../../base/shell-words.js';
 import { excerpt } from '../../../base/text.js';
 import type { Route } from '../../../capture/recognise/route.js';
+import type { Service } from '../../../recording/price.js';
 import { type Content, textContent, textOf } from '../../../wire/message.js';
 import { openAiUsage, readContent, readRole } from '../../../wire/openai-parts.js';
 import type { Reader } from '../../../wire/reader.js';
@@ -85,6 +86,7 @@ function usageIn(counts: JsonObject): Usage {
 
 class CodexReader implements RecordReader {
   private model = '';
+  private service: Service | undefined;
   private total: JsonObject = {};
   private copiedUntil: number | undefined;
   /** What the open turn has so far. Releases differ in which of the two they write first. */
@@ -133,7 +135,8 @@ class CodexReader implements RecordReader {
     if (type === 'token_count') this.usage(objectIn(event.info));
     else if (type === 'user_message') this.prompt(textIn(event.message));
     else if (type === 'item_completed') this.completed(objectIn(event.item));
-    else if (type === 'thread_settings_applied') this.noteTier(objectIn(event.thread_settings));
+    else if (type === 'thread_settings_applied')
+      this.noteTier({ service_tier: '', ...objectIn(event.thread_settings) });
     else if (type === 'turn_aborted') transcript.failure = `it was stopped (${textIn(event.reason) || 'aborted'}).`;
     else if (type === 'task_started' || type === 'task_complete') this.isRunning = type === 'task_started';
     const error = type === 'error' ? event : type === 'task_complete' && event.error;
@@ -146,9 +149,10 @@ class CodexReader implements RecordReader {
     this.unansweredPrompt = text;
   }
 
+  /** A tier holds until another is set. It is the one that was asked for: no line says which one served. */
   private noteTier({ service_tier }: JsonObject): void {
     const tier = textIn(service_tier);
-    if (!STANDARD_TIERS.includes(tier)) this.transcript.notes.count('unpriced-usage', `service_tier "${tier}"`);
+    if (service_tier !== undefined) this.service = STANDARD_TIERS.includes(tier) ? undefined : { tier };
   }
 
   private completed(item: JsonObject): void {
@@ -179,7 +183,8 @@ class CodexReader implements RecordReader {
 
   private enter(what: 'items' | 'usage'): void {
     if (this.has.usage && (what === 'usage' || this.itemsFirst)) this.endTurn();
-    if (!this.has.items && !this.has.usage) this.transcript.openTurn(this.transcript.main, this.model);
+    if (!this.has.items && !this.has.usage)
+      this.transcript.openTurn(this.transcript.main, this.model).service = this.service;
     this.itemsFirst ||= what === 'usage' && this.has.items;
     this.has[what] = true;
     this.unansweredPrompt = '';

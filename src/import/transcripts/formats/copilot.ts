@@ -10,6 +10,8 @@ import type { Thread, Transcript } from '../transcript.js';
 import type { Format, RecordReader } from './format.js';
 
 const ONE_HOUR_SECONDS = 3600;
+/** A credit is a cent, and the log counts billionths of a credit. */
+const NANO_CREDITS_A_DOLLAR = 1e11;
 const SEARCH_TOOL = 'tool_search_tool';
 const SIDE_CALL = /^conversation-(sampling|background|compaction)$/;
 const EXIT_LINE = /\n?<[^<>\n]* with exit code (\d+)>$/;
@@ -41,6 +43,7 @@ function withoutExitLine(shown: Content[]): Content[] {
 
 class CopilotReader implements RecordReader {
   private model = '';
+  private charged = 0;
   /** The threads whose latest request has had its usage, which is written before its messages. */
   private readonly metered = new Set<Thread>();
   private readonly searches = new Set<string>();
@@ -55,6 +58,7 @@ class CopilotReader implements RecordReader {
     const thread = key ? transcript.subagent(key) : transcript.main;
     transcript.noteTime(timestamp);
     if (!key) this.model = textIn(data.selectedModel ?? data.newModel) || this.model;
+    if (type === 'session.shutdown' || type === 'session.usage_checkpoint') this.charge(countIn(data.totalNanoAiu));
     // What follows a result or a prompt is a new request, whether or not its usage was written.
     if (type === 'tool.execution_complete' || type === 'user.message') this.metered.delete(thread);
     if (type === 'session.usage_record') this.usage(objectIn(data.usage), thread);
@@ -70,6 +74,14 @@ class CopilotReader implements RecordReader {
     else if (type === 'session.shutdown') this.shutdown(data);
     else if (!key && (type === 'session.error' || type === 'abort'))
       transcript.failure = `it was stopped: ${excerpt(textIn(data.message ?? data.reason), 200)}`;
+  }
+
+  /** A running total, which some releases start again when a session is resumed. */
+  private charge(total: number): void {
+    if (total === 0) return;
+    const added = total < this.charged ? total : total - this.charged;
+    this.transcript.reportedUsd = (this.transcript.reportedUsd ?? 0) + added / NANO_CREDITS_A_DOLLAR;
+    this.charged = total;
   }
 
   private usage(counts: JsonObject, given: Thread): void {
