@@ -1,26 +1,34 @@
 # Written by `npm run accuracy -- DIR --fit`. docs/forecast.md explains the constants.
 format: 1
 habits:
-  extraCalls: 0.38
-  extraCallsWithDefinitions: 0.163
+  extraCalls: 0.269
+  extraCallsWithDefinitions: 0.104
+  callsWithExtras: 4
   extraScripts: 4.21
-  readsOfLastReply: 1.55
-  readsOfEarlierReply: 0.755
-  extraCallOutput: 147
-  extraCallHistory: 768
-  turnsPerCall: 0.961
-  prosePerTurn: 59
+  readsOfLongReply: 1.44
+  extraCallOutput: 130
+  extraCallHistory: 690
+  turnsPerCall: 0.958
+  prosePerTurn: 43.9
   answer: 117
-  spread: 1.25
-  spreadWithoutSetup: 1.72
+  tokensPerTurn: 1100
+  spread: 1.23
 checked:
-  host: claude-code
-  model: claude-sonnet-4-6
-  withSetup:
-    median: 10.9
-    p90: 34
-    inRange: 78.4
-  withoutSetup:
-    median: 20.4
-    p90: 118.8
-    inRange: 80.2
+  - source: kunchenguid/axi
+    host: claude-code
+    model: claude-sonnet-4-6
+    median: 9.8
+    addedMedian: 25.4
+    inRange: 72.4
+  - source: chief-builder/cli-vs-mcp
+    host: claude-code
+    model: claude-sonnet-4-6
+    median: 4
+    addedMedian: 5.4
+    inRange: 100
+  - source: scalekit-inc/mcp-vs-cli-benchmark
+    host: api
+    model: claude-sonnet-4-0
+    median: 11.8
+    addedMedian: 13.2
+    inRange: 66.7

@@ -17,13 +17,19 @@ hosts:
 
   # All other fields of these hosts are measured, for each model, and are in profiles/.
   # The variables were read from each host's shell, on 2026-12-31. Copilot's are not known.
+  # `npm run session` checks where a host compacts. What it keeps, and Gemini CLI's threshold, are read from its source.
   claude-code:
     description: Claude Code
     model: claude-sonnet-4-6
+    window: { claude-sonnet-4-6: 200000, claude-opus-4-6: 200000 }
+    reminderTokens: { claude-sonnet-4-6: 9.7 } # 97 on every tenth turn
+    compacts: { reserve: 33000 }
     shellVariables: { CLAUDECODE: "1", AI_AGENT: claude-code_2-1-358_agent, GIT_EDITOR: "true" }
   codex:
     description: Codex CLI
     model: gpt-5.6-sol
+    window: 272000
+    compacts: { share: 0.9 }
     shellVariables:
       CODEX_CI: "1"
       CODEX_THREAD_ID: 00000000-0000-7000-8000-000000000000 # a new id in each session
@@ -37,12 +43,18 @@ hosts:
   gemini-cli:
     description: Gemini CLI
     model: gemini-3.1-pro-preview
+    compacts: { share: 0.5, keeps: 157000 }
     shellVariables: { GEMINI_CLI: "1", TERM: xterm-256color, PAGER: cat, GIT_PAGER: cat, GIT_TERMINAL_PROMPT: "0" }
-  opencode: { description: opencode, model: claude-sonnet-4-6, shellVariables: { AGENT: "1", OPENCODE: "1" } }
+  opencode:
+    description: opencode
+    model: claude-sonnet-4-6
+    compacts: { reserve: 32000 }
+    shellVariables: { AGENT: "1", OPENCODE: "1" }
   copilot: { description: "GitHub Copilot CLI, with a key of your own", model: claude-sonnet-4-6 }
   pi:
     description: "pi, with its default for MCP, which is code mode"
     model: claude-sonnet-4-6
+    compacts: { reserve: 16384, keeps: 20000 }
     shellVariables: { AI_AGENT: pi, PI_CODING_AGENT: "true" }
 
   claude-desktop:

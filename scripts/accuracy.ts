@@ -16,7 +16,7 @@ import { readReferenceData } from './accuracy/data.js';
 import { catalogWith, fit } from './accuracy/fit.js';
 import { heldOutRequestMisses, heldOutTextMisses, requestMisses, textMisses } from './accuracy/measure.js';
 import { figuresOf, rowsOf, tableOf } from './accuracy/table.js';
-import { readRealCells } from './forecast/habits.js';
+import { readRealCells } from './forecast/real-cells.js';
 import { scoreForecast } from './forecast/score.js';
 import { runScript } from './run-script.js';
 import { type Figure, problemsIn } from './targets.js';

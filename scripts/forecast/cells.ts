@@ -1,13 +1,17 @@
 /** Cells as the reference data has them: a shortest path and a set-up, with no tool to replay. */
 
 import * as z from 'zod';
-import { type Approach, type Forecast, forecast, type ShortestPath } from '../../src/analysis/price/forecast.js';
-import { pricer } from '../../src/analysis/price/rates.js';
-import { termsOf } from '../../src/analysis/price/terms.js';
+import { type Forecast, forecast } from '../../src/analysis/price/forecast.js';
+import type { Approach, Path } from '../../src/analysis/price/path.js';
+import { type Terms, termsOf } from '../../src/analysis/price/terms.js';
 import { cacheLifetime, type Habits } from '../../src/spec/catalog/forecast.js';
 import { loadCatalog } from '../../src/spec/catalog/load.js';
 
 const tokens = z.number().nonnegative();
+
+const floor = z.object({
+  calls: z.array(z.object({ output: tokens, history: tokens, spilled: z.boolean().optional() })),
+});
 
 export const cellSchema = z.object({
   cell: z.string(),
@@ -17,9 +21,8 @@ export const cellSchema = z.object({
     .object({ firstRequest: tokens, warmTokens: tokens, cache: cacheLifetime, shippedFirstRequest: tokens })
     .partial()
     .nullish(),
-  floor: z
-    .object({ calls: z.array(z.object({ output: tokens, history: tokens, spilled: z.boolean().optional() })) })
-    .nullable(),
+  floor: floor.nullable(),
+  floorWithFillForm: floor.nullish(),
 });
 export type PathCell = z.infer<typeof cellSchema>;
 
@@ -31,26 +34,39 @@ export function approachOf({ toolKind }: Pick<PathCell, 'toolKind'>): Approach {
   return toolKind === 'code' ? 'scripts' : toolKind === 'mcp' ? 'definitions' : 'discovery';
 }
 
+/** Where a tool can fill a whole form in one call, real agents did so in every run that was sampled. */
+export function callsOf(cell: PathCell): z.infer<typeof floor>['calls'] {
+  return (cell.floorWithFillForm ?? cell.floor)?.calls ?? [];
+}
+
 /** What the set-up leaves out is typical of the model's usual host. `habits` replace the shipped ones. */
-export function forecastCell(cell: PathCell, at: Date, habits?: Habits): Forecast {
+export function pathOfCell(cell: PathCell, at: Date, habits?: Habits): { path: Path; terms: Terms } {
   const catalog = loadCatalog();
   const model = catalog.model(cell.model);
   const { host } = catalog.pairing(model.host, model);
   const typical = host.forecast.setup;
   const given = cell.setup ?? {};
-  const definitions = Math.max(0, (given.shippedFirstRequest ?? 0) - SHIPPED_PROMPT - SHIPPED_TASK);
-  const firstRequest = given.firstRequest ?? typical.firstRequest + definitions + SHIPPED_TASK;
-  const warmShare = (typical.warmTokens + definitions) / (typical.firstRequest + definitions + SHIPPED_TASK);
-  const path: ShortestPath = {
+  const knows = { size: given.firstRequest !== undefined, warmth: given.warmTokens !== undefined };
+  // A first request that is given holds the tool and the task.
+  const listing = knows.size ? 0 : Math.max(0, (given.shippedFirstRequest ?? 0) - SHIPPED_PROMPT - SHIPPED_TASK);
+  const path = {
     approach: approachOf(cell),
-    calls: (cell.floor?.calls ?? []).map(({ output, history, spilled }) => ({ output, history, shortened: !!spilled })),
-    firstRequest,
-    warmTokens: Math.min(given.warmTokens ?? firstRequest * warmShare, firstRequest),
-    taskTokens: 0,
+    listing,
+    warmListing: knows.warmth ? 0 : listing,
+    taskTokens: knows.size ? 0 : SHIPPED_TASK,
+    turns: callsOf(cell).map(({ output, history, spilled }) => ({ output, history, shortened: Number(!!spilled) })),
   };
-  const isKnown = given.firstRequest !== undefined && given.warmTokens !== undefined;
-  const setup = { ...typical, cache: given.cache ?? typical.cache, isKnown };
-  const basis = { ...host.forecast, habits: habits ?? host.forecast.habits };
-  const terms = { ...termsOf({ model, host: { ...host, forecast: basis } }, at), setup };
-  return forecast(path, terms, pricer(model, at));
+  const firstRequest = given.firstRequest ?? typical.firstRequest;
+  const warmTokens = Math.min(
+    given.warmTokens ?? firstRequest * (typical.warmTokens / typical.firstRequest || 0),
+    firstRequest,
+  );
+  const setup = { ...typical, firstRequest, warmTokens, cache: given.cache ?? typical.cache, knows };
+  const basis = { ...host.forecast, setup, habits: habits ?? host.forecast.habits };
+  return { path, terms: termsOf({ model, host: { ...host, forecast: basis } }, at) };
+}
+
+export function forecastCell(cell: PathCell, at: Date, habits?: Habits): Forecast {
+  const { path, terms } = pathOfCell(cell, at, habits);
+  return forecast([path], terms);
 }

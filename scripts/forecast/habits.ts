@@ -1,140 +1,128 @@
-/** The forecast's constants, counted from real runs. Only the two spreads come from dollars. */
+/** The forecast's constants, counted from real runs with each author weighing the same. Only the spread comes from dollars. */
 
-import { join } from 'node:path';
 import { mean, quantile } from 'simple-statistics';
-import * as z from 'zod';
-import type { Approach } from '../../src/analysis/price/forecast.js';
-import { groupBy, sum } from '../../src/base/lists.js';
+import type { Approach } from '../../src/analysis/price/path.js';
+import { groupBy, largest, sum } from '../../src/base/lists.js';
 import type { Habits } from '../../src/spec/catalog/forecast.js';
-import { readLines } from '../accuracy/data.js';
-import { approachOf, cellSchema, forecastCell, type PathCell } from './cells.js';
+import { approachOf, callsOf, forecastCell } from './cells.js';
+import type { RealCell } from './real-cells.js';
 
 /** A day on which the prices were those of the data. */
 export const PRICED_AT = new Date('2026-04-01');
 const RANGE = 0.8;
+const MOST_CALLS_WITH_EXTRAS = 20;
 
-const size = z.object({ output: z.number(), history: z.number() });
-const runSchema = z.object({
-  cell: z.string().nullish(),
-  host: z.string(),
-  complete: z.boolean(),
-  totals: z.object({ output: z.number() }).nullish(),
-  turns: z.array(
-    z.object({
-      subagent: z.unknown().optional(),
-      text: z.object({ model: z.number() }),
-      calls: z.array(size.extend({ role: z.string() })),
-    }),
-  ),
-});
-const scoredCell = cellSchema.extend({
-  suite: z.string(),
-  task: z.string(),
-  batch: z.string(),
-  scored: z.literal(true),
-  real: z.object({ meanUsd: z.number(), meanUsdAfterFirst: z.number() }),
-  floor: cellSchema.shape.floor.unwrap().extend({ usdShipped: z.number() }),
-});
-export type RealCell = z.infer<typeof scoredCell> & { runs: z.infer<typeof runSchema>[] };
+/** It is undefined for a cell whose source does not give it. */
+type Count = (cell: RealCell) => number | undefined;
 
-export function readRealCells(dir: string): RealCell[] {
-  const runs = readLines(join(dir, 'agent-runs', 'agent-runs.jsonl.gz'), runSchema).filter(({ complete }) => complete);
-  const byCell = groupBy(runs, ({ cell }) => cell ?? '');
-  const cells = readLines(
-    join(dir, 'agent-runs', 'cells.jsonl.gz'),
-    z.union([scoredCell, z.object({ scored: z.literal(false) })]),
-  );
-  return cells.flatMap((cell) => (cell.scored ? { ...cell, runs: byCell.get(cell.cell) ?? [] } : []));
+function weighted(cells: RealCell[]): { cell: RealCell; weight: number }[] {
+  const byAuthor = [...groupBy(cells, ({ author }) => author).values()];
+  return byAuthor.flatMap((own) => own.map((cell) => ({ cell, weight: 1 / own.length / byAuthor.length })));
 }
 
-export function withoutSetup<Cell extends PathCell>(cell: Cell): Cell {
-  return { ...cell, setup: { shippedFirstRequest: cell.setup?.shippedFirstRequest } };
+function meanOf(cells: RealCell[], count: Count): number {
+  return sum(weighted(cells).map(({ cell, weight }) => weight * (count(cell) ?? 0)));
 }
 
-type Counted =
-  | 'runs'
-  | 'turns'
-  | 'turnsWithCalls'
-  | 'calls'
-  | 'pathCalls'
-  | 'reads'
-  | 'extraCalls'
-  | 'extraCallsAndReads'
-  | 'extraOutput'
-  | 'extraHistory'
-  | 'answer'
-  | 'prose'
-  | 'savedLast'
-  | 'savedEarlier';
-type Counts = Record<Counted, number> & { approach: Approach };
+/** With nothing to count it from, a habit is `otherwise`. That happens only when a whole source is left out. */
+function ratio(cells: RealCell[], of: Count, per: Count, otherwise: number): number {
+  const known = cells.filter((cell) => of(cell) !== undefined);
+  const base = meanOf(known, per);
+  return base > 0 ? meanOf(known, of) / base : otherwise;
+}
 
-/** One run, beside its cell's shortest path. */
-function countsOf(cell: RealCell, run: RealCell['runs'][number]): Counts {
-  const turns = run.turns.filter(({ subagent }) => !subagent);
-  const calls = turns.flatMap((turn) => turn.calls);
-  const path = cell.floor.calls;
-  const total = (all: z.infer<typeof size>[], key: 'output' | 'history'): number => sum(all.map((call) => call[key]));
-  const answer = turns.at(-1)?.text.model ?? 0;
-  const reads = calls.filter(({ role }) => role === 'spill').length;
-  const savedLast = Number(!!path.at(-1)?.spilled);
-  return {
-    approach: approachOf(cell),
-    runs: 1,
-    turns: turns.length,
-    turnsWithCalls: turns.length - 1,
-    calls: calls.length,
-    pathCalls: path.length,
-    reads,
-    extraCalls: calls.length - path.length - reads,
-    extraCallsAndReads: calls.length - path.length,
-    extraOutput: total(calls, 'output') - total(path, 'output'),
-    extraHistory: total(calls, 'history') - total(path, 'history'),
-    answer,
-    prose: (run.totals?.output ?? 0) - total(calls, 'output') - answer,
-    savedLast,
-    savedEarlier: path.filter(({ spilled }) => spilled).length - savedLast,
+function onPath(cell: RealCell, key: 'output' | 'history'): number {
+  return sum(callsOf(cell).map((call) => call[key]));
+}
+
+const pathCalls = (cell: RealCell): number => callsOf(cell).length;
+const beyondPath = (cell: RealCell): number => cell.means.calls - pathCalls(cell);
+const extraCalls = (cell: RealCell): number => beyondPath(cell) - (cell.means.byTurn?.reads ?? 0);
+
+function extraCallRate(cells: RealCell[], firstCalls: number, otherwise: number): number {
+  return ratio(cells, extraCalls, (cell) => Math.min(pathCalls(cell), firstCalls), otherwise);
+}
+
+/** The number of first calls that explains the extra calls best, by least squares. */
+function callsWithExtrasIn(cells: RealCell[]): number {
+  const missBy = (count: number): number => {
+    const rate = extraCallRate(cells, count, 0);
+    return meanOf(cells, (cell) => (extraCalls(cell) - rate * Math.min(pathCalls(cell), count)) ** 2);
   };
+  return (
+    largest(
+      Array.from({ length: MOST_CALLS_WITH_EXTRAS }, (_, index) => index + 1),
+      (count) => -missBy(count),
+    ) ?? 1
+  );
 }
 
-function ratio(runs: Counts[], of: Counted, per: Counted): number {
-  return sum(runs.map((run) => run[of])) / sum(runs.map((run) => run[per]));
-}
-
-/** Least squares of a run's reads on the two kinds of saved reply. */
-function readsOf(runs: Counts[]): [last: number, earlier: number] {
-  const dot = (a: Counted, b: Counted): number => sum(runs.map((run) => run[a] * run[b]));
-  const solve = (own: Counted, other: Counted): number =>
-    (dot(own, 'reads') * dot(other, other) - dot(other, 'reads') * dot(own, other)) /
-    (dot(own, own) * dot(other, other) - dot(own, other) ** 2);
-  return [solve('savedLast', 'savedEarlier'), solve('savedEarlier', 'savedLast')];
+/** The mean of what each author's runs need. */
+function spreadOver(cells: RealCell[], habits: Habits): number {
+  const missOf = (cell: RealCell): number =>
+    Math.abs(Math.log(forecastCell(cell, PRICED_AT, habits).usd / cell.real.meanUsd));
+  const byAuthor = [...groupBy(cells, ({ author }) => author).values()];
+  return Math.exp(mean(byAuthor.map((own) => quantile(own.map(missOf), RANGE))));
 }
 
 export function countHabits(cells: RealCell[]): Habits {
-  const runs = cells.flatMap((cell) => cell.runs.map((run) => countsOf(cell, run)));
-  const by = (approach: Approach): Counts[] => runs.filter((run) => run.approach === approach);
-  const [readsOfLastReply, readsOfEarlierReply] = readsOf(runs);
-  const counted = {
-    extraCalls: ratio(by('discovery'), 'extraCalls', 'pathCalls'),
-    extraCallsWithDefinitions: ratio(by('definitions'), 'extraCalls', 'pathCalls'),
-    extraScripts: ratio(by('scripts'), 'extraCalls', 'runs'),
-    readsOfLastReply,
-    readsOfEarlierReply,
-    extraCallOutput: ratio(runs, 'extraOutput', 'extraCallsAndReads'),
-    extraCallHistory: ratio(runs, 'extraHistory', 'extraCallsAndReads'),
-    turnsPerCall: ratio(runs, 'turnsWithCalls', 'calls'),
-    prosePerTurn: ratio(runs, 'prose', 'turns'),
-    answer: mean(runs.map(({ answer }) => answer)),
-    spread: 1,
-    spreadWithoutSetup: 1,
-  };
-  const spreadOver = (all: RealCell[]): number => {
-    const ratios = all.map((cell) => forecastCell(cell, PRICED_AT, counted).usd / cell.real.meanUsd);
-    return quantile(
-      ratios.map((each) => Math.max(each, 1 / each)),
-      RANGE,
+  const by = (approach: Approach): RealCell[] => cells.filter((cell) => approachOf(cell) === approach);
+  const callsWithExtras = callsWithExtrasIn(by('discovery'));
+  const whenDiscovering = extraCallRate(by('discovery'), callsWithExtras, 0);
+  const extraSize = (key: 'output' | 'history'): number =>
+    ratio(
+      cells,
+      (cell) => cell.means.sizes && cell.means.sizes[key] - onPath(cell, key),
+      beyondPath,
+      meanOf(cells, (cell) => onPath(cell, key) / pathCalls(cell)),
     );
+  const turnsPerCall = ratio(
+    cells,
+    ({ means }) => means.byTurn && means.byTurn.turns - 1,
+    ({ means }) => means.calls,
+    1,
+  );
+  const answer = ratio(
+    cells,
+    ({ means }) => means.byTurn?.answer,
+    () => 1,
+    0,
+  );
+  const inCalls = (cell: RealCell): number =>
+    cell.means.sizes?.output ?? (onPath(cell, 'output') * cell.means.calls) / pathCalls(cell);
+  const prosePerTurn = ratio(
+    cells,
+    (cell) => cell.means.output - inCalls(cell) - answer,
+    ({ means }) => means.calls * turnsPerCall + 1,
+    0,
+  );
+  const counted = {
+    extraCalls: whenDiscovering,
+    extraCallsWithDefinitions: extraCallRate(by('definitions'), callsWithExtras, whenDiscovering),
+    callsWithExtras,
+    extraScripts: ratio(by('scripts'), extraCalls, () => 1, 0),
+    readsOfLongReply: ratio(
+      cells,
+      ({ means }) => means.byTurn?.reads,
+      (cell) => callsOf(cell).filter(({ spilled }) => spilled).length,
+      1,
+    ),
+    extraCallOutput: extraSize('output'),
+    extraCallHistory: extraSize('history'),
+    turnsPerCall,
+    prosePerTurn,
+    answer,
+    tokensPerTurn:
+      prosePerTurn +
+      ratio(
+        cells,
+        ({ means }) => means.sizes?.history,
+        ({ means }) => means.calls * turnsPerCall,
+        0,
+      ),
+    spread: 1,
   };
-  const habits = { ...counted, spread: spreadOver(cells), spreadWithoutSetup: spreadOver(cells.map(withoutSetup)) };
+  const habits = { ...counted, spread: spreadOver(cells, counted) };
   return Object.fromEntries(
     Object.entries(habits).map(([name, value]) => [name, Number(value.toPrecision(3))]),
   ) as Habits;

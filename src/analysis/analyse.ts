@@ -4,13 +4,16 @@
  */
 import { objectIn } from '../base/json.js';
 import type { Header } from '../recording/format.js';
+import { byDriver } from '../recording/groups.js';
 import type { Merged } from '../recording/merge.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
 import type { Cell } from './cell.js';
 import { type Comparison, comparisonOf } from './choose/comparison.js';
 import { chooseSetUp, type CrowdChoice } from './choose/crowd.js';
+import { perSessionOf } from './choose/per-session.js';
 import { type PriceList, priceListOf } from './choose/price-list.js';
 import { type Tuned, tuningOf } from './choose/tuning.js';
+import { tasksAmong } from './choose/volume.js';
 import { contentionOf } from './count/contention.js';
 import { explainCells, type Explanation } from './explain/explanation.js';
 import { measure, type MeasuredRun } from './measure.js';
@@ -50,10 +53,11 @@ function grouped(cells: Cell[]): Groups {
 }
 
 /** The main tasks, if there are any. A task that the user says is run belongs with them, whatever its tags. */
-function eligibleOf(replays: Cell[], { pricing }: Header): Cell[] {
-  const tools = replays.filter(({ driver }) => !driver.reference && !driver.tuning);
+function eligibleOf(all: Cell[], { pricing }: Header): Cell[] {
+  const tools = byDriver(all).size > 1 ? tasksAmong(all) : all;
   const { main } = grouped(tools);
-  const isRun = ({ scenario }: Cell): boolean => Object.hasOwn(objectIn(pricing.runsPerDay), scenario.name);
+  const isRun = ({ scenario }: Cell): boolean =>
+    Object.hasOwn(objectIn(pricing.session?.tasks ?? pricing.runsPerDay), scenario.name);
   return main.length > 0 ? tools.filter((cell) => isRun(cell) || main.includes(cell)) : tools;
 }
 
@@ -72,7 +76,8 @@ export async function analyse(
     return trials ? [{ cell, trials }] : [];
   });
   const tuning = tuningOf(run);
-  const eligible = eligibleOf(replays, header);
+  const tools = replays.filter(({ driver }) => !driver.reference && !driver.tuning);
+  const eligible = eligibleOf(tools, header);
   // A live run's own table has what matters of its replays.
   const isOfTools = eligible.length > 0 && live.length === 0;
   const subject = tuning.length > 0 ? 'tuning' : isOfTools ? 'tools' : agents.length > 0 ? 'agents' : 'reference';
@@ -80,6 +85,14 @@ export async function analyse(
   const groups = grouped(replays);
   const sessions = sessionsOf(agents);
   const choices = subject === 'tools' && !comparison.isOneTool ? comparison.choices : [];
+  const { session } = header.pricing;
+  const perSession =
+    session &&
+    perSessionOf(
+      tools,
+      session,
+      comparison.choices.map((each) => each.terms),
+    );
   return {
     ...run,
     subject,
@@ -92,6 +105,6 @@ export async function analyse(
     live,
     sessions,
     crowd: header.kind === 'contend' ? chooseSetUp(contentionOf(recording)) : undefined,
-    summary: summaryOf(run, { choices, live, sessions }),
+    summary: summaryOf(run, { choices, perSession, live, sessions }),
   };
 }

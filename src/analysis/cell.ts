@@ -2,7 +2,7 @@
 import { recordOf, sum } from '../base/lists.js';
 import { excerpt } from '../base/text.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
-import { type Call, type Conversation, requestText } from '../recording/call.js';
+import { type Call, type Conversation, type Need, requestText } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
@@ -22,6 +22,9 @@ import type { Terms } from './price/terms.js';
 const SHOWN_REQUEST = 400;
 /** Their picture is only saved, unless the step views it. */
 const SAVING_VERBS = ['screenshot', 'responsive'];
+
+/** The steps that an agent takes for the sake of their reply. */
+const READING_STEP = /^(diff|tabs|evaluate|console|network|cookies|do|call|run)\b/;
 
 export interface Round extends CountedRound {
   conversation: Conversation;
@@ -74,6 +77,14 @@ export interface Pricing {
   at: Date;
 }
 
+function needsOf({ steps, checked = [] }: ScenarioInfo): Need[] {
+  return steps.map((step, index) => {
+    if (step.startsWith('snapshot')) return 'all';
+    if (checked.includes(index) || /^(see|gone)\b/.test(step)) return 'text';
+    return READING_STEP.test(step) ? 'all' : 'none';
+  });
+}
+
 function roundOf(
   round: CountedRound,
   scenario: ScenarioInfo,
@@ -83,7 +94,13 @@ function roundOf(
   const { trial } = round;
   return {
     ...round,
-    conversation: { task: scenario.task, server: driver.name, upfront: trial.upfront, calls: trial.calls },
+    conversation: {
+      task: scenario.task,
+      server: driver.name,
+      upfront: trial.upfront,
+      calls: trial.calls,
+      needs: trial.agent || scenario.steps.length === 0 ? undefined : needsOf(scenario),
+    },
     agent: trial.agent && agentRound(sizedRun(trial.agent, trial.calls, catalog), round.costs, terms, at),
   };
 }

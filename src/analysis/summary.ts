@@ -4,8 +4,10 @@ import type { SnapshotSizes } from '../recording/agent-run.js';
 import type { Part } from '../recording/call.js';
 import { type Policy, REFERENCE_TOKENIZER, type Status } from '../recording/format.js';
 import { sumParts } from '../recording/meter.js';
+import type { Setup } from '../spec/catalog/forecast.js';
 import type { Cell } from './cell.js';
 import type { Choice } from './choose/choose.js';
+import type { PerSession } from './choose/per-session.js';
 import type { Speed } from './choose/speed.js';
 import type { Timing } from './count/latency.js';
 import { type Tokens, upfrontByTool } from './count/trial.js';
@@ -14,14 +16,17 @@ import type { Sessions } from './price/agents/sessions.js';
 import { type AgentSummary, agentSummary } from './price/agents/summary.js';
 import type { LiveCell } from './price/agents/trials.js';
 import type { Bill, Estimate } from './price/bill.js';
-import type { Forecast } from './price/forecast.js';
 import { ineffectiveSettings } from './warnings.js';
 
 /** `median` is null when time was not measured. `interval` comes with 6 rounds or more. */
 export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | null };
 
 /** With no listed price, every amount of dollars is NaN, which summary.json has as null. */
-export type BillSummary = Omit<Bill, 'name' | 'unavailable' | 'context' | 'warnings'> & { forecast?: Forecast };
+export type BillSummary = Omit<Bill, 'name' | 'unavailable' | 'context' | 'warnings'> &
+  Partial<Pick<Estimate, 'forecast' | 'contextTokens'>> & {
+    /** What the forecast starts from. */
+    setup?: Pick<Setup, 'firstRequest' | 'warmTokens' | 'cache' | 'origin'>;
+  };
 
 export interface Result {
   scenario: string;
@@ -58,10 +63,10 @@ export interface Result {
 }
 
 /** Which tool to use on one host and model. */
-export interface ChoiceSummary extends Pick<Choice, 'verdict' | 'reason' | 'candidates' | 'leftOut'> {
+export interface ChoiceSummary extends Pick<Choice, 'verdict' | 'reason' | 'candidates' | 'flags' | 'leftOut'> {
   host: string;
   model: string;
-  /** It is null unless the verdict is `use`. */
+  /** With `use`, and with `same` where something other than the cost tells the tools apart. */
   tool: string | null;
   speed: { verdict: Speed['verdict']; tool: string | null };
 }
@@ -76,6 +81,8 @@ export interface Summary {
   notes: string[];
   /** It is empty unless the run compares several tools. */
   choices: ChoiceSummary[];
+  /** With `session` in toolmeter.yaml. */
+  perSession?: PerSession[];
   results: Result[];
   /** The imported runs, taken together. */
   sessions?: Sessions;
@@ -84,12 +91,20 @@ export interface Summary {
 const NOT_TIMED: TimeSummary = { median: null };
 
 function billSummary(bill: Bill | Estimate): BillSummary {
-  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, usdRange, guess } = bill;
-  const forecast = 'forecast' in bill ? bill.forecast : undefined;
-  return { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, usdRange, forecast, guess };
+  const { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, usdRange, guess, reseller } =
+    bill;
+  const own = { model, host, turns, peakContext, input, cacheWrite, cacheRead, output, usd, usdRange, guess, reseller };
+  if (!('forecast' in bill)) return own;
+  const { firstRequest, warmTokens, cache, origin } = bill.setup;
+  return {
+    ...own,
+    forecast: bill.forecast,
+    contextTokens: bill.contextTokens,
+    setup: { firstRequest, warmTokens, cache, origin },
+  };
 }
 
-function choiceSummary({ terms, verdict, tool, reason, candidates, leftOut, speed }: Choice): ChoiceSummary {
+function choiceSummary({ terms, verdict, tool, reason, candidates, flags, leftOut, speed }: Choice): ChoiceSummary {
   return {
     host: terms.host.id,
     model: terms.model.id,
@@ -97,6 +112,7 @@ function choiceSummary({ terms, verdict, tool, reason, candidates, leftOut, spee
     tool: tool ?? null,
     reason,
     candidates,
+    flags,
     leftOut,
     speed: { verdict: speed.verdict, tool: speed.tool ?? null },
   };
@@ -137,7 +153,12 @@ function resultOf(cell: Cell, live: LiveCell[], observe: Policy): Result {
 
 export function summaryOf(
   { header, partial, cells }: MeasuredRun,
-  { choices, live, sessions }: { choices: Choice[]; live: LiveCell[]; sessions?: Sessions },
+  {
+    choices,
+    perSession,
+    live,
+    sessions,
+  }: { choices: Choice[]; perSession?: PerSession[]; live: LiveCell[]; sessions?: Sessions },
 ): Summary {
   return {
     generator: 'toolmeter',
@@ -148,6 +169,7 @@ export function summaryOf(
     tokenizer: REFERENCE_TOKENIZER,
     notes: ineffectiveSettings(cells),
     choices: choices.map(choiceSummary),
+    perSession,
     results: cells.map((cell) => resultOf(cell, live, header.observe)),
     sessions,
   };

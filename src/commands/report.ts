@@ -32,7 +32,13 @@ async function report(
   const paths = runs.map((path) => resolve(context.cwd, path));
   const config = loadConfig(context.cwd, flags.config);
   const overrides = await overridesOf(config, context.signal);
-  const choice = { models: flags.model, hosts: flags.host, overrides, runsPerDay: config.runsPerDay };
+  const choice = {
+    models: flags.model,
+    hosts: flags.host,
+    overrides,
+    runsPerDay: config.runsPerDay,
+    session: config.session,
+  };
   const run = await analyseStored(paths, choice, context);
   const own = paths.length === 1 ? paths.find((path) => statSync(path).isDirectory()) : undefined;
   const dir = resolve(context.cwd, flags.out ?? own ?? 'reports/merged');

@@ -117,11 +117,16 @@ export interface ServerDefinitions {
   upfront: Upfront;
 }
 
+/** What a step needs of its replies: all of them, one text in them, or nothing. */
+export type Need = 'all' | 'text' | 'none';
+
 /** Everything that passed between one agent and one tool. */
 export interface Conversation extends ServerDefinitions {
   /** What the person asked for. */
   task: string;
   calls: Call[];
+  /** By step. A real agent's conversation has none, since its calls already hold what it read. */
+  needs?: Need[];
   /** By host: the task in that host's shell, where it went otherwise than in the first host's. */
   inShells?: Record<string, { calls: Call[]; failure?: string }>;
 }

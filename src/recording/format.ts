@@ -8,6 +8,7 @@
  */
 
 import * as z from 'zod';
+import { sum } from '../base/lists.js';
 import type { Message, MessageBlock } from '../wire/message.js';
 import { agentRunSchema, type Turn } from './agent-run.js';
 import { callSchema, upfrontSchema } from './call.js';
@@ -48,6 +49,22 @@ export const runsPerDaySchema = z.union([
   z.number().positive().max(1e9),
   z.record(z.string(), z.number().min(0).max(1e9)),
 ]);
+
+const MOST_RUNS_IN_A_SESSION = 1000;
+
+export const sessionSchema = z.strictObject({
+  turns: z.int().min(0).max(2000).describe('The turns of other work.'),
+  tasks: z
+    .record(z.string(), z.int().min(0))
+    .refine(
+      (tasks) => sum(Object.values(tasks)) <= MOST_RUNS_IN_A_SESSION,
+      `may have ${MOST_RUNS_IN_A_SESSION} runs at most.`,
+    )
+    .describe('How often each scenario runs in the session, by name.'),
+  perDay: z.number().positive().max(1e9).optional().describe('Such sessions a day. The default is 1.'),
+  tokensPerTurn: z.int().positive().max(1e5).optional().describe('What a turn of other work adds to the context.'),
+});
+export type WorkingSession = z.infer<typeof sessionSchema>;
 
 const scenarioInfo = z.object({
   name: z.string(),
@@ -117,6 +134,7 @@ export const headerSchema = z.object({
     hosts: z.array(z.string()),
     overrides: z.unknown().optional(),
     runsPerDay: runsPerDaySchema.optional(),
+    session: sessionSchema.optional(),
   }),
   scenarios: z.array(scenarioInfo),
   drivers: z.array(driverInfo),

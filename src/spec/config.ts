@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../base/errors.js';
 import { nonEmpty } from '../base/schema-fields.js';
-import { POLICIES, runsPerDaySchema } from '../recording/format.js';
+import { POLICIES, runsPerDaySchema, sessionSchema } from '../recording/format.js';
 import { type CatalogOverrides, catalogOverridesShape } from './catalog/catalog.js';
 import { configuredSetup } from './catalog/forecast.js';
 import { loadCatalog } from './catalog/load.js';
@@ -26,6 +26,9 @@ export const configSchema = z
     bill: z.strictObject({ models: names, hosts: names }).partial().describe('What runs are priced for.'),
     runsPerDay: runsPerDaySchema.describe(
       "How often each scenario runs, or a number for each by name. Reports then give a month's cost.",
+    ),
+    session: sessionSchema.describe(
+      'One working session. Reports then give what a tool adds to such sessions in a month.',
     ),
     setup: configuredSetup.describe('How your sessions start. Forecasts use it in place of a typical set-up.'),
     gate: z

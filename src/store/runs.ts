@@ -17,7 +17,7 @@ import { maskRecordings } from './masking.js';
 import { readRecording } from './read.js';
 
 /** What is left out stays as the run was first priced. */
-export type PricingChoice = Partial<RunPricing> & Pick<Header['pricing'], 'runsPerDay'>;
+export type PricingChoice = Partial<RunPricing> & Pick<Header['pricing'], 'runsPerDay' | 'session'>;
 
 type Reading = Partial<Pick<Context, 'signal' | 'secrets'>>;
 
@@ -38,7 +38,9 @@ async function openRuns(
     setup: choice.overrides?.setup ?? earlier?.setup,
   };
   const pricing = choosePricing(overrides, choice, recorded);
-  recording.header.pricing = { ...pricing, runsPerDay: choice.runsPerDay ?? recorded.runsPerDay };
+  // A session takes the place of runsPerDay, so one from the recording must not hide what the user now gives.
+  const { runsPerDay, session } = choice.runsPerDay || choice.session ? choice : recorded;
+  recording.header.pricing = { ...pricing, runsPerDay, session };
   return { recording, catalog: loadCatalog(overrides) };
 }
 

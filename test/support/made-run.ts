@@ -17,6 +17,10 @@ export interface Settings extends Partial<Header['pricing']> {
   times?: Record<string, { start?: number; call?: number | ((round: number) => number) }>;
   /** The tasks whose first step views its picture. */
   viewed?: string[];
+  /** Each task's step needs one text of its reply, and not all of it. */
+  checked?: boolean;
+  /** The scenarios that have no steps. */
+  idle?: string[];
   /** By label: the tool that it is a setting of. */
   tuned?: Record<string, string>;
 }
@@ -35,7 +39,17 @@ function trialOf(task: string, tool: string, outcome: Outcome, round: number, { 
 }
 
 export function recordingOf(tools: Tools, settings: Settings = {}) {
-  const { models = [], hosts = ['claude-code'], runsPerDay, rounds = 1, viewed, tuned } = settings;
+  const {
+    models = [],
+    hosts = ['claude-code'],
+    runsPerDay,
+    session,
+    rounds = 1,
+    viewed,
+    tuned,
+    checked,
+    idle,
+  } = settings;
   const tasks = [...new Set(Object.values(tools).flatMap(Object.keys))].sort();
   const header: Header = {
     kind: 'replay',
@@ -45,12 +59,13 @@ export function recordingOf(tools: Tools, settings: Settings = {}) {
     observe: 'needed',
     rounds,
     timed: true,
-    pricing: { models, hosts, runsPerDay },
+    pricing: { models, hosts, runsPerDay, session },
     scenarios: tasks.map((name) => ({
       name,
       task: '',
       tags: [],
-      steps: ['do: { verb: list }'],
+      steps: idle?.includes(name) ? [] : ['do: { verb: list }'],
+      checked: checked ? [0] : [],
       checks: [],
       viewed: viewed?.includes(name) ? [0] : [],
     })),

@@ -5,8 +5,7 @@ import type { Cell } from '../cell.js';
 import { type Estimate, isAvailable, LOOK_UPS, type UsdByLookUp } from '../price/bill.js';
 import { price } from '../price/price.js';
 import { sharedWith } from './field.js';
-import type { Lead } from './lead.js';
-import { type Contest, sharesIn, type Totals } from './totals.js';
+import { cheapestFirst, type Contest, sharesIn, type Totals } from './totals.js';
 
 const LEVEL = 0.01;
 
@@ -27,9 +26,12 @@ export interface BreakEven {
   tasks: number;
 }
 
-export function breakEvenOf({ first }: Lead, tools: Totals[], contest: Contest): BreakEven | undefined {
+export function breakEvenOf(tools: Totals[], contest: Contest): BreakEven | undefined {
+  const [first, rival] = cheapestFirst(tools);
+  // The shortest paths are each in a new session.
+  if (!first || !rival || contest.session) return undefined;
   const billsOf = (cells: Cell[]): Estimate[] => cells.map((cell) => price(cell, contest.terms)).filter(isAvailable);
-  // A reply that the host cut makes the shortest path look cheap, though the agent has not seen what it needs.
+  // A reply that the host cut makes the shortest path look cheaper than a shorter reply would.
   const warned = tools
     .flatMap(({ cells }) => cells)
     .filter((cell) => billsOf([cell]).some(({ warnings }) => warnings[0]));

@@ -5,6 +5,7 @@ import type { MeasuredRun } from '../measure.js';
 import { hasPrice } from '../price/rates.js';
 import { type Terms, termsOf } from '../price/terms.js';
 import { type Choice, choose } from './choose.js';
+import { inOneConfiguration } from './configuration.js';
 import { tokensOf } from './totals.js';
 import { type Volume, volumeOf } from './volume.js';
 
@@ -49,15 +50,16 @@ function otherTerms(cells: Cell[], { terms, catalog, header, at }: MeasuredRun):
 }
 
 export function comparisonOf(eligible: Cell[], run: MeasuredRun, hosts: 'own' | 'all'): Comparison {
-  const given = volumeOf(run.header.pricing.runsPerDay, eligible);
+  const given = volumeOf(run.header.pricing, eligible, run.cells);
   const cells = eligible.filter((cell) => given.weightOf(cell) > 0);
   const hasResults = cells.some(({ ranked, pageDifference }) => ranked && !pageDifference);
   const all = [...run.terms, ...(hosts === 'all' && hasResults ? otherTerms(cells, run) : [])];
+  const configured = inOneConfiguration(cells);
   const answerFor = (volume: Volume): Answer => ({
     volume,
-    choices: all.map((terms) => ({ ...choose(cells, terms, volume), isOwn: run.terms.includes(terms) })),
+    choices: all.map((terms) => ({ ...choose(configured, terms, volume), isOwn: run.terms.includes(terms) })),
   });
   const answer = answerFor(given);
-  const monthly = given.runsADay ? answer : answerFor(volumeOf(USUAL_RUNS_A_DAY, cells));
+  const monthly = given.runsADay ? answer : answerFor(volumeOf({ runsPerDay: USUAL_RUNS_A_DAY }, cells));
   return { ...answer, eligible, cells, hasResults, isOneTool: byDriver(cells).size === 1, monthly };
 }

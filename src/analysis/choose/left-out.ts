@@ -6,7 +6,7 @@ import type { Cell } from '../cell.js';
 import { isAvailable } from '../price/bill.js';
 import { price } from '../price/price.js';
 import type { Terms } from '../price/terms.js';
-import { IMAGES_DROPPED, REPLY_SHORTENED } from '../price/warnings.js';
+import { IMAGES_DROPPED, OVER_WINDOW, REPLY_SHORTENED } from '../price/warnings.js';
 import type { Totals } from './totals.js';
 
 export interface LeftOut {
@@ -26,11 +26,15 @@ export interface LeftOut {
 
 type Omission = Pick<LeftOut, 'why' | 'warning'>;
 
-/** A forecast allows for a reply that the host cuts. A dropped picture is no loss when the task only saves it. */
+/** A run goes on after a cut reply, and after a compaction. A dropped picture is no loss when the task only saves it. */
 function hostProblem(cell: Cell, terms: Terms): Omission | undefined {
   const bill = price(cell, terms);
   if (!isAvailable(bill)) return { why: 'host-cannot-run' };
-  const harmless = [REPLY_SHORTENED, ...(cell.needsPictures ? [] : [IMAGES_DROPPED])];
+  const harmless = [
+    REPLY_SHORTENED,
+    ...(terms.host.context.compaction ? [OVER_WINDOW] : []),
+    ...(cell.needsPictures ? [] : [IMAGES_DROPPED]),
+  ];
   const warning = bill.warnings.find(({ code }) => !harmless.includes(code));
   return warning && { why: 'fails-in-host', warning };
 }
@@ -58,7 +62,7 @@ function whyLeftOut(cell: Cell | undefined, terms: Terms): Omission | undefined 
   return hostProblem(cell, terms) ?? (cell.pageDifference ? { why: 'different-pages' } : undefined);
 }
 
-/** One entry for each tool and cause. `beaten` are the leaders that clearly cost more. */
+/** One entry for each tool and cause. `beaten` are the tools that clearly cost more. */
 export function leftOutOf(cells: Cell[], beaten: Totals[], terms: Terms): LeftOut[] {
   const tasks = [...byScenario(cells).keys()];
   const ofCells = [...byDriver(cells)].flatMap(([tool, own]) => {

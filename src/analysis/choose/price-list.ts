@@ -22,11 +22,11 @@ export interface PriceList {
 
 export function priceListOf(cells: Cell[], terms: Terms): PriceList {
   const rows = [...byScenario(cells.filter(({ ranked }) => ranked)).values()].flatMap((task) => {
-    const { lead, tool, breakEven } = choose(task, terms);
+    const { verdict, pair, tool, breakEven } = choose(task, terms);
     return task.map((cell) => ({
       cell,
       bill: price(cell, terms),
-      leads: !!lead && tool === cell.driver.label,
+      leads: !!pair && verdict === 'use' && tool === cell.driver.label,
       breakEvenTurns: (breakEven?.first.label === cell.driver.label && breakEven.turns) || undefined,
     }));
   });

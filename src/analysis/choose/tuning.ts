@@ -10,8 +10,9 @@ import type { MeasuredRun } from '../measure.js';
 import type { Terms } from '../price/terms.js';
 import { type Choice, choose } from './choose.js';
 import { sharedWith } from './field.js';
-import { spendOf, tokensOf } from './totals.js';
-import { type Volume, volumeOf } from './volume.js';
+import { spendOf } from './spend.js';
+import { cheapestFirst, tokensOf } from './totals.js';
+import { tasksAmong, type Volume, volumeOf } from './volume.js';
 
 /** Both sides have the same host, model and steps, so far smaller differences are real here than between two tools. */
 const CLEAR_CHANGE = 1.001;
@@ -24,7 +25,7 @@ interface Figure {
 
 export interface SettingCost {
   tokens: Figure;
-  /** The forecast for the run's volume on each of its hosts. It is NaN where there is none. */
+  /** What the tool adds over the run's volume, on each of its hosts. It is NaN where there is none. */
   forecasts: (Figure & { terms: Terms })[];
 }
 
@@ -46,13 +47,13 @@ export interface Tuned {
   best?: Tried;
 }
 
-function costOf(cells: Cell[], defaults: Cell[], { weightOf }: Volume, run: MeasuredRun): SettingCost {
+function costOf(cells: Cell[], defaults: Cell[], volume: Volume, run: MeasuredRun): SettingCost {
   const figure = (of: (some: Cell[]) => number): Figure => ({
     amount: of(cells),
     change: of(cells) / of(defaults) - 1,
   });
   const usdOn = (terms: Terms) => (some: Cell[]) =>
-    some.every(({ ranked }) => ranked) ? (spendOf(some, { terms, weightOf })?.usd ?? NO_PRICE) : NO_PRICE;
+    some.every(({ ranked }) => ranked) ? (spendOf(some, { ...volume, terms })?.addedUsd ?? NO_PRICE) : NO_PRICE;
   return {
     tokens: figure((some) => tokensOf(some).total),
     forecasts: run.terms.map((terms) => ({ terms, ...figure(usdOn(terms)) })),
@@ -60,12 +61,14 @@ function costOf(cells: Cell[], defaults: Cell[], { weightOf }: Volume, run: Meas
 }
 
 /** It is cheaper on some host, and on none is it more expensive or less able. With no listed price, tokens decide. */
-function saves(after: Cell[], before: Cell[], { weightOf }: Volume, run: MeasuredRun): boolean {
-  const choices = run.terms.map((terms) => choose([...before, ...after], terms, { weightOf, margin: CLEAR_CHANGE }));
-  const isAhead = ([cell]: Cell[], { verdict, lead }: Choice): boolean =>
-    verdict !== 'same' && lead?.first.label === cell?.driver.label;
-  if (choices.some((choice) => isAhead(before, choice) || choice.tool === before[0]?.driver.label)) return false;
-  if (choices.some(({ lead }) => lead)) return choices.some((choice) => isAhead(after, choice));
+function saves(after: Cell[], before: Cell[], volume: Volume, run: MeasuredRun): boolean {
+  const choices = run.terms.map((terms) => choose([...before, ...after], terms, { ...volume, margin: CLEAR_CHANGE }));
+  const isAhead = ([cell]: Cell[], { verdict, reason, field }: Choice): boolean =>
+    verdict !== 'same' && reason !== 'hidden-text' && cheapestFirst(field.leaders)[0]?.label === cell?.driver.label;
+  const isWorse = (choice: Choice): boolean =>
+    isAhead(before, choice) || (choice.verdict === 'use' && choice.tool === before[0]?.driver.label);
+  if (choices.some(isWorse)) return false;
+  if (choices.some(({ pair }) => pair)) return choices.some((choice) => isAhead(after, choice));
   return exceeds(tokensOf(before).total - tokensOf(after).total, taskTokens(tokensOf(before)));
 }
 
@@ -88,8 +91,9 @@ export function tuningOf(run: MeasuredRun): Tuned[] {
   const tuned = run.header.drivers.filter(({ tuning }) => tuning);
   const change = ({ forecasts }: Tried): number => sum(forecasts.map((each) => each.change).filter(isPriced));
   return [...groupBy(tuned, ({ tuning }) => tuning?.of ?? '')].map(([label, drivers]) => {
-    const before = run.cells.filter((cell) => cell.driver.label === label && cell.ranked);
-    const volume = volumeOf(run.header.pricing.runsPerDay, before);
+    const passed = tasksAmong(run.cells.filter((cell) => cell.driver.label === label && cell.ranked));
+    const volume = volumeOf(run.header.pricing, passed);
+    const before = passed.filter(volume.weightOf);
     const tried = drivers
       .flatMap((driver) => triedOf(driver, before, volume, run))
       .sort(

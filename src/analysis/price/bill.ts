@@ -1,8 +1,10 @@
 /** What one conversation costs on one host and model. */
 import type { Warning } from '../../recording/warning.js';
+import type { Setup } from '../../spec/catalog/forecast.js';
 import type { LookUp } from '../../spec/catalog/host.js';
 import type { Usage } from '../../wire/usage.js';
 import type { Forecast } from './forecast.js';
+import type { Path } from './path.js';
 
 /** How a model in code mode may find a server's tools, from the shortest way to the longest. */
 export const LOOK_UPS = ['needed', 'namesFirst', 'all'] as const satisfies LookUp[];
@@ -28,6 +30,8 @@ export interface Bill extends BillNames, Omit<Usage, 'cacheWrite1h'> {
   usdRange?: [number, number];
   /** The host's figures are not measured for this model. */
   guess?: true;
+  /** Whose price list it rests on, when the vendor's was not found. */
+  reseller?: string;
   warnings: Warning[];
 }
 
@@ -37,8 +41,11 @@ export interface Estimate extends Bill {
   /** What one more call with no arguments and a one-word reply would add at the end. */
   extraTurnUsd: number;
   forecast: Forecast;
-  /** The forecast under each thing that we do not know. With the user's own set-up, there is no cold start to try. */
-  cases: { usual: UsdByLookUp; cold?: UsdByLookUp };
+  setup: Setup;
+  /** One for each look-up that gives another bill. */
+  paths: Map<LookUp, Path>;
+  /** The tool's own text that is in the context when the run ends. */
+  contextTokens: number;
 }
 
 export interface Unavailable extends BillNames {

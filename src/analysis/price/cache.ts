@@ -13,7 +13,7 @@ export interface TurnSize {
 export function usageOf({ context, shared, output }: TurnSize, { model, host }: Pairing): Usage {
   const { automatic, least, step, chargesWrites } = model.cache;
   const isOn = automatic || host.cache !== 'none';
-  const cacheable = (tokens: number): number => (isOn && tokens >= least ? tokens - (tokens % step) : 0);
+  const cacheable = (tokens: number): number => (isOn && tokens >= least ? tokens - (step > 1 ? tokens % step : 0) : 0);
   const cacheRead = cacheable(shared);
   const cacheWrite = chargesWrites ? cacheable(context) - cacheRead : 0;
   const cacheWrite1h = !automatic && host.cache === '1h' ? cacheWrite : 0;

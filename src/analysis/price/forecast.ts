@@ -3,61 +3,42 @@
 import { sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import type { Habits } from '../../spec/catalog/forecast.js';
-import type { Usage } from '../../wire/usage.js';
 import { type TurnSize, usageOf } from './cache.js';
+import type { Path } from './path.js';
+import { type Start, startsOf } from './starts.js';
 import type { Terms } from './terms.js';
 import { type Size, turnsOf } from './turns.js';
 
 export interface Forecast {
   /** The expected cost of one run, in a new session. */
   usd: number;
-  /** Four in five tasks cost between these two, on average over their runs. */
+  /** With no set-up given, these reach from a small set-up to a large one. docs/forecast.md says what they have held. */
   low: number;
   high: number;
   /** The expected cost in a session that is already open, whose start is in the cache. */
   marginalUsd: number;
+  /** `usd`, minus the cost of the same session without the tool. */
+  addedUsd: number;
 }
 
-/** How the model calls the tool: by scripts, with every definition in view, or by finding its way as it goes. */
-export type Approach = 'scripts' | 'definitions' | 'discovery';
-
-export interface PathCall extends Size {
-  /** The host did not show the reply whole. */
-  shortened: boolean;
+/** A turn of the shortest path, with what an agent does around it. That may take a fraction of a turn more. */
+export interface Step extends Size {
+  turns: number;
 }
 
-export interface ShortestPath {
-  approach: Approach;
-  calls: PathCall[];
-  /** The whole first request, the tool and the task included. */
-  firstRequest: number;
-  warmTokens: number;
-  taskTokens: number;
+/** An agent goes wrong while it finds its way, so only the first few calls of a run bring extra ones. */
+function extraCallsIn({ approach }: Path, turns: number, habits: Habits): number {
+  const rate = approach === 'definitions' ? habits.extraCallsWithDefinitions : habits.extraCalls;
+  const calls = rate * Math.min(turns, habits.callsWithExtras);
+  return approach === 'scripts' ? Math.max(calls, habits.extraScripts) : calls;
 }
 
-/** The calls that an agent is expected to make beside each one on the shortest path. */
-function extraCallsOn({ approach, calls }: ShortestPath, habits: Habits): number[] {
-  const rate = {
-    scripts: Math.max(habits.extraScripts / calls.length, habits.extraCalls),
-    definitions: habits.extraCallsWithDefinitions,
-    discovery: habits.extraCalls,
-  }[approach];
-  return calls.map(({ shortened }, index) => {
-    const reads = index === calls.length - 1 ? habits.readsOfLastReply : habits.readsOfEarlierReply;
-    return rate + (shortened ? reads : 0);
-  });
-}
-
-/** The set-up's sizes are in `path`. The habits come with the host. */
-export function forecast(path: ShortestPath, { model, host, setup }: Terms, price: (usage: Usage) => number): Forecast {
-  const { habits } = host.forecast;
-  const pairing = { model, host: { ...host, cache: setup.cache } };
-  const usdOf = ({ context, shared, output }: TurnSize): number =>
-    price(usageOf({ context: Math.round(context), shared: Math.round(shared), output: Math.round(output) }, pairing));
-
-  const extraCalls = extraCallsOn(path, habits);
-  const steps = path.calls.map(({ output, history, definitions }, index) => {
-    const extra = extraCalls[index] ?? 0;
+export function stepsOf(path: Path, habits: Habits): Step[] {
+  // The reads that real agents make take the place of the one search.
+  const planned = path.turns.filter(({ isSearch }) => !isSearch);
+  const each = extraCallsIn(path, planned.length, habits) / planned.length;
+  return planned.map(({ output, history, definitions, shortened = 0 }) => {
+    const extra = each + shortened * habits.readsOfLongReply;
     const turns = (1 + extra) * habits.turnsPerCall;
     const prose = turns * habits.prosePerTurn;
     return {
@@ -67,34 +48,68 @@ export function forecast(path: ShortestPath, { model, host, setup }: Terms, pric
       history: history + extra * habits.extraCallHistory + prose,
     };
   });
-  const turns = turnsOf(path.firstRequest, steps, pairing);
-  (turns.at(-1) as TurnSize).output = habits.answer + habits.prosePerTurn;
-  // A step writes its tokens once, however many turns it takes. Each further turn reads the history again.
-  const rereading = steps.map((step, index) => {
-    const context = (turns[index]?.context ?? 0) + step.history / 2;
-    return (step.turns - 1) * usdOf({ context, shared: context, output: 0 });
-  });
-  const [first, ...later] = turns as [TurnSize, ...TurnSize[]];
-  const rest = sum([...later.map(usdOf), ...rereading]);
-  const startingWith = (shared: number): number => usdOf({ ...first, shared }) + rest;
-  const usd = startingWith(path.warmTokens);
-  const spread = setup.isKnown ? habits.spread : habits.spreadWithoutSetup;
+}
+
+/** The start of a session, with the task and with the tool's listing. */
+export function withListing({ firstRequest, warmTokens }: Start, path: Path): Start {
   return {
-    usd: rounded(usd),
-    low: rounded(usd / spread),
-    high: rounded(usd * spread),
-    marginalUsd: rounded(startingWith(Math.max(path.warmTokens, path.firstRequest - path.taskTokens))),
+    firstRequest: firstRequest + path.taskTokens + path.listing,
+    warmTokens: warmTokens && warmTokens + Math.min(path.warmListing, path.listing),
   };
 }
 
-/** One forecast for several ways that a run may go, each as likely as the others. */
-export function eitherOf(forecasts: Forecast[]): Forecast {
-  const each = (key: keyof Forecast): number[] => forecasts.map((one) => one[key]);
-  const mean = (key: keyof Forecast): number => rounded(sum(each(key)) / forecasts.length);
+export function withoutTool(path: Path): Path {
+  return { ...path, listing: 0, warmListing: 0, turns: [] };
+}
+
+/** The dollars for these steps and the answer that ends them, with no compaction on the way. */
+export function usdOfSteps(start: Start, steps: Step[], { model, host, setup, usdOf }: Terms): number {
+  const { answer, prosePerTurn } = host.forecast.habits;
+  const pairing = { model, host: host.cache === setup.cache ? host : { ...host, cache: setup.cache } };
+  const usdOfTurn = (turn: TurnSize): number => usdOf(usageOf(turn, pairing));
+  const turns = turnsOf(start.firstRequest, steps, pairing, answer + prosePerTurn);
+  (turns[0] as TurnSize).shared = start.warmTokens;
+  // A step writes its tokens once, however many turns it takes. Each further turn reads the history again.
+  const rereading = steps.map((step, index) => {
+    const context = (turns[index]?.context ?? 0) + step.history / 2;
+    return (step.turns - 1) * usdOfTurn({ context, shared: context, output: 0 });
+  });
+  return sum(turns.map(usdOfTurn)) + sum(rereading);
+}
+
+/** One run in a new session. */
+export function usdOfRun(path: Path, start: Start, terms: Terms): number {
+  return usdOfSteps(withListing(start, path), stepsOf(path, terms.host.forecast.habits), terms);
+}
+
+export function addedByRun(path: Path, start: Start, terms: Terms): number {
+  return usdOfRun(path, start, terms) - usdOfRun(withoutTool(path), start, terms);
+}
+
+/** The size of the last request of a run. */
+export function peakOf(path: Path, terms: Terms): number {
+  const steps = stepsOf(path, terms.host.forecast.habits);
+  const turns = turnsOf(withListing(terms.setup, path).firstRequest, steps, terms, 0);
+  return turns.reduce((peak, { context }) => Math.max(peak, context), 0);
+}
+
+/** `paths` are the ways that a run may go, each as likely as the others. */
+export function forecast(paths: Path[], terms: Terms): Forecast {
+  const { setup } = terms;
+  const { habits } = terms.host.forecast;
+  const mean = (usdOf: (path: Path) => number): number => rounded(sum(paths.map(usdOf)) / paths.length);
+  const from = (start: Start): number[] => paths.map((path) => usdOfRun(path, start, terms));
+  const usual = from(setup);
+  const others = startsOf(setup).slice(1).flatMap(from);
+  const whenOpen = (path: Path): Start => ({
+    ...withListing(setup, path),
+    warmTokens: setup.firstRequest + path.listing,
+  });
   return {
-    usd: mean('usd'),
-    low: Math.min(...each('low')),
-    high: Math.max(...each('high')),
-    marginalUsd: mean('marginalUsd'),
+    usd: rounded(sum(usual) / paths.length),
+    low: rounded(Math.min(Math.min(...usual) / habits.spread, ...others)),
+    high: rounded(Math.max(Math.max(...usual) * habits.spread, ...others)),
+    marginalUsd: mean((path) => usdOfSteps(whenOpen(path), stepsOf(path, habits), terms)),
+    addedUsd: mean((path) => addedByRun(path, setup, terms)),
   };
 }

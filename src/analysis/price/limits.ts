@@ -7,6 +7,8 @@ export interface Shortened {
   /** What the model is shown. */
   text: string;
   whole: string;
+  /** How many of its characters the host would have passed. */
+  fitting: number;
   /** What the model must still read to have all of it. A saved file is read from its start. */
   rest: string;
   /** No reply that passes has more tokens, since a token is at least one character. */
@@ -46,8 +48,10 @@ export function shorten(text: string, limit: Limit | undefined, model: Model): S
   const unit = UNITS.reduce((tightest, next) => (share(next) < share(tightest) ? next : tightest));
   if (!(share(unit) < 1)) return undefined;
   const rule = limit.beyond && text.length > limit.beyond.characters ? limit.beyond : limit;
+  const fitting = Math.floor(text.length * share(unit) * (limit.share ?? 1));
   return {
-    ...divided(text, Math.floor(text.length * share(unit) * (limit.share ?? 1)), rule),
+    ...divided(text, fitting, rule),
+    fitting,
     whole: text,
     mostTokens: Math.min(limit.tokens ?? Infinity, limit.characters ?? Infinity, limit.bytes ?? Infinity),
     noticeTokens: rule.noticeTokens,

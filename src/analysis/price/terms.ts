@@ -2,7 +2,9 @@
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { Setup } from '../../spec/catalog/forecast.js';
 import type { LookUp } from '../../spec/catalog/host.js';
+import type { Usage } from '../../wire/usage.js';
 import { defersTools } from './opening.js';
+import { pricer, resellersOf } from './rates.js';
 
 export interface Terms extends Pairing {
   setup: Setup;
@@ -10,13 +12,19 @@ export interface Terms extends Pairing {
   at: Date;
   /** In code mode, how the shortest path finds a server's tools. The default is the shortest way. */
   lookUp?: LookUp;
-  /** Wherever a bill is named, it says whether it rests on a guess. */
+  /** Wherever a bill is named, it says whether it rests on a guess, or on a reseller's price. */
   name: string;
+  caveats: string[];
   /** The model is sent only the definitions that it searches for. */
   defers: boolean;
+  reseller?: string;
+  usdOf: (usage: Usage) => number;
 }
 
 export function termsOf({ host, model }: Pairing, at: Date): Terms {
-  const name = `${model.id} in ${host.id}${host.guess ? ' (a guessed profile)' : ''}`;
-  return { host, model, setup: host.forecast.setup, at, name, defers: defersTools({ host, model }) };
+  const [reseller] = resellersOf(model);
+  const caveats = [...(host.guess ? ['a guessed profile'] : []), ...(reseller ? ["a reseller's price"] : [])];
+  const name = `${model.id} in ${host.id}${caveats.length > 0 ? ` (${caveats.join(', ')})` : ''}`;
+  const defers = defersTools({ host, model });
+  return { host, model, setup: host.forecast.setup, at, name, caveats, defers, reseller, usdOf: pricer(model, at) };
 }

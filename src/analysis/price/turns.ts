@@ -64,11 +64,13 @@ export function turnSize(exchanges: Exchange[], { model, host }: Pairing): Size 
   };
 }
 
+function finalTokens({ model, host }: Pairing): number {
+  return Math.round(expectedTokens(host.calling !== 'prompt' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER), model));
+}
+
 /** One turn for each size, and a last one in which the model says that it is done. */
-export function turnsOf(first: number, sizes: Size[], pairing: Pairing): TurnSize[] {
-  const { model, host } = pairing;
-  const answer = host.calling !== 'prompt' ? FINAL_ANSWER : loopFinish(FINAL_ANSWER);
-  const last = Math.round(expectedTokens(answer, model));
+export function turnsOf(first: number, sizes: Size[], pairing: Pairing, last = finalTokens(pairing)): TurnSize[] {
+  const { host } = pairing;
   const turns: TurnSize[] = [];
   let prefix = first;
   let context = first;

@@ -9,13 +9,12 @@ import { loopSystemPrompt } from '../../wire/prompt-loop.js';
 import { usageOf } from './cache.js';
 import { defersTools, openingOf } from './opening.js';
 import { toolListTokens } from './prompt.js';
-import { pricer } from './rates.js';
 import type { Terms } from './terms.js';
 import { expectedTokens } from './text.js';
 
 export interface Cost {
   tokens: number;
-  /** The share of the model's context window, from 0 to 1. */
+  /** The share of the context window that the host uses, from 0 to 1. */
   windowShare: number;
   firstTurnUsd: number;
   laterTurnUsd: number;
@@ -58,19 +57,18 @@ function tokensOf(part: Standing, given: Pairing): number {
 
 /** A function that bills servers, minus what those in `without` would cost. */
 export function billerFor(terms: Terms): Biller {
-  const { model, host, at } = terms;
+  const { model, host, usdOf } = terms;
   if (host.toolName === null)
     throw new UserError(`${host.id} has no MCP, so a server costs nothing there and cannot be used.`);
-  const price = pricer(model, at);
   // Definitions are part of a longer prompt, so the cache's least size and its steps do not apply to them alone.
   const inPrompt = { host, model: { ...model, cache: { ...model.cache, least: 0, step: 1 } } };
   const usd = (context: number, shared: number): number =>
-    rounded(price(usageOf({ context, shared, output: 0 }, inPrompt)));
+    rounded(usdOf(usageOf({ context, shared, output: 0 }, inPrompt)));
   return (servers, without = []) => {
     const cost = (through: Pairing): Cost => {
       const total = (all: Standing[]): number => sum(all.map((definitions) => tokensOf(definitions, through)));
       const tokens = Math.max(0, total(servers) - total(without));
-      const windowShare = rounded(tokens / model.window);
+      const windowShare = rounded(tokens / host.context.window);
       return { tokens, windowShare, firstTurnUsd: usd(tokens, 0), laterTurnUsd: usd(tokens, tokens) };
     };
     return {

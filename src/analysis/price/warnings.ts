@@ -5,12 +5,24 @@ import { whole } from '../../base/numbers.js';
 import type { Conversation } from '../../recording/call.js';
 import { type Warning, warnIf } from '../../recording/warning.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
+import type { Host } from '../../spec/catalog/host.js';
 import type { Exchange } from './hosted-call.js';
 import { refusedImage } from './images.js';
 
-/** The one warning that a forecast allows for. */
 export const REPLY_SHORTENED = 'reply-shortened';
+export const OVER_WINDOW = 'over-window';
 export const IMAGES_DROPPED = 'images-dropped';
+
+export function windowWarning(subject: string, peak: number, { id, context: { window, compaction } }: Host): Warning[] {
+  const outcome = compaction
+    ? `${id} compacts its history at ${whole(compaction.at)} of a window of ${whole(window)}, which loses detail and is not in this bill.`
+    : `That is past the window of ${whole(window)}, so it would fail, or have to drop part of its history.`;
+  return warnIf(
+    peak > (compaction?.at ?? window),
+    OVER_WINDOW,
+    `The ${subject} does not fit: its context is forecast to reach ${whole(peak)} tokens. ${outcome}`,
+  );
+}
 
 export function billWarnings(
   { calls }: Conversation,
@@ -30,8 +42,8 @@ export function billWarnings(
     ...[...consequences].map(([consequence, { length }]) => ({
       code: REPLY_SHORTENED,
       message:
-        `${host.id} ${consequence}. That happens to ${length} ${length === 1 ? 'reply' : 'replies'} in a run. The shortest path counts ` +
-        'only what the model is shown, and the forecast adds the turns that an agent spends to see more.',
+        `${host.id} ${consequence}. That happens to ${length} ${length === 1 ? 'reply' : 'replies'} in a run. The bill has ` +
+        'the turns that read the rest where a step needs all of it, and a search where it needs one text.',
     })),
     ...warnIf(
       exchanges.some(({ lostImages }) => lostImages),
@@ -48,10 +60,6 @@ export function billWarnings(
       'image-refused',
       `${model.id} refuses ${refused}, so a real run in ${host.id} would fail there.`,
     ),
-    ...warnIf(
-      peak > model.window,
-      'over-window',
-      `The context reaches ${whole(peak)} tokens, past ${model.id}'s window of ${whole(model.window)}. A real run would fail, or have to drop part of its history.`,
-    ),
+    ...windowWarning('run', peak, host),
   ];
 }

@@ -110,7 +110,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     // The order of the flags must not move a count.
     shells: [...shells.values()].sort((a, b) => a.host.localeCompare(b.host, 'en')),
     out: resolve(cwd, options.out ?? DEFAULT_OUT),
-    pricing: { ...pricing, runsPerDay: config.runsPerDay },
+    pricing: { ...pricing, runsPerDay: config.runsPerDay, session: config.session },
     shard: shard && { ...shard, of: all.map(({ name }) => name) },
   };
 }

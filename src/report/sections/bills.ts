@@ -9,20 +9,21 @@ import { counted, dollarRange, isPriced, whole } from '../../base/numbers.js';
 import { byDriver } from '../../recording/groups.js';
 import { type Block, type Inline, list, table } from '../document.js';
 import { lineChart, type Panel } from '../render/line-chart.js';
+import { percentRange, setupText } from './assumptions.js';
 import { billFindings } from './bill-findings.js';
 import { perThousand } from './money.js';
 
 export const USAGE_HEAD = ['Turns', 'Peak context', 'Uncached', 'Cache write', 'Cache read', 'Output'];
-const FORECAST_HEAD = ['Task', 'Tool', 'Forecast for 1,000 runs', '80% range', 'In an open session'];
+const FORECAST_HEAD = [
+  'Task',
+  'Tool',
+  'Adds to 1,000 runs',
+  'Context left',
+  'Whole bill',
+  'Its range',
+  'In an open session',
+];
 const PATH_HEAD = ['Task', 'Tool', ...USAGE_HEAD, 'Shortest path for 1,000 runs', 'Break-even'];
-
-const ORIGINS = {
-  config: 'the set-up in toolmeter.yaml',
-  transcript: 'the set-up in your transcript',
-  typical: "a set-up that is typical of people's sessions in this host",
-  bare: 'the host with nothing added to it',
-};
-const LIFETIMES = { '5m': ', and five-minute cache writes', '1h': ', and one-hour cache writes', none: '' };
 
 export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, output }: Bill): string[] {
   return [turns, peakContext, input, cacheWrite, cacheRead, output].map(whole);
@@ -32,16 +33,16 @@ function rangeText({ low, high }: Pick<Forecast, 'low' | 'high'>): string {
   return `${perThousand(low)} to ${perThousand(high)}`;
 }
 
-function forecastBasisOf({ model, host, setup }: Terms): string {
-  const { error } = host.forecast;
-  const lifetime = model.cache.automatic ? '' : LIFETIMES[setup.cache];
-  return [
-    `The forecast uses ${ORIGINS[setup.origin]}: a first request of ${whole(setup.firstRequest)} tokens before the tool, with ${whole(setup.warmTokens)} of them already in the cache${lifetime}.`,
-    ...(setup.isKnown ? [] : ['Give your own under "setup" in toolmeter.yaml, for a narrower range.']),
-    error
-      ? `Against real agents on short tasks, ${setup.isKnown ? 'with' : 'without'} their set-up, such a forecast was ${whole(error.median)}% off at the median and ${whole(error.p90)}% at the 90th percentile, and its range held ${whole(error.inRange)}% of the real costs.`
-      : "No real runs of this model in this host were compared, so the forecast's error is not known. It borrows another agent's behaviour and range.",
-  ].join(' ');
+function forecastBasisOf(terms: Terms): string {
+  const { host, setup } = terms;
+  const held = host.forecast.checks.map(({ inRange }) => inRange);
+  const range =
+    !setup.knows.size || !setup.knows.warmth
+      ? 'The range reaches from a small set-up to a large one with an empty cache. Give your own under "setup" in toolmeter.yaml, for a narrower one.'
+      : held.length > 0
+        ? `On real runs, such a range held ${percentRange(held)} of the bills, by author.`
+        : 'The range is borrowed from other agents, and was not checked for this one.';
+  return `The whole bill assumes ${setupText(terms)}. ${range}`;
 }
 
 function basisOf({ host: { id, guess, measured, systemPromptTokens } }: Terms): string {
@@ -52,10 +53,10 @@ function basisOf({ host: { id, guess, measured, systemPromptTokens } }: Terms): 
   return `${origin}The shortest path starts from the host's own prompt and tools, which take ${whole(systemPromptTokens)} tokens.`;
 }
 
-function deferralOf({ host: { calling, toolSearch }, defers }: Terms): string | undefined {
+function deferralOf({ host: { calling, code, toolSearch }, defers }: Terms): string | undefined {
   if (!defers) return undefined;
   if (calling === 'code')
-    return "In its code mode, the model may print just the tools that it needs, their names first, or all of the server's. The dollars are the range over these, and the tokens are for the first.";
+    return `In its code mode, the model may print just the tools that it needs, or their names first${code?.lookUps.all ? ", or all of the server's" : ''}. The dollars are the range over these, and the tokens are for the first.`;
   const which = toolSearch?.fromTools ? ` of a server with ${toolSearch.fromTools} tools or more` : '';
   return `It defers tool definitions${which}: a search turn loads just those that are used.`;
 }
@@ -63,12 +64,14 @@ function deferralOf({ host: { calling, toolSearch }, defers }: Terms): string | 
 function forecastRow({ cell: { scenario, driver }, bill, leads }: PriceRow): Inline[][] {
   if (bill.unavailable !== undefined || !isPriced(bill.usd)) return [];
   const { forecast } = bill;
-  const usd = perThousand(forecast.usd);
+  const usd = perThousand(forecast.addedUsd);
   return [
     [
       scenario.name,
       driver.label,
       leads ? { strong: usd } : usd,
+      whole(bill.contextTokens),
+      perThousand(forecast.usd),
       rangeText(forecast),
       perThousand(forecast.marginalUsd),
     ],
@@ -121,7 +124,7 @@ export function billBlocks({ priceLists, comparison }: Analysis): Block[] {
     {
       paragraph: [
         { strong: 'The forecast' },
-        ` is what a real agent is expected to pay, with its prose, its extra turns and its reads of long replies.${ifCompared(' It is bold where it clearly leads.')} In an open session, the start of the prompt is already paid for. `,
+        ` is what a real agent is expected to pay, with its prose, its extra turns and its reads of long replies. What a tool adds is that, minus the same session without the tool.${ifCompared(' It is bold where it clearly leads.')} In an open session, the start of the prompt is already paid for. `,
         { strong: 'The shortest path' },
         ' is the replay alone, from a cold cache, and a real bill may be above or below it.',
         ifCompared(" Break-even is how many extra turns, each a small call, would cancel the cheapest path's lead."),

@@ -2,8 +2,7 @@
 import type { Analysis } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
 import type { Choice } from '../../analysis/choose/choose.js';
-import type { Comparison } from '../../analysis/choose/comparison.js';
-import type { Answer } from '../../analysis/choose/comparison.js';
+import type { Answer, Comparison } from '../../analysis/choose/comparison.js';
 import type { Volume } from '../../analysis/choose/volume.js';
 import type { Explanation } from '../../analysis/explain/explanation.js';
 import { groupBy } from '../../base/lists.js';
@@ -17,6 +16,7 @@ import { timingCaution } from './machine.js';
 import { breakdownTable, DETAIL, MORE_FINDINGS, savingBlocks } from './savings.js';
 import { scopeOf, titleOf } from './scope.js';
 import { costChart, hostTable, standingsTable } from './standings.js';
+import { sessionBlocks } from './working-session.js';
 
 export interface FirstScreen {
   title: string;
@@ -32,7 +32,8 @@ function hostBlocks(choices: Choice[], volume: Volume): Block[] {
   return section('Host by host', hostTable(choices, volume));
 }
 
-function controlsFor({ monthly, cells, isOneTool }: Comparison, before: Block[], caution: Block[]): Controls {
+function controlsFor({ comparison, summary }: Analysis, before: Block[], caution: Block[]): Controls {
+  const { monthly, cells, isOneTool } = comparison;
   const { choices, volume } = monthly;
   const views = choices.map((choice) => {
     const own = [choice];
@@ -41,12 +42,23 @@ function controlsFor({ monthly, cells, isOneTool }: Comparison, before: Block[],
     return {
       host: choice.terms.host.id,
       model: choice.terms.model.id,
-      blocks: [...answer, ...standingsTable(own, volume), ...costChart(own, volume)],
+      blocks: [
+        ...answer,
+        ...standingsTable(own, volume),
+        ...costChart(own, volume),
+        ...sessionBlocks(summary, own, volume),
+      ],
     };
   });
   const which = byScenario(cells).size === 1 ? '' : volume.isMix ? ', of all tasks together' : ', of each task';
   const after = isOneTool ? [] : [...caution, ...hostBlocks(choices, volume)];
-  return { before, views, after, runsLabel: `Runs a day${which}`, runsADay: volume.runsADay ?? 0 };
+  return {
+    before,
+    views,
+    after,
+    runsLabel: volume.session ? 'Sessions a day' : `Runs a day${which}`,
+    runsADay: volume.runsADay ?? 0,
+  };
 }
 
 function oneToolWords({ drivers: [explained] }: Explanation, cells: Cell[]): Block[] {
@@ -78,11 +90,11 @@ function withoutAnswer({ cells, choices }: Comparison): Block {
 
 function comparisonWords({ choices, volume }: Answer): Block[] {
   const own = choices.filter(({ isOwn }) => isOwn);
-  const isNew = ({ tool }: Choice): boolean => !!tool && !own.some((each) => each.tool === tool);
+  const isNew = ({ verdict, tool }: Choice): boolean => verdict === 'use' && !own.some((each) => each.tool === tool);
   const elsewhere = [...groupBy(choices.filter(isNew), ({ tool }) => tool ?? '')].map(([tool, some]) => {
     // A host whose models all agree is named once.
     const isWhole = ({ terms }: Choice): boolean =>
-      choices.every((each) => each.terms.host.id !== terms.host.id || each.tool === tool);
+      choices.every((each) => each.terms.host.id !== terms.host.id || some.includes(each));
     const places = new Set(some.map((each) => placeName(each, isWhole(each) ? [] : choices)));
     return `In ${listed([...places])}, use ${tool}.`;
   });
@@ -125,8 +137,12 @@ export function firstScreen(analysis: Analysis): FirstScreen {
   return {
     title,
     words: wordsFor(comparison),
-    figures: [...standingsTable(own, volume), ...(isOneTool ? [] : [...costChart(own, volume), ...caution])],
-    controls: controlsFor(comparison, wordsFor(comparison.monthly), caution),
+    figures: [
+      ...standingsTable(own, volume),
+      ...(isOneTool ? [] : [...costChart(own, volume), ...caution]),
+      ...sessionBlocks(analysis.summary, own, volume),
+    ],
+    controls: controlsFor(analysis, wordsFor(comparison.monthly), caution),
     more: isOneTool ? [] : hostBlocks(choices, volume),
   };
 }

@@ -1,6 +1,6 @@
 /** Words for the hosts that have the same answer. */
 import type { Choice } from '../../analysis/choose/choose.js';
-import type { Lead } from '../../analysis/choose/lead.js';
+import type { Outcome } from '../../analysis/choose/pair.js';
 import type { Volume } from '../../analysis/choose/volume.js';
 import { listed, percent } from '../../base/numbers.js';
 
@@ -11,9 +11,9 @@ export interface HostGroup {
 }
 
 /** A host by its name, and with its model where the name alone would not do. */
-export function placeName({ terms: { host, model } }: Choice, all: Choice[]): string {
+export function placeName({ terms: { host, model, caveats } }: Choice, all: Choice[]): string {
   const isShared = all.filter(({ terms }) => terms.host.id === host.id).length > 1;
-  const remarks = [...(isShared ? [model.id] : []), ...(host.guess ? ['a guessed profile'] : [])];
+  const remarks = [...(isShared ? [model.id] : []), ...caveats];
   return remarks.length > 0 ? `${host.id} (${remarks.join(', ')})` : host.id;
 }
 
@@ -22,6 +22,7 @@ export function byHost(some: Choice[], { choices, name }: HostGroup, textOf: (ch
   return listed(some.map((each) => `${textOf(each)}${choices.length > 1 ? ` in ${name([each])}` : ''}`));
 }
 
-export function savedBy({ saving, close }: Lead): string {
-  return close.length > 1 ? `up to ${percent(saving)}` : percent(saving);
+/** How much less the cheaper of the two adds. */
+export function savedIn({ usd }: Outcome): string {
+  return percent(1 - Math.min(...usd) / Math.max(...usd) || 0);
 }

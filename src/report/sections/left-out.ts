@@ -1,11 +1,13 @@
 /** The sentences after an answer: what it leaves out, and why. */
 import type { Cell } from '../../analysis/cell.js';
 import type { Choice } from '../../analysis/choose/choose.js';
-import type { Lead } from '../../analysis/choose/lead.js';
 import type { LeftOut } from '../../analysis/choose/left-out.js';
+import type { Pair } from '../../analysis/choose/pair.js';
 import { groupBy } from '../../base/lists.js';
 import { counted, listed, listedUpTo } from '../../base/numbers.js';
-import { byHost, type HostGroup, savedBy } from './host-group.js';
+import { shellWord } from '../../base/shell-words.js';
+import type { Span } from '../document.js';
+import { byHost, type HostGroup, savedIn } from './host-group.js';
 
 const MOST_NAMED = 3;
 
@@ -27,19 +29,21 @@ export function hostProblems({ leftOut }: Choice): string[] {
   });
 }
 
-function weakerRemarks({ field: { entrants, leaders }, leftOut }: Choice): string[] {
+function weakerRemarks({ field: { entrants }, leftOut, candidates, reason }: Choice): string[] {
   const isBlocked = (label: string): boolean => leftOut.some((each) => each.tool === label && isOfHost(each));
-  const weaker = entrants.filter(({ role, label }) => role === 'less' && !isBlocked(label));
-  if (leaders.length < 2 || !weaker[0]) return [];
+  const weaker = entrants.filter(
+    ({ role, label }) => role === 'less' && !isBlocked(label) && !candidates.includes(label),
+  );
+  if (reason === 'does-most' || !weaker[0]) return [];
   return weaker.length > 1
     ? [` ${listed(weaker.map(({ label }) => label))} can do less of the work, so they are ruled out.`]
     : [` ${weaker[0].label} is ruled out: it cannot do ${tasksOf(weaker[0].missed)}.`];
 }
 
 /** The tasks that even the best tools did not pass. */
-function undoneRemarks({ reason, field: { entrants, leaders } }: Choice): string[] {
+function undoneRemarks({ reason, pair, field: { entrants, leaders } }: Choice): string[] {
   const undone = entrants[0]?.missed.filter(({ ranked }) => !ranked) ?? [];
-  if (reason === 'tasks' || !leaders[0] || undone.length === 0) return [];
+  if ((reason === 'tasks' && !pair) || !leaders[0] || undone.length === 0) return [];
   const isMissedByAll = ({ scenario }: Cell): boolean =>
     entrants.every(({ missed }) => missed.some((cell) => cell.scenario === scenario));
   const best = leaders.length > 1 ? 'None of the best tools can' : `${leaders[0].label} cannot`;
@@ -61,13 +65,24 @@ export function coverageRemarks(choice: Choice): string[] {
 }
 
 export function cheaperRemarks(group: HostGroup): string[] {
-  const leadOf = (choice: Choice, label: string): Lead | undefined =>
+  const pairOf = (choice: Choice, label: string): Pair | undefined =>
     choice.cheaper.find(({ first }) => first.label === label);
   const labels = new Set(group.choices.flatMap(({ cheaper }) => cheaper.map(({ first }) => first.label)));
   return [...labels].map((label) => {
-    const own = group.choices.filter((each) => leadOf(each, label));
-    const { second } = leadOf(own[0] as Choice, label) as Lead;
-    const sizes = byHost(own, group, (each) => savedBy(leadOf(each, label) as Lead));
-    return ` On the ${counted(second.cells.length, 'task')} that it shares with ${second.label}, ${label} is cheaper by ${sizes}.`;
+    const own = group.choices.filter((each) => pairOf(each, label));
+    const { second } = pairOf(own[0] as Choice, label) as Pair;
+    const sizes = byHost(own, group, (each) => savedIn((pairOf(each, label) as Pair).usual));
+    return ` On the ${counted(second.cells.length, 'task')} that it shares with ${second.label}, ${label} adds less, by ${sizes}.`;
   });
+}
+
+/** The flags of the tools that the answer leaves open. */
+export function flagRemarks({ flags, candidates }: Choice): Span[] {
+  return Object.entries(flags)
+    .filter(([label]) => candidates.includes(label))
+    .flatMap(([label, words]) => [
+      ` For these tasks, start ${label} with `,
+      { code: words.map(shellWord).join(' ') },
+      '.',
+    ]);
 }

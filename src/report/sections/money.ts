@@ -1,7 +1,7 @@
 /** Forecast dollars. */
 import type { Field } from '../../analysis/choose/field.js';
+import type { Spend } from '../../analysis/choose/spend.js';
 import type { Volume } from '../../analysis/choose/volume.js';
-import type { Forecast } from '../../analysis/price/forecast.js';
 import { dollars, whole } from '../../base/numbers.js';
 import type { Span } from '../document.js';
 
@@ -14,8 +14,9 @@ export function amountOf(usd: number, { runsADay }: Volume): Span {
   return runsADay ? { amount: dollars(usd, 'rough'), usdPerDailyRun: usd / runsADay } : dollars(usd, 'rough');
 }
 
-export function amountWithRange({ usd, low, high }: Omit<Forecast, 'marginalUsd'>, volume: Volume): Span[] {
-  return [amountOf(usd, volume), ' (', amountOf(low, volume), ' to ', amountOf(high, volume), ')'];
+/** The least and the most that it may be, where that was checked. */
+export function rangeOf({ range }: Spend, volume: Volume): Span[] {
+  return range ? [' (', amountOf(range[0], volume), ' to ', amountOf(range[1], volume), ')'] : [];
 }
 
 /** What the dollars of a field's leaders are for, to follow an amount. */

@@ -4,6 +4,7 @@ import type { Cell } from '../../analysis/cell.js';
 import type { Volume } from '../../analysis/choose/volume.js';
 import { didYouMean } from '../../base/nearest.js';
 import { counted, listed, listedUpTo, whole } from '../../base/numbers.js';
+import type { WorkingSession } from '../../recording/format.js';
 import { byDriver, byScenario } from '../../recording/groups.js';
 
 const MOST_NAMED = 4;
@@ -23,11 +24,22 @@ export function titleOf(cells: Cell[]): string {
   return labels.length === 2 ? `${labels.join(' or ')}${place}?` : `${labels.length} tools compared${place}`;
 }
 
-function volumeText({ runsADay, isMix, unknown }: Volume, counting: Cell[], all: Cell[]): string[] {
+function sessionText({ turns, tasks, perDay = 1 }: WorkingSession, names: string[]): string {
+  const runs = names.flatMap((name) => (tasks[name] ? `${counted(tasks[name], 'run')} of ${name}` : []));
+  return `They are priced inside a session of ${counted(turns, 'other turn')}, with ${listedUpTo(MOST_NAMED, runs)}, ${perDay.toLocaleString('en-US')} ${perDay === 1 ? 'time' : 'times'} a day.`;
+}
+
+function volumeText(
+  { runsADay, isMix, session, unknown }: Volume,
+  key: string,
+  counting: Cell[],
+  all: Cell[],
+): string[] {
   const names = [...byScenario(all).keys()];
   const leftOut = names.filter((name) => !counting.some(({ scenario }) => scenario.name === name));
   return [
-    ...(runsADay
+    ...(session ? [sessionText(session, names)] : []),
+    ...(runsADay && !session
       ? [
           `runsPerDay gives ${runsADay.toLocaleString('en-US')} ${runsADay === 1 ? 'run' : 'runs'} a day${isMix || names.length === 1 ? '' : ' of each task'}.`,
         ]
@@ -37,14 +49,16 @@ function volumeText({ runsADay, isMix, unknown }: Volume, counting: Cell[], all:
           `It has no runs for ${listedUpTo(MOST_NAMED, leftOut)}, so the answer leaves ${leftOut.length > 1 ? 'them' : 'that'} out.`,
         ]
       : []),
-    ...unknown.map((name) => `runsPerDay names "${name}", which is no task here.${didYouMean(name, names)}`),
+    ...unknown.map((name) => `${key} names "${name}", which is no task here.${didYouMean(name, names)}`),
   ];
 }
 
 export function scopeOf({ header, cells, comparison }: Analysis): string {
   const { cells: counting, eligible: all, volume } = comparison;
   const apart = byScenario(cells.filter(({ agent }) => !agent)).size - byScenario(all).size;
-  const isIdle = header.pricing.runsPerDay !== undefined && !volume.runsADay;
+  const { runsPerDay, session } = header.pricing;
+  const key = session ? 'session' : 'runsPerDay';
+  const isIdle = (session ?? runsPerDay) !== undefined && !volume.runsADay;
   const tools = [...byDriver(counting)].map(([label, own]) => {
     const version = own.find((cell) => cell.version !== 'unknown')?.version;
     return version?.includes('.') && !label.includes('@') ? `${label} ${version}` : label;
@@ -68,10 +82,11 @@ export function scopeOf({ header, cells, comparison }: Analysis): string {
       : []),
     ...(apart > 0
       ? [
-          `Another ${counted(apart, 'task')}, for single capabilities and page sizes, ${apart > 1 ? 'are' : 'is'} only in the details.`,
+          `Another ${counted(apart, 'task')}, for definitions, single capabilities or page sizes, ${apart > 1 ? 'are' : 'is'} only in the details.`,
         ]
       : []),
-    ...(isIdle ? ['runsPerDay gives no run of these tasks, so it is not used.'] : []),
-    ...volumeText(volume, counting, all),
+    ...(isIdle ? [`${key} gives no run of these tasks, so the answer does not use it.`] : []),
+    ...(session && runsPerDay !== undefined ? ['With session, runsPerDay is not used.'] : []),
+    ...volumeText(volume, key, counting, all),
   ].join(' ');
 }

@@ -4,16 +4,16 @@ import type { Entrant, Field } from '../../analysis/choose/field.js';
 import type { Totals } from '../../analysis/choose/totals.js';
 import type { Volume } from '../../analysis/choose/volume.js';
 import { groupBy } from '../../base/lists.js';
-import { counted, duration, listed, percent, whole } from '../../base/numbers.js';
+import { counted, duration, percent, whole } from '../../base/numbers.js';
 import type { Bar, Block, Inline, Span } from '../document.js';
 import { barChart } from '../render/bar-chart.js';
 import { shortAnswer } from './answer.js';
+import { errorNote, setupNote } from './assumptions.js';
 import { placeName } from './host-group.js';
 import { isOfHost } from './left-out.js';
-import { amountOf, amountWithRange, periodOf } from './money.js';
+import { amountOf, periodOf, rangeOf } from './money.js';
 
-const FLUENT_NOTE =
-  'A fluent agent chains calls, fills a form at once and searches pages. Its forecast has not been compared with real bills.';
+const FLUENT_NOTE = 'A fluent agent chains calls, fills a form at once and searches pages.';
 
 /** The tools by what they passed, whatever the host. It gives a table its rows. */
 function rowsOf(choices: Choice[]): Choice['replayed'] {
@@ -35,14 +35,19 @@ function entrantIn({ field }: Choice, label: string): Entrant {
   return field.entrants.find((each) => each.label === label) as Entrant;
 }
 
-function costOf(entrant: Entrant, { leftOut }: Choice, rows: Field, volume: Volume, hasRange: boolean): Span[] {
+function costOf(entrant: Entrant, { leftOut }: Choice, rows: Field, volume: Volume, isLong: boolean): Span[] {
   const { label } = entrant;
   const { cells, spend } = entrant.own;
   const other = entrant.yardstick?.spend;
   if (cells.length === 0) return [leftOut.some((each) => each.tool === label && isOfHost(each)) ? 'cannot run' : ''];
   if (!spend) return ['no listed price'];
-  if (other) return [amountOf(spend.usd, volume), ' against ', amountOf(other.usd, volume)];
-  return [...(hasRange ? amountWithRange(spend, volume) : [amountOf(spend.usd, volume)]), scopeOf(entrant, rows)];
+  const added = amountOf(spend.addedUsd, volume);
+  if (other) return [added, ' against ', amountOf(other.addedUsd, volume)];
+  return [
+    added,
+    ...(isLong ? [...rangeOf(spend, volume), ' of ', amountOf(spend.usd, volume)] : []),
+    scopeOf(entrant, rows),
+  ];
 }
 
 function passedText({ done, missed }: Entrant, { scenarios }: Field): string {
@@ -58,22 +63,6 @@ function againstNote(fields: Field[]): string[] {
   return other ? [`In "A against B", A is for this tool and B for ${other}, on only the tasks that both can do.`] : [];
 }
 
-function unprovenNote(choices: Choice[]): string[] {
-  const proven = choices.filter(({ terms }) => terms.host.forecast.error);
-  if (proven.length === choices.length) return [];
-  const names = listed(proven.map(({ terms }) => terms.name));
-  return [
-    names
-      ? `Forecasts have been compared with real bills only for ${names}.`
-      : 'Such a forecast has not been compared with real bills.',
-  ];
-}
-
-/** The range of a forecast was checked only with one call a turn. */
-function isFluent({ own }: Entrant): boolean {
-  return own.cells.some(({ turns, trial }) => turns < trial.calls.length);
-}
-
 function warmText({ warm }: Totals): string {
   return warm ? duration(warm.warm.median) : '';
 }
@@ -86,13 +75,19 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
     entrant.own.cells.length > 0
       ? [entrant.own, entrant.yardstick ?? []].flat().map(textOf).join(' against ') + scopeOf(entrant, field)
       : '';
+  const main = choices[0] as Choice;
+  const hasContext = main.field.entrants.some(({ own }) => own.spend);
   const hasWarm = field.entrants.some(({ own }) => own.warm);
   const rowOf = (entrant: Entrant, names: string[], inHost: (choice: Choice) => Entrant | undefined): Inline[] => [
     ...names,
-    ...choices.map((choice) => {
-      const own = inHost(choice) ?? entrantIn(choice, entrant.label);
-      return costOf(own, choice, field, volume, !isFluent(own));
-    }),
+    ...choices.map((choice) => costOf(inHost(choice) ?? entrantIn(choice, entrant.label), choice, field, volume, true)),
+    ...(hasContext
+      ? [
+          beside(inHost(main) ?? entrantIn(main, entrant.label), ({ spend }) =>
+            spend ? whole(spend.contextTokens) : '',
+          ),
+        ]
+      : []),
     beside(entrant, ({ tokens }) => whole(tokens.total)),
     ...(field.fluent.size > 0 ? [beside(entrant, ({ turns }) => String(Math.round(turns * 10) / 10))] : []),
   ];
@@ -107,17 +102,20 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
         : []),
     ];
   });
-  const costs = choices.map(
-    (choice) => `${volume.runsADay ? 'Monthly cost' : 'Cost'} in ${placeName(choice, choices)}`,
-  );
+  const costs = choices.map((choice) => `Adds${volume.runsADay ? ' a month' : ''} in ${placeName(choice, choices)}`);
   const runs = new Set(field.entrants.flatMap(({ own }) => own.runs));
-  const models = listed([...new Set(choices.map(({ terms: { host, model } }) => `${model.id} in ${host.id}`))]);
   const oneRun = `one run${(field.leaders[0]?.cells.length ?? 0) > 1 ? ' of each task' : ''}`;
   const note = [
-    `Cost is a forecast of an agent's whole bill ${periodOf(volume, field)}, with ${models}. Four in five real costs should fall in the range in brackets.`,
-    ...unprovenNote(choices),
+    `"A of B" is a forecast ${periodOf(volume, field)}: the tool adds A to a whole bill of B.`,
+    setupNote(choices),
+    errorNote(choices),
+    ...(hasContext
+      ? [
+          `Context left is the tool's text that stays after ${volume.session ? 'a session' : 'an average run'}${choices.length > 1 ? ` in ${placeName(main, choices)}` : ''}.`,
+        ]
+      : []),
     `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}, and are the tool's part alone.`,
-    ...(field.fluent.size > 0 || field.entrants.some(isFluent) ? [FLUENT_NOTE] : []),
+    ...(field.fluent.size > 0 ? [FLUENT_NOTE] : []),
     ...(isTimed && runs.size > 1 ? ['Times come from separate runs, so do not compare them closely.'] : []),
     ...againstNote([field, ...choices.map((each) => each.field)]),
   ];
@@ -125,6 +123,7 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
     'Tool',
     'Tasks passed',
     ...costs,
+    ...(hasContext ? ['Context left'] : []),
     'Tokens',
     ...(field.fluent.size > 0 ? ['Turns'] : []),
     ...(isTimed ? ['Time'] : []),
@@ -138,7 +137,7 @@ export function costChart(choices: Choice[], volume: Volume): Block[] {
   const barsOf = (tools: Totals[]): Bar[] =>
     tools.flatMap(({ label, spend }) =>
       spend
-        ? { name: label, values: [spend.usd], range: [spend.low, spend.high], note: amountOf(spend.usd, volume) }
+        ? { name: label, values: [spend.addedUsd], range: spend.range, note: amountOf(spend.addedUsd, volume) }
         : [],
     );
   const groups = choices.flatMap((choice) => {
@@ -159,7 +158,7 @@ export function costChart(choices: Choice[], volume: Volume): Block[] {
       ? pairs
       : [{ name: `${place}${entrants[0] ? scopeOf(entrants[0], rows) : ''}`.trim(), bars: barsOf(leaders) }];
   });
-  const title = `Forecast cost ${periodOf(volume, rows)}, with its range`;
+  const title = `What each tool adds ${periodOf(volume, rows)}`;
   return barChart('cost.svg', title, { legend: [], groups: groups.filter(({ bars }) => bars.length > 0), unit: '$' });
 }
 
@@ -173,24 +172,18 @@ export function hostTable(choices: Choice[], volume: Volume): Block[] {
     .map((choice): Inline[] => [
       placeName(choice, []),
       choice.terms.model.id,
-      choice.tool ? { strong: choice.tool } : shortAnswer(choice),
+      choice.verdict === 'use' ? { strong: shortAnswer(choice) } : shortAnswer(choice),
       ...labels.map((label) => costOf(entrantIn(choice, label), choice, field, volume, false)),
     ]);
   const isNarrowed = ({ field: { entrants } }: Choice): boolean =>
     entrants.some((each) => each.own.cells.length > 0 && scopeOf(each, field));
   const { margin } = choices[0] as Choice;
-  const isCacheUnknown = choices.some(({ terms }) => !terms.setup.isKnown);
   const note = [
-    `A host is the program that runs the agent. Each cost is a forecast ${periodOf(volume, field)}.`,
-    `A tool is named for its cost only if the next one costs over ${percent(margin - 1)} more, which is a saving of ${percent(1 - 1 / margin)}.`,
-    ...(isCacheUnknown ? ['That must also be true when a session starts with an empty cache.'] : []),
-    ...(choices.some(({ fluentLead }) => fluentLead)
-      ? ['The costs are for one call a turn, and a lead must hold for a fluent agent too.']
-      : []),
+    `A host is the program that runs the agent. Each figure is what the tool is forecast to add ${periodOf(volume, field)}${choices.some(({ fluent }) => fluent.size > 0) ? ', with one call a turn' : ''}.`,
+    `A tool is named for its cost when the next one adds over ${percent(margin - 1)} more, and no style, set-up, cache or look-up turns that.`,
     ...(choices.some(isNarrowed)
       ? ['A cost "for N tasks" leaves out those that would not work in that host, as when it drops a picture.']
       : []),
-    ...unprovenNote(choices),
     ...againstNote(choices.map((each) => each.field)),
   ];
   return [

@@ -29,7 +29,7 @@ function savingText({ forecasts, tokens }: SettingCost): string {
     .filter(({ change }) => isPriced(change))
     .map(({ change, terms }) => `${percent(Math.min(change, 0))} in ${terms.host.id}`);
   return inDollars.length > 0
-    ? `lowers the forecast by ${listed(inDollars)}`
+    ? `lowers what the tool adds by ${listed(inDollars)}`
     : `saves ${percent(tokens.change)} of the tokens`;
 }
 
@@ -60,7 +60,7 @@ function policyText(tried: Tried): Inline {
 
 export function tuningBlocks({ tuning, terms }: Analysis): Block[] {
   return tuning.flatMap(({ label, volume, defaults, tried, best }): Block[] => {
-    const period = volume.runsADay ? 'A month' : '1,000 runs';
+    const period = volume.runsADay ? 'a month' : '1,000 runs';
     const settings = tried.filter(({ observe }) => !observe);
     const rows = settings.map((each) =>
       each.failure
@@ -75,7 +75,7 @@ export function tuningBlocks({ tuning, terms }: Analysis): Block[] {
       { heading: `Tuning ${label}`, level: 2 },
       ...(best ? settingBlocks(best, label) : [{ paragraph: none }]),
       ...table(
-        ['Setting', ...terms.map((each) => `${period}, ${each.name}`), 'Tokens'],
+        ['Setting', ...terms.map((each) => `Adds in ${period}, ${each.name}`), 'Tokens'],
         [['default', ...figures(defaults)], ...rows],
         1,
       ),

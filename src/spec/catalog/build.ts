@@ -8,7 +8,7 @@ import { REFERENCE_TOKENIZER } from '../../recording/format.js';
 import { API_NAMES } from '../../wire/api.js';
 import { Catalog, type CatalogOverrides, hostEntries, modelEntries } from './catalog.js';
 import { chooseSetup, type ForecastBasis, type ForecastData, type StoredSetup, typicalSetup } from './forecast.js';
-import { type Host, hostFields } from './host.js';
+import { contextIn, type Host, hostFields } from './host.js';
 import { FRAMING_TERMS, type Model, modelFields } from './model.js';
 import { listedFor, type PriceData } from './prices.js';
 import { nearestProfile, type Profile } from './profile.js';
@@ -148,8 +148,7 @@ function forecastBasis(
     ...('cache' in entry && { cache: undefined }),
   };
   const setup = chooseSetup({ id: base, firstRequest: systemPromptTokens, cache }, typical, stored);
-  const isChecked = id === checked.host && model.catalogId === checked.model;
-  return { habits, setup, error: isChecked ? checked[setup.isKnown ? 'withSetup' : 'withoutSetup'] : undefined };
+  return { habits, setup, checks: checked.filter((each) => each.host === id && each.model === model.catalogId) };
 }
 
 /** A host's entry lies over the profile that suits the model, so the user's changes hold for every model. */
@@ -172,7 +171,8 @@ function buildHost(
   const fields = complete('hosts', id, entries, hostFields, { ...profile?.fields, cache, guess, ...entry });
   if (fields.calling === 'code' && !fields.code)
     throw new UserError(`hosts.${id}: "calling: code" needs the scripts under "code".`);
-  return { ...fields, id, measured: profile && { version: profile.version, model: profile.model, date: profile.date } };
+  const measured = profile && { version: profile.version, model: profile.model, date: profile.date };
+  return { ...fields, id, measured, context: contextIn(fields, model) };
 }
 
 function checkAt(place: string, check: () => unknown): void {

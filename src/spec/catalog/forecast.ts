@@ -34,20 +34,21 @@ type TypicalSetup = z.infer<typeof typicalSetup>;
 export interface Setup extends SetupValues {
   /** Where `firstRequest` comes from. `bare` is the host with nothing added to it. */
   origin: 'config' | 'transcript' | 'typical' | 'bare';
-  /** The user gave both sizes. */
-  isKnown: boolean;
+  /** Which of the two sizes the user gave. */
+  knows: { size: boolean; warmth: boolean };
 }
 
 const habits = z.strictObject({
-  /** Calls beyond the shortest path for each call on it: failures, help, and second looks. */
+  /** Calls beyond the shortest path for each of its first calls: failures, help, and second looks. */
   extraCalls: z.number(),
   /** The same, when the model has every tool's definition from the start. */
   extraCallsWithDefinitions: z.number(),
+  /** How many calls of a run bring extra ones. */
+  callsWithExtras: z.number(),
   /** The extra calls in one run of an agent that writes scripts. */
   extraScripts: z.number(),
-  /** The reads of a reply that the host did not show whole: the run's last reply, and an earlier one. */
-  readsOfLastReply: z.number(),
-  readsOfEarlierReply: z.number(),
+  /** The searches and reads of a reply that the host did not show whole. */
+  readsOfLongReply: z.number(),
   /** The tokens of one extra call or read: what the model writes, and what joins the history. */
   extraCallOutput: z.number(),
   extraCallHistory: z.number(),
@@ -56,33 +57,33 @@ const habits = z.strictObject({
   /** The tokens of prose and thinking in each turn, and of the final answer. */
   prosePerTurn: z.number(),
   answer: z.number(),
-  /** The 80% range runs from a forecast divided by this to the forecast times this. */
+  /** What a turn adds to the history, for the other work of a session. */
+  tokensPerTurn: z.number(),
+  /** With the set-up given, the range runs from a forecast divided by this to the forecast times this. */
   spread: z.number(),
-  spreadWithoutSetup: z.number(),
 });
 export type Habits = z.infer<typeof habits>;
 
-/** In percent, on tasks that were left out of the fit. */
-const forecastError = z.strictObject({ median: z.number(), p90: z.number(), inRange: z.number() });
-export type ForecastError = z.infer<typeof forecastError>;
-
-export const forecastFile = z.strictObject({
-  format: z.literal(1),
-  habits,
-  checked: z.strictObject({
-    host: z.string(),
-    model: z.string(),
-    withSetup: forecastError,
-    withoutSetup: forecastError,
-  }),
+/** One author's runs, with their set-up given. The figures are in percent, on tasks that were left out of the fit. */
+const check = z.strictObject({
+  source: z.string(),
+  host: z.string(),
+  model: z.string(),
+  /** The median errors of the whole bill, and of what the tool adds. */
+  median: z.number(),
+  addedMedian: z.number(),
+  inRange: z.number(),
 });
+export type Check = z.infer<typeof check>;
+
+export const forecastFile = z.strictObject({ format: z.literal(1), habits, checked: z.array(check) });
 export type ForecastData = z.infer<typeof forecastFile>;
 
 export interface ForecastBasis {
   habits: Habits;
   setup: Setup;
-  /** Only for the host and the model whose real runs were compared. */
-  error?: ForecastError;
+  /** The real runs of this host and model that were compared, if any. */
+  checks: Check[];
 }
 
 /** Where no sessions of a host were counted, it is taken to be like those that were. */
@@ -105,6 +106,6 @@ export function chooseSetup(
     warmTokens: Math.min(warmTokens, firstRequest),
     cache: given.cache ?? typical.cache ?? own.cache,
     origin: configured.firstRequest === undefined ? fallback : 'config',
-    isKnown: given.firstRequest !== undefined && given.warmTokens !== undefined,
+    knows: { size: given.firstRequest !== undefined, warmth: given.warmTokens !== undefined },
   };
 }

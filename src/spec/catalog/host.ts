@@ -1,6 +1,7 @@
 /** What toolmeter knows of a host, the program between a model and its tools. All of it is data. */
 import * as z from 'zod';
 import { cacheLifetime, type ForecastBasis } from './forecast.js';
+import type { Model } from './model.js';
 
 const size = z.int().positive();
 
@@ -151,6 +152,11 @@ export const behaviourFields = z.strictObject({
   added: z.partialRecord(z.enum(ADDITIONS), z.number()).optional().describe('Tokens that the host adds at each place.'),
 });
 
+/** One value for all models, or one for each by its id. */
+function byModel(value: z.ZodNumber): z.ZodOptional<z.ZodType<number | Record<string, number>>> {
+  return z.union([value, z.record(z.string(), value)]).optional();
+}
+
 export const hostFields = behaviourFields.extend({
   description: z.string().describe('One line, for `toolmeter list`.'),
   model: z.string().describe('The model that the host is paired with when none is named.'),
@@ -159,6 +165,20 @@ export const hostFields = behaviourFields.extend({
     .record(z.string(), z.string())
     .optional()
     .describe('What the host sets for the commands in its shell. Many CLIs then print less.'),
+  window: byModel(size).describe("The context window that the host uses, where it is below the model's."),
+  reminderTokens: byModel(z.number().nonnegative()).describe(
+    'What the host adds to a turn of a long session, on average.',
+  ),
+  compacts: z
+    .strictObject({
+      share: z.number().positive().max(1).describe('It compacts at this share of the window.'),
+      reserve: size.describe('It compacts this many tokens before that.'),
+      keeps: size.describe('The tokens of recent history that it keeps beside the summary.'),
+    })
+    .partial()
+    .nullable()
+    .optional()
+    .describe('When the host replaces the history by a summary; null: never.'),
   keepExchanges: size.nullable().optional().describe('Only this many of the latest calls stay in the history.'),
 });
 
@@ -168,4 +188,24 @@ export interface Host extends z.infer<typeof hostFields> {
   /** The profile that its figures come from. If that is another model's, `guess` is set. */
   measured?: { version: string; model: string; date: string };
   forecast: ForecastBasis;
+  context: { window: number; reminderTokens: number; compaction?: Compaction };
+}
+
+export interface Compaction {
+  /** The size of the context at which it happens. */
+  at: number;
+  keeps: number;
+}
+
+export function contextIn(fields: z.infer<typeof hostFields>, model: Model): Host['context'] {
+  const ofModel = (given: typeof fields.window): number | undefined =>
+    typeof given === 'object' ? (given[model.catalogId] ?? given[model.basedOn ?? '']) : given;
+  const { compacts } = fields;
+  const window = Math.min(model.askedWindow ?? ofModel(fields.window) ?? Infinity, model.window);
+  const reminderTokens = ofModel(fields.reminderTokens) ?? 0;
+  if (!compacts) return { window, reminderTokens };
+  const { share = 1, reserve = 0, keeps = 0 } = compacts;
+  // A window that is smaller than the host's reserve still holds something.
+  const at = Math.round(Math.max(window * share - reserve, window * Math.min(share, 0.5)));
+  return { window, reminderTokens, compaction: { at, keeps: Math.min(keeps, at / 2) } };
 }

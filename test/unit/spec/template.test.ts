@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { shellWord } from '../../../src/base/shell-words.js';
-import { mergeFlags } from '../../../src/spec/driver/plan.js';
+import { mergeFlags } from '../../../src/base/flags.js';
 import { render, renderWords } from '../../../src/spec/driver/template.js';
 
 const tricky = fc.string({

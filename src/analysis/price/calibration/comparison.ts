@@ -9,7 +9,8 @@ import type { Cell } from '../../cell.js';
 import { isAvailable } from '../bill.js';
 import { hostedCall } from '../hosted-call.js';
 import { openingOf } from '../opening.js';
-import { lookUpsFor, price } from '../price.js';
+import { lookUpsFor } from '../path.js';
+import { price } from '../price.js';
 import { promptTokens } from '../prompt.js';
 import type { Terms } from '../terms.js';
 

@@ -1,0 +1,148 @@
+/** From the pairs of tools to one verdict. */
+import { largest, sum } from '../../base/lists.js';
+import { type Entrant, type Field, sharedWith } from './field.js';
+import { isClear, type Pair, pairOf } from './pair.js';
+import { speedOf } from './speed.js';
+import { fluentTotals } from './style.js';
+import { cheapestFirst, type Contest, hasSpend, type Totals, totalsOf } from './totals.js';
+
+/** Each reason belongs to one verdict. Both are in summary.json, and docs/reports.md explains them. */
+export const VERDICTS = {
+  'fewer-turns': 'use',
+  'less-upfront': 'use',
+  'less-text': 'use',
+  habits: 'use',
+  'hidden-text': 'use',
+  'does-most': 'use',
+  tasks: 'depends',
+  style: 'depends',
+  setup: 'depends',
+  cache: 'depends',
+  'look-up': 'depends',
+  coverage: 'same',
+  context: 'same',
+  time: 'same',
+  'small-gap': 'same',
+  free: 'same',
+  'no-price': 'none',
+  'not-measured': 'none',
+  'different-pages': 'none',
+  'nothing-works': 'none',
+} as const;
+
+export type Reason = keyof typeof VERDICTS;
+
+/** A tool that cannot do this share of the runs, or less, is still compared on its cost. */
+const RARE = 0.1;
+
+export interface Decision {
+  reason: Reason;
+  /** With `use`, and with `same` where something other than the cost tells the tools apart. */
+  tool?: string;
+  /** The tools that the verdict leaves open. */
+  open: Entrant[];
+  /** The tools that clearly add more than one that can do all that they can. */
+  beaten: Entrant[];
+  /** The two tools whose figures explain the verdict. */
+  pair?: Pair;
+}
+
+/** On the tasks that both did. */
+export function pairBetween(a: Entrant, b: Entrant, contest: Contest): Pair | undefined {
+  if (a.role === 'leader' && b.role === 'leader') return pairOf(a.own, b.own, contest);
+  const against = (own: Entrant, other: Entrant): Totals =>
+    totalsOf(own.label, sharedWith(own.comparable, other.comparable), contest);
+  return pairOf(against(a, b), against(b, a), contest);
+}
+
+function lacksOnlyRareTasks(
+  { role, comparable }: Entrant,
+  { leaders: [leader] }: Field,
+  { weightOf }: Contest,
+): boolean {
+  const all = leader?.cells ?? [];
+  const weight = sum(sharedWith(all, comparable).map(weightOf));
+  return role === 'less' && weight >= (1 - RARE) * sum(all.map(weightOf));
+}
+
+function whyNoLeader({ entrants }: Field): Reason {
+  if (entrants.some(({ done }) => done.length > 0)) return 'different-pages';
+  return entrants.some(({ missed }) => missed.length > 0) ? 'nothing-works' : 'not-measured';
+}
+
+/** It leaves clearly less in the context than each other tool, and no more if the agent is fluent. */
+function leavingLeast(tools: Totals[], contest: Contest): Totals | undefined {
+  const leftBy = (tool: Totals): number => tool.spend?.fair.contextTokens ?? 0;
+  const whenFluent = (tool: Totals): number => leftBy(fluentTotals(tool, contest) ?? tool);
+  const leavesLess = (own: Totals, other: Totals): boolean =>
+    isClear([leftBy(own), leftBy(other)], contest.margin) && whenFluent(own) <= whenFluent(other);
+  return tools.find((own) => tools.every((other) => other === own || leavesLess(own, other)));
+}
+
+/** Among tools that cost about the same. */
+function tieBreak(open: Entrant[], contest: Contest): Pick<Decision, 'reason' | 'tool'> {
+  const ablest = open.filter(({ role }) => role === 'leader').map(({ own }) => own);
+  if (ablest.length === 1) return { reason: 'coverage', tool: ablest[0]?.label };
+  const smallest = leavingLeast(ablest, contest);
+  if (smallest) return { reason: 'context', tool: smallest.label };
+  const { tool } = speedOf(ablest, contest.margin);
+  return { reason: tool ? 'time' : 'small-gap', tool };
+}
+
+function byCost(contenders: Entrant[], contest: Contest): Decision {
+  const isLeader = ({ label }: Totals): boolean =>
+    contenders.some((each) => each.label === label && each.role === 'leader');
+  const pairs = contenders.flatMap((a, index) =>
+    contenders.slice(index + 1).flatMap((b) => (a.role === 'leader' && pairBetween(a, b, contest)) || []),
+  );
+  const leads = pairs.filter((pair) => pair.standing === 'cheaper');
+  const beaten = contenders.filter(({ label }) =>
+    leads.some(({ first, second }) => isLeader(first) && second.label === label),
+  );
+  const open = contenders.filter((each) => !beaten.includes(each));
+  const best = cheapestFirst(open.filter(({ role }) => role === 'leader').map(({ own }) => own))[0]?.label;
+  const nearest = largest(
+    leads.filter(({ first }) => first.label === best),
+    ({ usual: { usd } }) => usd[0] / usd[1],
+  );
+  if (open.length === 1 && nearest) return { reason: nearest.cause, tool: best, open, beaten, pair: nearest };
+
+  const isOpen = ({ label }: Totals): boolean => open.some((each) => each.label === label);
+  const withBest = pairs.filter(
+    ({ first, second }) => [first, second].every(isOpen) && [first.label, second.label].includes(best ?? ''),
+  );
+  const weaker = largest(
+    withBest.filter(({ standing }) => standing === 'cheaper'),
+    ({ usual: { usd } }) => usd[1] / usd[0],
+  );
+  if (weaker) return { reason: 'tasks', open, beaten, pair: weaker };
+  const turning = largest(
+    withBest.filter((pair) => pair.standing === 'depends'),
+    ({ turned: { usd } }) => usd[0] / usd[1],
+  );
+  if (turning) return { reason: turning.turnsOn[0] ?? 'style', open, beaten, pair: turning };
+  const widest = largest(
+    withBest.filter((pair) => pair.standing === 'level'),
+    ({ atStake }) => atStake,
+  );
+  return { ...tieBreak(open, contest), open, beaten, pair: widest };
+}
+
+export function decide(field: Field, contest: Contest): Decision {
+  const having = (role: Entrant['role']): Entrant[] => field.entrants.filter((each) => each.role === role);
+  const leaders = having('leader');
+  const among = (reason: Reason, ...others: Entrant[]): Decision => ({
+    reason,
+    open: [...leaders, ...others],
+    beaten: [],
+  });
+  if (leaders.length === 0) return among(whyNoLeader(field));
+  if (having('other').length > 0) return among('tasks', ...having('other'));
+  const contenders = [...leaders, ...field.entrants.filter((each) => lacksOnlyRareTasks(each, field, contest))];
+  if (contenders.length > 1 && field.leaders[0]?.spend?.usd) return byCost(contenders, contest);
+  if (leaders.length > 1) return among(field.leaders.every(hasSpend) ? 'free' : 'no-price');
+  const unmeasured = having('unmeasured');
+  return unmeasured.length > 0
+    ? among('not-measured', ...unmeasured)
+    : { ...among('does-most'), tool: leaders[0]?.label };
+}

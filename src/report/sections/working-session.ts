@@ -1,0 +1,69 @@
+/** What each tool adds to the user's working session. */
+import type { Choice } from '../../analysis/choose/choose.js';
+import type { PerSession } from '../../analysis/choose/per-session.js';
+import type { Volume } from '../../analysis/choose/volume.js';
+import type { Summary } from '../../analysis/summary.js';
+import { dollars, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
+import { type Block, type Inline, list, section } from '../document.js';
+import { placeName } from './host-group.js';
+import { amountOf } from './money.js';
+
+const HEAD = [
+  'Tool',
+  'Host',
+  'Adds to a session',
+  'A month',
+  'Tokens left behind',
+  'Of the window',
+  'Compactions added',
+];
+const MOST_NAMED = 3;
+
+function figuresOf(each: PerSession, { terms }: Choice, volume: Volume): Inline[] {
+  const { addedUsd, monthUsd, tokens, windowShare, compactions, missing } = each;
+  if (Number.isNaN(tokens))
+    return [missing[0] ? `cannot do ${listedUpTo(MOST_NAMED, missing)}` : 'cannot run', '', '', '', ''];
+  return [
+    dollars(addedUsd, 'rough'),
+    // A page's control counts sessions only when the answer is for them.
+    volume.session ? amountOf(monthUsd, volume) : dollars(monthUsd, 'rough'),
+    whole(tokens),
+    percent(windowShare),
+    terms.host.context.compaction ? compactions.toFixed(1) : 'not known',
+  ];
+}
+
+function windowText(choice: Choice, all: Choice[]): string {
+  const { window, compaction } = choice.terms.host.context;
+  return `${placeName(choice, all)} has a window of ${whole(window)} tokens${compaction ? ` and compacts at ${whole(compaction.at)}` : ''}.`;
+}
+
+export function sessionBlocks({ perSession = [] }: Summary, choices: Choice[], volume: Volume): Block[] {
+  const entries = choices.flatMap((choice) =>
+    perSession
+      .filter(({ host, model }) => host === choice.terms.host.id && model === choice.terms.model.id)
+      .map((each) => ({ each, choice })),
+  );
+  const [first] = entries;
+  if (!first) return [];
+  const rows = entries.map(({ each, choice }) => [
+    each.driver,
+    placeName(choice, choices),
+    ...figuresOf(each, choice, volume),
+  ]);
+  const { notRun } = first.each;
+  const work = volume.session?.tokensPerTurn ?? first.choice.terms.host.forecast.habits.tokensPerTurn;
+  const note = [
+    'The listing is paid on every turn, a skill or search once, and each reply on every later turn until the host compacts.',
+    ...choices.map((choice) => windowText(choice, choices)),
+    `The figures are means over sessions whose other work adds about ${whole(work)} tokens a turn, with one call a turn.`,
+    ...(notRun.length > 0 ? [`They leave out ${listed(notRun)}, which this run does not have.`] : []),
+  ];
+  return section('In one working session', [
+    { table: { head: HEAD, rows, textColumns: 2, isSummary: true } },
+    { note: note.join(' ') },
+    ...list(
+      entries.flatMap(({ each }) => each.warnings.map(({ message }) => `${each.driver} in ${each.host}: ${message}`)),
+    ),
+  ]);
+}
