@@ -12,14 +12,14 @@ habits:
   prosePerTurn: 43.9
   answer: 117
   tokensPerTurn: 1100
-  spread: 1.23
+  spread: 1.25
 checked:
   - source: kunchenguid/axi
     host: claude-code
     model: claude-sonnet-4-6
     median: 9.8
     addedMedian: 25.4
-    inRange: 72.4
+    inRange: 74.1
   - source: chief-builder/cli-vs-mcp
     host: claude-code
     model: claude-sonnet-4-6

@@ -175,9 +175,10 @@ export function level(choice: Choice, place: string, volume: Volume): Span[] {
     { strong: `In ${place}, ${listed(choice.candidates)} cost about the same, so ${tieBreakOf(choice)}.` },
     ` ${pair.first.label} adds `,
     ...leadSpans(pair, choice, volume),
-    ', and at most ',
-    amountOf(pair.atStake, volume),
-    ' is at stake in any case that we tried.',
+    ...(pair.atStake > 0
+      ? [', and at most ', amountOf(pair.atStake, volume), ' is at stake in any case that we tried']
+      : []),
+    '.',
     ...creditRemark([pair.usual], volume),
     ...lackRemarks(choice),
   ];

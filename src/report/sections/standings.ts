@@ -106,7 +106,7 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
   const runs = new Set(field.entrants.flatMap(({ own }) => own.runs));
   const oneRun = `one run${(field.leaders[0]?.cells.length ?? 0) > 1 ? ' of each task' : ''}`;
   const note = [
-    `"A of B" is a forecast ${periodOf(volume, field)}: the tool adds A to a whole bill of B.`,
+    `The dollars are forecasts ${periodOf(volume, field)}. In "A of B", the tool adds A to a whole bill of B.`,
     setupNote(choices),
     errorNote(choices),
     ...(hasContext

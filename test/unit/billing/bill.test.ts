@@ -94,7 +94,7 @@ describe('history and caching', () => {
   test('the classes of input add up to the contexts, on any host', () => {
     const sizes = fc.array(fc.nat(3000), { maxLength: 14 });
     const model = fc.constantFrom(CLAUDE, GPT, 'gpt-5.6-sol', 'gemini-3.8-flash');
-    const host = fc.constantFrom(...shipped.hostNames.filter((name) => name !== 'pi'));
+    const host = fc.constantFrom(...shipped.hostNames);
     fc.assert(
       fc.property(sizes, model, host, (replies, modelId, hostId) => {
         const result = billed(mcp(replies.map((size) => call(words(size)))), modelId, hostId);
@@ -124,7 +124,7 @@ describe('history and caching', () => {
   test('a context past the window is warned of', () => {
     const { warnings } = billed(mcp([1, 2, 3].map(() => call(words(50_000)))), 'gpt-4o', 'api');
     expect(warnings).toEqual([
-      { code: 'over-window', message: expect.stringContaining("past gpt-4o's window of 128,000") },
+      { code: 'over-window', message: expect.stringContaining("past the window of 128,000") },
     ]);
   });
 });
@@ -296,8 +296,9 @@ describe('measured hosts', () => {
     ]);
   });
 
-  test('pi has no MCP, and keeps the last 2,000 lines of long output', () => {
-    expect(attempt(mcp([call('a')]), CLAUDE, 'pi')).toMatchObject({ unavailable: expect.stringContaining('no MCP') });
+  test('pi looks a server up in code mode, calls a CLI directly, and keeps the last 2,000 lines of long output', () => {
+    expect([...billed(mcp([call('a')]), CLAUDE, 'pi').paths.keys()]).toEqual(['needed', 'namesFirst']);
+    expect(billed(cli([shell('a')]), CLAUDE, 'pi').paths.get('needed')?.approach).toBe('discovery');
     const { warnings } = billed(cli([shell('a\n'.repeat(2001))]), CLAUDE, 'pi');
     expect(warnings).toMatchObject([
       { message: expect.stringContaining('cuts the start of a reply over 2,000 lines') },

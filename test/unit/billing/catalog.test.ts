@@ -7,31 +7,23 @@ import { type CatalogOverrides, catalogOverridesShape } from '../../../src/spec/
 import { fittedFile, hostsFile, modelsFile } from '../../../src/spec/catalog/build.js';
 import { forecastFile } from '../../../src/spec/catalog/forecast.js';
 import { loadCatalog, shippedCatalogData } from '../../../src/spec/catalog/load.js';
+import { pricesFile } from '../../../src/spec/catalog/prices.js';
 import { profileFileName, profileSchema } from '../../../src/spec/catalog/profile.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import type { Usage } from '../../../src/wire/usage.js';
 
 const catalog = loadCatalog();
 const AT = new Date('2026-12-01');
-const NONE: Usage = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
-const UNLISTED = [
-  'claude-fable-5-2',
-  'claude-mythos-preview',
-  'claude-mythos-5',
-  'claude-mythos-5-1',
-  'claude-mythos-5-2',
-  'claude-opus-5-6',
-  'claude-sonnet-5-6',
-  'gpt-6.1-terra',
-  'gpt-6.2-sol',
-  'gpt-6.2-astra',
-  'gpt-6.3-astra',
-];
+const NONE: Usage = { input: 0, cacheWrite: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
+const UNLISTED = ['claude-mythos-preview'];
 const usd = (id: string, usage: Partial<Usage>, overrides?: CatalogOverrides, at = AT) =>
   pricer(loadCatalog(overrides).model(id), at)({ ...NONE, ...usage });
 
 test('the shipped data fits its schemas, and every entry is complete', () => {
-  const { models, hosts, fitted, forecast } = shippedCatalogData();
+  const { models, hosts, fitted, forecast, prices } = shippedCatalogData();
+  expect(pricesFile.parse(prices)).toEqual(prices);
+  for (const id of [...Object.keys(prices.models), ...prices.services.flatMap((each) => each.models)])
+    expect(catalog.model(id).id).toBe(id);
   expect(forecastFile.parse(forecast)).toEqual(forecast);
   expect([modelsFile.parse(models), hostsFile.parse(hosts), fittedFile.parse(fitted)]).toEqual([models, hosts, fitted]);
   // Only an entry that a user changes is checked when it is loaded.
@@ -97,6 +89,37 @@ describe('prices', () => {
     expect(usd('gpt-5.6-sol', { input: 100_000 })).toBeCloseTo(0.4);
     expect(usd('gpt-5.6-sol', { input: 300_000 })).toBeCloseTo(2.4);
   });
+
+  test.each([
+    ['gpt-6.3-astra', 272_000, 8],
+    ['gpt-6.3-astra', 272_001, 16],
+    ['gpt-6.1-terra', 300_000, 2],
+    ['claude-opus-5-6', 900_000, 4],
+    ['us.anthropic.claude-opus-5-6', 1000, 4.4],
+    ['us-gov.anthropic.claude-sonnet-4-6-v1', 1000, 3.3],
+    ['global.anthropic.claude-sonnet-4-6-v1:0', 1000, 3],
+    ['us.anthropic.claude-opus-4-1-20250805-v1:0', 1000, 15],
+    ['anthropic/claude-4.5-sonnet', 1000, 3],
+  ])('%s costs for %i tokens of input $%d a million', (id, input, rate) => {
+    expect(usd(id, { input })).toBeCloseTo((input * rate) / 1e6, 9);
+  });
+
+  test("a user's own price can have a tier", () => {
+    const overrides = { models: { 'gpt-4.1': { price: { input: 1, tier: { above: 100_000, input: 5 } } } } };
+    expect(usd('gpt-4.1', { input: 100_000 }, overrides)).toBeCloseTo(0.1);
+    expect(usd('gpt-4.1', { input: 200_000 }, overrides)).toBeCloseTo(1);
+  });
+});
+
+test.each([
+  ['claude-code', 'claude-sonnet-4-6', 200_000, 167_000],
+  ['claude-code', 'claude-sonnet-4-6[1m]', 1_000_000, 967_000],
+  ['codex', 'gpt-5.6-sol', 272_000, 244_800],
+  ['api', 'claude-sonnet-4-6', 1_000_000, undefined],
+])('%s gives %s a window of %i, and compacts at %s', (host, model, window, at) => {
+  const { context } = catalog.pairing(host, catalog.model(model)).host;
+  expect(context.window).toBe(window);
+  expect(context.compaction?.at).toBe(at);
 });
 
 describe('overrides', () => {

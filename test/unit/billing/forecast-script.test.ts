@@ -26,7 +26,7 @@ test('npm run forecast prices a path as the constants say, and a bad line spares
   );
 
   const habits = shippedCatalogData().forecast.habits;
-  const extra = habits.extraCalls + habits.readsOfLastReply;
+  const extra = habits.extraCalls + habits.readsOfLongReply;
   const turns = (1 + extra) * habits.turnsPerCall;
   const history = 500 + extra * habits.extraCallHistory + turns * habits.prosePerTurn;
   const output = 100 + extra * habits.extraCallOutput + (turns + 1) * habits.prosePerTurn + habits.answer;

@@ -40,18 +40,23 @@ const setUp = (firstRequest: number, warmTokens: number) => ({ setup: { firstReq
 const LONG_SKILL = { hosts: { codex: { added: { skillLoad: 9000 } } } };
 
 it.each([
-  ['gpt-5.6-sol', 'codex', undefined, { verdict: 'same', tool: null }],
-  ['gpt-5.6-sol', 'codex', LONG_SKILL, { verdict: 'use', tool: 'playwright-mcp', reason: 'less-text' }],
+  ['gpt-5.6-sol', 'codex', undefined, { verdict: 'depends', reason: 'look-up', tool: null }],
+  ['gpt-5.6-sol', 'codex', LONG_SKILL, { verdict: 'use', tool: 'playwright-mcp', reason: 'less-upfront' }],
   ['gemini-3.1-pro-preview', 'gemini-cli', undefined, { verdict: 'depends', reason: 'cache' }],
-  ['gemini-3.1-pro-preview', 'gemini-cli', setUp(11_000, 5500), { verdict: 'use', tool: 'playwright-mcp' }],
-  ['gpt-6.3-astra', 'codex', undefined, { verdict: 'none', reason: 'no-price' }],
+  [
+    'gemini-3.1-pro-preview',
+    'gemini-cli',
+    setUp(11_000, 5500),
+    { verdict: 'same', reason: 'context', tool: 'playwright-cli' },
+  ],
+  ['claude-mythos-preview', 'claude-code', undefined, { verdict: 'none', reason: 'no-price' }],
 ])('chooses for %s in %s with %j', async (model, host, overrides, expected) => {
   expect((await priced(model, host, overrides)).choice).toMatchObject(expected);
 });
 
 it("gives a server's shortest path in code mode as a range", async () => {
   const { stdout, report, bills } = await priced('gpt-5.6-sol', 'codex');
-  expect(stdout).toContain('too close to call');
+  expect(stdout).toContain('it depends on how the model looks tools up');
   expect(report).toMatch(/playwright-mcp costs \\\$[\d.]+ to \\\$[\d.]+ .*depends on how the model looks/);
   expect(bills.map(({ usd, usdRange }) => usdRange?.[0] === usd)).toEqual(bills.map((_, index) => index % 2 === 0));
 });
@@ -66,13 +71,13 @@ it('cannot compare a budget that lies inside the range', async () => {
 });
 
 it('gives tokens and no dollars for a model with no listed price', async () => {
-  const { stdout, report, bills, budget } = await priced('gpt-6.3-astra', 'codex');
+  const { stdout, report, bills, budget } = await priced('claude-mythos-preview', 'claude-code');
   expect(JSON.parse(JSON.stringify(bills[0]))).toMatchObject({ usd: null, turns: 4 });
   expect(stdout).toContain('cannot be compared in dollars. The model has no listed price.');
   expect(report).not.toMatch(/\$0|NaN|, use /);
   expect(budget(100)).toMatchObject({
     verdict: 'cannot-compare',
-    stdout: expect.stringContaining('Set models.gpt-6.3-astra.price'),
+    stdout: expect.stringContaining('Set models.claude-mythos-preview.price'),
   });
 });
 
@@ -87,7 +92,9 @@ it('says wherever it is used that a profile is a guess', async () => {
 
 it('says how to settle a lead that rests on a warm cache, and never gives the other tool a lead in its details', async () => {
   const unknown = await priced('gemini-3.1-pro-preview', 'gemini-cli');
-  expect(unknown.stdout).toMatch(/too close to call\..*already cached: give that as setup/);
+  expect(unknown.stdout).toMatch(
+    /depends on your cache: .* if your sessions start with an empty cache\..*give your setup/,
+  );
   const known = await priced('gemini-3.1-pro-preview', 'gemini-cli', setUp(11_000, 5500));
   expect(known.report).toContain('the set-up in toolmeter.yaml: a first request of 11,000 tokens');
   // The CLI has the lower shortest path here.
@@ -96,14 +103,33 @@ it('says how to settle a lead that rests on a warm cache, and never gives the ot
 });
 
 it('quotes the error of the forecast beside it, and only where that was measured', async () => {
-  const { withSetup, withoutSetup } = shippedCatalogData().forecast.checked;
-  const errorsIn = async (...args: Parameters<typeof priced>) =>
-    (await priced(...args)).report?.match(/[\d.]+% off|median error|error is not known/g);
+  const errors = shippedCatalogData()
+    .forecast.checked.slice(0, 2)
+    .map(({ addedMedian }) => Math.round(addedMedian));
+  const claimsIn = async (...args: Parameters<typeof priced>) =>
+    (await priced(...args)).stdout.match(/\d+ to \d+% off|range in brackets held|\(\$\d+ to|not been compared/g);
   const known = setUp(30_000, 0);
-  expect(await errorsIn('claude-sonnet-4-6', 'claude-code')).toEqual([`${Math.round(withoutSetup.median)}% off`]);
-  expect(await errorsIn('claude-sonnet-4-6', 'claude-code', known)).toEqual([`${Math.round(withSetup.median)}% off`]);
-  expect(await errorsIn('claude-opus-5', 'claude-code')).toEqual(['error is not known']);
-  expect(await errorsIn('claude-sonnet-4-6', 'opencode')).toEqual(['error is not known']);
+  const off = `${Math.min(...errors)} to ${Math.max(...errors)}% off`;
+  expect(await claimsIn('claude-sonnet-4-6', 'claude-code')).toEqual([off]);
+  expect(await claimsIn('claude-sonnet-4-6', 'claude-code', known)).toEqual(
+    expect.arrayContaining([off, 'range in brackets held']),
+  );
+  expect(await claimsIn('claude-opus-5', 'claude-code', known)).toEqual(['not been compared']);
+  expect(await claimsIn('claude-sonnet-4-6', 'opencode')).toEqual(['not been compared']);
+});
+
+it("says beside a figure that its price is a reseller's, unless the user gave one", async () => {
+  const { stdout, bills } = await priced('claude-opus-5-6', 'claude-code');
+  expect(stdout).toContain("Adds in claude-code (a reseller's price)");
+  expect(bills[0]?.reseller).toBe('OpenRouter');
+  const own = { models: { 'claude-opus-5-6': { price: { input: 4, cacheRead: 0.2 } } } };
+  expect((await priced('claude-opus-5-6', 'claude-code', own)).stdout).not.toContain('reseller');
+});
+
+it('gives the flags that the tasks need together', async () => {
+  const { stdout, choice } = await priced('claude-sonnet-4-6', 'claude-code');
+  expect(choice.flags).toEqual({ 'playwright-mcp': ['--caps=network,storage'] });
+  expect(stdout).toContain('start playwright-mcp with --caps=network,storage.');
 });
 
 it("reads the set-up from a transcript's first turn", async () => {
@@ -127,7 +153,7 @@ it("reads the set-up from a transcript's first turn", async () => {
   const report = read('run/report.md');
   const [{ bills }] = JSON.parse(read('run/summary.json')).results;
   expect(report).toMatch(/your transcript: a first request of 29,005 tokens before the tool, with 9,000 .* one-hour/);
-  expect(Object.keys(bills[0]?.forecast ?? {})).toEqual(['usd', 'low', 'high', 'marginalUsd']);
+  expect(Object.keys(bills[0]?.forecast ?? {})).toEqual(['usd', 'low', 'high', 'marginalUsd', 'addedUsd']);
 });
 
 it.each([

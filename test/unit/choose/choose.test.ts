@@ -28,6 +28,14 @@ const server = (tools: number) => ({
 });
 const MOSTLY_C = { runsPerDay: { a: 1, b: 1, c: 1000 } };
 const sonnet = (fields: object) => ({ overrides: { models: { 'claude-sonnet-4-6': fields } } });
+const SMALL_WINDOW = { hosts: ['api'], ...sonnet({ window: 3000 }) };
+const NO_MCP = { overrides: { hosts: { 'claude-code': { toolName: null } } } };
+const NO_PRICE = { models: ['claude-mythos-preview'] };
+const RARE_C = { runsPerDay: { a: 50, b: 1, c: 3 } };
+const skilled = (words: number, calls: number) => ({
+  upfront: { instructions: 'word '.repeat(words) },
+  calls: Array(calls).fill(shellCall()),
+});
 
 const chosen = async (tools: Tools, settings?: Settings) => (await analysed(tools, settings)).comparison.choices[0]!;
 
@@ -70,15 +78,8 @@ describe('the verdict', () => {
         'fewer-turns',
         'partly',
       ],
-      [
-        'a full window',
-        { big: { a: 1, b: 60 }, small: { a: 6, b: 1 } },
-        sonnet({ window: 23_000 }),
-        'use',
-        'does-most',
-        'small',
-      ],
-      ['a host with no MCP', { mcp: { a: server(1) }, cli: { a: 9 } }, { hosts: ['pi'] }, 'use', 'does-most', 'cli'],
+      ['a full window', { big: { a: 1, b: 60 }, small: { a: 6, b: 1 } }, SMALL_WINDOW, 'use', 'does-most', 'small'],
+      ['a host with no MCP', { mcp: { a: server(1) }, cli: { a: 9 } }, NO_MCP, 'use', 'does-most', 'cli'],
       [
         'a dropped picture that is viewed',
         { sees: { a: pictured('screenshot') }, text: { a: 1 } },
@@ -104,18 +105,73 @@ describe('the verdict', () => {
         'saves text',
       ],
       ['each lacks another task', { one: { a: 1, b: 12 }, two: { b: 1, c: 12 } }, {}, 'depends', 'tasks', 'one two'],
-      ['a lead from a warm cache only', { one: each(1), more: each(3) }, {}, 'depends', 'cache', 'more one'],
       [
-        'the same lead with a known set-up',
-        { one: each(1), more: each(3) },
-        { overrides: { setup: { firstRequest: 35_600, warmTokens: 19_936 } } },
+        'definitions that a warm cache holds',
+        { mcp: { a: server(40) }, cli: { a: 2 } },
+        { hosts: ['opencode'] },
+        'depends',
+        'cache',
+        'cli mcp',
+      ],
+      [
+        'the same with a known set-up',
+        { mcp: { a: server(40) }, cli: { a: 2 } },
+        { hosts: ['opencode'], overrides: { setup: { firstRequest: 8000, warmTokens: 0 } } },
+        'use',
+        'less-upfront',
+        'cli',
+      ],
+      [
+        'fewer turns against less text',
+        { turns: { a: 3 }, text: { a: saying(3500) } },
+        {},
+        'depends',
+        'setup',
+        'text turns',
+      ],
+      [
+        'a shorter skill',
+        { long: { a: skilled(5000, 2) }, short: { a: skilled(50, 2) } },
+        {},
+        'use',
+        'less-upfront',
+        'short',
+      ],
+      [
+        'only a habit',
+        { mcp: { a: server(1) }, cli: { a: { calls: [shellCall('ok')] } } },
+        { hosts: ['opencode'] },
+        'use',
+        'habits',
+        'mcp',
+      ],
+      [
+        'a padded reply that the host saves',
+        { lean: { a: saying(5900) }, padded: { a: saying(20_000) } },
+        { checked: true },
+        'use',
+        'hidden-text',
+        'lean',
+      ],
+      [
+        'a much cheaper tool that lacks a rare task',
+        { able: each(9), cheap: { a: 1, b: 1 } },
+        RARE_C,
+        'depends',
+        'tasks',
+        'able cheap',
+      ],
+      [
+        'a costly tool that lacks a rare task',
+        { able: each(1), weak: { a: 9, b: 9 } },
+        RARE_C,
         'use',
         'fewer-turns',
-        'one',
+        'able',
       ],
       [
         'a long list of tools in code mode',
-        { mcp: { a: server(80) }, cli: { a: 2 } },
+        { mcp: { a: server(80) }, cli: { a: 6 } },
         { hosts: ['codex'] },
         'depends',
         'look-up',
@@ -129,7 +185,7 @@ describe('the verdict', () => {
         'tasks',
         'one two',
       ],
-      ['a small gap', { one: each(1), two: each(2) }, {}, 'same', 'small-gap', 'one two'],
+      ['a small gap', { one: each(10), two: each(11) }, {}, 'same', 'small-gap', 'one two'],
       [
         'two equals and an expensive one',
         { one: each(1), two: each(1), slow: each(12) },
@@ -139,14 +195,6 @@ describe('the verdict', () => {
         'one two',
       ],
       [
-        'two equals and a doubtful one',
-        { one: each(1), two: each(1), more: each(3) },
-        {},
-        'same',
-        'small-gap',
-        'more one two',
-      ],
-      [
         'a free model',
         { one: each(1), two: each(12) },
         sonnet({ price: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 } }),
@@ -154,14 +202,7 @@ describe('the verdict', () => {
         'free',
         'one two',
       ],
-      [
-        'no price',
-        { one: each(1), two: each(12) },
-        { hosts: ['codex'], models: ['gpt-6.3-astra'] },
-        'none',
-        'no-price',
-        'one two',
-      ],
+      ['no price', { one: each(1), two: each(12) }, NO_PRICE, 'none', 'no-price', 'one two'],
       [
         'a rival that was not measured',
         { able: { a: 9 }, absent: { a: 'not-measured' } },
@@ -180,14 +221,7 @@ describe('the verdict', () => {
       ],
       ['nothing measured', { one: { a: 'not-measured' }, two: { a: 'not-measured' } }, {}, 'none', 'not-measured', ''],
       ['nothing passed', { one: { a: 'failed' }, two: { a: 'unsupported' } }, {}, 'none', 'nothing-works', ''],
-      [
-        'the host runs neither',
-        { one: { a: server(1) }, two: { a: server(2) } },
-        { hosts: ['pi'] },
-        'none',
-        'nothing-works',
-        '',
-      ],
+      ['the host runs neither', { one: { a: server(1) }, two: { a: server(2) } }, NO_MCP, 'none', 'nothing-works', ''],
       ['different pages', { one: { a: onPage(100) }, two: { a: onPage(5000) } }, {}, 'none', 'different-pages', ''],
     ];
 
@@ -199,6 +233,22 @@ describe('the verdict', () => {
       tool: verdict === 'use' ? candidates : null,
       candidates: candidates.split(' ').filter(Boolean),
     });
+  });
+
+  it.each<[string, Tools, Settings, string]>([
+    ['coverage', { able: each(2), weak: { a: 2, b: 2 } }, RARE_C, 'able'],
+    ['context', { long: { a: { calls: Array(5).fill(shellCall('word '.repeat(90))) } }, short: { a: 5 } }, {}, 'short'],
+    ['time', { slow: { a: 1 }, quick: { a: 1 } }, { rounds: 6, times: { slow: { call: 900 } } }, 'quick'],
+  ])('chooses by %s among tools that cost the same', async (reason, tools, settings, tool) => {
+    expect(await chosen(tools, settings)).toMatchObject({ verdict: 'same', reason, tool });
+  });
+
+  it('prices every task with the definitions that all their flags bring', async () => {
+    const tools = { mcp: { a: server(1), b: { ...server(30), flags: ['--caps=more'] } }, cli: { a: 1, b: 1 } };
+    const always = { ...tools, mcp: { a: server(30), b: server(30) } };
+    const addedBy = async (given: Tools) =>
+      (await chosen(given, { hosts: ['api'] })).field.leaders.find(({ label }) => label === 'mcp')?.spend?.addedUsd;
+    expect(await addedBy(tools)).toBe(await addedBy(always));
   });
 
   it('does not depend on the order of the tools', async () => {
@@ -223,12 +273,12 @@ describe('the verdict', () => {
 
 describe('what is left out', () => {
   const cases: [tools: Tools, settings: Settings, leftOut: string[]][] = [
-    [{ one: each(1), two: each(2) }, {}, []],
+    [{ one: each(10), two: each(11) }, {}, []],
     [{ one: each(1), slow: each(12) }, {}, ['slow costs-more a,b,c']],
     [{ one: each(1), weak: { a: 1, b: 'failed' } }, {}, ['weak cannot-do b,c']],
     [{ one: each(1), partly: { a: 1, b: 1, c: 'not-measured' } }, {}, ['partly not-measured c']],
-    [{ mcp: { a: server(1) }, cli: { a: 1 } }, { hosts: ['pi'] }, ['mcp host-cannot-run a']],
-    [{ big: { a: 1, b: 60 }, small: { a: 1, b: 1 } }, sonnet({ window: 23_000 }), ['big fails-in-host b over-window']],
+    [{ mcp: { a: server(1) }, cli: { a: 1 } }, NO_MCP, ['mcp host-cannot-run a']],
+    [{ big: { a: 1, b: 60 }, small: { a: 1, b: 1 } }, SMALL_WINDOW, ['big fails-in-host b over-window']],
     [
       { one: { a: onPage(100), b: 1 }, two: { a: onPage(5000), b: 1 } },
       {},
@@ -338,7 +388,7 @@ describe('tuning', () => {
     ['a longer reply', { a: saying(1100) }, {}, false],
     ['a failure', { a: 'failed' }, {}, false],
     ['a picture that one of the hosts drops', { a: pictured('draw') }, { hosts: ['claude-code', 'copilot'] }, false],
-    ['a shorter reply with no price', { a: saying(900) }, { hosts: ['codex'], models: ['gpt-6.3-astra'] }, true],
+    ['a shorter reply with no price', { a: saying(900) }, NO_PRICE, true],
   ];
   it.each(cases)('%s', async (_, setting, settings, saves) => {
     const { tuning } = await analysed(

@@ -19,7 +19,7 @@ describe('a choice between two styles', () => {
   const STEPS = { cli: { a: 12 }, other: { a: 1 } };
   it.each<[string, Tools, string, string]>([
     ['a lead in both', STEPS, 'use', 'fewer-turns'],
-    ['a lead that chaining removes', { ...STEPS, cli: { a: { calls: inOneTurn(12) } } }, 'depends', 'style'],
+    ['a lead that chaining removes', { cli: { a: { calls: inOneTurn(12) } }, other: { a: 2 } }, 'depends', 'style'],
     ['a lead that turns round', { cli: { a: 1 }, other: { a: 12 } }, 'depends', 'style'],
     ['a cheap failure in the fluent style', { ...STEPS, cli: { a: 'failed' } }, 'use', 'fewer-turns'],
   ])('%s', async (_, fluent, verdict, reason) => {
@@ -28,7 +28,9 @@ describe('a choice between two styles', () => {
 
   it('says which tool each style favours', async () => {
     const words = JSON.stringify(digestBlocks(await inBothStyles(STEPS, { cli: { a: 1 }, other: { a: 12 } })));
-    expect(words).toMatch(/With one call a turn, other costs \d+% less.*searches pages, cli costs \d+% less/);
+    expect(words).toMatch(
+      /use other, or cli if your agent chains.*one call a turn, other adds .*\$17.*\$172.*cli adds .*\$17.*\$172/,
+    );
   });
 });
 

@@ -49,7 +49,7 @@ const ERRORS: Record<string, readonly [line: string, files?: Record<string, stri
   'calibrate-unknown-host': ['calibrate codx'],
   'calibrate-other-provider': ['calibrate codex --model claude-sonnet-4.6'],
   'profile-missing': ['list', { 'toolmeter.yaml': 'profiles: [codex.yaml]\n' }],
-  'live-no-price': ['live login --model gpt-6.3-astra --base-url http://127.0.0.1:1'],
+  'live-no-price': ['live login --model claude-mythos-preview --base-url http://127.0.0.1:1'],
   'live-no-key': ['live login --model claude-sonnet-4-6'],
 };
 

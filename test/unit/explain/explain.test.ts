@@ -145,8 +145,8 @@ describe('replies', () => {
     });
     expect(byKind(talk([reply('50 rows', { structured })]))['duplicate-forms']).toBeUndefined();
     expect(savings(talk([reply('a long line\n'.repeat(5000))]))).toMatchObject([
-      { kind: 'over-host-limit', subject: expect.stringContaining('codex cuts'), apart: true },
-      { subject: expect.stringContaining('claude-code saves to a file') },
+      { kind: 'over-host-limit', subject: expect.stringContaining('claude-code saves to a file'), apart: true },
+      { subject: expect.stringContaining('codex cuts') },
     ]);
   });
 

@@ -146,16 +146,15 @@ test.each([{ type: 'task_started' }, { type: 'turn_aborted' }, { type: 'error', 
   },
 );
 
-test('a service tier is named, and the first request is divided', async () => {
+test('the first request is divided', async () => {
   const told = (text: string) => item({ type: 'message', role: 'developer', content: [{ type: 'input_text', text }] });
-  const { agent, warnings } = await rollout([
+  const { agent } = await rollout([
     item({
       type: 'additional_tools',
       tools: [{ type: 'namespace', name: 'mcp__web', tools: [{ name: 'go', description: ' word'.repeat(200) }] }],
     }),
     told(`<skills_instructions>${' word'.repeat(100)}`),
     told(`# AGENTS.md instructions${' word'.repeat(50)}`),
-    line('turn_context', { service_tier: 'priority' }),
     ...USUAL,
   ]);
   expect(agent.firstRequest?.map(({ kind, name }) => name ?? kind)).toEqual([
@@ -165,5 +164,15 @@ test('a service tier is named, and the first request is divided', async () => {
     'AGENTS.md',
     'task',
   ]);
-  expect(warnings).toContain('service_tier "priority"');
+});
+
+test.each([
+  ['priority', 2, ''],
+  ['flex', 0.5, ''],
+  ['ultrafast', 1, 'no price is listed for "ultrafast"'],
+])('the service tier %s costs %d times as much', async (service_tier, times, warning) => {
+  const standard = await rollout(USUAL);
+  const { bill, warnings } = await rollout([line('turn_context', { service_tier }), ...USUAL]);
+  expect(bill.usd).toBeCloseTo(standard.bill.usd * times, 8);
+  expect(warnings).toEqual(warning && expect.stringContaining(warning));
 });

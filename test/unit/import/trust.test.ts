@@ -94,8 +94,7 @@ describe('totals', () => {
 
 describe('dollars that are too low', () => {
   test.each([
-    [{}, { speed: 'fast' }, 'speed "fast"'],
-    [{}, { inference_geo: 'us' }, 'inference_geo "us"'],
+    [{}, { speed: 'fast' }, 'no price is listed for "fast"'],
     [{}, { server_tool_use: { web_search_requests: 2 } }, 'web_search_requests'],
     [{}, { iterations: [{ type: 'message' }, { type: 'compaction' }] }, 'compaction requests'],
     [{}, { audio_tokens: 7 }, 'audio_tokens'],

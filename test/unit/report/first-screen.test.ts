@@ -13,7 +13,8 @@ const MOSTLY_C = { runsPerDay: { a: 1, b: 1, c: 1000 } };
 async function told(tools: Tools, settings?: Settings) {
   const analysis = await analysed(tools, settings);
   const usd = (label: string, task: string) =>
-    analysis.summary.results.find((each) => each.label === label && each.scenario === task)!.bills[0]!.forecast!.usd;
+    analysis.summary.results.find((each) => each.label === label && each.scenario === task)!.bills[0]!.forecast!
+      .addedUsd;
   return { stdout: toTerminal(digestBlocks(analysis)), files: reportFiles(analysis, ''), usd };
 }
 
@@ -21,10 +22,10 @@ it('gives one answer in the terminal, in markdown, in HTML and in JSON', async (
   const { stdout, files } = await told({ slow: each(12), quick: each(1) }, EVERY_HOST);
   const report = files['report.md']!;
   for (const text of [stdout, report, files['report.html']])
-    expect(text).toMatch(/In claude-code and codex, use quick\..*fewer turns/);
+    expect(text).toMatch(/In claude-code, use quick\..*fewer turns[^]*In codex, use quick\./);
   const { choices } = JSON.parse(files['summary.json']!);
   expect(choices.length).toBeGreaterThan(5);
-  for (const { host, model, tool } of choices) expect(report).toContain(`| ${host} | ${model} | **${tool}** |`);
+  for (const { host, model, tool } of choices) expect(report.replace(" (a reseller's price)", '')).toContain(`| ${host} | ${model} | **${tool}** |`);
   expect(report.indexOf('cost.svg')).toBeLessThan(report.indexOf('<details>'));
 });
 
@@ -32,9 +33,19 @@ const SENTENCES: [tools: Tools, settings: Settings, sentences: string[]][] = [
   [{ able: each(9), cheap: { a: 1, b: 1 } }, {}, ['use able. It is the only tool that passed all 3 tasks.']],
   [{ able: { a: 9 }, absent: { a: 'not-measured' } }, {}, ['no tool can be named. absent was not measured']],
   [
-    { one: each(1), two: each(1), more: each(3) },
-    { hosts: ['opencode', 'claude-code'] },
-    ['more may cost clearly more, depending', 'your cache may rule out more'],
+    { able: each(9), cheap: { a: 1, b: 1 } },
+    { runsPerDay: { a: 50, b: 1, c: 3 } },
+    ['use cheap if you can do without c (5.6% of the runs), and otherwise able. cheap adds $'],
+  ],
+  [
+    { one: each(1), two: each(3) },
+    { session: { turns: 120, tasks: { a: 10, cc: 1 }, perDay: 6 } },
+    [
+      'a session of 120 other turns, with 10 runs of a, 6 times a day',
+      'session names "cc"',
+      'Compactions added',
+      'compacts at 167,000',
+    ],
   ],
   [
     { one: { a: 1, b: 1, c: 'failed' }, two: { a: 1, b: 1 }, weak: { a: 1 } },
@@ -54,22 +65,22 @@ const SENTENCES: [tools: Tools, settings: Settings, sentences: string[]][] = [
   [
     { one: { a: 1, b: 12 }, two: { b: 1, c: 12 } },
     {},
-    ['depends on which tasks you need. one cannot do c and two cannot do a.', 'two is cheaper by'],
+    ['depends on which tasks you need. one cannot do c and two cannot do a.', 'two adds less, by'],
   ],
   [
     { big: { a: 1, b: 60 }, small: { a: 6, b: 1 } },
-    { overrides: { models: { 'claude-sonnet-4-6': { window: 23_000 } } } },
+    { hosts: ['api'], overrides: { models: { 'claude-sonnet-4-6': { window: 3000 } } } },
     ['use small. It is the only tool that can do both tasks. big would not work here in b'],
   ],
   [
     { one: each(1), two: each(1), slow: each(12) },
     EVERY_HOST,
-    ['between one and two. slow clearly costs more than the cheapest.', 'one or two'],
+    ['one and two cost about the same', 'slow clearly adds more.', 'same cost for one and two'],
   ],
   [
     { one: { a: 1 }, two: { a: 1 } },
     { rounds: 6, times: { one: { start: 990 } } },
-    ['two is faster: 10 ms against 1.00 s.'],
+    ['take two, which is faster: 10 ms against 1.00 s for one.'],
   ],
 ];
 
@@ -86,9 +97,9 @@ it('shows a weak tool beside the cheapest leader, on what they share', async () 
     useless: {},
   });
   expect(stdout).toMatch(
-    /too close to call between one and two\..*weak and useless can do less.*On the 1 task that it shares with one, weak is cheaper by \d+%/,
+    /one and two cost about the same.*weak and useless can do less.*On the 1 task that it shares with one, weak adds less, by \d+%/,
   );
-  expect(stdout).toContain(`${dollars(1000 * (usd('one', 'a') + usd('one', 'b') + usd('one', 'c')))} (`);
+  expect(stdout).toContain(`${dollars(1000 * (usd('one', 'a') + usd('one', 'b') + usd('one', 'c')))} of `);
   expect(stdout).toContain(`${dollars(1000 * usd('weak', 'a'))} against ${dollars(1000 * usd('one', 'a'))}`);
   expect(stdout).toMatch(/weak +1 of 3[^]*useless +0 of 3/);
 });
@@ -97,7 +108,7 @@ it("gives a month's cost, and says what the volume leaves out", async () => {
   const tools = { one: { a: 1, b: 12, c: 1 }, two: { a: 12, b: 1, c: 1 } };
   const { stdout, usd } = await told(tools, { runsPerDay: { a: 40, b: 1, cc: 1 } });
   const month = dollars(30 * (40 * usd('one', 'a') + usd('one', 'b')));
-  expect(stdout).toContain(`use one. It is forecast at ${month} for a month`);
+  expect(stdout).toContain(`use one. It adds ${month} against`);
   expect(stdout).toMatch(/3 tasks .*no runs for c, .* "cc", which is no task here\. Did you mean "c"/);
 });
 

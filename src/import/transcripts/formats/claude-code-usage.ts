@@ -15,12 +15,16 @@ const STANDARD = ['', 'standard', 'not_available', 'global'];
 
 /** Every field that is set and that standard token prices do not cover, those of later releases too. */
 export function unpricedIn(usage: JsonObject): string[] {
-  return Object.entries(usage).flatMap(([name, value]): string[] => {
+  const uncounted = objectsIn(usage.iterations).flatMap(({ type = 'message', input_tokens }) =>
+    type !== 'message' && input_tokens === undefined ? `${textIn(type)} requests` : [],
+  );
+  const fields = Object.entries(usage).flatMap(([name, value]): string[] => {
     if (PRICED.test(name) || FREE.includes(name) || !value) return [];
     if (isObject(value)) return unpricedIn(value);
     if (typeof value === 'string') return STANDARD.includes(value) ? [] : [`${name} "${value}"`];
     return Array.isArray(value) && value.length === 0 ? [] : [name];
   });
+  return [...fields, ...uncounted];
 }
 
 export function serviceIn({ speed, service_tier, inference_geo }: JsonObject): Service | undefined {
@@ -34,7 +38,7 @@ export function serviceIn({ speed, service_tier, inference_geo }: JsonObject): S
  * model's own, so only the first of them is the size of the turn's context.
  */
 export function requestsIn(usage: JsonObject): { own: Usage; further: [model: string, usage: Usage][] } {
-  const all = objectsIn(usage.iterations);
+  const all = objectsIn(usage.iterations).filter((each) => each.input_tokens !== undefined);
   // After a fallback, the top is the one attempt that was served. One that was declined before any output is free.
   const served = all.find(({ type }) => type === 'fallback_message');
   const first = served ?? all.find(({ type = 'message' }) => type === 'message');
