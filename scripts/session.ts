@@ -132,7 +132,8 @@ function compactsAt(settings: HostSettings, input: number, terms: Terms): Promis
     }
     return false;
   }).catch((error: unknown) => {
-    if (error instanceof UserError && error.message.includes('rewrote its history')) return true;
+    // The scripted model writes no summary, so a host may also end there.
+    if (error instanceof UserError && /rewrote its history|compaction failed/.test(error.message)) return true;
     throw error;
   });
 }

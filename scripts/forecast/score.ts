@@ -37,7 +37,12 @@ const TARGETS: [text: string, valueOf: (score: Score) => number, target: number]
   ['the tools wrongly named', ({ fairRight }) => 100 - fairRight, 10],
 ];
 /** For the targets that are not reached yet. Each may only be lowered. */
-const PUBLISHED: Record<string, number> = {};
+const PUBLISHED: Record<string, number> = {
+  "For kunchenguid/axi, the range's distance from 80%": 5.9,
+  'For kunchenguid/axi, the tools wrongly named': 16.6,
+  "For chief-builder/cli-vs-mcp, the range's distance from 80%": 20,
+  "For scalekit-inc/mcp-vs-cli-benchmark, the range's distance from 80%": 13.3,
+};
 
 const inPercent = (fraction: number): number => Number((fraction * 100).toFixed(1));
 const shareOf = <T>(items: T[], test: (item: T) => boolean): number =>

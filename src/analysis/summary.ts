@@ -22,7 +22,7 @@ import { ineffectiveSettings } from './warnings.js';
 export type TimeSummary = Partial<Omit<Timing, 'median'>> & { median: number | null };
 
 /** With no listed price, every amount of dollars is NaN, which summary.json has as null. */
-export type BillSummary = Omit<Bill, 'name' | 'unavailable' | 'context' | 'warnings'> &
+export type BillSummary = Omit<Bill, 'name' | 'unavailable' | 'context' | 'isPastWindow' | 'warnings'> &
   Partial<Pick<Estimate, 'forecast' | 'contextTokens'>> & {
     /** What the forecast starts from. */
     setup?: Pick<Setup, 'firstRequest' | 'warmTokens' | 'cache' | 'origin'>;

@@ -1,6 +1,7 @@
 /** Reads packages that are already installed. */
 import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
 import { UserError } from '../base/errors.js';
 import { jsonIn, objectIn, textIn } from '../base/json.js';
 import { findUpwards } from './paths.js';
@@ -28,9 +29,10 @@ export function versionAt(dir: string): string {
   return manifestAt(dir).version;
 }
 
-/** The releases of Node that the package says it runs on. */
-export function nodeRangeAt(dir: string): string {
-  return manifestAt(dir).engines?.node ?? '*';
+/** The releases of Node that the package says it needs, if this one is not among them. */
+export function otherNodeFor(dir: string): string | undefined {
+  const needed = manifestAt(dir).engines?.node ?? '*';
+  return satisfies(process.version, needed) ? undefined : needed;
 }
 
 export function findPackage(dir: string, name: string): string | undefined {

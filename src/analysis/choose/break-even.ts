@@ -2,7 +2,8 @@
 import { largest, recordOf, sum } from '../../base/lists.js';
 import { byScenario } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
-import { type Estimate, isAvailable, LOOK_UPS, type UsdByLookUp } from '../price/bill.js';
+import { type Estimate, isAvailable, type UsdByLookUp } from '../price/bill.js';
+import { LOOK_UPS } from '../price/path.js';
 import { price } from '../price/price.js';
 import { sharedWith } from './field.js';
 import { cheapestFirst, type Contest, sharesIn, type Totals } from './totals.js';

@@ -1,6 +1,6 @@
 /** The cases in which two tools are compared: every combination of the things that we do not know. */
 import type { Style } from '../../recording/format.js';
-import { LOOK_UPS } from '../price/bill.js';
+import { LOOK_UPS } from '../price/path.js';
 import { type PossibleStart, startsOf } from '../price/starts.js';
 import type { Terms } from '../price/terms.js';
 import type { Condition } from './spend.js';

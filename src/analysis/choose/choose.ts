@@ -18,7 +18,7 @@ import type { Contest } from './totals.js';
 
 export type Verdict = (typeof VERDICTS)[keyof typeof VERDICTS];
 
-export interface Choice extends Contest, Pick<Decision, 'reason' | 'tool' | 'pair'> {
+export interface Choice extends Contest, Pick<Decision, 'reason' | 'tool' | 'pair' | 'tieBreak'> {
   verdict: Verdict;
   /** The tools that the verdict leaves open, by name. */
   candidates: string[];
@@ -58,7 +58,7 @@ export function choose(
   const broken = brokenIn(cells);
   const replayed = fieldOf(cells, broken, contest);
   const field = blocked.length > 0 ? fieldOf(cells, [...broken, ...blocked], contest) : replayed;
-  const { reason, tool, pair, open, beaten } = decide(field, contest);
+  const { reason, tool, pair, tieBreak, open, beaten } = decide(field, contest);
   const fluent = fluentResults(field, contest);
   const level = open.filter(({ role }) => role === 'leader').map(({ own }) => own);
   const flags = field.entrants.map(({ label, done }) => [label, flagsOf(done)] as const);
@@ -69,6 +69,7 @@ export function choose(
     reason,
     tool,
     pair,
+    tieBreak,
     candidates: open.map(({ label }) => label).sort(),
     flags: Object.fromEntries(flags.filter(([, words]) => words.length > 0)),
     leftOut: leftOutOf(

@@ -1,9 +1,8 @@
 /** From the pairs of tools to one verdict. */
 import { largest, sum } from '../../base/lists.js';
 import { type Entrant, type Field, sharedWith } from './field.js';
-import { isClear, type Pair, pairOf } from './pair.js';
-import { speedOf } from './speed.js';
-import { fluentTotals } from './style.js';
+import { type Pair, pairOf } from './pair.js';
+import { amongEquals, type TieBreak } from './tie-break.js';
 import { cheapestFirst, type Contest, hasSpend, type Totals, totalsOf } from './totals.js';
 
 /** Each reason belongs to one verdict. Both are in summary.json, and docs/reports.md explains them. */
@@ -45,6 +44,8 @@ export interface Decision {
   beaten: Entrant[];
   /** The two tools whose figures explain the verdict. */
   pair?: Pair;
+  /** With `context` and `time`. */
+  tieBreak?: TieBreak;
 }
 
 /** On the tasks that both did. */
@@ -68,25 +69,6 @@ function lacksOnlyRareTasks(
 function whyNoLeader({ entrants }: Field): Reason {
   if (entrants.some(({ done }) => done.length > 0)) return 'different-pages';
   return entrants.some(({ missed }) => missed.length > 0) ? 'nothing-works' : 'not-measured';
-}
-
-/** It leaves clearly less in the context than each other tool, and no more if the agent is fluent. */
-function leavingLeast(tools: Totals[], contest: Contest): Totals | undefined {
-  const leftBy = (tool: Totals): number => tool.spend?.fair.contextTokens ?? 0;
-  const whenFluent = (tool: Totals): number => leftBy(fluentTotals(tool, contest) ?? tool);
-  const leavesLess = (own: Totals, other: Totals): boolean =>
-    isClear([leftBy(own), leftBy(other)], contest.margin) && whenFluent(own) <= whenFluent(other);
-  return tools.find((own) => tools.every((other) => other === own || leavesLess(own, other)));
-}
-
-/** Among tools that cost about the same. */
-function tieBreak(open: Entrant[], contest: Contest): Pick<Decision, 'reason' | 'tool'> {
-  const ablest = open.filter(({ role }) => role === 'leader').map(({ own }) => own);
-  if (ablest.length === 1) return { reason: 'coverage', tool: ablest[0]?.label };
-  const smallest = leavingLeast(ablest, contest);
-  if (smallest) return { reason: 'context', tool: smallest.label };
-  const { tool } = speedOf(ablest, contest.margin);
-  return { reason: tool ? 'time' : 'small-gap', tool };
 }
 
 function byCost(contenders: Entrant[], contest: Contest): Decision {
@@ -125,7 +107,7 @@ function byCost(contenders: Entrant[], contest: Contest): Decision {
     withBest.filter((pair) => pair.standing === 'level'),
     ({ atStake }) => atStake,
   );
-  return { ...tieBreak(open, contest), open, beaten, pair: widest };
+  return { ...amongEquals(open, contest), open, beaten, pair: widest };
 }
 
 export function decide(field: Field, contest: Contest): Decision {

@@ -6,7 +6,7 @@ import type { LookUp } from '../../spec/catalog/host.js';
 import type { Cell } from '../cell.js';
 import { type Estimate, isAvailable } from '../price/bill.js';
 import { addedByRun } from '../price/forecast.js';
-import { asIfShown, contextTokensOf, loadingTurns, lookUpsFor, type Path } from '../price/path.js';
+import { type Approach, asIfShown, contextTokensOf, loadingTurns, lookUpsFor, type Path } from '../price/path.js';
 import { asInHost, price } from '../price/price.js';
 import { costOfSession, meanCostOfSession, planOf, type SessionPlan, sessionTokens } from '../price/session.js';
 import type { Start } from '../price/starts.js';
@@ -22,6 +22,7 @@ export interface Condition {
 type Edit = (path: Path) => Path;
 
 export interface Spend {
+  approach: Approach;
   addedUsd: number;
   /** The whole bill, with the host's own prompt and any other work. */
   usd: number;
@@ -86,6 +87,7 @@ function inSessions(cells: Cell[], session: WorkingSession, terms: Terms): Spend
   const shortest = plans.get('needed') as SessionPlan;
   const usual = { start: terms.setup };
   return {
+    approach: shortest.opening.approach,
     addedUsd: under(usual),
     usd: month((plan) => meanCostOfSession(plan, terms.setup, terms).usd),
     contextTokens: sessionTokens(shortest),
@@ -115,6 +117,7 @@ function inNewSessions(cells: Cell[], bills: Estimate[], { terms, weightOf }: Ba
       total(({ forecast }) => forecast[end] - forecast.usd + forecast.addedUsd),
     );
   return {
+    approach: shortestOf(bills[0] as Estimate).approach,
     addedUsd: total(({ forecast }) => forecast.addedUsd),
     usd: total(({ forecast }) => forecast.usd),
     range: isChecked(cells, terms) ? [endOf('low'), endOf('high')] : undefined,

@@ -11,7 +11,7 @@ import { noPriceMessage } from '../price/rates.js';
 import { cannot, type GateWarning, regression, type Remark } from './verdict.js';
 
 /** The codes of warnings that say that a bill is lower than the job would cost. */
-const BILLS_TOO_LITTLE = ['reply-shortened', 'images-dropped', 'image-refused', 'over-window', ...UNDERSTATING];
+const BILLS_TOO_LITTLE = ['reply-shortened', 'images-dropped', 'image-refused', ...UNDERSTATING];
 
 export interface Budget {
   /** As it is written, such as `total` or `tools.read`. */
@@ -43,7 +43,9 @@ function doubtOn(each: Bill, limit: number, unpriced = each.model): string | und
   const range = each.usdRange;
   if (range && range[1] > limit)
     return `a run on ${each.name} takes ${dollarRange(range)}, depending on how the model looks tools up.`;
-  const warning = each.warnings.find(({ code }) => BILLS_TOO_LITTLE.includes(code));
+  // A budget is for the shortest path, which may fit where a run from the user's set-up does not.
+  const codes = [...BILLS_TOO_LITTLE, ...(each.isPastWindow ? ['over-window'] : [])];
+  const warning = each.warnings.find(({ code }) => codes.includes(code));
   return warning && `the bill is not whole. ${warning.message}`;
 }
 

@@ -6,9 +6,6 @@ import type { Usage } from '../../wire/usage.js';
 import type { Forecast } from './forecast.js';
 import type { Path } from './path.js';
 
-/** How a model in code mode may find a server's tools, from the shortest way to the longest. */
-export const LOOK_UPS = ['needed', 'namesFirst', 'all'] as const satisfies LookUp[];
-
 /** The amounts differ only in code mode. */
 export type UsdByLookUp = Record<LookUp, number>;
 
@@ -30,6 +27,8 @@ export interface Bill extends BillNames, Omit<Usage, 'cacheWrite1h'> {
   usdRange?: [number, number];
   /** The host's figures are not measured for this model. */
   guess?: true;
+  /** The shortest path itself does not fit. */
+  isPastWindow?: boolean;
   /** Whose price list it rests on, when the vendor's was not found. */
   reseller?: string;
   warnings: Warning[];

@@ -3,12 +3,14 @@ import { getOrAdd, sum } from '../../base/lists.js';
 import { type Call, type Conversation, requestText } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { LookUp } from '../../spec/catalog/host.js';
-import { LOOK_UPS } from './bill.js';
 import type { Exchange } from './hosted-call.js';
 import { hiddenTokens, needOf, pagesOf, searchIn } from './long-replies.js';
 import { defersTools, type Opening, openingOf } from './opening.js';
 import { hostedTurns, type Turn } from './shared-turns.js';
 import { prefixTokens, type Size, turnSize } from './turns.js';
+
+/** How a model in code mode may find a server's tools, from the shortest way to the longest. */
+export const LOOK_UPS = ['needed', 'namesFirst', 'all'] as const satisfies LookUp[];
 
 /** How the model calls the tool: by scripts, with every definition in view, or by finding its way as it goes. */
 export type Approach = 'scripts' | 'definitions' | 'discovery';

@@ -10,11 +10,11 @@ import type { Call, Conversation } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { LookUp } from '../../spec/catalog/host.js';
 import { contextOf, totalUsage, type Usage } from '../../wire/usage.js';
-import { type Estimate, LOOK_UPS, type Unavailable } from './bill.js';
+import type { Estimate, Unavailable } from './bill.js';
 import { usageOf } from './cache.js';
 import { forecast, peakOf } from './forecast.js';
 import { hostedCall } from './hosted-call.js';
-import { contextTokensOf, type Path, pathsOf } from './path.js';
+import { contextTokensOf, LOOK_UPS, type Path, pathsOf } from './path.js';
 import type { Terms } from './terms.js';
 import { type Size, turnSize, turnsOf } from './turns.js';
 import { billWarnings } from './warnings.js';
@@ -54,12 +54,14 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
   const usages = usagesOn(path);
   const longer = usagesOn(path, turnSize([hostedCall(MINIMAL_CALL, conversation, terms)], terms));
   const context = usages.map(contextOf);
+  const peakContext = context.reduce((peak, size) => Math.max(peak, size));
   const pathUsd = recordOf(LOOK_UPS, (each) => usdOf(usagesOn(pathBy(each))));
   const amounts = Object.values(pathUsd);
   return {
     ...names,
     turns: usages.length,
-    peakContext: context.reduce((peak, size) => Math.max(peak, size)),
+    peakContext,
+    isPastWindow: peakContext > (host.context.compaction?.at ?? host.context.window),
     context,
     ...totalUsage(usages),
     usd: usdOf(usages),
@@ -72,7 +74,7 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
     setup: terms.setup,
     guess: host.guess || undefined,
     reseller: terms.reseller,
-    warnings: billWarnings(conversation, exchanges, peakOf(path, terms), terms),
+    warnings: billWarnings(conversation, exchanges, Math.max(peakContext, peakOf(path, terms)), terms),
   };
 }
 

@@ -1,13 +1,12 @@
 /** A fresh copy of a host, from npm into the cache. A host that is already on the machine is never used. */
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import satisfies from 'semver/functions/satisfies.js';
 import { UserError } from '../../base/errors.js';
 import { filled } from '../../base/text.js';
 import type { Launch } from '../../spec/catalog/launch.js';
 import type { Context } from '../../system/context.js';
 import { loopbackOnly } from '../../system/isolation.js';
-import { nodeRangeAt } from '../../system/package-tree.js';
+import { otherNodeFor } from '../../system/package-tree.js';
 import { locatePackage, resolveVersion } from '../../system/packages.js';
 import { allowToRun } from '../../system/programs.js';
 import { sandboxParent } from '../../system/sandbox.js';
@@ -47,8 +46,8 @@ export async function installHost(launch: Launch, wanted: string, context: Conte
   const program = located(launch.program);
   if (!existsSync(program))
     throw new UserError(`${launch.package}@${version} has no program for this system: there is no ${program}.`);
-  const needed = nodeRangeAt(dir);
-  if (program.endsWith('.js') && !satisfies(process.version, needed))
+  const needed = otherNodeFor(dir);
+  if (program.endsWith('.js') && needed)
     throw new UserError(
       `${launch.package}@${version} needs Node ${needed}, and this is ${process.version}. Run toolmeter on such a Node.`,
     );

@@ -2,6 +2,7 @@
 import type { Case, Unknown } from '../../analysis/choose/cases.js';
 import type { Choice } from '../../analysis/choose/choose.js';
 import type { Outcome, Pair } from '../../analysis/choose/pair.js';
+import type { Totals } from '../../analysis/choose/totals.js';
 import type { Volume } from '../../analysis/choose/volume.js';
 import { sum } from '../../base/lists.js';
 import { duration, listed, percent, whole } from '../../base/numbers.js';
@@ -16,9 +17,14 @@ const CAUSES: Record<Standing<'cheaper'>['cause'], string> = {
   'fewer-turns': 'it needs fewer turns',
   'less-upfront': 'the model reads less of its definitions or instructions',
   'less-text': 'its calls and replies are shorter',
-  habits:
-    'of a habit that we assume: an agent that has every definition in view makes fewer extra calls. That may not hold for a tool that the model knows well',
+  habits: 'of a habit that we assume',
   'hidden-text': 'it sends less text',
+};
+
+const HABITS = {
+  scripts: 'an agent that must write scripts to call a tool makes several extra calls',
+  other:
+    'an agent that has every definition in view makes fewer extra calls. That may not hold against a tool that the model knows well',
 };
 
 export const UNKNOWN_NAMES: Record<Unknown, string> = {
@@ -77,7 +83,7 @@ export function cheapest(choice: Choice, place: string, volume: Volume): Span[] 
     ' It adds ',
     ...leadSpans(pair, choice, volume),
     `, which is ${savedIn(usual)} less${least === savedIn(usual) ? '' : `, and at least ${least} less in every case that we tried`}.`,
-    ` That is mostly because ${CAUSES[cause]}.`,
+    ` That is mostly because ${CAUSES[cause]}${cause === 'habits' ? `: ${HABITS[pair.second.spend.approach === 'scripts' ? 'scripts' : 'other']}` : ''}.`,
     ...creditRemark([usual], volume),
   ];
 }
@@ -126,7 +132,7 @@ export function depending(choice: Choice, place: string, volume: Volume): Span[]
   );
   const usually =
     stated.length > 0 ? `If ${listed(stated.map((unknown) => conditionOf(usual, unknown)))}` : 'On average';
-  const settle: Span[] = turnsOn.some((each) => each === 'setup' || each === 'cache')
+  const settle: Span[] = ['setup', 'cache'].includes(main)
     ? [' To settle it, give your ', { code: 'setup' }, ' in toolmeter.yaml.']
     : [
         ' To settle it, run your agent with each tool, and compare the sessions with ',
@@ -149,24 +155,16 @@ export function depending(choice: Choice, place: string, volume: Volume): Span[]
   ];
 }
 
-function timesOf({ speed: { verdict, order } }: Choice): string {
-  const isOfCall = verdict === 'faster-call';
-  const [fastest = 0, next = 0] = order.map(({ time, warm }) =>
-    isOfCall ? (warm?.warm.median ?? 0) : time.total.median,
-  );
-  return `${isOfCall ? 'one call takes ' : ''}${duration(fastest)} against ${duration(next)} for ${order[1]?.label}`;
-}
-
-function tieBreakOf(choice: Choice): string {
-  const { reason, tool, candidates, field } = choice;
-  if (reason === 'coverage') return `take ${tool}, which can do more`;
-  if (reason === 'time') return `take ${tool}, which is faster: ${timesOf(choice)}`;
-  if (reason !== 'context') return 'take whichever you prefer';
-  const left = field.leaders
-    .filter(({ label }) => candidates.includes(label))
-    .map(({ label, spend }) => ({ label, tokens: spend?.fair.contextTokens ?? 0 }));
-  const [own, next] = left.sort((a, b) => a.tokens - b.tokens);
-  return `take ${tool}, which puts less in the context: ${whole(own?.tokens ?? 0)} tokens against ${whole(next?.tokens ?? 0)} for ${next?.label}`;
+function tieBreakOf({ reason, tool, tieBreak }: Choice): string {
+  if (!tieBreak) return tool ? `take ${tool}, which can do more` : 'take whichever you prefer';
+  const { own, other, speed } = tieBreak;
+  const both = (textOf: (totals: Totals) => string): string =>
+    `${textOf(own)} against ${textOf(other)} for ${other.label}`;
+  if (reason === 'context')
+    return `take ${tool}, which sends fewer tokens to the context: ${both(({ spend }) => whole(spend?.fair.contextTokens ?? 0))}`;
+  return speed.verdict === 'faster-call'
+    ? `take ${tool}, which is faster: one call takes ${both(({ warm }) => duration(warm?.warm.median ?? 0))}`
+    : `take ${tool}, which is faster: ${both(({ time }) => duration(time?.total.median ?? 0))}`;
 }
 
 export function level(choice: Choice, place: string, volume: Volume): Span[] {

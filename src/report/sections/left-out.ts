@@ -78,11 +78,10 @@ export function cheaperRemarks(group: HostGroup): string[] {
 
 /** The flags of the tools that the answer leaves open. */
 export function flagRemarks({ flags, candidates }: Choice): Span[] {
-  return Object.entries(flags)
-    .filter(([label]) => candidates.includes(label))
-    .flatMap(([label, words]) => [
-      ` For these tasks, start ${label} with `,
-      { code: words.map(shellWord).join(' ') },
-      '.',
-    ]);
+  const flagged = candidates.filter((label) => Object.hasOwn(flags, label));
+  return [...groupBy(flagged, (label) => flags[label]?.map(shellWord).join(' ') ?? '')].flatMap(([code, labels]) => [
+    ` For these tasks, start ${listed(labels)} with `,
+    { code },
+    '.',
+  ]);
 }

@@ -123,9 +123,7 @@ describe('history and caching', () => {
 
   test('a context past the window is warned of', () => {
     const { warnings } = billed(mcp([1, 2, 3].map(() => call(words(50_000)))), 'gpt-4o', 'api');
-    expect(warnings).toEqual([
-      { code: 'over-window', message: expect.stringContaining("past the window of 128,000") },
-    ]);
+    expect(warnings).toEqual([{ code: 'over-window', message: expect.stringContaining('past the window of 128,000') }]);
   });
 });
 

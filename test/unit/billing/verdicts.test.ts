@@ -70,6 +70,15 @@ it('cannot compare a budget that lies inside the range', async () => {
   expect(budget(longest).verdict).toBe('pass');
 });
 
+it('warns of a run that does not fit, and doubts a budget only when the shortest path does not', async () => {
+  const full = await priced('claude-sonnet-4-6', 'claude-code', setUp(195_000, 0));
+  expect(full.stdout).toContain('does not fit');
+  expect(full.choice.verdict).not.toBe('none');
+  expect(full.budget(100).verdict).toBe('pass');
+  const small = await priced('claude-sonnet-4-6', 'claude-code', { hosts: { 'claude-code': { window: 40_000 } } });
+  expect(small.budget(100).verdict).toBe('cannot-compare');
+});
+
 it('gives tokens and no dollars for a model with no listed price', async () => {
   const { stdout, report, bills, budget } = await priced('claude-mythos-preview', 'claude-code');
   expect(JSON.parse(JSON.stringify(bills[0]))).toMatchObject({ usd: null, turns: 4 });

@@ -137,6 +137,7 @@ describe('the verdict', () => {
         'less-upfront',
         'short',
       ],
+      ['the habits of code mode', { mcp: { a: server(1) }, cli: { a: 3 } }, { hosts: ['pi'] }, 'use', 'habits', 'cli'],
       [
         'only a habit',
         { mcp: { a: server(1) }, cli: { a: { calls: [shellCall('ok')] } } },
@@ -238,6 +239,12 @@ describe('the verdict', () => {
   it.each<[string, Tools, Settings, string]>([
     ['coverage', { able: each(2), weak: { a: 2, b: 2 } }, RARE_C, 'able'],
     ['context', { long: { a: { calls: Array(5).fill(shellCall('word '.repeat(90))) } }, short: { a: 5 } }, {}, 'short'],
+    [
+      'time',
+      { slow: { a: 1 }, quick: { a: 1 }, twin: { a: 1 } },
+      { rounds: 6, times: { slow: { call: 900 } } },
+      'quick',
+    ],
     ['time', { slow: { a: 1 }, quick: { a: 1 } }, { rounds: 6, times: { slow: { call: 900 } } }, 'quick'],
   ])('chooses by %s among tools that cost the same', async (reason, tools, settings, tool) => {
     expect(await chosen(tools, settings)).toMatchObject({ verdict: 'same', reason, tool });

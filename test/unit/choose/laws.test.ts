@@ -82,7 +82,7 @@ describe('an unused tool costs only its listing', () => {
       expect(long?.turns).toBe(1);
       // A loop with no skills of its own has the whole file in its prompt, and some hosts send every definition.
       const isLoadedOnUse = own.isServer ? ['claude-code', 'codex', 'pi'].includes(name) : name !== 'api';
-      if (isLoadedOnUse) expect(long).toEqual(short);
+      expect(long?.forecast?.addedUsd === short?.forecast?.addedUsd).toBe(isLoadedOnUse || own.upfront === 1);
     });
     await fc.assert(property, { seed: 26, numRuns: 40 });
   });

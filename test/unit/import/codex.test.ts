@@ -167,12 +167,12 @@ test('the first request is divided', async () => {
 });
 
 test.each([
-  ['priority', 2, ''],
-  ['flex', 0.5, ''],
-  ['ultrafast', 1, 'no price is listed for "ultrafast"'],
+  ['priority', 2, /^$/],
+  ['flex', 0.5, /^$/],
+  ['ultrafast', 1, /no price is listed for "ultrafast"/],
 ])('the service tier %s costs %d times as much', async (service_tier, times, warning) => {
   const standard = await rollout(USUAL);
   const { bill, warnings } = await rollout([line('turn_context', { service_tier }), ...USUAL]);
   expect(bill.usd).toBeCloseTo(standard.bill.usd * times, 8);
-  expect(warnings).toEqual(warning && expect.stringContaining(warning));
+  expect(warnings).toMatch(warning);
 });

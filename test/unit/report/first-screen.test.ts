@@ -25,7 +25,8 @@ it('gives one answer in the terminal, in markdown, in HTML and in JSON', async (
     expect(text).toMatch(/In claude-code, use quick\..*fewer turns[^]*In codex, use quick\./);
   const { choices } = JSON.parse(files['summary.json']!);
   expect(choices.length).toBeGreaterThan(5);
-  for (const { host, model, tool } of choices) expect(report.replace(" (a reseller's price)", '')).toContain(`| ${host} | ${model} | **${tool}** |`);
+  for (const { host, model, tool } of choices)
+    expect(report.replace(" (a reseller's price)", '')).toContain(`| ${host} | ${model} | **${tool}** |`);
   expect(report.indexOf('cost.svg')).toBeLessThan(report.indexOf('<details>'));
 });
 
