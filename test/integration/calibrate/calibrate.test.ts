@@ -19,7 +19,7 @@ function withHost(fault?: string, files = {}) {
     [`${PACKAGE}/bundle/gemini.js`]: readFileSync(new URL('fake-host.js', import.meta.url)),
     ...files,
   });
-  folder.write(`${PACKAGE}/package.json`, JSON.stringify({ type: 'module', fault, log: folder.path('log.json') }));
+  folder.write(`${PACKAGE}/package.json`, JSON.stringify({ version: '0.0.1', type: 'module', fault, log: folder.path('log.json') }));
   vi.stubEnv('TOOLMETER_CACHE', folder.path('cache'));
   return {
     ...folder,
@@ -86,6 +86,12 @@ it("finds a host's rules, stores none of its text, and then bills a recording as
   await toolmeter(['report', 'run']);
   expect(read('run/report.md'), 'the recording keeps the profile').toContain('measured on gemini-cli 0.0.1');
 }, 240_000);
+
+it('says which Node a host needs, and does not start it on another', async () => {
+  const { calibrate, write } = withHost();
+  write(`${PACKAGE}/package.json`, JSON.stringify({ version: '0.0.1', engines: { node: '>=999' } }));
+  expect(await calibrate()).toMatchObject({ code: 2, stderr: expect.stringContaining('needs Node >=999') });
+});
 
 it.each([
   ['exits', /gemini-cli@0\.0\.1: it ended early \(exit code 0\)\. Its output: No licence\./, '60'],

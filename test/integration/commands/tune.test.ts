@@ -69,5 +69,5 @@ it('weighs each scenario by its runs a day', async () => {
   const advice = async () => (await folder.bench(['read.yaml', 'more.yaml', '--tune'])).report;
   expect(await advice()).toContain('The cheapest that still passes is flag');
   folder.configure({ runsPerDay: { read: 500, more: 1 } });
-  expect(await advice()).toMatch(/No setting both passed[^]*A month, /);
+  expect(await advice()).toMatch(/No setting both passed[^]*in a month, /);
 });

@@ -38,8 +38,8 @@ it('shows, for the chosen host, model and runs a day, what a report priced for t
     '--model',
     'gpt-5.5',
   ]);
-  const forecasts = (text: string) => text.match(/\$[\d,]+ \(\$[\d,]+ to \$[\d,]+\)/g);
-  expect(forecasts(stdout)).toHaveLength(2);
+  const forecasts = (text: string) => text.match(/\$[\d,]+ of \$[\d,]+/g);
+  expect(forecasts(stdout)).toHaveLength(4);
   expect(forecasts(await page.locator('.view:visible').innerText())).toEqual(forecasts(stdout));
 });
 
