@@ -12,6 +12,9 @@ const tokens = z.number().nonnegative();
 const sizes = z.object({ count: tokens, bytes: tokens, nodes: tokens, tokens });
 export type SnapshotSizes = z.infer<typeof sizes>;
 
+/** The provider of a model that runs on the user's own machine, and so has no listed price. */
+export const LOCAL = 'local';
+
 /** Enough to price a turn without the catalog. */
 const modelSchema = z.object({
   id: z.string(),

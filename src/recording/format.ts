@@ -53,7 +53,7 @@ export const runsPerDaySchema = z.union([
 const MOST_RUNS_IN_A_SESSION = 1000;
 
 export const sessionSchema = z.strictObject({
-  turns: z.int().min(0).max(2000).describe('The turns of other work.'),
+  turns: z.int().min(0).max(2000, 'may be 2000 at most.').describe('The turns of other work.'),
   tasks: z
     .record(z.string(), z.int().min(0))
     .refine(

@@ -62,7 +62,9 @@ export function choose(
   const fluent = fluentResults(field, contest);
   const level = open.filter(({ role }) => role === 'leader').map(({ own }) => own);
   const flags = field.entrants.map(({ label, done }) => [label, flagsOf(done)] as const);
-  const others = field.entrants.filter((each) => !beaten.includes(each) && each.label !== pair?.first.label);
+  const others = field.entrants.filter(
+    (each) => !beaten.some(({ label }) => label === each.label) && each.label !== pair?.first.label,
+  );
   return {
     ...contest,
     verdict: VERDICTS[reason],
@@ -72,11 +74,7 @@ export function choose(
     tieBreak,
     candidates: open.map(({ label }) => label).sort(),
     flags: Object.fromEntries(flags.filter(([, words]) => words.length > 0)),
-    leftOut: leftOutOf(
-      cells,
-      beaten.map(({ own }) => own),
-      terms,
-    ),
+    leftOut: leftOutOf(cells, beaten, terms),
     speed: speedOf(level.length > 1 ? level : field.leaders, margin),
     field,
     fluent,

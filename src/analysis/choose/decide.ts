@@ -1,6 +1,7 @@
 /** From the pairs of tools to one verdict. */
 import { largest, sum } from '../../base/lists.js';
 import { type Entrant, type Field, sharedWith } from './field.js';
+import type { LeftOut } from './left-out.js';
 import { type Pair, pairOf } from './pair.js';
 import { amongEquals, type TieBreak } from './tie-break.js';
 import { cheapestFirst, type Contest, hasSpend, type Totals, totalsOf } from './totals.js';
@@ -41,7 +42,7 @@ export interface Decision {
   /** The tools that the verdict leaves open. */
   open: Entrant[];
   /** The tools that clearly add more than one that can do all that they can. */
-  beaten: Entrant[];
+  beaten: (Entrant & Pick<LeftOut, 'why'>)[];
   /** The two tools whose figures explain the verdict. */
   pair?: Pair;
   /** With `context` and `time`. */
@@ -78,10 +79,14 @@ function byCost(contenders: Entrant[], contest: Contest): Decision {
     contenders.slice(index + 1).flatMap((b) => (a.role === 'leader' && pairBetween(a, b, contest)) || []),
   );
   const leads = pairs.filter((pair) => pair.standing === 'cheaper');
-  const beaten = contenders.filter(({ label }) =>
-    leads.some(({ first, second }) => isLeader(first) && second.label === label),
-  );
-  const open = contenders.filter((each) => !beaten.includes(each));
+  const beaten = contenders.flatMap((each) => {
+    const causes = leads
+      .filter(({ first, second }) => isLeader(first) && second.label === each.label)
+      .map(({ cause }) => cause);
+    const why = causes.every((cause) => cause === 'hidden-text') ? ('longer-text' as const) : ('costs-more' as const);
+    return causes.length > 0 ? [{ ...each, why }] : [];
+  });
+  const open = contenders.filter(({ label }) => !beaten.some((each) => each.label === label));
   const best = cheapestFirst(open.filter(({ role }) => role === 'leader').map(({ own }) => own))[0]?.label;
   const nearest = largest(
     leads.filter(({ first }) => first.label === best),
@@ -103,11 +108,14 @@ function byCost(contenders: Entrant[], contest: Contest): Decision {
     ({ turned: { usd } }) => usd[0] / usd[1],
   );
   if (turning) return { reason: turning.turnsOn[0] ?? 'style', open, beaten, pair: turning };
+  // At the same cost, a tool that can do less is out. If that leaves one, both are named.
+  const ablest = open.filter(({ role }) => role === 'leader');
+  const equals = withBest.filter(({ first, second }) => ablest.length === 1 || [first, second].every(isLeader));
   const widest = largest(
-    withBest.filter((pair) => pair.standing === 'level'),
+    equals.filter((pair) => pair.standing === 'level'),
     ({ atStake }) => atStake,
   );
-  return { ...amongEquals(open, contest), open, beaten, pair: widest };
+  return { ...amongEquals(open, contest), open: ablest.length > 1 ? ablest : open, beaten, pair: widest };
 }
 
 export function decide(field: Field, contest: Contest): Decision {

@@ -18,7 +18,8 @@ export interface LeftOut {
     | 'fails-in-host'
     | 'not-measured'
     | 'different-pages'
-    | 'costs-more';
+    | 'costs-more'
+    | 'longer-text';
   scenarios: string[];
   /** With `fails-in-host`: the bill's warning. */
   warning?: Warning;
@@ -63,7 +64,7 @@ function whyLeftOut(cell: Cell | undefined, terms: Terms): Omission | undefined 
 }
 
 /** One entry for each tool and cause. `beaten` are the tools that clearly cost more. */
-export function leftOutOf(cells: Cell[], beaten: Totals[], terms: Terms): LeftOut[] {
+export function leftOutOf(cells: Cell[], beaten: { own: Totals; why: LeftOut['why'] }[], terms: Terms): LeftOut[] {
   const tasks = [...byScenario(cells).keys()];
   const ofCells = [...byDriver(cells)].flatMap(([tool, own]) => {
     const results = byScenario(own);
@@ -76,7 +77,7 @@ export function leftOutOf(cells: Cell[], beaten: Totals[], terms: Terms): LeftOu
     );
   });
   const ofCost = beaten.map(
-    (each): LeftOut => ({ tool: each.label, why: 'costs-more', scenarios: [...byScenario(each.cells).keys()] }),
+    ({ own, why }): LeftOut => ({ tool: own.label, why, scenarios: [...byScenario(own.cells).keys()] }),
   );
   return [...ofCells, ...ofCost];
 }

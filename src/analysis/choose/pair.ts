@@ -10,26 +10,30 @@ import { cheapestFirst, type Contest, type PricedTotals, type Totals } from './t
 /** A lead is clear when the other tool adds more than this many times as much. */
 export const CLEAR_LEAD = 1.2;
 
+/** A cache's steps alone can put a forecast just under a margin that the choice passes. */
+const NEARLY = 0.85;
+
 type Amounts = [first: number, second: number];
 
 /** What each of the two adds in one case. */
 export interface Outcome extends Case {
   usd: Amounts;
-  /** The forecasts say otherwise than the amounts that a choice is made on, so `usd` has those. */
-  withoutCredit?: { forecasts: Amounts };
+  /** What each would add if the host hid nothing. It is present where the verdict follows this, and not `usd`. */
+  ifShown?: Amounts;
 }
 
 interface Both {
   /** It adds less in the usual case. */
   first: PricedTotals;
   second: PricedTotals;
-  /** The case that shows the lead of `first`, or else the usual one. */
+  /** The case that every table shows. With `depends`, it is a case in which `first` leads. */
   usual: Outcome;
 }
 
 export type Pair = Both &
+  /** In the case `leading`, which may be the usual one, the lead is clear. */
   (
-    | { standing: 'cheaper'; cause: Cause | 'hidden-text'; leastSaving: number }
+    | { standing: 'cheaper'; cause: Cause | 'hidden-text'; leading: Outcome }
     /** In the case `turned`, which differs from `usual` by `turnsOn`, `second` adds less. */
     | { standing: 'depends'; turned: Outcome; turnsOn: Unknown[] }
     /** `atStake` is the largest difference in any case. */
@@ -55,13 +59,8 @@ function forecastsIn(each: Weighed): Amounts {
 
 function outcomeOf(each: Weighed, agrees: (forecasts: Amounts) => boolean): Outcome {
   const { style, start, lookUp, fair } = each;
-  const forecasts = forecastsIn(each);
-  return {
-    style,
-    start,
-    lookUp,
-    ...(agrees(forecasts) ? { usd: forecasts } : { usd: fair, withoutCredit: { forecasts } }),
-  };
+  const usd = forecastsIn(each);
+  return { style, start, lookUp, usd, ifShown: agrees(usd) ? undefined : fair };
 }
 
 function weighed(first: PricedTotals, second: PricedTotals, contest: Contest): [Weighed, ...Weighed[]] {
@@ -98,11 +97,10 @@ export function pairOf(a: Totals, b: Totals, contest: Contest): Pair | undefined
   const reversed = cases.filter(({ fair }) => isClear(swapped(fair), 1 + 1e-9));
 
   if (leading && reversed.length === 0) {
-    // A forecast that is a little less clear than the amounts of the choice still tells the same story.
-    const usual = outcomeOf(leading, (usd) => isClear(usd, Math.sqrt(margin)));
-    const cause = usual.withoutCredit ? 'hidden-text' : causeOf(...leading.spends, leading);
-    const leastSaving = Math.min(...cases.map(({ fair }) => 1 - fair[0] / fair[1] || 0));
-    return { first, second, usual, standing: 'cheaper', cause, leastSaving };
+    const clear = outcomeOf(leading, (usd) => isClear(usd, margin ** NEARLY));
+    const usual = leading === cases[0] ? clear : outcomeOf(cases[0], (usd) => isClear(usd, 1));
+    const cause = clear.ifShown || usual.ifShown ? 'hidden-text' : causeOf(...leading.spends, leading);
+    return { first, second, usual, standing: 'cheaper', cause, leading: clear };
   }
   // With no clear lead for either, a turn by a few cents is no answer.
   const turning = leading ? reversed : reversed.filter(({ fair }) => isClear(swapped(fair), margin));
@@ -124,7 +122,7 @@ export function pairOf(a: Totals, b: Totals, contest: Contest): Pair | undefined
   }
   const gapIn = ([own, other]: Amounts): number => Math.abs(other - own);
   const widest = largest(cases, ({ fair }) => gapIn(fair)) ?? shown;
-  const usual = outcomeOf(shown, (usd) => !isClear(usd, margin ** 2) && !isClear(swapped(usd), margin ** 2));
-  const atStake = Math.max(gapIn(usual.usd), gapIn(usual.withoutCredit ? widest.fair : forecastsIn(widest)));
+  const usual = outcomeOf(shown, (usd) => !isClear(usd, margin) && !isClear(swapped(usd), margin));
+  const atStake = Math.max(gapIn(usual.usd), gapIn(forecastsIn(widest)));
   return { first, second, usual, standing: 'level', atStake };
 }

@@ -27,7 +27,8 @@ export interface Step extends Size {
 }
 
 /** An agent goes wrong while it finds its way, so only the first few calls of a run bring extra ones. */
-function extraCallsIn({ approach }: Path, turns: number, habits: Habits): number {
+function extraCallsIn({ approach, isRepeat }: Path, turns: number, habits: Habits): number {
+  if (isRepeat) return 0;
   const rate = approach === 'definitions' ? habits.extraCallsWithDefinitions : habits.extraCalls;
   const calls = rate * Math.min(turns, habits.callsWithExtras);
   return approach === 'scripts' ? Math.max(calls, habits.extraScripts) : calls;

@@ -34,6 +34,8 @@ export interface Path {
   warmListing: number;
   taskTokens: number;
   turns: PathTurn[];
+  /** The agent has already done this task in the same session, and knows its way. */
+  isRepeat?: boolean;
 }
 
 export interface HostedPaths {

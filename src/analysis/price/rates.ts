@@ -3,7 +3,7 @@
 import { calcPrice, type ModelPrice, type Provider, TieredPrices } from '@pydantic/genai-prices';
 import { getOrAdd, recordOf } from '../../base/lists.js';
 import { NO_PRICE } from '../../base/numbers.js';
-import type { RecordedModel } from '../../recording/agent-run.js';
+import { LOCAL, type RecordedModel } from '../../recording/agent-run.js';
 import type { Price, PriceClass, Service } from '../../recording/price.js';
 import type { Listed } from '../../spec/catalog/prices.js';
 import { contextOf, type Usage } from '../../wire/usage.js';
@@ -27,11 +27,27 @@ const TIER_STEP = 1000;
 const LATEST = new Date('2100-01-01');
 
 /** A host may use another provider's model. Only a model that the catalog lacks is looked for there. */
-function libraryPrices(model: PricedModel, timestamp: Date, tier?: string): ModelPrice | undefined {
+function libraryEntry(model: PricedModel, timestamp: Date, tier?: string): ReturnType<typeof calcPrice> {
+  if (model.provider === LOCAL) return null;
   const id = model.pricedAs ?? model.id;
   const options = { timestamp, priceContext: tier ? { service_tier: tier, processing: tier } : undefined };
-  const own = calcPrice({}, id, { ...options, providerId: model.provider });
-  return (own ?? (model.listed ? undefined : calcPrice({}, id, options)))?.model_price;
+  // A tag, as in model:free or model:20b, names another offer than the provider's own.
+  const isOwnOffer = !model.listed && !id.includes(':');
+  return (
+    calcPrice({}, id, { ...options, providerId: model.provider }) ?? (isOwnOffer ? calcPrice({}, id, options) : null)
+  );
+}
+
+function libraryPrices(model: PricedModel, at: Date, tier?: string): ModelPrice | undefined {
+  return libraryEntry(model, at, tier)?.model_price;
+}
+
+/** Whose list gives the price of a model that is not of its host's usual provider. */
+export function otherListOf(model: PricedModel, at: Date): string | undefined {
+  const entry = model.listed ? null : libraryEntry(model, at);
+  return entry && entry.provider.id !== model.provider
+    ? `${entry.provider.name}'s price for ${entry.model.id}`
+    : undefined;
 }
 
 function withPrice(below: ModelPrice, { tier, ...flat }: Price = {}): ModelPrice {

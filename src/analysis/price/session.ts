@@ -13,7 +13,7 @@ import type { Terms } from './terms.js';
 /** Nobody has measured how long a model's summary is. It decides only how soon the next compaction comes. */
 const SUMMARY_TOKENS = 4000;
 /** Sessions differ in size. With one size, a few tokens would decide whether a tool adds a whole compaction or none. */
-const SIZES = [0.55, 0.65, 0.75, 0.85, 0.95, 1.05, 1.15, 1.25, 1.35, 1.45];
+const SIZES = Array.from({ length: 40 }, (_, index) => 0.5 + (index + 0.5) / 40);
 
 /** The turns of other work, and what each adds to the history. */
 export interface Work {
@@ -53,6 +53,7 @@ export function spreadOut<T>(counts: [item: T, count: number][]): T[] {
 /** `loading` is what all the tasks together need of the tool, in place of what each would load for itself. */
 export function planOf(opening: Path, runs: [Path, number][], loading: PathTurn[], work: Work): SessionPlan {
   const loaded = new Set<string>();
+  const done = new Set<Path>();
   let hasGrown = false;
   const entries = spreadOut<Path | undefined>([[undefined, work.turns], ...runs]).map((run) => {
     if (!run || run.turns.length === 0) return run;
@@ -62,7 +63,9 @@ export function planOf(opening: Path, runs: [Path, number][], loading: PathTurn[
       .map((turn) => (hasGrown ? { ...turn, definitions: 0 } : turn));
     for (const { loads } of turns) if (loads) loaded.add(loads);
     hasGrown ||= turns.some(({ definitions }) => definitions);
-    return { ...run, turns };
+    const isRepeat = done.has(run);
+    done.add(run);
+    return { ...run, turns, isRepeat };
   });
   return { opening: { ...opening, turns: [] }, entries, work };
 }
@@ -81,12 +84,13 @@ function stretchesOf(
   const stretches: SessionStep[][] = [[]];
   let context = first;
   for (const step of steps) {
-    if (compaction && context >= compaction.at && stretches[0]?.[0]) {
+    const counts = countsTool || !step.isTools;
+    if (compaction && counts && context >= compaction.at && stretches[0]?.[0]) {
       stretches.push([]);
       context = first + SUMMARY_TOKENS + compaction.keeps;
     }
     stretches.at(-1)?.push(step);
-    if (countsTool || !step.isTools) context += step.history + (step.definitions ?? 0);
+    if (counts) context += step.history + (step.definitions ?? 0);
   }
   return stretches;
 }
@@ -100,52 +104,53 @@ function compactionUsd({ at, keeps }: Compaction, { model, host, setup, usdOf }:
   );
 }
 
-/**
- * One session of this exact size. The tool gets no credit for the other work that an earlier compaction removes. Without
- * `movesCompaction`, the host compacts where it would without the tool, so that more text always costs more.
- */
-export function costOfSession(plan: SessionPlan, start: Start, terms: Terms, movesCompaction = true): SessionCost {
-  const { habits } = terms.host.forecast;
-  const { compaction, reminderTokens } = terms.host.context;
-  const output = habits.prosePerTurn + habits.extraCallOutput;
-  const work = { turns: 1, output, history: plan.work.tokensPerTurn, isTools: false };
-  const steps = plan.entries
-    .flatMap((run): SessionStep[] => (run ? stepsOf(run, habits).map((step) => ({ ...step, isTools: true })) : [work]))
-    .map((step) => ({ ...step, history: step.history + step.turns * reminderTokens }));
-  const listed = withListing(start, plan.opening);
-  const bare = withListing(start, withoutTool(plan.opening));
-  const withoutIt = stretchesOf(
-    steps.filter(({ isTools }) => !isTools),
-    bare.firstRequest,
-    compaction,
-    false,
-  );
-  const stretches = stretchesOf(steps, (movesCompaction ? listed : bare).firstRequest, compaction, movesCompaction);
-  const kept = SUMMARY_TOKENS + (compaction?.keeps ?? 0);
-  const startOf = ({ firstRequest, warmTokens }: Start, index: number): Start =>
-    index === 0 ? { firstRequest, warmTokens } : { firstRequest: firstRequest + kept, warmTokens: firstRequest + kept };
-  const withTool = sum(stretches.map((own, index) => usdOfSteps(startOf(listed, index), own, terms)));
-  const ofWork = sum(
-    stretches.map((own, index) =>
-      usdOfSteps(
-        startOf(bare, index),
-        own.filter(({ isTools }) => !isTools),
-        terms,
-      ),
-    ),
-  );
-  const compactions = movesCompaction ? Math.max(0, stretches.length - withoutIt.length) : 0;
-  const each = compaction ? compactionUsd(compaction, terms) : 0;
-  const keptSteps = terms.host.keepExchanges ?? Infinity;
+function stepsIn({ entries, work }: SessionPlan, { host }: Terms): SessionStep[] {
+  const { habits } = host.forecast;
+  const other = {
+    turns: 1,
+    output: habits.prosePerTurn + habits.extraCallOutput,
+    history: work.tokensPerTurn,
+    isTools: false,
+  };
+  return entries
+    .flatMap((run): SessionStep[] => (run ? stepsOf(run, habits).map((step) => ({ ...step, isTools: true })) : [other]))
+    .map((step) => ({ ...step, history: step.history + step.turns * host.context.reminderTokens }));
+}
+
+/** With `unmoved`, the host counts from that start, and only the other work, to decide when it compacts. */
+function play(steps: SessionStep[], start: Start, terms: Terms, unmoved?: Start): Omit<SessionCost, 'addedUsd'> {
+  const { context, keepExchanges } = terms.host;
+  const { compaction } = context;
+  const stretches = stretchesOf(steps, (unmoved ?? start).firstRequest, compaction, !unmoved);
+  const resumed = start.firstRequest + SUMMARY_TOKENS + (compaction?.keeps ?? 0);
+  const startOf = (index: number): Start => (index === 0 ? start : { firstRequest: resumed, warmTokens: resumed });
+  const compactions = stretches.length - 1;
+  const ofTurns = sum(stretches.map((own, index) => usdOfSteps(startOf(index), own, terms)));
   const peaks = stretches.map(
-    (own, index) => startOf(listed, index).firstRequest + sum(own.slice(-keptSteps).map(({ history }) => history)),
+    (own, index) =>
+      startOf(index).firstRequest + sum(own.slice(-(keepExchanges ?? Infinity)).map(({ history }) => history)),
   );
   return {
-    addedUsd: withTool - ofWork + compactions * each,
-    usd: withTool + (stretches.length - 1) * each,
+    usd: ofTurns + (compaction ? compactions * compactionUsd(compaction, terms) : 0),
     compactions,
     peakContext: Math.max(...peaks),
   };
+}
+
+/**
+ * One session of this exact size, against the same without the tool. Without `movesCompaction`, the host compacts where
+ * it would without the tool, so that more text always costs more.
+ */
+export function costOfSession(plan: SessionPlan, start: Start, terms: Terms, movesCompaction = true): SessionCost {
+  const steps = stepsIn(plan, terms);
+  const bare = withListing(start, withoutTool(plan.opening));
+  const own = play(steps, withListing(start, plan.opening), terms, movesCompaction ? undefined : bare);
+  const other = play(
+    steps.filter(({ isTools }) => !isTools),
+    bare,
+    terms,
+  );
+  return { ...own, addedUsd: own.usd - other.usd, compactions: own.compactions - other.compactions };
 }
 
 /** The mean over sessions whose other work is smaller and larger than the plan says. */
@@ -155,7 +160,8 @@ export function meanCostOfSession(plan: SessionPlan, start: Start, terms: Terms)
   );
   const mean = (key: keyof SessionCost): number => sum(costs.map((cost) => cost[key])) / costs.length;
   return {
-    addedUsd: mean('addedUsd'),
+    // An earlier compaction can save a little more than a short listing costs.
+    addedUsd: Math.max(0, mean('addedUsd')),
     usd: mean('usd'),
     compactions: mean('compactions'),
     peakContext: mean('peakContext'),

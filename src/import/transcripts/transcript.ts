@@ -6,6 +6,7 @@ import type { Recogniser } from '../../capture/recognise/recogniser.js';
 import type { Route } from '../../capture/recognise/route.js';
 import {
   type AgentRun,
+  LOCAL,
   type OpeningPart,
   type RecordedModel,
   recordedModel,
@@ -45,6 +46,8 @@ export class Transcript {
   /** How the transcript shows that the run was still going. */
   unfinished: string | undefined;
   holdsFirstRequest = false;
+  /** The host says that its models run on the user's own machine. */
+  isLocal = false;
   private readonly id = Symbol();
   private readonly openingParts: OpeningPart[] = [];
   private readonly totals = new Map<string, [model: string, usage: Usage][]>();
@@ -184,7 +187,7 @@ export class Transcript {
   /** Returns the model's index. Several ids may name one model. */
   private addModel(id: string): number {
     const { catalog } = this.settings;
-    const { provider } = catalog.model(catalog.usualModel(this.host));
+    const provider = this.isLocal ? LOCAL : catalog.model(catalog.usualModel(this.host)).provider;
     const model = catalog.knownModel(id) ?? { id: excerpt(providerId(id), 80) || 'unknown', provider };
     if (!this.models.some((known) => known.id === model.id)) this.models.push(recordedModel(model));
     const index = this.models.findIndex((known) => known.id === model.id);

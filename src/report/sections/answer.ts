@@ -65,7 +65,7 @@ const WORDINGS: Record<Reason, Wording> = {
   'less-upfront': CHEAPEST,
   'less-text': CHEAPEST,
   habits: CHEAPEST,
-  'hidden-text': CHEAPEST,
+  'hidden-text': { ...CHEAPEST, short: ({ tool }) => `${tool}, for its shorter text` },
   'does-most': { ...CHEAPEST, sentence: ablest },
   tasks: {
     sentence: (group) => (group.choices[0].pair ? ofOneHost(ifTaskIsSpared) : byTasks)(group),
@@ -101,10 +101,14 @@ function paragraphKey(choice: Choice): string {
 }
 
 function beatenRemark({ leftOut, pair }: Choice): string[] {
-  const beaten = leftOut
-    .filter(({ why, tool }) => why === 'costs-more' && tool !== pair?.second.label)
-    .map(({ tool }) => tool);
-  return beaten.length > 0 ? [` ${listed(beaten)} clearly ${beaten.length > 1 ? 'add' : 'adds'} more.`] : [];
+  const toolsWith = (reason: string): string[] =>
+    leftOut.filter(({ why, tool }) => why === reason && tool !== pair?.second.label).map(({ tool }) => tool);
+  const costly = toolsWith('costs-more');
+  const longer = toolsWith('longer-text');
+  return [
+    ...(costly.length > 0 ? [` ${listed(costly)} clearly ${costly.length > 1 ? 'add' : 'adds'} more.`] : []),
+    ...(longer.length > 0 ? [` ${listed(longer)} would clearly add more if the host hid none of the text.`] : []),
+  ];
 }
 
 export function answerBlocks(all: Choice[], volume: Volume): Block[] {

@@ -1,5 +1,6 @@
 /** The sentences of an answer that rests on what two tools add. Each is for one host. */
 import type { Case, Unknown } from '../../analysis/choose/cases.js';
+import type { Cause } from '../../analysis/choose/cause.js';
 import type { Choice } from '../../analysis/choose/choose.js';
 import type { Outcome, Pair } from '../../analysis/choose/pair.js';
 import type { Totals } from '../../analysis/choose/totals.js';
@@ -13,12 +14,11 @@ import { amountOf, periodOf } from './money.js';
 
 type Standing<Name extends Pair['standing']> = Extract<Pair, { standing: Name }>;
 
-const CAUSES: Record<Standing<'cheaper'>['cause'], string> = {
+const CAUSES: Record<Cause, string> = {
   'fewer-turns': 'it needs fewer turns',
   'less-upfront': 'the model reads less of its definitions or instructions',
   'less-text': 'its calls and replies are shorter',
   habits: 'of a habit that we assume',
-  'hidden-text': 'it sends less text',
 };
 
 const HABITS = {
@@ -49,42 +49,46 @@ function conditionOf({ style, start, lookUp }: Case, unknown: Unknown): string {
   return lookUp ? LOOK_UPS[lookUp] : 'the model looks tools up in any of its ways';
 }
 
-function against(own: number, other: number, volume: Volume): Span[] {
+function against([own, other]: Outcome['usd'], volume: Volume): Span[] {
   return [amountOf(own, volume), ' against ', amountOf(other, volume)];
 }
 
-function periodFor({ first }: Pair, { field }: Choice, volume: Volume): string {
-  return periodOf(volume, { ...field, leaders: [first] });
+/** As a sentence: what the two add in one case. */
+function bothAdd({ first, second }: Pair, { usd }: Outcome, volume: Volume): Span[] {
+  return [`${first.label} adds `, amountOf(usd[0], volume), ` and ${second.label} `, amountOf(usd[1], volume)];
 }
 
-/** The table has the forecasts, so the reader is told why these figures differ from it. */
-function creditRemark(outcomes: Outcome[], volume: Volume): Span[] {
-  const { forecasts } = outcomes.find(({ withoutCredit }) => withoutCredit)?.withoutCredit ?? {};
-  if (!forecasts) return [];
+function usualSpans(pair: Pair, { field }: Choice, volume: Volume): Span[] {
+  return [' ', ...bothAdd(pair, pair.usual, volume), ` ${periodOf(volume, { ...field, leaders: [pair.first] })}`];
+}
+
+/** Why the verdict does not follow the forecasts. */
+function hiddenRemark(outcomes: Outcome[], volume: Volume): Span[] {
+  const { ifShown } = outcomes.find((each) => each.ifShown) ?? {};
+  if (!ifShown) return [];
   return [
-    ' That gives no credit for text that the host saves to a file, cuts or compacts, so that a longer reply cannot win. With that credit, the forecast is ',
-    ...against(...forecasts, volume),
+    ' But the host saves to a file, cuts or compacts some of the text, which makes a longer reply look cheap. The answer counts that text too, and the figures are then ',
+    ...against(ifShown, volume),
     '.',
   ];
 }
 
-function leadSpans(pair: Pair, choice: Choice, volume: Volume): Span[] {
-  const { usual, second } = pair;
-  const when = usual.style === 'fluent' ? ` if ${conditionOf(usual, 'style')}` : '';
-  return [...against(...usual.usd, volume), ` for ${second.label} ${periodFor(pair, choice, volume)}${when}`];
-}
-
 export function cheapest(choice: Choice, place: string, volume: Volume): Span[] {
   const pair = choice.pair as Standing<'cheaper'>;
-  const { usual, cause, leastSaving } = pair;
-  const least = percent(leastSaving);
+  const { usual, leading, cause, second } = pair;
+  if (cause === 'hidden-text')
+    return [
+      { strong: `In ${place}, use ${choice.tool}, which sends less text.` },
+      ...usualSpans(pair, choice, volume),
+      '.',
+      ...hiddenRemark([usual, leading], volume),
+    ];
+  const habit = cause === 'habits' ? `: ${HABITS[second.spend.approach === 'scripts' ? 'scripts' : 'other']}` : '';
+  const ifFluent = leading === usual ? '' : `, and ${savedIn(leading)} less if ${conditionOf(leading, 'style')}`;
   return [
     { strong: `In ${place}, use ${choice.tool}.` },
-    ' It adds ',
-    ...leadSpans(pair, choice, volume),
-    `, which is ${savedIn(usual)} less${least === savedIn(usual) ? '' : `, and at least ${least} less in every case that we tried`}.`,
-    ` That is mostly because ${CAUSES[cause]}${cause === 'habits' ? `: ${HABITS[pair.second.spend.approach === 'scripts' ? 'scripts' : 'other']}` : ''}.`,
-    ...creditRemark([usual], volume),
+    ...usualSpans(pair, choice, volume),
+    `. That is ${savedIn(usual)} less${ifFluent}, mostly because ${CAUSES[cause]}${habit}.`,
   ];
 }
 
@@ -114,10 +118,9 @@ export function ifTaskIsSpared(choice: Choice, place: string, volume: Volume): S
     {
       strong: `In ${place}, use ${first.label} if you can do without ${lackOf(first.label, choice)}, and otherwise ${second.label}.`,
     },
-    ` ${first.label} adds `,
-    ...leadSpans(pair, choice, volume),
+    ...usualSpans(pair, choice, volume),
     '.',
-    ...creditRemark([usual], volume),
+    ...hiddenRemark([usual], volume),
     ...othersRemark(choice),
   ];
 }
@@ -141,14 +144,14 @@ export function depending(choice: Choice, place: string, volume: Volume): Span[]
       ];
   return [
     {
-      strong: `In ${place}, it depends on ${UNKNOWN_NAMES[main]}: use ${first.label}, or ${second.label} if ${conditions(turned)}.`,
+      strong: `In ${place}, it depends on ${UNKNOWN_NAMES[main]}. Use ${second.label} if ${conditions(turned)}, and otherwise ${first.label}.`,
     },
-    ` ${usually}, ${first.label} adds `,
-    ...against(...usual.usd, volume),
-    ` ${periodFor(pair, choice, volume)}. In the other case, ${second.label} adds `,
-    ...against(turned.usd[1], turned.usd[0], volume),
+    ` ${usually}, `,
+    ...bothAdd(pair, usual, volume),
+    ` ${periodOf(volume, { ...choice.field, leaders: [first] })}. If ${conditions(turned)}, the figures are `,
+    ...against(turned.usd, volume),
     '.',
-    ...creditRemark([usual, turned], volume),
+    ...hiddenRemark([usual, turned], volume),
     ...lackRemarks(choice),
     ...othersRemark(choice),
     ...settle,
@@ -160,8 +163,12 @@ function tieBreakOf({ reason, tool, tieBreak }: Choice): string {
   const { own, other, speed } = tieBreak;
   const both = (textOf: (totals: Totals) => string): string =>
     `${textOf(own)} against ${textOf(other)} for ${other.label}`;
-  if (reason === 'context')
-    return `take ${tool}, which sends fewer tokens to the context: ${both(({ spend }) => whole(spend?.fair.contextTokens ?? 0))}`;
+  if (reason === 'context') {
+    const isAllShown = [own, other].every(({ spend }) => spend?.contextTokens === spend?.fair.contextTokens);
+    return isAllShown
+      ? `take ${tool}, which leaves fewer tokens in the context: ${both(({ spend }) => whole(spend?.contextTokens ?? 0))}`
+      : `take ${tool}, which sends less text than ${other.label}`;
+  }
   return speed.verdict === 'faster-call'
     ? `take ${tool}, which is faster: one call takes ${both(({ warm }) => duration(warm?.warm.median ?? 0))}`
     : `take ${tool}, which is faster: ${both(({ time }) => duration(time?.total.median ?? 0))}`;
@@ -171,13 +178,12 @@ export function level(choice: Choice, place: string, volume: Volume): Span[] {
   const pair = choice.pair as Standing<'level'>;
   return [
     { strong: `In ${place}, ${listed(choice.candidates)} cost about the same, so ${tieBreakOf(choice)}.` },
-    ` ${pair.first.label} adds `,
-    ...leadSpans(pair, choice, volume),
+    ...usualSpans(pair, choice, volume),
     ...(pair.atStake > 0
-      ? [', and at most ', amountOf(pair.atStake, volume), ' is at stake in any case that we tried']
+      ? [', and in every case that we tried they differ by at most ', amountOf(pair.atStake, volume)]
       : []),
     '.',
-    ...creditRemark([pair.usual], volume),
+    ...hiddenRemark([pair.usual], volume),
     ...lackRemarks(choice),
   ];
 }

@@ -31,8 +31,10 @@ export function hostProblems({ leftOut }: Choice): string[] {
 
 function weakerRemarks({ field: { entrants }, leftOut, candidates, reason }: Choice): string[] {
   const isBlocked = (label: string): boolean => leftOut.some((each) => each.tool === label && isOfHost(each));
+  const isBeaten = (label: string): boolean =>
+    leftOut.some(({ tool, why }) => tool === label && ['costs-more', 'longer-text'].includes(why));
   const weaker = entrants.filter(
-    ({ role, label }) => role === 'less' && !isBlocked(label) && !candidates.includes(label),
+    ({ role, label }) => role === 'less' && !isBlocked(label) && !candidates.includes(label) && !isBeaten(label),
   );
   if (reason === 'does-most' || !weaker[0]) return [];
   return weaker.length > 1

@@ -26,7 +26,7 @@ export function titleOf(cells: Cell[]): string {
 
 function sessionText({ turns, tasks, perDay = 1 }: WorkingSession, names: string[]): string {
   const runs = names.flatMap((name) => (tasks[name] ? `${counted(tasks[name], 'run')} of ${name}` : []));
-  return `They are priced inside a session of ${counted(turns, 'other turn')}, with ${listedUpTo(MOST_NAMED, runs)}, ${perDay.toLocaleString('en-US')} ${perDay === 1 ? 'time' : 'times'} a day.`;
+  return `The dollars are for a session of ${counted(turns, 'other turn')}, with ${listedUpTo(MOST_NAMED, runs)}, ${perDay.toLocaleString('en-US')} ${perDay === 1 ? 'time' : 'times'} a day.`;
 }
 
 function volumeText(
@@ -46,7 +46,7 @@ function volumeText(
       : []),
     ...(leftOut.length > 0
       ? [
-          `It has no runs for ${listedUpTo(MOST_NAMED, leftOut)}, so the answer leaves ${leftOut.length > 1 ? 'them' : 'that'} out.`,
+          `${key} has no runs for ${listedUpTo(MOST_NAMED, leftOut)}, so the answer leaves ${leftOut.length > 1 ? 'them' : 'that'} out.`,
         ]
       : []),
     ...unknown.map((name) => `${key} names "${name}", which is no task here.${didYouMean(name, names)}`),
@@ -82,7 +82,7 @@ export function scopeOf({ header, cells, comparison }: Analysis): string {
       : []),
     ...(apart > 0
       ? [
-          `Another ${counted(apart, 'task')}, for definitions, single capabilities or page sizes, ${apart > 1 ? 'are' : 'is'} only in the details.`,
+          `Another ${counted(apart, 'task')}, which ${apart > 1 ? 'test' : 'tests'} only definitions, one capability or one page size, ${apart > 1 ? 'are' : 'is'} only in the details.`,
         ]
       : []),
     ...(isIdle ? [`${key} gives no run of these tasks, so the answer does not use it.`] : []),

@@ -111,7 +111,7 @@ export function standingsTable(choices: Choice[], volume: Volume): Block[] {
     errorNote(choices),
     ...(hasContext
       ? [
-          `Context left is the tool's text that stays after ${volume.session ? 'a session' : 'an average run'}${choices.length > 1 ? ` in ${placeName(main, choices)}` : ''}.`,
+          `Context left is the tool's text that ${volume.session ? 'one session adds before any compaction' : 'stays after an average run'}${choices.length > 1 ? ` in ${placeName(main, choices)}` : ''}.`,
         ]
       : []),
     `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}, and are the tool's part alone.`,
@@ -180,7 +180,7 @@ export function hostTable(choices: Choice[], volume: Volume): Block[] {
   const { margin } = choices[0] as Choice;
   const note = [
     `A host is the program that runs the agent. Each figure is what the tool is forecast to add ${periodOf(volume, field)}${choices.some(({ fluent }) => fluent.size > 0) ? ', with one call a turn' : ''}.`,
-    `A tool is named for its cost when the next one adds over ${percent(margin - 1)} more, and no style, set-up, cache or look-up turns that.`,
+    `A tool is named for its cost when the next one adds over ${percent(margin - 1)} more in one of the styles, and no style, set-up, cache or look-up turns the order.`,
     ...(choices.some(isNarrowed)
       ? ['A cost "for N tasks" leaves out those that would not work in that host, as when it drops a picture.']
       : []),

@@ -19,10 +19,11 @@ const HEAD = [
 ];
 const MOST_NAMED = 3;
 
-function figuresOf(each: PerSession, { terms }: Choice, volume: Volume): Inline[] {
+function figuresOf(each: PerSession, { terms, leftOut }: Choice, volume: Volume): Inline[] {
   const { addedUsd, monthUsd, tokens, windowShare, compactions, missing } = each;
+  const canRun = !leftOut.some(({ tool, why }) => tool === each.driver && why === 'host-cannot-run');
   if (Number.isNaN(tokens))
-    return [missing[0] ? `cannot do ${listedUpTo(MOST_NAMED, missing)}` : 'cannot run', '', '', '', ''];
+    return [missing[0] && canRun ? `cannot do ${listedUpTo(MOST_NAMED, missing)}` : 'cannot run', '', '', '', ''];
   return [
     dollars(addedUsd, 'rough'),
     // A page's control counts sessions only when the answer is for them.
@@ -54,7 +55,7 @@ export function sessionBlocks({ perSession = [] }: Summary, choices: Choice[], v
   const { notRun } = first.each;
   const work = volume.session?.tokensPerTurn ?? first.choice.terms.host.forecast.habits.tokensPerTurn;
   const note = [
-    'The listing is paid on every turn, a skill or search once, and each reply on every later turn until the host compacts.',
+    'The listing is paid on every turn, a skill or search once, and each reply on every later turn until the host compacts. The tokens are all that the tool adds, before any compaction.',
     ...choices.map((choice) => windowText(choice, choices)),
     `The figures are means over sessions whose other work adds about ${whole(work)} tokens a turn, with one call a turn.`,
     ...(notRun.length > 0 ? [`They leave out ${listed(notRun)}, which this run does not have.`] : []),

@@ -19,7 +19,10 @@ function withHost(fault?: string, files = {}) {
     [`${PACKAGE}/bundle/gemini.js`]: readFileSync(new URL('fake-host.js', import.meta.url)),
     ...files,
   });
-  folder.write(`${PACKAGE}/package.json`, JSON.stringify({ version: '0.0.1', type: 'module', fault, log: folder.path('log.json') }));
+  folder.write(
+    `${PACKAGE}/package.json`,
+    JSON.stringify({ version: '0.0.1', type: 'module', fault, log: folder.path('log.json') }),
+  );
   vi.stubEnv('TOOLMETER_CACHE', folder.path('cache'));
   return {
     ...folder,

@@ -102,7 +102,7 @@ it('says wherever it is used that a profile is a guess', async () => {
 it('says how to settle a lead that rests on a warm cache, and never gives the other tool a lead in its details', async () => {
   const unknown = await priced('gemini-3.1-pro-preview', 'gemini-cli');
   expect(unknown.stdout).toMatch(
-    /depends on your cache: .* if your sessions start with an empty cache\..*give your setup/,
+    /depends on your cache\. Use .* if your sessions start with an empty cache,.*give your setup/,
   );
   const known = await priced('gemini-3.1-pro-preview', 'gemini-cli', setUp(11_000, 5500));
   expect(known.report).toContain('the set-up in toolmeter.yaml: a first request of 11,000 tokens');

@@ -163,6 +163,14 @@ describe('the verdict', () => {
         'able cheap',
       ],
       [
+        'a tool that lacks a rare task, beside two equals',
+        { one: each(2), two: each(2), weak: { a: 2, b: 2 } },
+        RARE_C,
+        'same',
+        'small-gap',
+        'one two',
+      ],
+      [
         'a costly tool that lacks a rare task',
         { able: each(1), weak: { a: 9, b: 9 } },
         RARE_C,

@@ -67,6 +67,20 @@ describe('a working session', () => {
     expect(never.warnings).toMatchObject([{ code: 'over-window' }]);
   });
 
+  it('gives each tool the same bill without it, though they move the compactions', async () => {
+    const { comparison } = await analysed(
+      { short: { a: cli(10) }, long: { a: cli(5000) } },
+      { session: { turns: 120, tasks: { a: 10 } } },
+    );
+    const [one, other] = comparison.choices[0]!.field.leaders.map(({ spend }) => spend!.usd - spend!.addedUsd);
+    expect(one).toBeCloseTo(other!, 6);
+  });
+
+  it('has the extra calls of finding the way only in the first run of a task', async () => {
+    const usdFor = async (a: number) => (await inSession({ a: cli(10) }, 0, { a }, { hosts: ['codex'] })).addedUsd;
+    expect(await usdFor(2)).toBeLessThan(1.5 * (await usdFor(1)));
+  });
+
   it('is one new session when it has no other work', async () => {
     const { perSession, results } = (
       await analysed(

@@ -29,7 +29,7 @@ describe('a choice between two styles', () => {
   it('says which tool each style favours', async () => {
     const words = JSON.stringify(digestBlocks(await inBothStyles(STEPS, { cli: { a: 1 }, other: { a: 12 } })));
     expect(words).toMatch(
-      /use other, or cli if your agent chains.*one call a turn, other adds .*\$17.*\$172.*cli adds .*\$17.*\$172/,
+      /Use cli if your agent chains.*one call a turn, .*other adds .*\$17.*\$172.*figures are .*\$172.*\$17/,
     );
   });
 });

@@ -176,3 +176,10 @@ test.each([
   expect(bill.usd).toBeCloseTo(standard.bill.usd * times, 8);
   expect(warnings).toMatch(warning);
 });
+
+test('a model that runs locally has no price', async () => {
+  const on = (model_provider: string) =>
+    rollout([line('session_meta', { model_provider }), line('turn_context', { model: 'deepseek-chat' }), ...USUAL]);
+  expect((await on('deepseek')).bill.usd).toBeGreaterThan(0);
+  expect((await on('ollama')).bill.usd).toBeNull();
+});

@@ -18,11 +18,17 @@ test.each([
   ['claude-opus-5', { speed: 'fast', inference_geo: 'us' }, 0.165],
   ['us.anthropic.claude-opus-5-v1', {}, 0.0825],
   ['claude-fable-5-2', {}, 0.12],
-  ['grok-4', {}, 0.045],
 ])('%s with %j costs $%d', async (model, more, usd) => {
   const { bill, first } = await log(model, more);
   expect(bill.usd).toBeCloseTo(usd, 8);
-  expect(first.warningCodes.filter((code) => code !== 'unknown-model')).toEqual([]);
+  expect(first.warningCodes).toEqual([]);
+});
+
+test("another provider's model has that provider's price, and a tagged offer of it has none", async () => {
+  const { bill, warnings } = await log('grok-4');
+  expect(bill.usd).toBeCloseTo(0.045, 8);
+  expect(warnings).toContain("X AI's price for grok-4");
+  expect((await log('deepseek/deepseek-r1:free')).bill.usd).toBeNull();
 });
 
 test("a reseller's price is named", async () => {

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { reportFiles } from '../../../src/report/files.js';
 import { toTerminal } from '../../../src/report/render/terminal.js';
 import { digestBlocks } from '../../../src/report/report.js';
-import { analysed, type Settings, type Tools } from '../../support/made-run.js';
+import { analysed, type Settings, shellCall, type Tools } from '../../support/made-run.js';
 
 const each = (calls: number) => ({ a: calls, b: calls, c: calls });
 const dollars = (usd: number) => `$${Math.round(usd).toLocaleString('en-US')}`;
@@ -109,8 +109,19 @@ it("gives a month's cost, and says what the volume leaves out", async () => {
   const tools = { one: { a: 1, b: 12, c: 1 }, two: { a: 12, b: 1, c: 1 } };
   const { stdout, usd } = await told(tools, { runsPerDay: { a: 40, b: 1, cc: 1 } });
   const month = dollars(30 * (40 * usd('one', 'a') + usd('one', 'b')));
-  expect(stdout).toContain(`use one. It adds ${month} against`);
+  expect(stdout).toContain(`use one. one adds ${month} and two`);
   expect(stdout).toMatch(/3 tasks .*no runs for c, .* "cc", which is no task here\. Did you mean "c"/);
+});
+
+it("quotes the table's figures when a tool is chosen for its shorter text", async () => {
+  const saying = (words: number) => ({ a: { calls: [shellCall('word '.repeat(words))] } });
+  const { stdout, usd } = await told(
+    { lean: saying(5900), long: saying(20_000), longer: saying(90_000) },
+    { checked: true },
+  );
+  expect(usd('long', 'a')).toBeLessThan(usd('lean', 'a'));
+  expect(stdout).toContain(`use lean, which sends less text. lean adds ${dollars(1000 * usd('lean', 'a'))} and long`);
+  expect(stdout).toMatch(/The answer counts that text too.* would clearly add more if the host hid none/);
 });
 
 it('leads a run of one tool with its tokens, and claims no browser and no check', async () => {

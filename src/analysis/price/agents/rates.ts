@@ -5,7 +5,7 @@ import { listed } from '../../../base/numbers.js';
 import { type Warning, warnIf } from '../../../recording/warning.js';
 import type { Pairing } from '../../../spec/catalog/catalog.js';
 import { contextOf, NO_USAGE } from '../../../wire/usage.js';
-import { hasPrice, type PricedModel, type Rates, ratesFor, resellersOf, tierFactor } from '../rates.js';
+import { hasPrice, otherListOf, type PricedModel, type Rates, ratesFor, resellersOf, tierFactor } from '../rates.js';
 import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
 export const RESELLER_PRICE = 'reseller-price';
@@ -19,7 +19,7 @@ export interface AgentPrices {
   warnings: Warning[];
 }
 
-function priceWarnings(requests: Billed[], models: PricedModel[]): Warning[] {
+function priceWarnings(requests: Billed[], models: PricedModel[], day: Date): Warning[] {
   const modelOf = ({ model }: Billed): PricedModel => models[model] as PricedModel;
   const ofEachTier = new Map(requests.map((each) => [`${each.model} ${each.service?.tier}`, each]));
   const tiers = [...ofEachTier.values()].flatMap((each) => {
@@ -30,6 +30,14 @@ function priceWarnings(requests: Billed[], models: PricedModel[]): Warning[] {
     resellersOf(modelOf(each), contextOf(each.usage), each.service).map((name) => `${name}'s for ${modelOf(each).id}`),
   );
   return [
+    ...models.flatMap((model) => {
+      const list = otherListOf(model, day);
+      return warnIf(
+        list,
+        'other-provider',
+        `The dollars for "${model.id}" are at ${list}. Another provider of it may charge otherwise.`,
+      );
+    }),
     ...warnIf(
       tiers.length,
       'unpriced-usage',
@@ -58,6 +66,6 @@ export function agentPrices(run: SizedRun, pairings: Pairing[], at: Date): Agent
         ratesFor(models[model] as PricedModel, day, service),
       )(contextOf(usage)),
     unpriced: models.filter((model) => !hasPrice(model, day)).map(({ id }) => id),
-    warnings: priceWarnings([...turns, ...unlisted.map((each) => ({ ...each, usage: NO_USAGE }))], models),
+    warnings: priceWarnings([...turns, ...unlisted.map((each) => ({ ...each, usage: NO_USAGE }))], models, day),
   };
 }

@@ -123,7 +123,7 @@ export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedR
   const notes = [...run.notes];
   const endpoints = run.models.map(({ id }): Endpoint => {
     const model = catalog.knownModel(id) ?? catalog.model(catalog.usualModel(run.host));
-    const message = `The model "${id}" is not in the catalog, so our estimates are those for ${model.id}.`;
+    const message = `The model "${id}" is not in the catalog, so its tokens are estimated as those of ${model.id}.`;
     notes.push(...warnIf(!catalog.knownModel(id) && !run.turns[0]?.estimate, 'unknown-model', message));
     return { model, api: run.live?.api ?? model.api };
   });

@@ -27,6 +27,7 @@ const HEADER =
 const FAILED = /^(?:(?:Exit code:|Process exited with code) [1-9]|Script failed)/m;
 /** In code mode, one tool runs a script, and the other waits for one that takes long. */
 const SCRIPT_TOOLS = ['exec', 'wait'];
+const LOCAL_PROVIDERS = ['ollama', 'lmstudio', 'oss'];
 const STANDARD_TIERS = ['', 'default', 'auto'];
 
 function recognises({ type, payload }: JsonObject): boolean {
@@ -109,6 +110,7 @@ class CodexReader implements RecordReader {
     const at = Date.parse(textIn(record.timestamp));
     this.transcript.noteTime(record.timestamp);
     if (type === 'session_meta') {
+      this.transcript.isLocal = LOCAL_PROVIDERS.includes(textIn(payload.model_provider));
       const isFork = payload.forked_from_id || objectIn(objectIn(payload.source).subagent).thread_spawn;
       this.copiedUntil ??= isFork ? at + COPY_MS : Number.NEGATIVE_INFINITY;
     } else if (type === 'turn_context') {
