@@ -218,11 +218,15 @@ describe('no expected winner', () => {
   });
 
   it('ranks again without a scenario that outweighs the rest', async () => {
-    const bulk = (times: number) => ({ bulk: { tool: 'repeat', args: { value: ' word', times } } });
+    const bulk = (times: number) => ({
+      bulk: { tool: 'repeat', args: { value: ' word', times } },
+      small: { tool: 'repeat', args: { value: ' word', times: 1 } },
+    });
     const folder = workspace({
       'all/huge.yaml': { steps: [call('bulk')] },
-      'all/one.yaml': { steps: [] },
-      'all/two.yaml': { steps: [] },
+      // A scenario with no steps is no task, and moves no ranking.
+      'all/one.yaml': { steps: [call('small')] },
+      'all/two.yaml': { steps: [call('small')] },
       'a.yaml': fakeDriver({ name: 'a', verbs: bulk(9000) }),
       'b.yaml': fakeDriver({ name: 'b', verbs: bulk(5000), env: { TOOLS: '5' } }),
     });

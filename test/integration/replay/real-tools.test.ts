@@ -63,7 +63,7 @@ describe('the default set', () => {
       expect.stringMatching(/^claude/),
       expect.stringMatching(/^gpt/),
     ]);
-    expect(ran.report).toMatch(/The forecast[^]*The shortest path[^]*off at the median/);
+    expect(ran.report).toMatch(/off at the median[^]*The forecast[^]*The shortest path/);
   });
 
   it('is rebuilt from the recording byte for byte, with no browser', async () => {
