@@ -186,6 +186,7 @@ tune:
   - { name: no-network-tools, set: { extraArgs: [--no-category-network] } }
   # Three tools and no refs: enough to open a page, run a script and take a picture.
   - name: slim
+    loses: "snapshots and refs, so the agent must write a script to use a page"
     set:
       extraArgs: [--slim]
       replies: { imageFile: '^/.+\.png$' }

@@ -143,8 +143,12 @@ verbs:
 # What differs in older releases is in playwright-cli.releases/.
 
 tune:
-  - { name: no-code, set: { files: { config.json: { codegen: none } } } }
-  - { name: no-auto-snapshot, set: { files: { config.json: { snapshot: { mode: none } } } } }
+  - name: no-code
+    set: { files: { config.json: { codegen: none } } }
+    loses: "the Playwright code in each reply, from which an agent writes tests"
+  - name: no-auto-snapshot
+    set: { files: { config.json: { snapshot: { mode: none } } } }
+    loses: "the snapshot after each action, so the agent must ask to see the page"
   - { name: lean, observe: lean }
 
 contend:

@@ -161,9 +161,15 @@ verbs:
 # What differs in older releases is in playwright-mcp.releases/.
 
 tune:
-  - { name: no-images, set: { extraArgs: [--image-responses, omit] } }
-  - { name: no-code, set: { extraArgs: [--codegen, none] } }
-  - { name: no-auto-snapshot, set: { extraArgs: [--snapshot-mode, none] } }
+  - name: no-images
+    set: { extraArgs: [--image-responses, omit] }
+    loses: "the picture in a screenshot's reply, so the agent must read its file"
+  - name: no-code
+    set: { extraArgs: [--codegen, none] }
+    loses: "the Playwright code in each reply, from which an agent writes tests"
+  - name: no-auto-snapshot
+    set: { extraArgs: [--snapshot-mode, none] }
+    loses: "the snapshot after each action, so the agent must ask to see the page"
   - { name: lean, observe: lean }
 
 contend:

@@ -14,8 +14,7 @@ function pruneDefinitions({ $defs, ...rest }) {
 
 function isBoilerplate(key, value) {
   const empty = { required: '[]', description: '""', propertyNames: '{"type":"string"}' };
-  const isLimit = ['minimum', 'maximum'].includes(key) && Math.abs(value) === Number.MAX_SAFE_INTEGER;
-  return key === '$schema' || isLimit || empty[key] === JSON.stringify(value);
+  return key === '$schema' || empty[key] === JSON.stringify(value);
 }
 
 function slim(schema) {

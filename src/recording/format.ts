@@ -100,9 +100,13 @@ const driverInfo = z.object({
       of: z.string(),
       specifier: z.string(),
       names: z.array(z.string()),
+      /** What the driver says that these take away. */
+      loses: z.array(z.string()).optional(),
       settings: z.record(z.string(), z.unknown()),
     })
     .optional(),
+  /** For a driver that runs through a bridge, a proxy or a prefix: the label of the one that does not, and what it runs through. */
+  through: z.object({ of: z.string(), name: z.string() }).optional(),
   tree: z.array(z.string()),
   syntax: replySyntaxSchema,
 });

@@ -16,6 +16,8 @@ import { tasksAmong, type Volume, volumeOf } from './volume.js';
 
 /** Both sides have the same host, model and steps, so far smaller differences are real here than between two tools. */
 const CLEAR_CHANGE = 1.001;
+/** One more call in a few runs, for something that a setting took away, costs more than a smaller saving. */
+const WORTH_HAVING = 0.05;
 
 /** `change` is from the defaults, as a fraction. */
 interface Figure {
@@ -34,6 +36,10 @@ export interface Tried extends SettingCost {
   /** Present when it changes how the agent looks at the page, which is no setting of the tool. */
   observe?: string;
   saves: boolean;
+  /** The saving is large enough for the risk. */
+  isWorthIt: boolean;
+  /** The server's tools that the setting removes. */
+  lostTools: string[];
   failure?: string;
 }
 
@@ -78,12 +84,20 @@ function failureIn(cells: Cell[]): string | undefined {
   return lost ? `${lost.scenario.name} ${lost.status}` : unfair && `${unfair.scenario.name} met different pages`;
 }
 
+function toolsIn(cells: Cell[]): Set<string> {
+  return new Set(cells.flatMap(({ conversation }) => conversation.upfront.tools ?? []).map(({ name }) => name));
+}
+
 function triedOf({ label, tuning, observe }: DriverInfo, before: Cell[], volume: Volume, run: MeasuredRun): Tried[] {
   const after = sharedWith(byDriver(run.cells).get(label) ?? [], before);
   if (!tuning || after.length < before.length) return [];
   const failure = failureIn(after);
   const cost = costOf(after, before, volume, run);
-  return [{ ...cost, tuning, observe, failure, saves: !failure && saves(after, before, volume, run) }];
+  const changes = cost.forecasts.map(({ change }) => change).filter(isPriced);
+  const isWorthIt = (changes.length > 0 ? changes : [cost.tokens.change]).some((change) => change <= -WORTH_HAVING);
+  const kept = toolsIn(after);
+  const lostTools = failure ? [] : [...toolsIn(before)].filter((name) => !kept.has(name));
+  return [{ ...cost, tuning, observe, failure, isWorthIt, lostTools, saves: !failure && saves(after, before, volume, run) }];
 }
 
 /** Each driver is compared over the scenarios that it passes with its defaults. */

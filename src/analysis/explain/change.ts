@@ -15,6 +15,8 @@ export interface Change {
   advice: string;
   /** The model is told the same as before. */
   lossless: boolean;
+  /** Present when it is the page that must change, and not the tool: a selector that finds the element. */
+  selector?: string;
   /** Whatever it leaves as it was stays the same object, and is not counted again. */
   apply(conversation: Conversation): Conversation;
   /** For a change that only some hosts gain from. It is in no sum, and `count` is how those hosts count. */
@@ -70,8 +72,9 @@ export function upfrontsIn({ conversations }: Evidence): Upfront[] {
   return [...new Set(conversations.map(({ upfront }) => upfront))];
 }
 
-/** What gave a reply: an MCP tool, or a CLI's verb. */
+/** What gave a reply: an MCP tool, a CLI's verb, or the first words of a line that a step ran. */
 export function sourceOf({ request, verb }: Call): string {
+  if (request.type === 'shell' && verb === 'run') return request.command.split(/\s+/, 2).join(' ');
   return request.type === 'tool' ? request.name : verb;
 }
 

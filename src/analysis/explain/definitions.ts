@@ -4,7 +4,7 @@ import { getOrAdd } from '../../base/lists.js';
 import { counted, listed } from '../../base/numbers.js';
 import type { ToolDefinition } from '../../wire/message.js';
 import { type Change, type Evidence, type Finder, inUpfront, mapChanged, someOf, Tally, upfrontsIn } from './change.js';
-import { mapSchemas, type SchemaEdit, without, withoutBoilerplate, withoutUnusedDefinitions } from './schemas.js';
+import { isSafeIntegerBound, mapSchemas, type SchemaEdit, without, withoutBoilerplate, withoutUnusedDefinitions } from './schemas.js';
 
 const LARGE_ENUM = 20;
 const SHORTEST_FRAGMENT = 80;
@@ -36,8 +36,8 @@ function inTools(newEdit: () => ToolEdit): Change['apply'] {
   });
 }
 
-function ofSchema(edit: (schema: JsonObject, tool: string) => JsonObject): ToolEdit {
-  return (tool) => ({ ...tool, input_schema: edit(objectIn(tool.input_schema), tool.name) });
+function ofSchema(edit: (schema: JsonObject, tool: ToolDefinition) => JsonObject): ToolEdit {
+  return (tool) => ({ ...tool, input_schema: edit(objectIn(tool.input_schema), tool) });
 }
 
 function everywhere(edit: SchemaEdit): ToolEdit {
@@ -60,7 +60,7 @@ function singlesThenRest<T>(items: T[]): T[][] {
 }
 
 export const unusedDefinitions: Finder = (evidence) => {
-  const edit = ofSchema(withoutUnusedDefinitions);
+  const edit = ofSchema((schema, { description }) => withoutUnusedDefinitions(schema, description));
   const tools = shortenedBy(edit, evidence);
   const advice = 'Remove the $defs that the tool never refers to.';
   return tools.text
@@ -70,11 +70,24 @@ export const unusedDefinitions: Finder = (evidence) => {
 
 export const boilerplate: Finder = (evidence) => {
   const keys = new Set<string>();
-  const edit = ofSchema((schema, tool) => withoutBoilerplate(schema, tool, (key) => keys.add(key)));
+  const edit = ofSchema((schema, { name }) => withoutBoilerplate(schema, name, (key) => keys.add(key)));
   const { length } = shortenedBy(edit, evidence).names;
   const subject = `${listed([...keys])} in ${counted(length, 'definition')}`;
   const advice = 'Leave these keys out wherever they tell the model nothing new.';
   return length > 0 ? [{ kind: 'boilerplate-keys', subject, advice, lossless: true, apply: inTools(() => edit) }] : [];
+};
+
+export const integerBounds: Finder = (evidence) => {
+  const edit = everywhere((schema) => without(schema, isSafeIntegerBound));
+  const tools = shortenedBy(edit, evidence).text;
+  const change: Change = {
+    kind: 'integer-bounds',
+    subject: `The range of all safe integers, as minimum or maximum in ${tools}`,
+    advice: 'Leave these bounds out, if the server refuses a larger number by itself.',
+    lossless: false,
+    apply: inTools(() => edit),
+  };
+  return tools ? [change] : [];
 };
 
 interface Fragment {

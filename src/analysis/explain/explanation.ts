@@ -4,7 +4,7 @@
  */
 
 import { getOrAdd, sum } from '../../base/lists.js';
-import { rounded } from '../../base/numbers.js';
+import { isPriced, rounded } from '../../base/numbers.js';
 import type { Conversation, ServerDefinitions, Upfront } from '../../recording/call.js';
 import { byDriver } from '../../recording/groups.js';
 import { type Cell, isWholeConversation } from '../cell.js';
@@ -42,13 +42,15 @@ export interface Explained {
   bills: Dollars[];
   losslessTokens: number;
   judgementTokens: number;
+  /** What all of its findings save together, but for those that are `apart`. */
+  savedBills: Dollars[];
   breakdown: Share;
 }
 
 /** What `explain --json` prints. */
 export interface Explanation {
   format: 1;
-  /** Largest first. */
+  /** By dollars on the first host, and then by tokens. */
   findings: Advised[];
   drivers: Explained[];
 }
@@ -82,18 +84,32 @@ function withSharedDefinitions(conversations: Conversation[]): Conversation[] {
   });
 }
 
+function byDollars(a: Advised, b: Advised): number {
+  const usdOf = ({ bills }: Advised): number => bills.find(({ usd }) => isPriced(usd))?.usd ?? 0;
+  return usdOf(b) - usdOf(a) || b.tokens - a.tokens;
+}
+
 function explainOne(subject: ExplainedTool, allTerms: Terms[], mostFindings?: number): [Explained, Advised[]] {
   const { driver, scenarios, syntax } = subject;
   const conversations = withSharedDefinitions(subject.conversations);
   const priced = pricings(subject, subject.isPriced ? allTerms : []);
+  // One change starts from what the last one left, so most states are asked for twice.
+  const known = new Map<Conversation[], (number | undefined)[]>();
+  const forecasts = (all: Conversation[]): (number | undefined)[] =>
+    getOrAdd(known, all, () => priced.map(({ terms }) => forecastUsd(all, terms)));
   const billsOf = (all: Conversation[], less: Conversation[] = []): Dollars[] =>
-    priced.flatMap(({ terms, loaded }) => {
-      const usd = forecastUsd(all, terms);
+    priced.flatMap(({ terms, loaded }, index) => {
+      const usd = forecasts(all)[index];
       const names = { model: terms.model.id, host: terms.host.id, loaded };
-      return usd === undefined ? [] : { ...names, usd: rounded(usd - (forecastUsd(less, terms) ?? 0)) };
+      return usd === undefined ? [] : { ...names, usd: rounded(usd - (forecasts(less)[index] ?? 0)) };
     });
 
   const measured = measureSavings({ conversations, syntax, pairings: allTerms });
+  const findings = measured.map(({ saving, before, after }) => ({ ...saving, driver, bills: billsOf(before, after) }));
+  const savedBills = billsOf(conversations).map((bill, index) => ({
+    ...bill,
+    usd: rounded(sum(findings.map(({ bills, apart }) => (apart ? 0 : (bills[index]?.usd ?? 0))))),
+  }));
   const saved = (lossless: boolean): number =>
     sum(measured.map(({ saving }) => (saving.lossless === lossless && !saving.apart ? saving.tokens : 0)));
   const breakdown = breakdownOf(driver, conversations, syntax);
@@ -102,18 +118,17 @@ function explainOne(subject: ExplainedTool, allTerms: Terms[], mostFindings?: nu
     bills: billsOf(conversations),
     losslessTokens: saved(true),
     judgementTokens: saved(false),
+    savedBills,
   };
   return [
     { driver, scenarios, ...totals, breakdown },
-    measured
-      .slice(0, mostFindings)
-      .map(({ saving, before, after }) => ({ ...saving, driver, bills: billsOf(before, after) })),
+    findings.sort(byDollars).slice(0, mostFindings),
   ];
 }
 
 function explanationOf(subjects: ExplainedTool[], terms: Terms[], mostFindings?: number): Explanation {
   const all = subjects.map((subject) => explainOne(subject, terms, mostFindings));
-  const findings = all.flatMap(([, own]) => own).sort((a, b) => b.tokens - a.tokens);
+  const findings = all.flatMap(([, own]) => own).sort(byDollars);
   return { format: 1, findings, drivers: all.map(([explained]) => explained) };
 }
 

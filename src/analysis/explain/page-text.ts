@@ -25,6 +25,13 @@ const ROLE_NAMES: Record<string, string> = {
 /** Parts of another element, which a developer knows by that element. */
 const INNER_ROLES = ['generic', 'rowgroup', 'RootWebArea'];
 
+/** Elements that the page itself calls the items of one list. */
+const ITEM_ROLES = ['listitem', 'row', 'option', 'article', 'treeitem', 'menuitem'];
+/** Elements that only show something, and that nobody can use. */
+const STATIC_ROLES = ['generic', 'text', 'StaticText', 'img', 'image', 'paragraph', 'code', 'cell', 'tooltip'];
+/** Playwright's selectors find these by their text, and not by a role and a name. */
+const NAMELESS_ROLES = ['generic', 'text', 'StaticText', 'paragraph', 'RootWebArea'];
+
 export class PageText {
   readonly lines: string[];
   readonly tree: PageTree;
@@ -55,6 +62,43 @@ export class PageText {
 
   byRole(indexes: number[]): number[][] {
     return [...groupBy(indexes, (index) => this.tree.at(index).role).values()];
+  }
+
+  /**
+   * The lists among a node's children. Items stand next to each other, and either have an item's role or are built
+   * alike. A tool that lists a page flat puts unrelated links side by side, so leaves are no list.
+   */
+  listsIn(parent: number): number[][] {
+    const lists: number[][] = [];
+    let open: string | undefined;
+    for (const child of this.children(parent)) {
+      const { role } = this.tree.at(child);
+      const inner = this.children(child).map((at) => this.tree.at(at).role);
+      const shape = ITEM_ROLES.includes(role) ? role : inner.length > 1 ? `${role} ${[...new Set(inner)].join()}` : undefined;
+      if (shape && shape === open) lists.at(-1)?.push(child);
+      else if (shape) lists.push([child]);
+      open = shape;
+    }
+    return lists;
+  }
+
+  refsIn(index: number): string[] {
+    return this.tree.nodes.slice(index, this.tree.ends[index]).flatMap(({ ref }) => ref ?? []);
+  }
+
+  isStatic(index: number): boolean {
+    return STATIC_ROLES.includes(this.tree.at(index).role) && !this.text(index, index + 1).includes('[cursor=');
+  }
+
+  /** In Playwright's syntax. It finds the element, or else the first thing inside it that has words. */
+  selector(index: number): string {
+    const inside = this.tree.nodes.slice(index, this.tree.ends[index]);
+    // A row's or a cell's name is all of its text, which tools cut short.
+    const isTold = ({ role, name, text }: (typeof inside)[number]): boolean => !!(name || text) && role !== 'row';
+    const { role, name, text } = inside.find(isTold) ?? this.tree.at(index);
+    if (name && !NAMELESS_ROLES.includes(role)) return `role=${role === 'image' ? 'img' : role}[name=${JSON.stringify(name)}]`;
+    const words = (name || text || '').slice(0, LONGEST_NAME).trim();
+    return words ? `:text(${JSON.stringify(words)})` : `role=${role}`;
   }
 
   isWrapper(index: number): boolean {

@@ -18,6 +18,7 @@ import {
   Tally,
   withSegments,
 } from './change.js';
+import { mayBeFileText } from './file-text.js';
 import { compact, editJson, jsonSpanIn, unescaped } from './json-text.js';
 
 const FEWEST_ROWS = 3;
@@ -29,6 +30,7 @@ type JsonEdit = (json: string, source: string) => string;
 
 /** Edits both forms of a reply, since a server makes them from the same data. */
 function withJson(call: Call, syntax: ReplySyntax, edit: JsonEdit): Call {
+  if (mayBeFileText(call.request)) return call;
   const inText = (text: string): string => {
     const span = jsonSpanIn(text);
     return span ? span.before + edit(span.json, sourceOf(call)) + span.after : text;
@@ -36,7 +38,10 @@ function withJson(call: Call, syntax: ReplySyntax, edit: JsonEdit): Call {
   const edited = withSegments(call, syntax, ({ part, text }) =>
     part === 'snapshot' || part === 'code' ? text : inText(text),
   );
-  const structured = call.structured && inText(call.structured);
+  // A list is wrapped in an object for the structured form, and is still the same list.
+  const [, opening, list] = /^(\{"\w+":)(\[[^]*\])\}$/.exec(call.structured ?? '') ?? [];
+  const isWrapped = list !== undefined && Array.isArray(jsonIn(textOf(call.reply))) && jsonIn(list) !== undefined;
+  const structured = isWrapped ? `${opening}${inText(list)}}` : call.structured && inText(call.structured);
   return structured === call.structured ? edited : { ...edited, structured };
 }
 

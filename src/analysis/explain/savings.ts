@@ -6,20 +6,23 @@ import { getOrAdd, sum } from '../../base/lists.js';
 import type { Call, Conversation, Upfront } from '../../recording/call.js';
 import { callCost, upfrontTokens } from '../count/trial.js';
 import type { Change, Evidence, Finder } from './change.js';
-import { boilerplate, largeEnums, longDescriptions, repeatedSchemas, unusedDefinitions } from './definitions.js';
+import { boilerplate, integerBounds, largeEnums, longDescriptions, repeatedSchemas, unusedDefinitions } from './definitions.js';
+import { OF_PLAIN_TEXT } from './plain-text.js';
 import { duplicateForms, emptyFields, escapes, overLimits, repeatedKeys, whiteSpace } from './replies.js';
 import { longSections } from './sections.js';
-import { bareWrappers, repeatedCopies, repeatedItems, repeatedMarkers } from './snapshots.js';
+import { OF_SNAPSHOTS } from './snapshots.js';
 
 const LOSSLESS = [unusedDefinitions, boilerplate, whiteSpace, escapes];
-const OF_DEFINITIONS = [largeEnums, repeatedSchemas, longDescriptions, longSections];
-const OF_REPLIES = [emptyFields, repeatedKeys, repeatedCopies, repeatedItems, bareWrappers, repeatedMarkers];
+const OF_DEFINITIONS = [integerBounds, largeEnums, repeatedSchemas, longDescriptions, longSections];
+const OF_REPLIES = [emptyFields, repeatedKeys, ...OF_PLAIN_TEXT, ...OF_SNAPSHOTS];
 /** Those that are in no sum come first, and so are measured on the text as it was recorded. */
 const FINDERS: Finder[] = [overLimits, duplicateForms, ...LOSSLESS, ...OF_DEFINITIONS, ...OF_REPLIES];
 /** A smaller saving is not worth anyone's judgement. */
 const LEAST = { tokens: 20, share: 0.002 };
 
-export interface Saving extends Pick<Change, 'kind' | 'subject' | 'advice' | 'lossless'> {
+export interface Saving extends Pick<Change, 'kind' | 'subject' | 'advice' | 'lossless' | 'selector'> {
+  /** Who can make the change: the tool's maker, or the page's owner. */
+  owner: 'tool' | 'page';
   /** The measured saving, in reference tokens. */
   tokens: number;
   /** Only some hosts gain from it, so it is in no sum. */
@@ -51,12 +54,14 @@ export function measureSavings(evidence: Evidence): MeasuredSaving[] {
   let before = evidence.conversations;
   for (const find of FINDERS) {
     for (const change of find({ ...evidence, conversations: before })) {
-      const { kind, subject, advice, lossless, apart } = change;
+      const { kind, subject, advice, lossless, selector, apart } = change;
       const after = before.map((conversation) => change.apply(conversation));
       const total = (all: Conversation[]): number => sum(all.map((each) => (apart?.count ?? count)(each)));
       const tokens = total(before) - total(after);
       if (tokens < (lossless || apart ? 1 : least)) continue;
-      measured.push({ saving: { kind, subject, tokens, lossless, advice, apart: apart && true }, before, after });
+      const owner = selector === undefined ? 'tool' : 'page';
+      const saving: Saving = { kind, subject, tokens, lossless, advice, owner, selector, apart: apart && true };
+      measured.push({ saving, before, after });
       if (!apart) before = after;
     }
   }

@@ -1,133 +1,108 @@
 /** What would make a page's snapshots smaller. */
-import { getOrAdd } from '../../base/lists.js';
+import { getOrAdd, groupBy, largest } from '../../base/lists.js';
 import { counted, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
-import { type Call, requestText } from '../../recording/call.js';
-import { segmentsOf } from '../../recording/reply/parts.js';
-import { type Change, callsIn, type Evidence, type Finder, inCalls, Tally, withSegments } from './change.js';
-import { FEWEST_REPEATS, PageText } from './page-text.js';
+import { type Change, callsIn, type Finder, inCalls, Tally } from './change.js';
+import { type Cut, largestCuts, pagesOf, withPages } from './cuts.js';
+import { FEWEST_REPEATS, type PageText } from './page-text.js';
 
 const KEPT_ITEMS = 10;
-const MOST_FINDINGS = 3;
 const FEWEST_COPIED_NODES = 5;
-const WORDS = /\w+/g;
+const SHORTEST_TWICE = 12;
 const MARKER = / \[(?!ref=)[a-z]+=[a-z-]+\]/g;
-
-type Range = [from: number, to: number];
-
-/** Some lines that could go, under a name that is the same in every snapshot of the page. */
-interface Cut {
-  name: string;
-  ranges: Range[];
-  /** How many elements the name stands for. */
-  count: number;
-  /** The first words in it, by which a developer can find it. */
-  start: string;
-  /** The refs of the elements that would go. */
-  refs?: string[];
-}
-
-function pagesOf(call: Call, { syntax: { parts, page } }: Evidence): PageText[] {
-  return segmentsOf(call, parts).flatMap(({ part, text }) =>
-    part === 'snapshot' && page ? new PageText(text, page) : [],
-  );
-}
-
-function withPages(call: Call, { syntax }: Evidence, edit: (page: PageText) => string[]): Call {
-  return withSegments(call, syntax, ({ part, text }) =>
-    part === 'snapshot' && syntax.page ? edit(new PageText(text, syntax.page)).join('\n') : text,
-  );
-}
-
-function cutsUsedBy({ request }: Call, cuts: Cut[]): Cut[] {
-  const requested = new Set(requestText(request).match(WORDS));
-  return cuts.filter(({ refs }) => refs?.some((ref) => ref.match(WORDS)?.every((word) => requested.has(word))));
-}
-
-function linesWithout({ lines }: PageText, ranges: Range[]): string[] {
-  const isCut = new Uint8Array(lines.length);
-  for (const [from, to] of ranges) isCut.fill(1, from, to);
-  return lines.filter((_, index) => !isCut[index]);
-}
-
-/** `newSearch` is called once for each conversation, and what it returns is given the snapshots in order. */
-function largestCuts(
-  evidence: Evidence,
-  newSearch: () => (page: PageText) => Cut[],
-  describe: (cut: Cut, example: string, isUsed: boolean) => Pick<Change, 'subject' | 'advice'>,
-): Change[] {
-  const sizes = new Tally();
-  const largest = new Map<string, Cut>();
-  const used = new Set<string>();
-  for (const { calls } of evidence.conversations) {
-    const search = newSearch();
-    // Refs start again on each page, so a request can use only those of the latest snapshot.
-    let latest: Cut[] = [];
-    for (const call of calls) {
-      for (const { name } of cutsUsedBy(call, latest)) used.add(name);
-      const pages = pagesOf(call, evidence);
-      if (pages.length > 0) latest = [];
-      for (const page of pages) {
-        for (const cut of search(page)) {
-          const { name, ranges, count } = cut;
-          latest.push(cut);
-          sizes.add(name, ranges.flatMap((range) => page.lines.slice(...range)).join('\n').length);
-          if (count > (largest.get(name)?.count ?? 0)) largest.set(name, cut);
-        }
-      }
-    }
-  }
-  const described = (cut: Cut): ReturnType<typeof describe> =>
-    describe(cut, cut.start && `, starting with "${excerpt(cut.start, 40)}"`, used.has(cut.name));
-  return sizes.names.slice(0, MOST_FINDINGS).map((name) => ({
-    kind: 'repeated-subtree',
-    ...described(largest.get(name) as Cut),
-    lossless: false,
-    apply(conversation) {
-      const search = newSearch();
-      const edit = (page: PageText): string[] =>
-        linesWithout(
-          page,
-          search(page).flatMap((cut) => (cut.name === name ? cut.ranges : [])),
-        );
-      return inCalls((call) => withPages(call, evidence, edit))(conversation);
-    },
-  }));
-}
+const CONTROLS = ['button', 'link'];
 
 function longLists(page: PageText): Cut[] {
   return [-1, ...page.tree.nodes.keys()].flatMap((parent) =>
-    page.byRole(page.children(parent)).flatMap((items) => {
+    page.listsIn(parent).flatMap((items) => {
       const [first] = items;
       if (first === undefined || items.length <= KEPT_ITEMS) return [];
-      const name = `${page.roleName(first)} in ${page.placeOf(first)}`;
       const later = items.slice(KEPT_ITEMS);
       return {
-        name,
+        name: `${page.roleName(first)} in ${page.placeOf(first)}`,
         count: items.length,
         start: page.firstWords(first),
+        selector: page.selector(first),
         ranges: later.map((item) => page.range(item)),
-        refs: later.flatMap((item) =>
-          page.tree.nodes.slice(item, page.tree.ends[item]).flatMap(({ ref }) => ref ?? []),
-        ),
+        refs: later.flatMap((item) => page.refsIn(item)),
       };
     }),
   );
 }
 
-export const repeatedItems: Finder = (evidence) =>
+const repeatedItems: Finder = (evidence) =>
   largestCuts(
     evidence,
     () => longLists,
-    ({ name, count }, example, isUsed) => ({
+    ({ name, count, selector }, example, isUsed) => ({
+      kind: 'repeated-subtree',
       subject: `${whole(count)} × ${name}${example}`,
       advice: `Show the first ${KEPT_ITEMS}, with paging or a search for the rest${isUsed ? '. A task here uses a later one, so it would need another call, which this saving leaves out' : ', if a task seldom needs more'}.`,
+      selector,
     }),
   );
 
-function copiesSearch(): (page: PageText) => Cut[] {
-  const seen = new Set<string>();
-  return (page) => {
+function sameControls(page: PageText): Cut[] {
+  const { nodes } = page.tree;
+  const named = [...nodes.keys()].filter((at) => CONTROLS.includes(page.tree.at(at).role) && page.tree.at(at).name);
+  return [...groupBy(named, (at) => page.selector(at))].flatMap(([selector, [first = 0, ...later]]) => {
+    if (later.length < KEPT_ITEMS) return [];
+    const ranges = later.map((at) => page.range(at));
+    const refs = later.flatMap((at) => page.refsIn(at));
+    return { name: page.label(first), count: later.length + 1, start: '', selector, ranges, refs };
+  });
+}
+
+const repeatedControls: Finder = (evidence) =>
+  largestCuts(
+    evidence,
+    () => sameControls,
+    ({ name, count, selector }, _example, isUsed) => ({
+      kind: 'repeated-control',
+      subject: `${whole(count)} × ${name}`,
+      advice: `Show it only on the item that has the focus or the pointer.${isUsed ? ' A task here uses one, so it would need another call, which this saving leaves out.' : ''}`,
+      selector,
+    }),
+  );
+
+/** Text that says again what its neighbour said. A tool's own repeat, of a name inside its element, is not the page's. */
+function secondStatements(page: PageText): Cut[] {
+  const { nodes, ends } = page.tree;
+  const wordsOf = (at: number): string => (nodes[at]?.name || nodes[at]?.text) ?? '';
+  const pairs = [-1, ...nodes.keys()].flatMap((parent) => {
+    const children = page.children(parent);
+    return children.slice(1).flatMap((second, index) => {
+      const first = children[index] as number;
+      if (wordsOf(first).length < SHORTEST_TWICE || wordsOf(first) !== wordsOf(second)) return [];
+      const isPlain = (at: number): boolean => ends[at] === at + 1 && page.isStatic(at);
+      // Two equal cells or items are data.
+      const isData = nodes[first]?.role === nodes[second]?.role && /cell|item|row|option/.test(nodes[first]?.role ?? '');
+      return isData ? [] : ([second, first].find(isPlain) ?? []);
+    });
+  });
+  return [...groupBy(pairs, (at) => page.roleName(at))].map(([name, all]) => ({
+    name,
+    count: all.length,
+    start: wordsOf(all[0] as number),
+    selector: page.selector(all[0] as number),
+    ranges: all.map((at) => page.range(at)),
+  }));
+}
+
+const statedTwice: Finder = (evidence) =>
+  largestCuts(
+    evidence,
+    () => secondStatements,
+    ({ name, count, selector }, example) => ({
+      kind: 'stated-twice',
+      subject: `Text that the page states twice, side by side, in ${whole(count)} × ${name}${example}`,
+      advice: 'Keep one of the two, or give the other aria-hidden="true".',
+      selector,
+    }),
+  );
+
+/** `seen` has the subtrees that count as shown already. */
+function copiesIn(page: PageText, seen = new Set<string>()): Cut[] {
     const { nodes, ends } = page.tree;
     // Refs and indentation differ between copies, so a subtree is known by its nodes.
     const lines = nodes.map(({ role, name, text }) => `${role} ${name} ${text}`);
@@ -140,6 +115,7 @@ function copiesSearch(): (page: PageText) => Cut[] {
         cuts.push({
           name: `${page.label(at)} in ${page.placeOf(at)}`,
           start: page.firstWords(at),
+          selector: page.selector(at),
           count: end - at,
           ranges: [page.range(at + 1, end)],
         });
@@ -147,14 +123,33 @@ function copiesSearch(): (page: PageText) => Cut[] {
       if (key) seen.add(key);
     }
     return cuts;
-  };
 }
 
-export const repeatedCopies: Finder = (evidence) =>
-  largestCuts(evidence, copiesSearch, ({ name }, example) => ({
-    subject: `The ${name}${example}, shown again unchanged`,
-    advice: 'Within a page, show it only once. Between snapshots, ask the tool for what changed, or for one element.',
-  }));
+const copiesInPage: Finder = (evidence) =>
+  largestCuts(
+    evidence,
+    () => (page) => copiesIn(page),
+    ({ name, selector }, example) => ({
+      kind: 'repeated-subtree',
+      subject: `The ${name}${example}, which the page has more than once`,
+      advice: 'Show it only once.',
+      selector,
+    }),
+  );
+
+const copiesInTask: Finder = (evidence) =>
+  largestCuts(
+    evidence,
+    () => {
+      const seen = new Set<string>();
+      return (page) => copiesIn(page, seen);
+    },
+    ({ name }, example) => ({
+      kind: 'repeated-subtree',
+      subject: `The ${name}${example}, shown again unchanged`,
+      advice: 'After the first snapshot, send only what changed, or the one element that was asked for.',
+    }),
+  );
 
 function withoutWrappers(page: PageText): string[] {
   const { lines, tree } = page;
@@ -172,16 +167,16 @@ function withoutWrappers(page: PageText): string[] {
   );
 }
 
-export const bareWrappers: Finder = (evidence) => {
+const bareWrappers: Finder = (evidence) => {
   const pages = callsIn(evidence).flatMap((call) => pagesOf(call, evidence));
-  const most = pages.reduce(
-    (top, page) => Math.max(top, page.tree.nodes.filter((_, index) => page.isWrapper(index)).length),
-    0,
-  );
+  const found = pages.map((page) => ({ page, all: [...page.tree.nodes.keys()].filter((at) => page.isWrapper(at)) }));
+  const { page: fullest, all = [] } = largest(found, (each) => each.all.length) ?? {};
+  const most = all.length;
   const change: Change = {
     kind: 'bare-wrappers',
     subject: `Wrappers with no role, name or text (up to ${whole(most)} in a snapshot)`,
     advice: 'Remove each div that only holds others, or give it role="none".',
+    selector: fullest?.selector(all[most >> 1] ?? 0),
     lossless: false,
     apply: inCalls((call) => withPages(call, evidence, withoutWrappers)),
   };
@@ -189,7 +184,7 @@ export const bareWrappers: Finder = (evidence) => {
 };
 
 /** Marks that the tool puts on many elements, for a style that the page gives them. */
-export const repeatedMarkers: Finder = (evidence) => {
+const repeatedMarkers: Finder = (evidence) => {
   const found = callsIn(evidence)
     .flatMap((call) => pagesOf(call, evidence))
     .flatMap(({ lines }) => lines.flatMap((line) => line.match(MARKER) ?? []));
@@ -199,8 +194,10 @@ export const repeatedMarkers: Finder = (evidence) => {
     kind: 'repeated-marker',
     subject: `${excerpt(marker, 40)}, ${counted(found.filter((each) => each === marker).length, 'time')}`,
     advice:
-      'The tool adds this for a style or an attribute of the page. Remove that where the role already says as much.',
+      'The tool adds this for a style or an attribute of the page. Leave it out where the role already says as much.',
     lossless: false,
     apply: inCalls((call) => withPages(call, evidence, ({ lines }) => lines.map((line) => line.replace(marker, '')))),
   }));
 };
+
+export const OF_SNAPSHOTS = [copiesInPage, copiesInTask, statedTwice, repeatedControls, repeatedItems, bareWrappers, repeatedMarkers];

@@ -27,6 +27,7 @@ function tuned(driver: Driver, tunings: Tuning[], { secrets }: Context): Driver 
       of: driver.label,
       specifier: driver.specifier,
       names,
+      loses: tunings.flatMap(({ loses }) => loses ?? []),
       settings: mapStrings(Object.fromEntries(given), secrets.mask),
     },
   };

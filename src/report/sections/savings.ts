@@ -4,7 +4,7 @@ import type { Share } from '../../analysis/explain/shares.js';
 import { sum } from '../../base/lists.js';
 import { counted, isPriced, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
-import { type Block, type Inline, list, table } from '../document.js';
+import { type Block, type Inline, list, type Span, table } from '../document.js';
 import { perThousand } from './money.js';
 
 const LONGEST_NAME = 60;
@@ -48,11 +48,21 @@ export function breakdownTable({ breakdown, tokens }: Explained, detail: Detail)
   return tokens > 0 ? [{ tree: breakdown, otherwise }] : [];
 }
 
+function hostName({ host, model }: Dollars, all: Dollars[]): string {
+  return all.some((other) => other.host === host && other.model !== model) ? `${host} with ${model}` : host;
+}
+
+function runsOf(explained?: Explained): string {
+  return ['sessions of one turn', 'runs'][explained?.scenarios.length ?? 2] ?? 'runs of each task';
+}
+
+function findingSpans({ selector }: Advised): Span[] {
+  return selector ? [' To find it: ', { code: excerpt(selector, LONGEST_SUBJECT) }] : [];
+}
+
 function dollarsText(bills: Dollars[], amountText = perThousand): string {
-  const hostName = ({ host, model }: Dollars): string =>
-    bills.some((other) => other.host === host && other.model !== model) ? `${host} with ${model}` : host;
   const priced = bills.filter(({ usd }) => isPriced(usd));
-  return listed(priced.map((bill) => `${amountText(bill.usd)} in ${hostName(bill)}`));
+  return listed(priced.map((bill) => `${amountText(bill.usd)} in ${hostName(bill, bills)}`));
 }
 
 /** A shorter reply can cost more, where the host did not show the long one at all. */
@@ -60,15 +70,16 @@ function savedText(usd: number): string {
   return usd < 0 ? `costs ${perThousand(-usd)} more` : `saves ${perThousand(usd)}`;
 }
 
-export function savingEntry({ subject, advice, tokens, bills, apart }: Advised, explained?: Explained): Inline {
+export function savingEntry(finding: Advised, explained?: Explained): Inline {
+  const { subject, advice, tokens, bills, apart } = finding;
   const share = explained?.tokens && !apart ? ` (${percent(tokens / explained.tokens)})` : '';
-  const runs = explained && explained.scenarios.length < 2 ? 'runs' : 'runs of each task';
   const usd = bills.some((bill) => bill.usd < 0)
     ? dollarsText(bills, savedText)
     : dollarsText(bills).replace(/^./, 'saves $&');
   return [
     { strong: `${counted(tokens, 'token')}${share}:` },
-    ` ${excerpt(subject, LONGEST_SUBJECT)}. ${advice}${usd && ` For 1,000 ${runs}, it ${usd}.`}`,
+    ` ${excerpt(subject, LONGEST_SUBJECT)}. ${advice}${usd && ` For 1,000 ${runsOf(explained)}, it ${usd}.`}`,
+    ...findingSpans(finding),
   ];
 }
 
@@ -87,36 +98,60 @@ export function scopeText({ driver, scenarios, tokens, bills }: Explained): stri
   return `${driver} uses ${counted(tokens, 'token')} ${where}.${usd && ` With the host's own prompt, the forecast for 1,000 ${runs} is ${usd}.${caveat}`}`;
 }
 
-export function savingBlocks(explained: Explained, all: Advised[]): Block[] {
-  const { driver, tokens, losslessTokens, judgementTokens } = explained;
-  const own = all.filter((finding) => finding.driver === driver);
-  const inAll = (saved: number): string => `${counted(saved, 'token')} in all (${percent(saved / tokens)})`;
-  const groups: [title: string, remark: string, findings: Advised[]][] = [
-    [
-      'Lossless changes',
-      `save ${inAll(losslessTokens)}. The model is told the same as before.`,
-      own.filter(({ lossless }) => lossless),
-    ],
-    [
-      'Changes that need judgement',
-      `save ${losslessTokens > 0 ? 'a further ' : ''}${inAll(judgementTokens)}. Check that your tasks still pass.`,
-      own.filter(({ lossless, apart }) => !lossless && !apart),
-    ],
-    [
-      'Changes for some hosts',
-      'help only on those hosts, so they are not in the totals.',
-      own.filter(({ apart }) => apart),
-    ],
-  ];
-  if (own.length === 0) return [{ paragraph: 'toolmeter found nothing here that would clearly save tokens.' }];
-  return groups.flatMap(([title, remark, findings]) =>
-    findings.length > 0
-      ? [
-          { paragraph: [{ strong: title }, ` ${remark}`] },
-          ...list(findings.map((each) => savingEntry(each, explained))),
-        ]
-      : [],
+/** In cents for 1,000 runs, so that the rows that are shown add up to the total that is shown. */
+function centsOf(bills: Dollars[], { host, model }: Dollars): number {
+  return Math.round((bills.find((bill) => bill.host === host && bill.model === model)?.usd ?? 0) * 100_000);
+}
+
+function centsText(cents: number): string {
+  return `${cents < 0 ? '−' : ''}$${(Math.abs(cents) / 100).toLocaleString('en-US', { minimumFractionDigits: 2 })}`;
+}
+
+function rankingTable(explained: Explained, ranked: Advised[]): Block[] {
+  const { tokens, losslessTokens, judgementTokens, savedBills } = explained;
+  const columns = savedBills.filter(({ usd }) => isPriced(usd));
+  const parts = ranked.map((each, index) => ({
+    words: [`${index + 1}. ${each.kind}`, each.owner, each.lossless ? 'lossless' : 'judgement'],
+    amounts: [each.tokens, ...columns.map((column) => centsOf(each.bills, column))],
+  }));
+  const totalsOf = (): number[] =>
+    [0, ...columns].map((_, at) => sum(parts.map(({ amounts }) => amounts[at] as number)));
+  const shown = totalsOf();
+  const all = [losslessTokens + judgementTokens, ...columns.map((column) => centsOf(savedBills, column))];
+  const rest = all.map((amount, at) => amount - (shown[at] as number));
+  if (rest[0]) parts.push({ words: ['Smaller changes', '', ''], amounts: rest });
+  const total = { words: [`In all (${percent((all[0] as number) / tokens)} of the tokens)`, '', ''], amounts: totalsOf() };
+  return table(
+    ['Change', 'Owner', 'Kind', 'Tokens', ...columns.map((bill) => `Saves in ${hostName(bill, columns)}`)],
+    [...parts, total].map(({ words, amounts: [saved = 0, ...cents] }) => [...words, whole(saved), ...cents.map(centsText)]),
+    3,
   );
+}
+
+const OWNERS = { tool: "For the tool's maker", page: "For the page's owner" };
+
+export function savingBlocks(explained: Explained, all: Advised[]): Block[] {
+  const own = all.filter((finding) => finding.driver === explained.driver);
+  if (own.length === 0) return [{ paragraph: 'toolmeter found nothing here that would clearly save tokens.' }];
+  const ranked = own.filter(({ apart }) => !apart);
+  const entries = ranked.map((finding, index) => ({
+    owner: finding.owner,
+    entry: [{ strong: `No. ${index + 1}:` }, ` ${excerpt(finding.subject, LONGEST_SUBJECT)}. ${finding.advice}`, ...findingSpans(finding)],
+  }));
+  const titled = (title: string, some: Inline[]): Block[] =>
+    some.length > 0 ? [{ paragraph: { strong: title } }, ...list(some)] : [];
+  const period = explained.savedBills.some(({ usd }) => isPriced(usd)) ? `Dollars are for 1,000 ${runsOf(explained)}. ` : '';
+  const note = `${period}After a lossless change, the model is told the same as before. After one that needs judgement, check that your tasks still pass.`;
+  return [
+    ...(ranked.length > 0 ? [...rankingTable(explained, ranked), { note }] : []),
+    ...Object.entries(OWNERS).flatMap(([owner, title]) =>
+      titled(title, entries.filter((each) => each.owner === owner).map(({ entry }) => entry)),
+    ),
+    ...titled(
+      'For some hosts only, and so in no total',
+      own.filter(({ apart }) => apart).map((each) => savingEntry(each, explained)),
+    ),
+  ];
 }
 
 const METHOD =

@@ -3,9 +3,11 @@ import { stringify } from 'yaml';
 import type { Analysis } from '../../analysis/analyse.js';
 import type { SettingCost, Tried } from '../../analysis/choose/tuning.js';
 import { textIn } from '../../base/json.js';
-import { dollars, isPriced, listed, percent, whole } from '../../base/numbers.js';
+import { dollars, isPriced, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
 import { shellWord } from '../../base/shell-words.js';
-import { type Block, type Inline, table } from '../document.js';
+import { type Block, type Inline, list, table } from '../document.js';
+
+const MOST_LOST = 6;
 
 function nameOf({ tuning }: Tried): string {
   return tuning.names.join(' + ');
@@ -33,7 +35,17 @@ function savingText({ forecasts, tokens }: SettingCost): string {
     : `saves ${percent(tokens.change)} of the tokens`;
 }
 
+function lossOf({ tuning: { loses = [] }, lostTools }: Tried): string {
+  const tools = `the ${lostTools.length > 1 ? 'tools' : 'tool'} ${listedUpTo(MOST_LOST, lostTools)}`;
+  return [...loses, ...(lostTools.length > 0 ? [tools] : [])].join('; ');
+}
+
 function settingBlocks(best: Tried, label: string): Block[] {
+  const loss = lossOf(best) ? ` It takes away ${lossOf(best)}.` : ' The driver does not say what it takes away.';
+  if (!best.isWorthIt) {
+    const reason = ` The cheapest setting that still passes is ${nameOf(best)}, and it ${savingText(best)}. That is not worth having.`;
+    return [{ paragraph: [{ strong: 'Keep the defaults.' }, reason, loss] }];
+  }
   const { specifier, settings } = best.tuning;
   const flags = [settings.extraArgs ?? []].flat().map((word) => shellWord(textIn(word)));
   const file = { name: `${label.replace(/[@#]/g, '-')}-tuned`, extends: specifier, ...settings };
@@ -42,6 +54,7 @@ function settingBlocks(best: Tried, label: string): Block[] {
       paragraph: [
         { strong: `The cheapest that still passes is ${nameOf(best)}:` },
         ` it ${savingText(best)}.`,
+        loss,
         ...(flags.length > 0 ? [' Start the tool with ', { code: flags.join(' ') }, '.'] : []),
         ' To measure it, save this as tuned.yaml, and pass --driver tuned.yaml.',
       ],
@@ -78,6 +91,11 @@ export function tuningBlocks({ tuning, terms }: Analysis): Block[] {
         ['Setting', ...terms.map((each) => `Adds in ${period}, ${each.name}`), 'Tokens'],
         [['default', ...figures(defaults)], ...rows],
         1,
+      ),
+      ...list(
+        settings
+          .filter((each) => each.tuning.names.length === 1 && lossOf(each))
+          .map((each) => `${nameOf(each)} takes away ${lossOf(each)}.`),
       ),
       ...tried.filter(({ observe }) => observe).map((each) => ({ paragraph: policyText(each) })),
     ];

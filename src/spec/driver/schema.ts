@@ -112,6 +112,7 @@ const tuningSchema = z.strictObject({
   name: nonEmpty,
   set: settingsSchema.optional(),
   observe: z.enum(['lean']).optional(),
+  loses: nonEmpty.optional().describe('What the agent no longer gets, as in "the pictures in replies".'),
 });
 export type Tuning = z.infer<typeof tuningSchema>;
 

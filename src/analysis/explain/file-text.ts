@@ -1,0 +1,34 @@
+/** An agent needs a file's exact text to edit it, so no advice changes a reply that may be one. */
+import { stringsIn } from '../../base/json.js';
+import { commandsIn } from '../../base/shell-words.js';
+import { FETCHES, type Request } from '../../recording/call.js';
+
+/** One word that ends like a file's name, and is no address of a page or a person. */
+const FILE_NAME = /^(?!https?:)[^\s@]*\.[a-z][a-z\d]{0,7}$/i;
+const READING_TOOL = /read|cat|content|blob|raw|source|diff|view|open|file$/i;
+const PLACE_OF_FILE = /path|file|uri/i;
+const READING_WORDS = ['cat', 'head', 'tail', 'sed', 'nl', 'bat', 'less'];
+const OF_VERSIONS = ['diff', 'blame', 'cat-file'];
+/** In a command, `server.tool` and `schema.table` are as common as files, so only the endings of text files count. */
+const TEXT_FILE = /\.(json[c5l]?|ya?ml|toml|md|txt|[ct]sv|xml|html?|css|ipynb|lock|ini|conf|[cm]?[jt]sx?|py|go|rs|sh|sql)$/i;
+const SCRIPT = /\.([cm]?[jt]s|py|sh)$/;
+
+function printsFile(line: string): boolean {
+  const commands = commandsIn(line) ?? [];
+  return commands.some(({ words: [program = '', ...words] }, index) => {
+    // After a pipe, `head` only shortens what another command printed.
+    if (commands[index - 1]?.operator === '|') return false;
+    if (READING_WORDS.includes(program) || [program, words[0]].some((word = '') => OF_VERSIONS.includes(word))) return true;
+    return words.some((word, at) => TEXT_FILE.test(word) && !(at === 0 && SCRIPT.test(word)));
+  });
+}
+
+export function mayBeFileText(request: Request): boolean {
+  if (request.type !== 'tool') return request.type === 'read' || printsFile(request.command);
+  const isReader = READING_TOOL.test(request.name);
+  if (request.name === FETCHES.resource) return /^file:|\/[^/]+\.\w+$/.test(String(request.args.uri));
+  return stringsIn(request.args).some(({ text, path }) => {
+    const isPlace = path.some((key) => PLACE_OF_FILE.test(String(key)));
+    return (isReader && isPlace) || (isPlace ? FILE_NAME.test(text) : FILE_NAME.test(text) && TEXT_FILE.test(text));
+  });
+}
