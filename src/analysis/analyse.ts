@@ -12,6 +12,8 @@ import { type Comparison, comparisonOf } from './choose/comparison.js';
 import { chooseSetUp, type CrowdChoice } from './choose/crowd.js';
 import { perSessionOf } from './choose/per-session.js';
 import { type PriceList, priceListOf } from './choose/price-list.js';
+import { type Releases, releasesOf } from './choose/releases.js';
+import { type Through, throughOf } from './choose/through.js';
 import { type Tuned, tuningOf } from './choose/tuning.js';
 import { tasksAmong } from './choose/volume.js';
 import { contentionOf } from './count/contention.js';
@@ -29,7 +31,7 @@ export type Groups = Record<'main' | 'capabilities' | 'sweep', Cell[]>;
 
 export interface Analysis extends MeasuredRun {
   /** What the run is about, and so what its report opens with. */
-  subject: 'tools' | 'tuning' | 'agents' | 'reference';
+  subject: 'tools' | 'releases' | 'tuning' | 'agents' | 'reference';
   groups: Groups;
   comparison: Comparison;
   /** The largest savings of each compared tool. */
@@ -37,6 +39,8 @@ export interface Analysis extends MeasuredRun {
   /** For the main tasks, on each of the run's own hosts. */
   priceLists: PriceList[];
   tuning: Tuned[];
+  through: Through[];
+  releases?: Releases;
   agents: AgentCell[];
   live: LiveCell[];
   sessions?: Sessions;
@@ -80,8 +84,14 @@ export async function analyse(
   const eligible = eligibleOf(tools, header);
   // A live run's own table has what matters of its replays.
   const isOfTools = eligible.length > 0 && live.length === 0;
-  const subject = tuning.length > 0 ? 'tuning' : isOfTools ? 'tools' : agents.length > 0 ? 'agents' : 'reference';
+  const releases = isOfTools && tuning.length === 0 ? releasesOf(eligible, terms) : undefined;
+  const ofTools = releases ? 'releases' : 'tools';
+  const subject = tuning.length > 0 ? 'tuning' : isOfTools ? ofTools : agents.length > 0 ? 'agents' : 'reference';
   const comparison = comparisonOf(eligible, run, subject === 'tools' ? 'all' : 'own');
+  const through = throughOf(
+    eligible,
+    comparison.choices.map((each) => each.terms),
+  );
   const groups = grouped(replays);
   const sessions = sessionsOf(agents);
   const choices = subject === 'tools' && !comparison.isOneTool ? comparison.choices : [];
@@ -101,10 +111,12 @@ export async function analyse(
     savings: explainCells(comparison.isOneTool ? comparison.cells : eligible, terms, 'brief'),
     priceLists: terms.map((each) => priceListOf(groups.main, each)),
     tuning,
+    through,
+    releases,
     agents,
     live,
     sessions,
     crowd: header.kind === 'contend' ? chooseSetUp(contentionOf(recording)) : undefined,
-    summary: summaryOf(run, { choices, perSession, live, sessions }),
+    summary: summaryOf(run, { choices, through, releases, perSession, live, sessions }),
   };
 }

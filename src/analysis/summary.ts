@@ -8,6 +8,8 @@ import type { Setup } from '../spec/catalog/forecast.js';
 import type { Cell } from './cell.js';
 import type { Choice } from './choose/choose.js';
 import type { PerSession } from './choose/per-session.js';
+import type { Releases } from './choose/releases.js';
+import type { Through } from './choose/through.js';
 import type { Speed } from './choose/speed.js';
 import type { Timing } from './count/latency.js';
 import { type Tokens, upfrontByTool } from './count/trial.js';
@@ -81,6 +83,10 @@ export interface Summary {
   notes: string[];
   /** It is empty unless the run compares several tools. */
   choices: ChoiceSummary[];
+  /** With `--through`. */
+  through?: Through[];
+  /** When the drivers are versions of one tool. */
+  releases?: Releases;
   /** With `session` in toolmeter.yaml. */
   perSession?: PerSession[];
   results: Result[];
@@ -155,10 +161,19 @@ export function summaryOf(
   { header, partial, cells }: MeasuredRun,
   {
     choices,
+    through,
+    releases,
     perSession,
     live,
     sessions,
-  }: { choices: Choice[]; perSession?: PerSession[]; live: LiveCell[]; sessions?: Sessions },
+  }: {
+    choices: Choice[];
+    through: Through[];
+    releases?: Releases;
+    perSession?: PerSession[];
+    live: LiveCell[];
+    sessions?: Sessions;
+  },
 ): Summary {
   return {
     generator: 'toolmeter',
@@ -169,6 +184,8 @@ export function summaryOf(
     tokenizer: REFERENCE_TOKENIZER,
     notes: ineffectiveSettings(cells),
     choices: choices.map(choiceSummary),
+    through: through.length > 0 ? through : undefined,
+    releases,
     perSession,
     results: cells.map((cell) => resultOf(cell, live, header.observe)),
     sessions,

@@ -30,6 +30,10 @@ function quoteAfter(start: string): Quote | undefined {
   return quote;
 }
 
+export function isUnquoted(start: string): boolean {
+  return quoteAfter(start) === '';
+}
+
 const QUOTED: Record<Quote, (value: string) => string> = {
   '': shellWord,
   "'": (value) => value.replaceAll("'", String.raw`'\''`),

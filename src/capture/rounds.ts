@@ -84,7 +84,17 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
     for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
       const site = scenario.site && (await sites.open(scenario.site, lane));
-      const setup = { scenario, driver, site, browser: run.browser, env: run.env, timeoutSeconds, shell, signal };
+      const setup = {
+        scenario,
+        driver,
+        site,
+        browser: run.browser,
+        env: run.env,
+        secrets: run.secrets,
+        timeoutSeconds,
+        shell,
+        signal,
+      };
       await inTurn(scenario, () => runner(setup, round));
     }
   };
@@ -107,8 +117,8 @@ export function matrixSource(
   newRunner: (run: Capture) => CellRunner,
 ): Source {
   const { observe, rounds, jobs, shard, pricing, scenarios, drivers, shells } = matrix;
-  const shell = drivers.some(({ settings }) => settings.transport === 'cli') ? shells[0]?.host : undefined;
   const lists = { scenarios: scenarios.map(scenarioInfo), drivers: drivers.map(driverInfo) };
+  const shell = lists.drivers.some(({ transport }) => transport === 'cli') ? shells[0]?.host : undefined;
   return {
     header: { kind, observe, rounds, timed: jobs === 1, shell, shard, pricing, ...lists },
     needsBrowser: scenarios.some(({ site }) => site),

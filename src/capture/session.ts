@@ -57,7 +57,8 @@ export class Session {
   async send(request: Outgoing, purpose: Purpose, answer?: () => Reply): Promise<Call> {
     const { connection, options } = this;
     if (!answer) await connection.beforeCall?.(request);
-    const call = await timedCall(answer ? async () => answer() : connection.send, request, purpose, options);
+    const sent = connection.rewrite?.(request) ?? request;
+    const call = await timedCall(answer ? async () => answer() : connection.send, sent, purpose, options);
     if (!answer) await connection.afterCall?.(call);
     if (this.readsAsError(call.reply)) call.isError = true;
     this.turns.add(call);
@@ -88,7 +89,8 @@ export class Session {
   /** Makes a call that is not recorded, and throws if it fails. */
   async tryCall(template: CallTemplate): Promise<void> {
     const { timeoutMs, signal } = this.options;
-    const request = this.compiled.request(template, this.kept);
+    const own = this.compiled.request(template, this.kept);
+    const request = this.connection.rewrite?.(own) ?? own;
     const { reply, isError } = await within(timeoutMs, signal, () => this.connection.send(request));
     expectSuccess({ reply, isError: !!isError || this.readsAsError(reply) });
   }

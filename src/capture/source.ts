@@ -6,7 +6,7 @@
 
 import type { Secret } from '../base/secrets/mask.js';
 import type { DriverInfo, Header, RunOrigin, ScenarioInfo, Trial } from '../recording/format.js';
-import type { Driver } from '../spec/driver/driver.js';
+import { type Driver, isBridged } from '../spec/driver/driver.js';
 import type { Scenario, Step } from '../spec/scenario/scenario.js';
 import type { Context } from '../system/context.js';
 
@@ -60,17 +60,20 @@ export function bareScenario(name: string, task = ''): ScenarioInfo {
   return { name, task, tags: [], steps: [], checks: [] };
 }
 
-export function driverInfo({
-  name,
-  label,
-  version,
-  file,
-  settings,
-  observe,
-  tuning,
-  tree,
-  syntax,
-}: Driver): DriverInfo {
-  const { transport, reference } = settings;
-  return { name, label, version, file, transport, reference, observe, tuning, tree, syntax };
+export function driverInfo(driver: Driver): DriverInfo {
+  const { name, label, version, file, settings, observe, tuning, through, tree, syntax } = driver;
+  const transport = isBridged(driver) ? 'cli' : settings.transport;
+  return {
+    name,
+    label,
+    version,
+    file,
+    transport,
+    reference: settings.reference,
+    observe,
+    tuning,
+    through,
+    tree,
+    syntax,
+  };
 }

@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Failure } from '../base/errors.js';
+import type { Secrets } from '../base/secrets/secrets.js';
 import type { Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
 import { CompiledDriver } from '../spec/driver/compile.js';
@@ -20,6 +21,7 @@ import { Sandbox } from '../system/sandbox.js';
 import { freePort } from '../system/servers.js';
 import { connect } from './connection/connect.js';
 import { type ConnectOptions, DEFAULT_TIMEOUT_SECONDS } from './connection/connection.js';
+import { behind } from './connection/prefix.js';
 import type { PageWatch } from './page/watch.js';
 import { Session } from './session.js';
 import { hostsOf } from './sites/open.js';
@@ -41,6 +43,8 @@ export interface TrialSetup {
   timeoutSeconds?: number;
   /** The user's environment, for the scenario's own commands. */
   env?: NodeJS.ProcessEnv;
+  /** With `env`, it lets a remote server use OAuth. */
+  secrets?: Secrets;
   /** The host in whose shell a CLI runs. */
   shell?: HostShell;
   /** After the steps, a call that changes nothing is timed several times. */
@@ -67,6 +71,7 @@ export class TrialContext implements ConnectOptions {
   readonly timeoutMs: number;
   readonly signal: AbortSignal;
   readonly shellVariables: Record<string, string> | undefined;
+  readonly user: ConnectOptions['user'];
   /** The first session is the one that is measured. */
   readonly sessions: Session[] = [];
   /** Every screenshot taken, in order, for the checks. */
@@ -87,6 +92,7 @@ export class TrialContext implements ConnectOptions {
       1000 * (timeoutSeconds ?? scenario?.timeoutSeconds ?? driver.settings.timeout ?? DEFAULT_TIMEOUT_SECONDS);
     this.signal = setup.signal;
     this.shellVariables = setup.shell?.variables;
+    this.user = setup.secrets && { env: setup.env ?? {}, secrets: setup.secrets };
   }
 
   copyInputs(): void {
@@ -98,10 +104,14 @@ export class TrialContext implements ConnectOptions {
 
   /** Fills in the driver's templates. The first call also writes the driver's files. */
   async compile(flags: string[], values: Values = {}): Promise<CompiledDriver> {
-    const { driver, site } = this.setup;
-    const { sandbox } = this;
     const isFirst = this.port === undefined;
     this.port ??= await freePort();
+    return this.compiled(this.setup.driver, flags, values, isFirst);
+  }
+
+  private compiled(driver: Driver, flags: string[], values: Values, writesFiles: boolean): CompiledDriver {
+    const { site } = this.setup;
+    const { sandbox } = this;
     const needed = allVariants(driver.settings).flatMap(({ programs = [] }) => programs);
     const compiled = new CompiledDriver(driver, flags, {
       node: process.execPath,
@@ -116,7 +126,7 @@ export class TrialContext implements ConnectOptions {
       ...Object.fromEntries(needed.map((name) => [`programs.${name}`, findProgram(name, process.env)])),
       ...values,
     });
-    if (isFirst) this.writeFiles(compiled);
+    if (writesFiles) this.writeFiles(compiled);
     return compiled;
   }
 
@@ -132,9 +142,22 @@ export class TrialContext implements ConnectOptions {
   }
 
   async open(compiled: CompiledDriver, target: Target, watch?: BrowserWatch): Promise<Session> {
-    const session = new Session(compiled, await connect(target, this), this, watch);
+    const session = new Session(compiled, await this.reach(compiled.driver, target), this, watch);
     this.sessions.push(session);
     return session;
+  }
+
+  /** Only the session that is measured goes through a bridge or a prefix. The others are checks. */
+  private async reach({ name, front }: Driver, target: Target): Promise<Session['connection']> {
+    const connection = await connect(target, this);
+    if (!front || this.sessions.length > 0) return connection;
+    if ('bridge' in front) {
+      const { bridged } = await import('./connection/bridge.js');
+      return bridged(connection, name, (values) => this.compiled(front.bridge, [], values, true), this);
+    }
+    return target.transport === 'cli'
+      ? { ...connection, rewrite: behind(front, target.alias?.name ?? '') }
+      : connection;
   }
 
   async disconnect(): Promise<void> {

@@ -9,7 +9,7 @@ import { type BenchOptions, planBench, runBench } from './run/options.js';
 import { printDigest } from './run/record.js';
 import { tune } from './run/tune.js';
 
-interface BenchFlags extends MatrixFlags, Pick<BenchOptions, 'shard'> {
+interface BenchFlags extends MatrixFlags, Pick<BenchOptions, 'shard' | 'through'> {
   url?: string;
   state?: string;
   waitFor?: string;
@@ -19,12 +19,18 @@ interface BenchFlags extends MatrixFlags, Pick<BenchOptions, 'shard'> {
 }
 
 async function bench(context: CommandContext, scenarios: string[], flags: BenchFlags): Promise<number> {
-  const { url, state, waitFor, allowHost: allow, shard } = flags;
+  const { url, state, waitFor, allowHost: allow, shard, through } = flags;
+  if (through && flags.tune) throw new UserError('--tune and --through ask different questions, so give only one.');
   if (!url && (state || allow || waitFor))
     throw new UserError(
       '--state, --wait-for and --allow-host go with --url. A scenario file has state, see and site.allow.',
     );
-  const options = { ...benchOptions(scenarios, flags), shard, page: url ? { url, state, waitFor, allow } : undefined };
+  const options = {
+    ...benchOptions(scenarios, flags),
+    shard,
+    through,
+    page: url ? { url, state, waitFor, allow } : undefined,
+  };
   // Tuning asks only about tokens, which one round gives.
   if (flags.tune) options.rounds ??= 1;
   const plan = await planBench(options, loadConfig(context.cwd, flags.config), context);
@@ -42,6 +48,7 @@ async function bench(context: CommandContext, scenarios: string[], flags: BenchF
 export const EXAMPLES = [
   'bench',
   'bench login --driver playwright-mcp@0.0.68 --driver playwright-mcp',
+  'bench --driver drivers/db.yaml --through mcporter',
   'bench --tag work --jobs 2',
   'bench --url http://localhost:3000/',
 ];
@@ -55,6 +62,11 @@ export function define(command: Command, action: Action): void {
     .option('--wait-for <text>', 'with --url: read the page only once it shows this text')
     .option('--allow-host <host>', 'with --url: a further host that the page may reach; may be repeated', repeatable)
     .option('--keep-state <file>', "keep the state that the scenario's saveState step saves")
+    .option(
+      '--through <command>',
+      'also measure each driver through mcporter, a stdio proxy, a prefix or "| filter"; may be repeated',
+      repeatable,
+    )
     .option('--tune', "try each driver's listed settings, and name those with the lowest forecast")
     .action(action(bench));
 }

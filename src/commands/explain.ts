@@ -111,10 +111,10 @@ export const EXAMPLES = [
 
 export function define(command: Command, action: Action): void {
   withPricing(command)
-    .usage('[options] [run-dir | client-config | -- command...]')
+    .usage('[options] [run-dir | client-config | url | -- command...]')
     .argument(
       '[source...]',
-      `a run's folder, an MCP client's config, or a server's command after -- (default: ${DEFAULT_OUT})`,
+      `a run's folder, an MCP client's config, a server's URL, or a server's command after -- (default: ${DEFAULT_OUT})`,
     )
     .option('--scenario <name>', 'only this scenario of the run; may be repeated', repeatable)
     .option('--driver <name>', 'only this driver of the run; may be repeated', repeatable)

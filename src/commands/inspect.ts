@@ -44,16 +44,17 @@ async function inspect(
 export const EXAMPLES = [
   'inspect',
   'inspect -- node server.js',
+  'inspect https://mcp.example.com/mcp',
   'inspect .vscode/mcp.json --model gpt-4.1 --host api',
   'inspect ~/.codex/config.toml --json',
 ];
 
 export function define(command: Command, action: Action): void {
   withPricing(command)
-    .usage('[options] [client-config | -- command...]')
+    .usage('[options] [client-config | url | -- command...]')
     .argument(
       '[client-config...]',
-      "an MCP client's config, or a server's command after -- (default: the whole project)",
+      "an MCP client's config, a server's URL, or a server's command after -- (default: the whole project)",
     )
     .option('--timeout <seconds>', 'how long each server has to list its tools (default: 30)', positiveNumber)
     .option('--yes', "start the project's servers without asking")

@@ -5,16 +5,24 @@ import { UserError } from '../base/errors.js';
 import { counted } from '../base/numbers.js';
 import { listDefinitions } from '../capture/definitions.js';
 import { serverName } from '../import/drafts/driver.js';
-import { type ClientConfig, commandConfig, NoServersError, readClientConfig } from '../spec/client-config/load.js';
+import {
+  type ClientConfig,
+  commandConfig,
+  isAddress,
+  NoServersError,
+  readClientConfig,
+} from '../spec/client-config/load.js';
 import { projectConfigs } from '../spec/client-config/project.js';
 import { type ListedServer, planServer, type Server, type Unmeasured } from '../spec/client-config/server.js';
 import { isFile } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
+import { signInTo } from './sign-in.js';
 
 type PlannedServer = Server | Unmeasured;
 
-/** Whether the words came after `--`. A config may come there too, as any file may. */
+/** Whether the words are an address, or came after `--`. A config may come there too, as any file may. */
 export function isCommand(words: string[], { parent }: Command): boolean {
+  if (words.length === 1 && isAddress(words[0])) return true;
   const isConfig = words.length === 1 && /\.(jsonc?|toml|ya?ml|code-workspace)$/i.test(words[0] ?? '');
   // Commander has no typed way to the arguments as they were given.
   const hasDashes = (parent as unknown as { rawArgs: string[] }).rawArgs.includes('--');
@@ -87,7 +95,16 @@ export async function startServers(
 ): Promise<(ListedServer | Unmeasured)[]> {
   for (const { name, target, shown } of planned.filter((server) => 'target' in server))
     context.say(`${target.remote ? 'Connecting to' : 'Starting'} ${name}: ${shown}`);
-  const answers = await listDefinitions(planned, timeoutSeconds, context.signal);
+  for (const [index, server] of planned.entries()) {
+    if (!('target' in server)) continue;
+    // One refused sign-in spares the other servers.
+    await signInTo([server.target], context).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      const { name, config, notes, masks } = server;
+      planned[index] = { name, config, notes, status: 'failed', reason: masks.message(error.message) };
+    });
+  }
+  const answers = await listDefinitions(planned, timeoutSeconds, context);
   // Output may quote only a part of a definition, which would no longer show what it is.
   context.secrets.findIn(answers.map((answer) => 'upfront' in answer && answer.upfront));
   return answers;

@@ -66,7 +66,8 @@ export function mergeRecordings(recordings: Recording[]): Merged {
       for (let copy = 2; cells(label).some((cell) => taken.has(cell)); copy++) label = `${base}#${copy}`;
       for (const cell of cells(label)) taken.add(cell);
       labels.set(driver.label, label);
-      drivers.set(label, { ...driver, label });
+      const through = driver.through && { ...driver.through, of: labels.get(driver.through.of) ?? driver.through.of };
+      drivers.set(label, { ...driver, label, through });
     }
     return trials.map((trial) => ({ ...trial, label: labels.get(trial.label) ?? trial.label }));
   });

@@ -13,9 +13,12 @@ import { callBlocks } from './sections/calls.js';
 import { tokenFindings } from './sections/findings.js';
 import { type FirstScreen, firstScreen } from './sections/first-screen.js';
 import { methodBlocks } from './sections/method.js';
+import { releaseChanges, releaseDiffs } from './sections/releases.js';
 import { capabilityBlocks, releaseBlocks, resultBlocks, statusText, sweepBlocks } from './sections/results.js';
 import { largestSavingBlocks } from './sections/savings.js';
+import { scopeOf } from './sections/scope.js';
 import { sessionLead } from './sections/sessions.js';
+import { throughBlocks } from './sections/through.js';
 import { tuningBlocks } from './sections/tuning.js';
 
 /** A folder of sessions can have hundreds. */
@@ -57,6 +60,15 @@ function opening(analysis: Analysis): FirstScreen {
   const { subject, cells } = analysis;
   const bare = { figures: [], more: [] };
   if (subject === 'tools') return firstScreen(analysis);
+  if (analysis.releases) {
+    const words = [{ note: scopeOf(analysis) }, ...releaseChanges(analysis.releases)];
+    return {
+      ...bare,
+      title: `What changed in ${analysis.releases.tool}?`,
+      words,
+      figures: releaseBlocks(analysis.comparison.eligible),
+    };
+  }
   if (subject === 'tuning') return { ...bare, title: 'Which settings are cheapest?', words: tuningBlocks(analysis) };
   if (subject === 'agents') return { ...bare, title: 'What real agents spent', words: sessionLead(analysis) };
   const timed =
@@ -87,11 +99,12 @@ export function reportOf(analysis: Analysis): Report {
     ...details('Where the tokens are, and what would save them', opensWithSavings ? [] : largestSavingBlocks(savings)),
     ...details('Tokens and time, task by task', [...tokenFindings(comparison), ...resultBlocks(main)]),
     ...details('Dollars, task by task', billBlocks(analysis)),
-    ...details('Cost by release', releaseBlocks(main)),
+    ...(analysis.releases ? releaseDiffs(analysis.releases) : details('Cost by release', releaseBlocks(main))),
     ...details('Cost by page size', sweepBlocks(sweep)),
     ...details('Capabilities', capabilityBlocks(capabilities)),
   ];
   const body: Block[] = [
+    ...throughBlocks(analysis.through, analysis.terms.length),
     ...agentBlocks(analysis),
     ...remarkSection('What did not pass', remarks(cells, reasonOf)),
     ...remarkSection('Warnings', [...remarks(cells, warningTexts), ...summary.notes]),
@@ -133,6 +146,7 @@ export function digestBlocks(analysis: Analysis): Block[] {
     ...figures,
     ...agentDigest(analysis),
     ...more,
+    ...throughBlocks(analysis.through, analysis.terms.length),
     ...(main.length > 0 ? [] : [...sweepBlocks(sweep), ...capabilityBlocks(capabilities)]),
     ...list(hidden > 0 ? [...all, `The report has ${whole(hidden)} more of these.`] : all),
   ];

@@ -14,6 +14,7 @@ export interface Remote {
   headers: Record<string, string>;
   /** The server uses the HTTP transport that came before Streamable HTTP. */
   sse?: boolean;
+  oauth?: Settings['oauth'];
 }
 
 /** With both a program and a remote, the program is started, and then reached over HTTP. */
@@ -36,5 +37,5 @@ export interface CliTarget {
 
 export type Target = McpTarget | CliTarget;
 
-/** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. Without it, a shell runs that line. */
-export type Outgoing = Request & { argv?: string[]; exitCodes?: number[] };
+/** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. Without it, a shell runs `line`, or else that line. */
+export type Outgoing = Request & { argv?: string[]; line?: string; exitCodes?: number[] };

@@ -22,6 +22,10 @@ export class OutputTail {
     });
   }
 
+  clear(): void {
+    this.text = '';
+  }
+
   /** With a leading space; empty when nothing was printed. */
   async sentence(subject: string): Promise<string> {
     // The last output may still be in the pipe.

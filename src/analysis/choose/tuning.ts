@@ -97,7 +97,9 @@ function triedOf({ label, tuning, observe }: DriverInfo, before: Cell[], volume:
   const isWorthIt = (changes.length > 0 ? changes : [cost.tokens.change]).some((change) => change <= -WORTH_HAVING);
   const kept = toolsIn(after);
   const lostTools = failure ? [] : [...toolsIn(before)].filter((name) => !kept.has(name));
-  return [{ ...cost, tuning, observe, failure, isWorthIt, lostTools, saves: !failure && saves(after, before, volume, run) }];
+  return [
+    { ...cost, tuning, observe, failure, isWorthIt, lostTools, saves: !failure && saves(after, before, volume, run) },
+  ];
 }
 
 /** Each driver is compared over the scenarios that it passes with its defaults. */

@@ -4,7 +4,14 @@ import { getOrAdd } from '../../base/lists.js';
 import { counted, listed } from '../../base/numbers.js';
 import type { ToolDefinition } from '../../wire/message.js';
 import { type Change, type Evidence, type Finder, inUpfront, mapChanged, someOf, Tally, upfrontsIn } from './change.js';
-import { isSafeIntegerBound, mapSchemas, type SchemaEdit, without, withoutBoilerplate, withoutUnusedDefinitions } from './schemas.js';
+import {
+  isSafeIntegerBound,
+  mapSchemas,
+  type SchemaEdit,
+  without,
+  withoutBoilerplate,
+  withoutUnusedDefinitions,
+} from './schemas.js';
 
 const LARGE_ENUM = 20;
 const SHORTEST_FRAGMENT = 80;

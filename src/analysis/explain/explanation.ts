@@ -120,10 +120,7 @@ function explainOne(subject: ExplainedTool, allTerms: Terms[], mostFindings?: nu
     judgementTokens: saved(false),
     savedBills,
   };
-  return [
-    { driver, scenarios, ...totals, breakdown },
-    findings.sort(byDollars).slice(0, mostFindings),
-  ];
+  return [{ driver, scenarios, ...totals, breakdown }, findings.sort(byDollars).slice(0, mostFindings)];
 }
 
 function explanationOf(subjects: ExplainedTool[], terms: Terms[], mostFindings?: number): Explanation {

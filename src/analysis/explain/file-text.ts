@@ -10,7 +10,8 @@ const PLACE_OF_FILE = /path|file|uri/i;
 const READING_WORDS = ['cat', 'head', 'tail', 'sed', 'nl', 'bat', 'less'];
 const OF_VERSIONS = ['diff', 'blame', 'cat-file'];
 /** In a command, `server.tool` and `schema.table` are as common as files, so only the endings of text files count. */
-const TEXT_FILE = /\.(json[c5l]?|ya?ml|toml|md|txt|[ct]sv|xml|html?|css|ipynb|lock|ini|conf|[cm]?[jt]sx?|py|go|rs|sh|sql)$/i;
+const TEXT_FILE =
+  /\.(json[c5l]?|ya?ml|toml|md|txt|[ct]sv|xml|html?|css|ipynb|lock|ini|conf|[cm]?[jt]sx?|py|go|rs|sh|sql)$/i;
 const SCRIPT = /\.([cm]?[jt]s|py|sh)$/;
 
 function printsFile(line: string): boolean {
@@ -18,7 +19,8 @@ function printsFile(line: string): boolean {
   return commands.some(({ words: [program = '', ...words] }, index) => {
     // After a pipe, `head` only shortens what another command printed.
     if (commands[index - 1]?.operator === '|') return false;
-    if (READING_WORDS.includes(program) || [program, words[0]].some((word = '') => OF_VERSIONS.includes(word))) return true;
+    if (READING_WORDS.includes(program) || [program, words[0]].some((word = '') => OF_VERSIONS.includes(word)))
+      return true;
     return words.some((word, at) => TEXT_FILE.test(word) && !(at === 0 && SCRIPT.test(word)));
   });
 }

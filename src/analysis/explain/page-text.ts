@@ -74,7 +74,11 @@ export class PageText {
     for (const child of this.children(parent)) {
       const { role } = this.tree.at(child);
       const inner = this.children(child).map((at) => this.tree.at(at).role);
-      const shape = ITEM_ROLES.includes(role) ? role : inner.length > 1 ? `${role} ${[...new Set(inner)].join()}` : undefined;
+      const shape = ITEM_ROLES.includes(role)
+        ? role
+        : inner.length > 1
+          ? `${role} ${[...new Set(inner)].join()}`
+          : undefined;
       if (shape && shape === open) lists.at(-1)?.push(child);
       else if (shape) lists.push([child]);
       open = shape;
@@ -96,7 +100,8 @@ export class PageText {
     // A row's or a cell's name is all of its text, which tools cut short.
     const isTold = ({ role, name, text }: (typeof inside)[number]): boolean => !!(name || text) && role !== 'row';
     const { role, name, text } = inside.find(isTold) ?? this.tree.at(index);
-    if (name && !NAMELESS_ROLES.includes(role)) return `role=${role === 'image' ? 'img' : role}[name=${JSON.stringify(name)}]`;
+    if (name && !NAMELESS_ROLES.includes(role))
+      return `role=${role === 'image' ? 'img' : role}[name=${JSON.stringify(name)}]`;
     const words = (name || text || '').slice(0, LONGEST_NAME).trim();
     return words ? `:text(${JSON.stringify(words)})` : `role=${role}`;
   }

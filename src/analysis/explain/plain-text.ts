@@ -74,7 +74,11 @@ function withoutPadding(lines: string[]): string[] {
   const isTable = lines.filter((line) => line.includes('|')).length >= FEWEST_LINES;
   return lines.map((line) => {
     const text = line.trim();
-    if (isTable && line.includes('|')) return text.split('|').map((cell) => cell.trim()).join('|');
+    if (isTable && line.includes('|'))
+      return text
+        .split('|')
+        .map((cell) => cell.trim())
+        .join('|');
     return text && line.slice(0, line.indexOf(text)) + text.replace(/ {3,}/g, '  ');
   });
 }
@@ -86,9 +90,24 @@ export const OF_PLAIN_TEXT: Finder[] = [
     'Colour codes',
     'Print no colours when the output is not a terminal. Say in words whatever only a colour says.',
   ),
-  textFinder(withoutProgress, 'progress-lines', 'Progress lines', 'Print only the last state when the output is not a terminal.'),
-  textFinder(withoutRepeats, 'repeated-lines', 'Repeated lines', 'Print such a line once, with its count, if its place does not matter.'),
-  textFinder(withoutBorders, 'table-borders', 'Table borders', 'Draw no frame and no rules. Keep one | between two columns.'),
+  textFinder(
+    withoutProgress,
+    'progress-lines',
+    'Progress lines',
+    'Print only the last state when the output is not a terminal.',
+  ),
+  textFinder(
+    withoutRepeats,
+    'repeated-lines',
+    'Repeated lines',
+    'Print such a line once, with its count, if its place does not matter.',
+  ),
+  textFinder(
+    withoutBorders,
+    'table-borders',
+    'Table borders',
+    'Draw no frame and no rules. Keep one | between two columns.',
+  ),
   textFinder(
     withoutPadding,
     'padding',

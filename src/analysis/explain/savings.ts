@@ -6,7 +6,14 @@ import { getOrAdd, sum } from '../../base/lists.js';
 import type { Call, Conversation, Upfront } from '../../recording/call.js';
 import { callCost, upfrontTokens } from '../count/trial.js';
 import type { Change, Evidence, Finder } from './change.js';
-import { boilerplate, integerBounds, largeEnums, longDescriptions, repeatedSchemas, unusedDefinitions } from './definitions.js';
+import {
+  boilerplate,
+  integerBounds,
+  largeEnums,
+  longDescriptions,
+  repeatedSchemas,
+  unusedDefinitions,
+} from './definitions.js';
 import { OF_PLAIN_TEXT } from './plain-text.js';
 import { duplicateForms, emptyFields, escapes, overLimits, repeatedKeys, whiteSpace } from './replies.js';
 import { longSections } from './sections.js';

@@ -13,7 +13,8 @@ const BY_DIALECT =
 /** Draft 7 ignores what stands beside a `$ref`. These change no value's fate in either dialect. */
 const BESIDE_REFERENCE = ['$ref', 'title', 'description', 'default', 'examples'];
 /** With these, a definition may be reached by another name than its own. */
-const OTHER_REFERENCES = /"(\$(id|anchor|dynamicAnchor|dynamicRef|recursiveRef)|id)":"|"discriminator":|"\$ref":"(?!#(\/|"))/;
+const OTHER_REFERENCES =
+  /"(\$(id|anchor|dynamicAnchor|dynamicRef|recursiveRef)|id)":"|"discriminator":|"\$ref":"(?!#(\/|"))/;
 
 /** `name` is that of the nearest parameter or definition, and is empty at the top. */
 export type SchemaEdit = (schema: JsonObject, name: string, isParameter: boolean) => JsonObject;
@@ -75,7 +76,8 @@ function needsDialect(whole: JsonObject): boolean {
   if (DIALECTS.default.test(dialect)) return false;
   let hasSiblings = false;
   mapSchemas(whole, (schema) => {
-    hasSiblings ||= typeof schema.$ref === 'string' && Object.keys(schema).some((key) => !BESIDE_REFERENCE.includes(key));
+    hasSiblings ||=
+      typeof schema.$ref === 'string' && Object.keys(schema).some((key) => !BESIDE_REFERENCE.includes(key));
     return schema;
   });
   return !DIALECTS.draft7.test(dialect) || hasSiblings || BY_DIALECT.test(JSON.stringify(whole));

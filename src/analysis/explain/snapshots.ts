@@ -76,7 +76,8 @@ function secondStatements(page: PageText): Cut[] {
       if (wordsOf(first).length < SHORTEST_TWICE || wordsOf(first) !== wordsOf(second)) return [];
       const isPlain = (at: number): boolean => ends[at] === at + 1 && page.isStatic(at);
       // Two equal cells or items are data.
-      const isData = nodes[first]?.role === nodes[second]?.role && /cell|item|row|option/.test(nodes[first]?.role ?? '');
+      const isData =
+        nodes[first]?.role === nodes[second]?.role && /cell|item|row|option/.test(nodes[first]?.role ?? '');
       return isData ? [] : ([second, first].find(isPlain) ?? []);
     });
   });
@@ -103,26 +104,25 @@ const statedTwice: Finder = (evidence) =>
 
 /** `seen` has the subtrees that count as shown already. */
 function copiesIn(page: PageText, seen = new Set<string>()): Cut[] {
-    const { nodes, ends } = page.tree;
-    // Refs and indentation differ between copies, so a subtree is known by its nodes.
-    const lines = nodes.map(({ role, name, text }) => `${role} ${name} ${text}`);
-    const cuts: Cut[] = [];
-    for (let at = 0; at < nodes.length; ) {
-      const end = ends[at] as number;
-      const key =
-        end - at >= FEWEST_COPIED_NODES && nodes[at]?.role !== 'generic' ? lines.slice(at, end).join('\n') : '';
-      if (seen.has(key))
-        cuts.push({
-          name: `${page.label(at)} in ${page.placeOf(at)}`,
-          start: page.firstWords(at),
-          selector: page.selector(at),
-          count: end - at,
-          ranges: [page.range(at + 1, end)],
-        });
-      at = seen.has(key) ? end : at + 1;
-      if (key) seen.add(key);
-    }
-    return cuts;
+  const { nodes, ends } = page.tree;
+  // Refs and indentation differ between copies, so a subtree is known by its nodes.
+  const lines = nodes.map(({ role, name, text }) => `${role} ${name} ${text}`);
+  const cuts: Cut[] = [];
+  for (let at = 0; at < nodes.length; ) {
+    const end = ends[at] as number;
+    const key = end - at >= FEWEST_COPIED_NODES && nodes[at]?.role !== 'generic' ? lines.slice(at, end).join('\n') : '';
+    if (seen.has(key))
+      cuts.push({
+        name: `${page.label(at)} in ${page.placeOf(at)}`,
+        start: page.firstWords(at),
+        selector: page.selector(at),
+        count: end - at,
+        ranges: [page.range(at + 1, end)],
+      });
+    at = seen.has(key) ? end : at + 1;
+    if (key) seen.add(key);
+  }
+  return cuts;
 }
 
 const copiesInPage: Finder = (evidence) =>
@@ -200,4 +200,12 @@ const repeatedMarkers: Finder = (evidence) => {
   }));
 };
 
-export const OF_SNAPSHOTS = [copiesInPage, copiesInTask, statedTwice, repeatedControls, repeatedItems, bareWrappers, repeatedMarkers];
+export const OF_SNAPSHOTS = [
+  copiesInPage,
+  copiesInTask,
+  statedTwice,
+  repeatedControls,
+  repeatedItems,
+  bareWrappers,
+  repeatedMarkers,
+];

@@ -55,7 +55,7 @@ export async function connectCli(target: CliTarget, options: ConnectOptions): Pr
   const nextOutput = await outputsIn(options.sandbox.root);
   const send = async (request: Outgoing): Promise<Reply> => {
     const { argv, exitCodes = [0] } = request;
-    const line = request.type === 'shell' ? request.command : '';
+    const line = request.line ?? (request.type === 'shell' ? request.command : '');
     const command = argv ? { argv, env } : { ...inShell(line), notRun: NOT_RUN };
     return run({ ...command, exitCodes }, await nextOutput(), options);
   };

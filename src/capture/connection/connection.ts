@@ -1,6 +1,8 @@
 /** One running tool, behind one interface for MCP and the command line. */
+import type { JsonObject } from '../../base/json.js';
 import type { Call, Upfront } from '../../recording/call.js';
 import type { Warning } from '../../recording/warning.js';
+import type { Environment } from '../../spec/environment.js';
 import type { Outgoing } from '../../spec/target.js';
 import type { Sandbox } from '../../system/sandbox.js';
 import type { Library } from './mcp-offers.js';
@@ -19,6 +21,8 @@ export interface Offers {
   tools(): ListedTool[];
   resources(): Promise<{ uri: string }[]>;
   prompts(): ReturnType<Library['listPrompts']>;
+  /** Calls a tool, and gives the server's answer as it came. */
+  forward(name: string, args: JsonObject): Promise<{ result?: unknown; error?: unknown }>;
 }
 
 export interface Connection {
@@ -32,6 +36,10 @@ export interface Connection {
   version?: string;
   /** Throws when the tool hangs, dies or breaks its protocol. An error that the tool reports is a reply. */
   send: (request: Outgoing) => Promise<Reply>;
+  /** The call by which an agent learns the tools of a server behind a bridge. */
+  discovery?: Outgoing;
+  /** What an agent asks in place of this request, when something stands in front of the tool. */
+  rewrite?(request: Outgoing): Outgoing;
   // The next three are not timed.
   beforeCall?(request: Outgoing): Promise<void>;
   /** It may turn the call's reply into an error, as a host would. */
@@ -49,4 +57,6 @@ export interface ConnectOptions {
   signal: AbortSignal;
   /** What the agent's host sets for the commands in its shell. */
   shellVariables?: Record<string, string>;
+  /** Where OAuth tokens are kept and masked. Without it, a 401 is final. */
+  user?: Environment;
 }

@@ -2,11 +2,10 @@
 import { isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Failure, isProgrammingError, messageOf } from '../../base/errors.js';
-import { withExactNumbers } from '../../base/exact-json.js';
 import { type JsonObject, objectIn } from '../../base/json.js';
 import { excerpt } from '../../base/text.js';
 import type { Note } from '../../recording/warning.js';
-import type { McpTarget, Remote } from '../../spec/target.js';
+import type { McpTarget } from '../../spec/target.js';
 import { isFolder } from '../../system/text-files.js';
 import type { ConnectOptions } from './connection.js';
 import type { Library } from './mcp-offers.js';
@@ -14,12 +13,14 @@ import type { Library } from './mcp-offers.js';
 export const CLIENT_INFO = { name: 'toolmeter', version: '1' };
 /** An SDK's own time limit has an error code that servers use too, so it is set out of reach. */
 export const NO_SDK_TIMEOUT = { timeout: 2 ** 31 - 1 };
+export const LATEST_REVISION = '2026-07-28';
 export const MAX_TOOL_PAGES = 1000;
 
 export interface McpClient {
   instructions: string;
   name?: string;
   version?: string;
+  hasTools: boolean;
   /** The server says that its list of tools may change. */
   listMayChange: boolean;
   /** Every page of the list, unchecked. */
@@ -76,17 +77,8 @@ export function answersFor(target: McpTarget, { sandbox }: ConnectOptions, note:
   };
 }
 
-/** For the SDKs' transports over HTTP, which write each message with JSON.stringify. */
-export function httpSettings({ headers }: Remote): { requestInit: RequestInit; fetch: typeof fetch } {
-  return {
-    requestInit: { headers },
-    fetch: (address, init) =>
-      fetch(address, typeof init?.body === 'string' ? { ...init, body: withExactNumbers(init.body) } : init),
-  };
-}
-
 /** For a server that took neither the earlier revisions nor the latest. */
 export function bothRefused(legacy: unknown, modern: unknown): unknown {
   if (isProgrammingError(modern)) return modern;
-  return new Failure(`${messageOf(legacy)} Revision 2026-07-28 failed too: ${excerpt(messageOf(modern), 300)}`);
+  return new Failure(`${messageOf(legacy)} Revision ${LATEST_REVISION} failed too: ${excerpt(messageOf(modern), 300)}`);
 }

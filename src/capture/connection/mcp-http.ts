@@ -1,6 +1,7 @@
 /** MCP over Streamable HTTP, or over the SSE transport that came before it. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import { StreamableHTTPClientTransport as ModernTransport } from '@modelcontextprotocol/client';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Failure, messageOf } from '../../base/errors.js';
@@ -8,13 +9,16 @@ import type { McpTarget, Program, Remote } from '../../spec/target.js';
 import { isListening, startServer } from '../../system/servers.js';
 import type { Connection, ConnectOptions } from './connection.js';
 import { connectMcp } from './mcp.js';
-import { bothRefused, type HostSide, httpSettings, type McpClient } from './mcp-client.js';
+import { bothRefused, type HostSide, type McpClient } from './mcp-client.js';
+import { type HttpSettings, httpSettings, SessionEnded } from './mcp-fetch.js';
 import { isServerError, openLegacy } from './mcp-legacy.js';
+import { openModern } from './mcp-modern.js';
 import { ServerWatch } from './mcp-watch.js';
 
 /** By the specification, a server that speaks only SSE, or only revision 2026-07-28, answers `initialize` with one of these. */
 const SPEAKS_OTHERWISE = [400, 404, 405];
-const NOT_SIGNED_IN = [401, 403];
+/** An older server may never answer a method that it does not know. */
+const DISCOVER_MS = 3000;
 const END_SESSION_MS = 1000;
 
 async function start(
@@ -40,24 +44,60 @@ function endingSession(client: McpClient, transport: StreamableHTTPClientTranspo
   return { ...client, close };
 }
 
-async function open(remote: Remote, side: HostSide): Promise<McpClient> {
+function statusOf(error: unknown): number {
+  return (error instanceof StreamableHTTPError && error.code) || 0;
+}
+
+/** The SDK's own message leaves the status out. */
+function withStatus(error: unknown): unknown {
+  return statusOf(error) > 0 ? new Failure(`it answered ${statusOf(error)}. ${messageOf(error)}`) : error;
+}
+
+/** By the specification, a client starts a new session when the server has ended its own. */
+async function inSessions(openSession: () => Promise<McpClient>, { note }: HostSide): Promise<McpClient> {
+  let client = await openSession();
+  const ask = <T>(request: () => Promise<T>): Promise<T> =>
+    request()
+      .catch(async (error: unknown) => {
+        if (!(error instanceof SessionEnded)) throw error;
+        note('protocol', 'The server ended the session with a 404, and toolmeter started a new one.');
+        await client.close();
+        client = await openSession();
+        await client.listTools();
+        return request();
+      })
+      .catch((error: unknown) => Promise.reject(withStatus(error)));
+  return {
+    ...client,
+    listTools: () => ask(() => client.listTools()),
+    callTool: (...given) => ask(() => client.callTool(...given)),
+    library: {
+      readResource: (...given) => ask(() => client.library.readResource(...given)),
+      getPrompt: (...given) => ask(() => client.library.getPrompt(...given)),
+      listResources: (...given) => ask(() => client.library.listResources(...given)),
+      listPrompts: (...given) => ask(() => client.library.listPrompts(...given)),
+    },
+    close: () => client.close(),
+  };
+}
+
+async function open(remote: Remote, settings: HttpSettings, side: HostSide): Promise<McpClient> {
   const address = new URL(remote.url);
-  const settings = httpSettings(remote);
   const overSse = (): Promise<McpClient> => openLegacy(new SSEClientTransport(address, settings), side);
   if (remote.sse) return overSse();
-  const transport = new StreamableHTTPClientTransport(address, settings);
-  try {
+  const modern = (probeMs?: number): Promise<McpClient> =>
+    openModern(new ModernTransport(address, settings), side, probeMs);
+  const legacy = async (): Promise<McpClient> => {
+    const transport = new StreamableHTTPClientTransport(address, settings);
     return endingSession(await openLegacy(transport, side), transport);
+  };
+  try {
+    return await modern(DISCOVER_MS).catch(() => inSessions(legacy, side));
   } catch (error) {
-    const status = (error instanceof StreamableHTTPError && error.code) || 0;
-    const advice = NOT_SIGNED_IN.includes(status)
-      ? ' Give it a token in a header: toolmeter does not sign in by OAuth.'
-      : '';
-    const refusal = status > 0 ? new Failure(`it answered ${status}.${advice} ${messageOf(error)}`) : error;
-    if (!SPEAKS_OTHERWISE.includes(status) && !isServerError(error)) throw refusal;
-    const { modernHttp, openModern } = await import('./mcp-modern.js');
-    return openModern(modernHttp(remote), side).catch((modern: unknown) =>
-      overSse().catch(() => Promise.reject(bothRefused(refusal, modern))),
+    if (!SPEAKS_OTHERWISE.includes(statusOf(error)) && !isServerError(error)) throw withStatus(error);
+    // A server that was only slow to start gets all the time now.
+    return modern().catch((refusal: unknown) =>
+      overSse().catch(() => Promise.reject(bothRefused(withStatus(error), refusal))),
     );
   }
 }
@@ -65,5 +105,5 @@ async function open(remote: Remote, side: HostSide): Promise<McpClient> {
 export async function connectHttp(remote: Remote, target: McpTarget, options: ConnectOptions): Promise<Connection> {
   const watch = new ServerWatch();
   if (target.program) await start(target.program, new URL(remote.url), watch, options);
-  return connectMcp(target, (side) => open(remote, side), watch, options);
+  return connectMcp(target, (side) => open(remote, httpSettings(remote, watch, options), side), watch, options);
 }

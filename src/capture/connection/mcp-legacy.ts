@@ -2,6 +2,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
+  CreateTaskResultSchema,
   ElicitRequestSchema,
   ListRootsRequestSchema,
   McpError,
@@ -9,6 +10,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { Failure } from '../../base/errors.js';
+import { objectIn, valueAt } from '../../base/json.js';
 import {
   CAPABILITIES,
   CLIENT_INFO,
@@ -57,15 +59,29 @@ export async function openLegacy(transport: Transport, side: HostSide): Promise<
   client.setRequestHandler(ListRootsRequestSchema, () => answers.roots());
   client.setRequestHandler(ElicitRequestSchema, ({ params }) => answers.elicit(params));
   await client.connect(transport, NO_SDK_TIMEOUT);
+  let listed: unknown[] = [];
+  const callTool: McpClient['callTool'] = async (params, signal) => {
+    // With a listener, the request carries a progress token, as a host's does.
+    const options = { ...NO_SDK_TIMEOUT, signal, onprogress() {} };
+    const tool = listed.find((each) => objectIn(each).name === params.name);
+    if (valueAt(tool, ['execution', 'taskSupport']) !== 'required')
+      return client.request({ method: 'tools/call', params }, z.unknown(), options);
+    side.note('protocol', `${params.name} runs only as a task, so a host that has no tasks cannot call it.`);
+    const { task } = await client.request(
+      { method: 'tools/call', params: { ...params, task: {} } },
+      CreateTaskResultSchema,
+      options,
+    );
+    return client.request({ method: 'tasks/result', params: { taskId: task.taskId } }, z.unknown(), options);
+  };
   return {
     instructions: client.getInstructions() ?? '',
     name: client.getServerVersion()?.name,
     version: client.getServerVersion()?.version,
+    hasTools: !!client.getServerCapabilities()?.tools,
     listMayChange: !!client.getServerCapabilities()?.tools?.listChanged,
-    listTools: () => listTools(client),
-    // With a listener, the request carries a progress token, as a host's does.
-    callTool: (params, signal) =>
-      client.request({ method: 'tools/call', params }, z.unknown(), { ...NO_SDK_TIMEOUT, signal, onprogress() {} }),
+    listTools: async () => (listed = await listTools(client)),
+    callTool,
     library: client,
     isServerError,
     close: () => client.close(),

@@ -1,28 +1,21 @@
-/** Revision 2026-07-28 of MCP, which has no `initialize`. It is loaded only for a server that refuses the earlier ones. */
-import { Client, ProtocolError, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
-import type { Remote } from '../../spec/target.js';
+/** Revision 2026-07-28 of MCP, which has no `initialize`. Hosts ask for it first. */
+import { Client, ProtocolError, type Transport } from '@modelcontextprotocol/client';
 import {
   CAPABILITIES,
   CLIENT_INFO,
   type HostSide,
-  httpSettings,
+  LATEST_REVISION,
   MAX_TOOL_PAGES,
   type McpClient,
   NO_SDK_TIMEOUT,
 } from './mcp-client.js';
 import { NO_VALIDATOR } from './mcp-output.js';
 
-const REVISION = '2026-07-28';
-
-export function modernHttp(remote: Remote): Transport {
-  return new StreamableHTTPClientTransport(new URL(remote.url), httpSettings(remote));
-}
-
-export async function openModern(transport: Transport, side: HostSide): Promise<McpClient> {
+export async function openModern(transport: Transport, side: HostSide, probeMs?: number): Promise<McpClient> {
   const client = new Client(CLIENT_INFO, {
     capabilities: CAPABILITIES,
     jsonSchemaValidator: NO_VALIDATOR,
-    versionNegotiation: { mode: { pin: REVISION } },
+    versionNegotiation: { mode: { pin: LATEST_REVISION }, probe: { timeoutMs: probeMs } },
     listMaxPages: MAX_TOOL_PAGES,
     // The SDK warns of a tool that the specification makes it leave out.
     logger: { warn: (message: unknown) => side.note('protocol', String(message)) },
@@ -44,6 +37,7 @@ export async function openModern(transport: Transport, side: HostSide): Promise<
     instructions: client.getInstructions() ?? '',
     name: client.getServerVersion()?.name,
     version: client.getServerVersion()?.version,
+    hasTools: !!client.getServerCapabilities()?.tools,
     listMayChange,
     listTools: async () => (await client.listTools(undefined, { ...NO_SDK_TIMEOUT, cacheMode: 'refresh' })).tools,
     callTool: (params, signal) => client.callTool(params, { ...NO_SDK_TIMEOUT, signal, onprogress() {} }),

@@ -7,6 +7,8 @@ import type { Note } from '../../recording/warning.js';
 import type { ToolDefinition } from '../../wire/message.js';
 import { refuseDeepNesting } from './messages.js';
 
+const COMBINERS = ['oneOf', 'anyOf', 'allOf'];
+
 const toolSchema = z.object({
   name: z.string(),
   description: z.string().nullish(),
@@ -81,6 +83,11 @@ export class ShownTools {
         'protocol',
         `The input schema of ${name} lacks "type": "object", so some hosts refuse the whole server.`,
       );
+    for (const { name, inputSchema } of visible) {
+      const keyword = COMBINERS.find((key) => key in inputSchema);
+      const risk = "By many users' reports, the APIs of Anthropic and OpenAI then refuse the whole request.";
+      if (keyword) this.note('protocol', `The input schema of ${name} has "${keyword}" at its top level. ${risk}`);
+    }
     this.publish();
   }
 

@@ -18,6 +18,7 @@ export class ServerWatch {
   readonly stderr = new OutputTail();
   readonly notes: Warning[] = [];
   private readonly broken = new AbortController();
+  private isOver = false;
   private stray: string | undefined;
 
   constructor() {
@@ -42,10 +43,16 @@ export class ServerWatch {
     if (codeOf(error) !== 'EPIPE') this.broken.abort(error);
   }
 
+  /** After a failure that has been reported, such as a time limit. */
+  throwIfOver(): void {
+    if (this.isOver || this.broken.signal.aborted) throw new Failure('the connection has failed.');
+  }
+
   async guard<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await within(Infinity, this.broken.signal, work);
     } catch (error) {
+      this.isOver = true;
       const ownFault: unknown = [this.broken.signal.reason, error].find(isProgrammingError);
       if (ownFault) throw ownFault;
       const stray = this.stray ? ` It wrote text that is not a message to stdout: ${this.stray}.` : '';

@@ -1,7 +1,7 @@
 /** A connection to an MCP server, over any transport and in any revision. */
 
 import { Failure, messageOf } from '../../base/errors.js';
-import type { JsonObject } from '../../base/json.js';
+import { type JsonObject, objectIn } from '../../base/json.js';
 import { getOrAdd } from '../../base/lists.js';
 import { type Call, FETCHES, isFetch } from '../../recording/call.js';
 import type { McpTarget, Outgoing } from '../../spec/target.js';
@@ -36,6 +36,15 @@ async function callTool(client: McpClient, request: Outgoing, timeoutMs: number)
   }
 }
 
+async function forward(client: McpClient, name: string, args: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+  try {
+    return { result: await client.callTool({ name, arguments: args }, signal) };
+  } catch (error) {
+    if (!client.isServerError(error)) throw error;
+    return { error: { code: objectIn(error).code, message: messageOf(error).replace(/^MCP error -?\d+: /, '') } };
+  }
+}
+
 /** `open` finds the transport and the revision that the server speaks. */
 export async function connectMcp(
   target: McpTarget,
@@ -54,6 +63,7 @@ export async function connectMcp(
     const closing = client.close().catch(() => {});
     if (!target.program) await closing;
   };
+  if (!client.hasTools) note('protocol', 'The server declares no "tools" capability, so hosts ask it for no tools.');
   const listMayChange = client.listMayChange && target.waitForTools !== false;
   const tools = new ToolList(
     { ...client, listMayChange, listTools: () => inTime(() => client.listTools()) },
@@ -88,6 +98,7 @@ export async function connectMcp(
       tools: () => tools.shown.current,
       resources: async () => (await inTime(() => client.library.listResources(undefined, NO_SDK_TIMEOUT))).resources,
       prompts: () => inTime(() => client.library.listPrompts(undefined, NO_SDK_TIMEOUT)),
+      forward: (name, args) => inTime(() => forward(client, name, args, signal)),
     },
     afterCall,
     awaitDefinitions: () => tools.settle(signal),

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { exactJson } from '../../base/exact-json.js';
+import type { JsonObject } from '../../base/json.js';
 import type { Program } from '../../spec/target.js';
 import { LineBuffer } from './lines.js';
 import type { ServerWatch } from './mcp-watch.js';
@@ -16,6 +17,7 @@ export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   hasExited = false;
+  private readonly asked = new Map<unknown, (answer: JsonObject) => void>();
   readonly exit: Promise<void>;
   private readonly server: ChildProcessWithoutNullStreams;
   private readonly started: Promise<unknown>;
@@ -49,6 +51,13 @@ export class StdioTransport implements Transport {
     this.server.stdin.write(`${exactJson(message)}\n`);
   }
 
+  /** A request beside those of the SDK, which never sees its answer. */
+  ask(method: string, params?: JsonObject): Promise<JsonObject> {
+    const id = `${method}-${this.asked.size}`;
+    void this.send({ jsonrpc: '2.0', id, method, params });
+    return new Promise((resolve) => this.asked.set(id, resolve));
+  }
+
   async close(): Promise<void> {
     this.server.stdin.end();
     setTimeout(() => this.server.kill('SIGKILL'), EXIT_MS).unref();
@@ -60,7 +69,11 @@ export class StdioTransport implements Transport {
       for (const line of this.lines.add(chunk)) {
         const messages = messagesIn(line).filter((message) => 'jsonrpc' in message);
         if (messages.length === 0 && line.trim()) this.watch.skip(line);
-        for (const message of messages) this.onmessage?.(JSONRPCMessageSchema.parse(message));
+        for (const message of messages) {
+          const answer = this.asked.get(message.id);
+          if (answer) answer(message);
+          else this.onmessage?.(JSONRPCMessageSchema.parse(message));
+        }
       }
     } catch (error) {
       // The call would otherwise wait until its time limit.

@@ -3,14 +3,15 @@ import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { stringify } from 'yaml';
+import { UserError } from '../../base/errors.js';
 import { writing } from '../../system/files.js';
 import { packOwnPackage } from '../../system/own-package.js';
 import { findUpwards, readAsset, shippedPath } from '../../system/paths.js';
 import type { CommandContext } from '../context.js';
 import { EXIT } from '../exit-codes.js';
 import { type Action, positiveNumber } from '../flags.js';
-import type { ServerFiles } from './server.js';
 import { supplyFor } from './supply.js';
+import type { ToolFiles } from './tool.js';
 import { toolchainOf } from './toolchain.js';
 import { type WorkflowPlan, workflowPath, workflowText } from './workflow.js';
 
@@ -27,7 +28,7 @@ function schemaLine(format: string, file: string, cwd: string): string {
 }
 
 /** Contents, by path from `cwd`. */
-export function starterFiles(cwd: string, server?: ServerFiles, prepare?: string): Record<string, string> {
+export function starterFiles(cwd: string, server?: ToolFiles, prepare?: string): Record<string, string> {
   const { scenario, driver, config } = server ?? {
     scenario: [SCENARIO_FILE, readAsset('init/sign-in.yaml')],
     config: readAsset('init/toolmeter.yaml'),
@@ -62,7 +63,7 @@ function create(name: string, content: string | Buffer, cwd: string): string {
 function workflowAdvice({ toolchain, needsBaseline }: WorkflowPlan, isConfigKept: boolean): string[] {
   const commit = 'Commit the new files, and let git ignore reports/latest.';
   if (needsBaseline) {
-    const reason = "The server's code is not in this project, so the workflow compares with that file.";
+    const reason = "The tool's code is not in this project, so the workflow compares with that file.";
     return [`npx toolmeter gate --update: write reports/baseline.json. ${reason}`, commit];
   }
   const prepare = toolchain.build.join(' && ');
@@ -73,12 +74,21 @@ function workflowAdvice({ toolchain, needsBaseline }: WorkflowPlan, isConfigKept
   ];
 }
 
-async function init(context: CommandContext, flags: { mcp?: string; timeout?: number }): Promise<number> {
+interface InitFlags {
+  mcp?: string;
+  cli?: string;
+  timeout?: number;
+}
+
+async function filesFor({ mcp, cli, timeout }: InitFlags, context: CommandContext): Promise<ToolFiles | undefined> {
+  if (mcp !== undefined && cli !== undefined) throw new UserError('Give --mcp or --cli, and not both.');
+  if (cli !== undefined) return (await import('./cli.js')).cliFiles(cli, timeout, context);
+  return mcp === undefined ? undefined : (await import('./server.js')).serverFiles(mcp, timeout, context);
+}
+
+async function init(context: CommandContext, flags: InitFlags): Promise<number> {
   const { cwd, print, show } = context;
-  const server =
-    flags.mcp === undefined
-      ? undefined
-      : await (await import('./server.js')).serverFiles(flags.mcp, flags.timeout, context);
+  const server = await filesFor(flags, context);
   const root = dirname(findUpwards(cwd, '.git') ?? join(cwd, '.git'));
   const toolchain = await toolchainOf(cwd, root);
   const supply = supplyFor(root, toolchain, context);
@@ -103,11 +113,16 @@ async function init(context: CommandContext, flags: { mcp?: string; timeout?: nu
   return EXIT.ok;
 }
 
-export const EXAMPLES = ['init', 'init --mcp "node dist/server.js" && toolmeter gate --update'];
+export const EXAMPLES = [
+  'init',
+  'init --mcp "node dist/server.js" && toolmeter gate --update',
+  'init --cli "node dist/cli.js"',
+];
 
 export function define(command: Command, action: Action): void {
   command
-    .option('--mcp <command>', 'write the files for this MCP server; it is started, and none of its tools is called')
-    .option('--timeout <seconds>', 'with --mcp: how long it has to list its tools (default: 30)', positiveNumber)
+    .option('--mcp <command|url>', 'write the files for this MCP server; none of its tools is called')
+    .option('--cli <command>', 'write the files for this command-line tool; only its --help is run')
+    .option('--timeout <seconds>', 'with --mcp or --cli: how long the tool has to answer (default: 30)', positiveNumber)
     .action(action(init));
 }

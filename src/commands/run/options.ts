@@ -10,11 +10,13 @@ import { POLICIES, type Policy, type Style, styleOf, STYLES } from '../../record
 import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
+import { withFronts } from '../../spec/driver/through.js';
 import { choosePricing } from '../../spec/pricing.js';
 import { pageScenario, selectScenarios, shippedScenarioFiles } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
 import type { Specifier } from '../../spec/specifier.js';
 import type { Context } from '../../system/context.js';
+import { signInForDrivers } from '../sign-in.js';
 import { termsFor } from './pricing.js';
 import { type Finished, recordRun } from './record.js';
 import { overridesOf } from './setup.js';
@@ -27,6 +29,8 @@ export type Bench = Matrix & { out: string };
 export interface BenchOptions {
   scenarios?: Specifier[];
   drivers?: Specifier[];
+  /** Bridges or commands. Each driver is measured as it is, and through each of these. */
+  through?: string[];
   tags?: string[];
   rounds?: number;
   observe?: Policy;
@@ -88,7 +92,8 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     .filter(({ shell }) => shell);
   const shells = new Map(hosts.map(({ id, shellVariables = {} }) => [id, { host: id, variables: shellVariables }]));
   const [specifiers, dir] = chosen(options.drivers, cwd, config.drivers, config.dir);
-  const drivers = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
+  const own = await loadDrivers(specifiers.length > 0 ? specifiers : DEFAULT_DRIVERS, dir, context);
+  const drivers = await withFronts(own, options.through ?? [], context);
   if (
     specifiers.length === 0 &&
     all.every((scenario) => drivers.every((driver) => 'unsupported' in planCell(scenario, driver)))
@@ -98,6 +103,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     );
   }
   if (options.page) await refuseErrorPage(options.page.url, !!options.page.state, context.signal);
+  await signInForDrivers(own, context);
   return {
     scenarios: shard ? all.filter((_, index) => index % shard.count === shard.index - 1) : all,
     drivers,

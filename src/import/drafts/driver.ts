@@ -1,10 +1,11 @@
 /** A server's command as a driver file, with its secrets left out. */
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve } from 'node:path';
-import { Document, isSeq } from 'yaml';
+import { Document, isSeq, stringify } from 'yaml';
 import { isSetting } from '../../base/secrets/command.js';
 import { namedSecret } from '../../base/secrets/mask.js';
 import type { Secrets } from '../../base/secrets/secrets.js';
+import { isAddress } from '../../spec/client-config/load.js';
 import type { Program } from '../../spec/target.js';
 import { isUnder } from '../../system/paths.js';
 import { programIn } from '../../capture/recognise/unknown-tools.js';
@@ -13,7 +14,11 @@ const PACKAGE = /^@[\w.-]+\/|^[a-z][\w.-]*@(\d|latest)/;
 
 /** A name that is safe in a file's name and in a host's tool names. */
 export function serverName(given: string | undefined, words: string[]): string {
-  const fromCommand = basename(programIn(words).program).replace(/\.\w+$/, '');
+  const [first = ''] = words;
+  const fromCommand =
+    isAddress(first) && URL.canParse(first)
+      ? new URL(first).hostname
+      : basename(programIn(words).program).replace(/\.\w+$/, '');
   const names = [basename(given ?? ''), fromCommand].map((name) =>
     name
       .toLowerCase()
@@ -33,7 +38,13 @@ export function findSecrets({ words, env, cwd = '' }: Program, secrets: Secrets)
 }
 
 /** `dir` is where the file goes. Paths inside the project are relative, so that the file works in any checkout. */
-export function driverYaml(name: string, { words, env, cwd = '' }: Program, dir: string, secrets: Secrets): string {
+export function driverYaml(
+  name: string,
+  { words, env, cwd = '' }: Program,
+  dir: string,
+  secrets: Secrets,
+  { transport, typed }: { transport: 'mcp' | 'cli'; typed?: string } = { transport: 'mcp' },
+): string {
   const fromFile = (path: string): string => relative(dir, resolve(cwd, path)) || '.';
   const written = (word: string, index = 1): string => {
     const isOwnFile = isAbsolute(word) ? isUnder(word, cwd) : index === 0 && word.includes('/');
@@ -48,16 +59,24 @@ export function driverYaml(name: string, { words, env, cwd = '' }: Program, dir:
   const document = new Document({
     format: 1,
     name,
-    transport: 'mcp',
+    transport,
     command,
     args: args.length > 0 ? args : undefined,
-    cwd: isUnder(dir, cwd) ? fromFile(cwd) : cwd,
+    typed,
+    cwd: transport === 'cli' ? undefined : isUnder(dir, cwd) ? fromFile(cwd) : cwd,
     env: variables.length > 0 ? Object.fromEntries(variables) : undefined,
   });
   const list = document.get('args');
   if (isSeq(list)) list.flow = true;
   document.commentBefore =
-    ' The server gets only basic variables such as PATH and HOME, and those under "env".\n' +
+    ' The tool gets only basic variables such as PATH and HOME, and those under "env".\n' +
     ' ${NAME} is read from the environment, and kept out of every report.';
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+export function remoteDriverYaml(name: string, url: string, secrets: Secrets): string {
+  return `${stringify({ format: 1, name, transport: 'mcp', url: secrets.maskForDraft(url) }, { lineWidth: 0 })}# If the server asks for a sign-in, toolmeter starts one in a terminal. CI has no terminal, and needs one of these:
+# oauth: { clientId: "\${CLIENT_ID}", clientSecret: "\${CLIENT_SECRET}" }
+# headers: { Authorization: "Bearer \${TOKEN}" }
+`;
 }

@@ -120,10 +120,17 @@ function rankingTable(explained: Explained, ranked: Advised[]): Block[] {
   const all = [losslessTokens + judgementTokens, ...columns.map((column) => centsOf(savedBills, column))];
   const rest = all.map((amount, at) => amount - (shown[at] as number));
   if (rest[0]) parts.push({ words: ['Smaller changes', '', ''], amounts: rest });
-  const total = { words: [`In all (${percent((all[0] as number) / tokens)} of the tokens)`, '', ''], amounts: totalsOf() };
+  const total = {
+    words: [`In all (${percent((all[0] as number) / tokens)} of the tokens)`, '', ''],
+    amounts: totalsOf(),
+  };
   return table(
     ['Change', 'Owner', 'Kind', 'Tokens', ...columns.map((bill) => `Saves in ${hostName(bill, columns)}`)],
-    [...parts, total].map(({ words, amounts: [saved = 0, ...cents] }) => [...words, whole(saved), ...cents.map(centsText)]),
+    [...parts, total].map(({ words, amounts: [saved = 0, ...cents] }) => [
+      ...words,
+      whole(saved),
+      ...cents.map(centsText),
+    ]),
     3,
   );
 }
@@ -136,16 +143,25 @@ export function savingBlocks(explained: Explained, all: Advised[]): Block[] {
   const ranked = own.filter(({ apart }) => !apart);
   const entries = ranked.map((finding, index) => ({
     owner: finding.owner,
-    entry: [{ strong: `No. ${index + 1}:` }, ` ${excerpt(finding.subject, LONGEST_SUBJECT)}. ${finding.advice}`, ...findingSpans(finding)],
+    entry: [
+      { strong: `No. ${index + 1}:` },
+      ` ${excerpt(finding.subject, LONGEST_SUBJECT)}. ${finding.advice}`,
+      ...findingSpans(finding),
+    ],
   }));
   const titled = (title: string, some: Inline[]): Block[] =>
     some.length > 0 ? [{ paragraph: { strong: title } }, ...list(some)] : [];
-  const period = explained.savedBills.some(({ usd }) => isPriced(usd)) ? `Dollars are for 1,000 ${runsOf(explained)}. ` : '';
+  const period = explained.savedBills.some(({ usd }) => isPriced(usd))
+    ? `Dollars are for 1,000 ${runsOf(explained)}. `
+    : '';
   const note = `${period}After a lossless change, the model is told the same as before. After one that needs judgement, check that your tasks still pass.`;
   return [
     ...(ranked.length > 0 ? [...rankingTable(explained, ranked), { note }] : []),
     ...Object.entries(OWNERS).flatMap(([owner, title]) =>
-      titled(title, entries.filter((each) => each.owner === owner).map(({ entry }) => entry)),
+      titled(
+        title,
+        entries.filter((each) => each.owner === owner).map(({ entry }) => entry),
+      ),
     ),
     ...titled(
       'For some hosts only, and so in no total',

@@ -112,6 +112,12 @@ export function keysSetIn(file: string, keys: string[]): string[] {
 }
 
 /** One server, started as a shell would start it. */
+export function isAddress(word = ''): boolean {
+  return /^https?:\/\//i.test(word);
+}
+
+/** `words` are a command, or one address. */
 export function commandConfig(name: string, [command, ...args]: string[], cwd: string): ClientConfig {
-  return { entries: { [name]: { command, args } }, inputs: [], workspace: cwd, pluginRoot: cwd };
+  const entry = isAddress(command) && args.length === 0 ? { url: command } : { command, args };
+  return { entries: { [name]: entry }, inputs: [], workspace: cwd, pluginRoot: cwd };
 }

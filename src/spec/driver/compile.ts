@@ -34,7 +34,7 @@ function wordsOf(call: CallTemplate, values: Values, settings: Settings): string
 }
 
 /** Where a program is installed depends on the machine, and must not change a count. */
-function typedAs(words: string[]): string {
+export function typedAs(words: string[]): string {
   return words.map((word) => shellWord(isAbsolute(word) ? basename(word) : word)).join(' ');
 }
 
@@ -67,9 +67,16 @@ export class CompiledDriver {
     const env = renderTexts(driver.settings.env ?? {}, values);
     this.program = command ? renderWords([command, ...args], values) : [];
     this.options = command ? renderWords([...extraArgs, ...flags], values) : [];
-    const program = command ? { words: [...this.program, ...this.options], cwd: driver.settings.cwd, env } : undefined;
+    const proxy = driver.front && 'words' in driver.front ? driver.front.words : [];
+    const program = command
+      ? { words: [...proxy, ...this.program, ...this.options], cwd: driver.settings.cwd, env }
+      : undefined;
     const remote = url
-      ? { url: renderWords([url], values).join(''), headers: renderTexts(headers, values) }
+      ? {
+          url: renderWords([url], values).join(''),
+          headers: renderTexts(headers, values),
+          oauth: driver.settings.oauth,
+        }
       : undefined;
     this.target =
       transport === 'mcp'

@@ -3,6 +3,17 @@ import type { DriverInfo, Policy } from '../../recording/format.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import type { CallTemplate, Settings, Tuning, Variant, WrittenDriver } from './schema.js';
 
+/** A stdio proxy in front of a server, or a prefix or a filter for a CLI. */
+export interface FrontCommand {
+  words: string[];
+  /** As an agent would type it. */
+  typed: string;
+  isFilter: boolean;
+}
+
+/** What stands between the agent and the tool. */
+export type Front = FrontCommand | { bridge: Driver };
+
 /** A driver file with everything that it extends, at one version, ready to start. */
 export interface Driver {
   name: string;
@@ -22,6 +33,8 @@ export interface Driver {
   /** A policy of its own, when tuning tries one. */
   observe?: Policy;
   tuning?: DriverInfo['tuning'];
+  through?: DriverInfo['through'];
+  front?: Front;
   tune: Tuning[];
   contend: NonNullable<WrittenDriver['contend']>;
   packageDir?: string;
@@ -59,6 +72,10 @@ export function syntaxOf({
 export function withSettings(driver: Driver, over: Settings = {}): Driver {
   const settings = overlay(driver.settings, over);
   return { ...driver, settings, syntax: syntaxOf(settings) };
+}
+
+export function isBridged({ front }: Driver): boolean {
+  return !!front && 'bridge' in front;
 }
 
 export function variantsOf({ settings: { verbs = {} } }: Pick<Driver, 'settings'>, verb: string): Variant[] {

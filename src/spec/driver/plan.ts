@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { mergeFlags } from '../../base/flags.js';
 import { didYouMean } from '../../base/nearest.js';
 import type { Scenario, Step } from '../scenario/scenario.js';
-import { type Driver, variantsOf } from './driver.js';
+import { type Driver, isBridged, variantsOf } from './driver.js';
 import type { Variant } from './schema.js';
 import { placeholdersIn, type Values } from './template.js';
 
@@ -83,6 +83,8 @@ export function planCell(scenario: Planned, driver: Driver): Plan | { unsupporte
       const [transport, tool] = step.line ? ['cli', 'a CLI'] : ['mcp', 'an MCP server'];
       if (driver.settings.transport !== transport)
         return { unsupported: `${step.place}: "${step.verb}" needs ${tool}.` };
+      if (step.direct && step.direct.kind !== 'tool' && isBridged(driver))
+        return { unsupported: `${step.place}: the bridge calls only tools.` };
       variants.push(undefined);
       continue;
     }

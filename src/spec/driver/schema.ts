@@ -52,6 +52,9 @@ const settings = {
   ),
   url: nonEmpty.describe('A Streamable HTTP endpoint. With a command too, the harness starts it on {{port}}.'),
   headers: texts,
+  oauth: z
+    .strictObject({ clientId: nonEmpty, clientSecret: nonEmpty, scope: nonEmpty.optional() })
+    .describe('Client credentials for the url, for CI. Without them, a 401 starts the sign-in in a terminal.'),
   elicitation: z
     .strictObject({
       action: z.enum(['accept', 'decline', 'cancel']),

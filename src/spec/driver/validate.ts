@@ -48,9 +48,10 @@ export function validateWhole(settings: Settings, source: YamlDocument): Driver[
   }
   for (const key of transport === 'mcp'
     ? (['instructions', 'typed'] as const)
-    : (['cwd', 'url', 'headers', 'elicitation', 'waitForTools'] as const)) {
+    : (['cwd', 'url', 'headers', 'oauth', 'elicitation', 'waitForTools'] as const)) {
     if (settings[key]) throw source.errorAt([key], `"${key}" has no meaning with transport: ${transport}.`);
   }
+  if (settings.oauth && !url) throw source.errorAt(['oauth'], '"oauth" goes with a "url".');
   if (settings.cwd && !isFolder(settings.cwd))
     throw source.errorAt(['cwd'], `there is no folder ${shownPath(settings.cwd)}.`);
   for (const file of [settings.instructions ?? []].flat()) {

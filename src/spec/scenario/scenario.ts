@@ -26,7 +26,7 @@ export interface Step {
   targets: Record<string, ElementTarget>;
   effect: Effect;
   shows?: string;
-  keep?: Record<string, string>;
+  keep?: Record<string, string | { field: string }>;
   /** The agent must see the picture. */
   view?: boolean;
   /** The agent must read all of the page, whatever its policy. */

@@ -21,9 +21,11 @@ export const TARGET_KEYS = Object.keys(target);
 
 const shows = z.string().optional().describe('Text that the reply must hold.');
 const keep = z
-  .record(z.string(), pattern)
+  .record(z.string(), z.union([pattern, z.strictObject({ field: nonEmpty })]))
   .optional()
-  .describe('Names for parts of the reply, each found by a regular expression. Later steps use {{name}}.');
+  .describe(
+    'Names for parts of the reply, each found by a regular expression or by the name of a field. Later steps use {{name}}.',
+  );
 const size = z.int().positive();
 const withValue = z.strictObject({ ...target, value: z.string() });
 const plain = z.strictObject({}).nullable();

@@ -178,7 +178,9 @@ it('counts a table of 500 rows whole, while bills follow the host and warn, as t
   const { snapshots, bills, warnings } = results[0]!;
   expect(snapshots.nodes).toBeGreaterThan(3 * 500 * 8);
   expect(bills[0]?.peakContext).toBeGreaterThan(snapshots.tokens);
-  expect(bills[1]?.peakContext).toBeLessThan(snapshots.tokens / 2);
+  // Codex cuts each snapshot, and the step needs all of it, so the bill reads the rest in further turns.
+  expect(bills[1]?.peakContext).toBeGreaterThan(snapshots.tokens);
+  expect(bills[1]?.turns).toBeGreaterThan(bills[0]!.turns + 3);
   expect(warnings).toEqual(
     expect.arrayContaining([
       expect.stringContaining("past gpt-4o's window"),
@@ -197,6 +199,6 @@ it('tunes a driver, and prints the cheapest settings that still pass', { tags: [
   const { code, stdout } = await folder.bench(['screenshot', '--driver', 'd.yaml', '--tune', '--jobs', '2']);
   expect(code).toBe(0);
   expect(stdout).toMatch(/broken \(not kept: screenshot failed\)/);
-  expect(stdout).toMatch(/cheapest that still passes is no-images \+ no-code: it lowers the forecast by [\d.]+%/);
+  expect(stdout).toMatch(/cheapest that still passes is no-images \+ no-code: it lowers what the tool adds by [\d.]+%/);
   expect(stdout).toMatch(/extends: d\.yaml\s+extraArgs:\s+- --image-responses\s+- omit\s+- --codegen\s+- none/);
 });

@@ -58,7 +58,13 @@ function changesTo(conversation: object) {
   const all = { task: '', server: 's', upfront: { instructions: '' }, calls: [], ...conversation };
   return measureSavings({ conversations: [all], syntax: { parts: [] }, pairings: [] });
 }
-const call = (request: object, text: string) => ({ step: 0, verb: 'v', ms: 0, request, reply: [{ type: 'text', text }] });
+const call = (request: object, text: string) => ({
+  step: 0,
+  verb: 'v',
+  ms: 0,
+  request,
+  reply: [{ type: 'text', text }],
+});
 
 it('leaves a schema that accepts the same values, and keeps every word', () => {
   let changed = 0;
@@ -80,7 +86,10 @@ it('leaves a schema that accepts the same values, and keeps every word', () => {
 const spelled = fc
   .tuple(fc.array(fc.jsonValue({ maxDepth: 2, stringUnit: 'binary' }), { minLength: 1 }), fc.constantFrom(1, 4, '\t'))
   .map(([data, space]) =>
-    JSON.stringify(data, null, space).replace(/[^\0-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    JSON.stringify(data, null, space).replace(
+      /[^\0-~]/g,
+      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
   );
 
 it('leaves a reply that parses to the same data', () => {

@@ -39,7 +39,10 @@ async function runCrowd(setup: CrowdSetup, agents: number, options: ContentionOp
   const site = await serve(agentsSite);
   try {
     const agent = new CrowdAgent(setup, site, agents, rounds);
-    const result = await runTrial({ driver, site, browser: run.browser, timeoutSeconds, signal }, agent);
+    const result = await runTrial(
+      { driver, site, browser: run.browser, env: run.env, secrets: run.secrets, timeoutSeconds, signal },
+      agent,
+    );
     if (result.error) signal.throwIfAborted();
     throwOwnFault(result);
     return { crowd: emptyCrowd(setup, agents), ...result.trial, scenario: counted(agents, 'agent'), label };

@@ -8,7 +8,7 @@ import { placeholdersIn, render, type Values } from '../../../spec/driver/templa
 import type { DirectCall, Step } from '../../../spec/scenario/scenario.js';
 import type { Purpose } from '../../connection/connect.js';
 import type { Mock } from '../../page/mocks.js';
-import { expectOutcome, type Session } from '../../session.js';
+import { expectOutcome, expectSuccess, type Session } from '../../session.js';
 import type { TrialContext } from '../../trial-context.js';
 import { clearDialog, isAnswered } from './dialogs.js';
 import { callDirectly } from './direct-call.js';
@@ -62,6 +62,12 @@ export class StepFollower {
   /** Reads the guides that the step needs, and starts the tool before the first step. */
   private async getReadyFor({ verb }: Step, step: number): Promise<void> {
     const { session, plan } = this;
+    const { discovery } = session.connection;
+    if (step === 0 && discovery) {
+      const call = await session.send(discovery, { step, verb: 'guide' });
+      expectSuccess(call);
+      session.turns.need(call);
+    }
     const { guides = [] } = session.driver.settings;
     for (const guide of guides.filter((each) => !this.guidesRead.has(each) && (each.for?.includes(verb) ?? true))) {
       this.guidesRead.add(guide);

@@ -4,7 +4,9 @@ import { excerpt } from '../../../base/text.js';
 import type { Call } from '../../../recording/call.js';
 import { tidy } from '../../../recording/reply/search.js';
 import type { Step } from '../../../spec/scenario/scenario.js';
+import { textOf } from '../../../wire/message.js';
 import { findInReplies, inlineImages, type Session } from '../../session.js';
+import { fieldIn } from './fields.js';
 import type { Kept } from './kept.js';
 
 export function readReplies({ shows, keep = {} }: Step, calls: Call[], session: Session, kept: Kept): void {
@@ -14,9 +16,14 @@ export function readReplies({ shows, keep = {} }: Step, calls: Call[], session: 
   if (shows !== undefined && !tidy(text).includes(tidy(kept.fill(shows)))) {
     throw new Failure(`the reply did not hold ${JSON.stringify(shows)}. ${had}`);
   }
-  for (const [name, pattern] of Object.entries(keep)) {
-    const found = findInReplies(calls, pattern);
-    if (found === undefined) throw new Failure(`nothing in the reply matches /${pattern}/, to keep as ${name}. ${had}`);
+  const forms = calls.flatMap(({ reply, structured = '' }) => [...reply.map((block) => textOf([block])), structured]);
+  for (const [name, wanted] of Object.entries(keep)) {
+    const isPattern = typeof wanted === 'string';
+    const found = isPattern
+      ? findInReplies(calls, wanted)
+      : forms.map((form) => fieldIn(form, wanted.field)).find((value) => value !== undefined);
+    const missing = isPattern ? `nothing in the reply matches /${wanted}/` : `the reply has no field "${wanted.field}"`;
+    if (found === undefined) throw new Failure(`${missing}, to keep as ${name}. ${had}`);
     kept.set(name, found, calls.at(-1));
   }
 }

@@ -1,0 +1,4 @@
+format: 1
+task: How many orders are open?
+steps:
+  - do: { verb: query, with: { sql: "select count(*) from orders where status = 'open'" }, shows: "1000" }
