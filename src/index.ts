@@ -47,6 +47,7 @@ const files = z
 const optionsSchema = z.object({
   scenarios: files,
   drivers: files,
+  through: z.array(z.string()).optional(),
   tags: names,
   models: names,
   hosts: names,

@@ -65,7 +65,7 @@ function withoutRepeats(lines: string[]): string[] {
 function withoutBorders(lines: string[]): string[] {
   if (lines.filter((line) => UPRIGHT.test(line)).length < FEWEST_LINES) return lines;
   return lines
-    .filter((line) => !(RULE.test(line) && /[=\-\u2500-\u257f]{3}/.test(line)))
+    .filter((line) => !(RULE.test(line) && /[=\-\u2500-\u257f]{2}/.test(line)))
     .map((line) => line.replace(/^\s*[|│┃║](.*)[|│┃║]\s*$/, '$1').replace(/[│┃║]/g, '|'));
 }
 

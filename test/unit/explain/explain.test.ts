@@ -59,17 +59,18 @@ describe('definitions', () => {
   });
 
   it('takes no parameter, default or telling title for boilerplate', () => {
+    const $schema = 'http://json-schema.org/draft-07/schema#';
     const properties = {
       $schema: { type: 'string' },
       page_id: { title: 'Page Id', default: { required: [] } },
       n: { title: 'Rows', maximum: 9 },
     };
-    expect(
-      withoutBoilerplate({ $schema: 'draft-07', title: 'readArguments', properties, required: [] }, 'read', () => {}),
-    ).toEqual({
-      properties: { ...properties, page_id: { default: { required: [] } } },
-    });
-    const tuple = { $schema: 'draft-07', items: [{}] };
+    expect(withoutBoilerplate({ $schema, title: 'readArguments', properties, required: [] }, 'read', () => {})).toEqual(
+      {
+        properties: { ...properties, page_id: { default: { required: [] } } },
+      },
+    );
+    const tuple = { $schema, items: [{}] };
     expect(withoutBoilerplate(tuple, 'read', () => {})).toEqual(tuple);
   });
 
@@ -190,7 +191,7 @@ describe('snapshots', () => {
 
   it('also says so for a tool whose refs have punctuation', () => {
     const { page } = syntaxOf(settingsAt(readDriver('browser-cli', '.', testContext()).layers, undefined));
-    const buttons = look(times(40, (n) => `@e${n} - button "Open ${n}"`).join('\n'));
+    const buttons = look(times(40, (n) => `@e${n} - option "Open ${n}"`).join('\n'));
     const warns = (ref: string) => {
       const conversations = [
         talk([buttons, reply('Done.', { request: { type: 'shell', command: `b click ${ref}` } })]),
