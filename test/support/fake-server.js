@@ -79,6 +79,7 @@ async function answer({ method, params }) {
     };
   }
   if (method === 'tools/list') return { result: listTools(params?.cursor) };
+  if (method !== 'tools/call') return { error: { code: -32601, message: 'Method not found' } };
   if (CALL_LOG) appendFileSync(CALL_LOG, `${process.pid} ${params.name}\n`);
   if (!tools[params.name]) return { error: { code: -32602, message: `Unknown tool ${params.name}` } };
   return { result: await tools[params.name](params.arguments) };

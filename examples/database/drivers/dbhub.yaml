@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/driver.json
 format: 1
 name: dbhub
 # It needs Node 22.5 or later.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/driver.json
 format: 1
 name: psql
 # A model knows psql already, so it has no skill.

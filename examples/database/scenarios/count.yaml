@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/scenario.json
 format: 1
 task: How many orders are open?
 steps:

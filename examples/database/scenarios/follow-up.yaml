@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/scenario.json
 format: 1
 task: Find the largest order, and then the other orders of its customer.
 steps:

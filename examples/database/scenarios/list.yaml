@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../../schemas/scenario.json
 format: 1
 task: List the first hundred open orders, with their customers.
 steps:

@@ -1,5 +1,5 @@
 /** An agent needs a file's exact text to edit it, so no advice changes a reply that may be one. */
-import { stringsIn } from '../../base/json.js';
+import { jsonIn, objectIn, stringsIn } from '../../base/json.js';
 import { commandsIn } from '../../base/shell-words.js';
 import { FETCHES, type Request } from '../../recording/call.js';
 
@@ -14,6 +14,13 @@ const TEXT_FILE =
   /\.(json[c5l]?|ya?ml|toml|md|txt|[ct]sv|xml|html?|css|ipynb|lock|ini|conf|[cm]?[jt]sx?|py|go|rs|sh|sql)$/i;
 const SCRIPT = /\.([cm]?[jt]s|py|sh)$/;
 
+function asksForFile(tool: string, args: unknown): boolean {
+  return stringsIn(args).some(({ text, path }) => {
+    const isPlace = path.some((key) => PLACE_OF_FILE.test(String(key)));
+    return (isPlace && READING_TOOL.test(tool)) || (FILE_NAME.test(text) && (isPlace || TEXT_FILE.test(text)));
+  });
+}
+
 function printsFile(line: string): boolean {
   const commands = commandsIn(line) ?? [];
   return commands.some(({ words: [program = '', ...words] }, index) => {
@@ -21,16 +28,14 @@ function printsFile(line: string): boolean {
     if (commands[index - 1]?.operator === '|') return false;
     if (READING_WORDS.includes(program) || [program, words[0]].some((word = '') => OF_VERSIONS.includes(word)))
       return true;
+    // Behind a bridge, a tool's arguments are one word of JSON.
+    if (words.some((word, at) => asksForFile(words.slice(0, at).join(' '), objectIn(jsonIn(word))))) return true;
     return words.some((word, at) => TEXT_FILE.test(word) && !(at === 0 && SCRIPT.test(word)));
   });
 }
 
 export function mayBeFileText(request: Request): boolean {
   if (request.type !== 'tool') return request.type === 'read' || printsFile(request.command);
-  const isReader = READING_TOOL.test(request.name);
   if (request.name === FETCHES.resource) return /^file:|\/[^/]+\.\w+$/.test(String(request.args.uri));
-  return stringsIn(request.args).some(({ text, path }) => {
-    const isPlace = path.some((key) => PLACE_OF_FILE.test(String(key)));
-    return (isReader && isPlace) || (isPlace ? FILE_NAME.test(text) : FILE_NAME.test(text) && TEXT_FILE.test(text));
-  });
+  return asksForFile(request.name, request.args);
 }

@@ -172,6 +172,7 @@ const bareWrappers: Finder = (evidence) => {
   const found = pages.map((page) => ({ page, all: [...page.tree.nodes.keys()].filter((at) => page.isWrapper(at)) }));
   const { page: fullest, all = [] } = largest(found, (each) => each.all.length) ?? {};
   const most = all.length;
+  if (most < FEWEST_REPEATS) return [];
   const change: Change = {
     kind: 'bare-wrappers',
     subject: `Wrappers with no role, name or text (up to ${whole(most)} in a snapshot)`,
@@ -180,7 +181,7 @@ const bareWrappers: Finder = (evidence) => {
     lossless: false,
     apply: inCalls((call) => withPages(call, evidence, withoutWrappers)),
   };
-  return most >= FEWEST_REPEATS ? [change] : [];
+  return [change];
 };
 
 /** Marks that the tool puts on many elements, for a style that the page gives them. */

@@ -68,7 +68,7 @@ export async function bridged<T extends Connection>(
 ): Promise<T> {
   const relay = new Relay(server, server.offers as Offers);
   const site = await serve(relay.handle);
-  const close = async (): Promise<void> => void (await Promise.all([site.stop(), server.close()]));
+  const close = (): Promise<void> => site.stop().then(() => server.close());
   try {
     const bridge = compile({ server: name.replace(/[^\w-]/g, '-'), relay: site.base, key: relay.key });
     const cli = await connectCli(bridge.target as CliTarget, options);

@@ -35,7 +35,7 @@ function adviceOn(response: Response, { headers, oauth }: Remote): string | unde
   if (response.status === 403) return 'The token does not allow this.';
   if (response.status !== 401) return undefined;
   if (oauth || new Headers(headers).has('authorization')) return 'It did not accept the token.';
-  return 'To sign in, run this in a terminal. With no terminal, give it "oauth" client credentials, or a token in a header.';
+  return 'To sign in by OAuth, run this in a terminal. With no terminal, give it "oauth" client credentials, or a token in a header.';
 }
 
 /** The call would otherwise wait until its time limit. */

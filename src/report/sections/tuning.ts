@@ -42,20 +42,23 @@ function lossOf({ tuning: { loses = [] }, lostTools }: Tried): string {
 
 function settingBlocks(best: Tried, label: string): Block[] {
   const loss = lossOf(best) ? ` It takes away ${lossOf(best)}.` : ' The driver does not say what it takes away.';
-  if (!best.isWorthIt) {
-    const reason = ` The cheapest setting that still passes is ${nameOf(best)}, and it ${savingText(best)}. That is not worth having.`;
-    return [{ paragraph: [{ strong: 'Keep the defaults.' }, reason, loss] }];
-  }
   const { specifier, settings } = best.tuning;
   const flags = [settings.extraArgs ?? []].flat().map((word) => shellWord(textIn(word)));
   const file = { name: `${label.replace(/[@#]/g, '-')}-tuned`, extends: specifier, ...settings };
   return [
     {
       paragraph: [
+        ...(best.isWorthIt ? [] : [{ strong: 'Keep the defaults: no saving here is worth having.' }, ' ']),
         { strong: `The cheapest that still passes is ${nameOf(best)}:` },
         ` it ${savingText(best)}.`,
         loss,
-        ...(flags.length > 0 ? [' Start the tool with ', { code: flags.join(' ') }, '.'] : []),
+        ...(flags.length > 0
+          ? [
+              best.isWorthIt ? ' Start the tool with ' : ' To try it all the same, start the tool with ',
+              { code: flags.join(' ') },
+              '.',
+            ]
+          : []),
         ' To measure it, save this as tuned.yaml, and pass --driver tuned.yaml.',
       ],
     },

@@ -29,6 +29,11 @@ it('gives advice with the name of a secret, and not its value', async () => {
   expect(stdout).not.toContain('#secret');
 });
 
+it('says when a saving is not worth having, and what the setting takes away', async () => {
+  const { stdout } = await tuned([{ name: 'few', set: { env: { TOOLS: '7' } }, loses: 'the export' }]);
+  expect(stdout).toMatch(/Keep the defaults[^]*It takes away the export; the tools tool_7 and tool_8\./);
+});
+
 it('ranks by dollars, keeps the policy apart, and has the flags in a report that is rebuilt', async () => {
   const size = (flag: string, small: number, large: number) =>
     `words(process.argv.includes('${flag}') ? ${small} : ${large})`;

@@ -38,9 +38,11 @@ function allFiles(dir) {
 }
 
 async function listen(handle) {
-  const server = createServer(async (request, response) => handle(request, await text(request), response));
+  const server = createServer(
+    (request, response) => void text(request).then((body) => handle(request, body, response)),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  cleanUps.push(() => void server.close().closeAllConnections());
+  cleanUps.push(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
 }
 

@@ -70,6 +70,10 @@ describe('pages', () => {
     expect(found['repeated-control'].subject).toBe('20 × button "Add line comment"');
   });
 
+  it('has no advice for an empty page', () => {
+    expect(onPage('\n')).toEqual({});
+  });
+
   it("gives a marker to the tool's maker", () => {
     expect(onPage(lines(20, (n) => `- link "L${n}" [cursor=pointer]`))['repeated-marker'].owner).toBe('tool');
   });

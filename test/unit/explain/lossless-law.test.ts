@@ -109,11 +109,14 @@ it("never changes a file's own text", () => {
     { type: 'tool', name: 'resources/read', args: { uri: 'file:///config' } },
     { type: 'shell', command: 'cd src && cat Makefile' },
     { type: 'shell', command: 'git show HEAD:package.json' },
+    { type: 'shell', command: `bridge call files.read_file --args '{"path":".babelrc"}'` },
     { type: 'read', path: 'a' },
   );
   const text = fc.oneof(spelled, fc.constant('name      size\n----------  ------\n'.repeat(40)));
   fc.assert(
-    fc.property(request, text, (asked, own) => changesTo({ calls: [call(asked, own)] }).length === 0),
+    fc.property(request, text, (asked, own) => {
+      expect(changesTo({ calls: [call(asked, own)] })).toEqual([]);
+    }),
     { seed: 27, numRuns: 60 },
   );
 });
