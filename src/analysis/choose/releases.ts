@@ -3,9 +3,11 @@ import compare from 'semver/functions/compare.js';
 import valid from 'semver/functions/valid.js';
 import { groupBy, sum } from '../../base/lists.js';
 import { NO_PRICE, rounded } from '../../base/numbers.js';
+import { INSTRUCTIONS } from '../../recording/call.js';
 import { byDriver } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
-import { TASK, UPFRONT } from '../count/measures.js';
+import { STRUCTURED, TEXT, UPFRONT } from '../count/measures.js';
+import { sourceOf } from '../explain/change.js';
 import { changesIn } from '../gate/changes.js';
 import type { Terms } from '../price/terms.js';
 import { sharedWith } from './field.js';
@@ -20,9 +22,9 @@ interface Pair {
 export interface ReleaseCause {
   /** `upfront`, `request`, or a part of a reply. */
   part: string;
-  /** The tool whose definition changed, or the steps whose text did. */
+  /** The tools or commands whose definitions or calls changed. */
   subjects: string[];
-  /** Over all the tasks. The causes add up to the whole change. */
+  /** Over all the tasks. */
   tokens: number;
   /** It is set when only one of the two releases has the definition. */
   fate?: 'added' | 'removed';
@@ -51,23 +53,39 @@ export interface Releases {
   steps: ReleaseStep[];
 }
 
+function structuredIn({ costs }: Cell): number {
+  return sum(costs.map(({ parts }) => parts.structured));
+}
+
 function causesOf(before: Cell[], after: Cell[]): ReleaseCause[] {
   const changes = after.flatMap((cell) => {
-    const counts = { before: (sharedWith(before, [cell])[0] as Cell).counts(), after: cell.counts() };
-    return [UPFRONT, TASK].flatMap((measure) => changesIn(measure, counts, cell));
+    const earlier = sharedWith(before, [cell])[0] as Cell;
+    const counts = { before: earlier.counts(), after: cell.counts() };
+    // A reply counts in its larger form, so its structured form is a cause only by what it has beyond the text.
+    const inText = [UPFRONT, TEXT].flatMap((measure) => changesIn(measure, counts, cell));
+    const tokens = structuredIn(cell) - structuredIn(earlier);
+    const [first] = changesIn(STRUCTURED, counts, cell);
+    return [...inText, ...(first ? [{ ...first, tokens }] : [])].map((change) => {
+      const call = cell.conversation.calls.findLast(({ step }) => step === change.step - 1);
+      return { ...change, subject: call ? sourceOf(call) : change.subject };
+    });
   });
   const has = (cells: Cell[], name: string): boolean =>
     cells.some(({ conversation }) => conversation.upfront.tools?.some((tool) => tool.name === name));
-  const groups = groupBy(changes, ({ part, subject }) => (part === 'upfront' ? `${part} ${subject}` : part));
+  const fateOf = (name: string): ReleaseCause['fate'] =>
+    has(before, name) === has(after, name) ? undefined : has(after, name) ? 'added' : 'removed';
+  // Definitions that gained the same text are one cause.
+  const groups = groupBy(changes, ({ part, subject, identity }) =>
+    part !== 'upfront' ? part : subject === INSTRUCTIONS ? subject : (fateOf(subject) ?? identity),
+  );
   const causes = [...groups.values()].map((group): ReleaseCause => {
     const sorted = group.toSorted((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
     const { part, subject, diff } = sorted[0] as (typeof group)[number];
-    const isSame = part !== 'upfront' || has(before, subject) === has(after, subject);
     return {
       part,
       subjects: [...new Set(sorted.map((each) => each.subject))],
       tokens: sum(group.map(({ tokens }) => tokens)),
-      fate: isSame ? undefined : has(after, subject) ? 'added' : 'removed',
+      fate: part === 'upfront' ? fateOf(subject) : undefined,
       diff,
     };
   });

@@ -6,6 +6,7 @@ import type { Cell } from '../cell.js';
 import { isAvailable } from '../price/bill.js';
 import { price } from '../price/price.js';
 import type { Terms } from '../price/terms.js';
+import { inOneConfiguration } from './configuration.js';
 import { sharedWith } from './field.js';
 import { CLEAR_LEAD } from './pair.js';
 import { fluentTotals } from './style.js';
@@ -34,6 +35,8 @@ export interface Through {
   /** The tasks that pass only without it. */
   lost: string[];
   tokens: { before: number; after: number };
+  /** The part of the saving that is pictures which the model no longer gets. */
+  lostImageTokens: number;
   /** A host that cannot run both, or has no price, is left out. */
   hosts: HostSaving[];
 }
@@ -65,21 +68,23 @@ function savingOn(terms: Terms, before: Cell[], after: Cell[]): HostSaving[] {
 }
 
 export function throughOf(cells: Cell[], allTerms: Terms[]): Through[] {
-  const tools = byDriver(cells);
+  const tools = byDriver(inOneConfiguration(cells));
+  const didTask = ({ ranked, errorReply }: Cell): boolean => ranked && !errorReply;
   return [...tools].flatMap(([label, own]) => {
     const { through } = own[0]?.driver ?? {};
     if (!through) return [];
-    const passed = (tools.get(through.of) ?? []).filter(({ ranked }) => ranked);
+    const passed = (tools.get(through.of) ?? []).filter(didTask);
     const tried = sharedWith(own, passed);
-    const after = tried.filter(({ ranked, pageDifference }) => ranked && !pageDifference);
+    const after = tried.filter((cell) => didTask(cell) && !cell.pageDifference);
     const before = sharedWith(passed, after);
     const names = (some: Cell[]): string[] => some.map(({ scenario }) => scenario.name);
     return {
       label,
       ...through,
       scenarios: names(after),
-      lost: names(tried.filter(({ ranked }) => !ranked)),
+      lost: names(tried.filter((cell) => !didTask(cell))),
       tokens: { before: tokensOf(before).total, after: tokensOf(after).total },
+      lostImageTokens: Math.max(0, tokensOf(before).images - tokensOf(after).images),
       hosts: allTerms.flatMap((terms) => savingOn(terms, before, after)),
     };
   });

@@ -1,14 +1,17 @@
 /** An agent needs a file's exact text to edit it, so no advice changes a reply that may be one. */
 import { jsonIn, objectIn, stringsIn } from '../../base/json.js';
+import { uncoloured } from '../../base/pattern.js';
 import { commandsIn } from '../../base/shell-words.js';
-import { FETCHES, type Request } from '../../recording/call.js';
+import { type Call, FETCHES, replyText } from '../../recording/call.js';
 
 /** One word that ends like a file's name, and is no address of a page or a person. */
 const FILE_NAME = /^(?!https?:)[^\s@]*\.[a-z][a-z\d]{0,7}$/i;
 const READING_TOOL = /read|cat|content|blob|raw|source|diff|view|open|file$/i;
 const PLACE_OF_FILE = /path|file|uri/i;
-const READING_WORDS = ['cat', 'head', 'tail', 'sed', 'nl', 'bat', 'less'];
-const OF_VERSIONS = ['diff', 'blame', 'cat-file'];
+const READING_WORDS = ['cat', 'head', 'tail', 'sed', 'nl', 'bat', 'less', 'grep', 'rg', 'awk'];
+/** As in `git blame`, and `git show HEAD:name`. */
+const OF_VERSIONS = /(^| )(diff|blame|cat-file|grep|show (-\S+ )*\S*:\S+)( |$)/;
+const PATCH = /^@@+ -\d/m;
 /** In a command, `server.tool` and `schema.table` are as common as files, so only the endings of text files count. */
 const TEXT_FILE =
   /\.(json[c5l]?|ya?ml|toml|md|txt|[ct]sv|xml|html?|css|ipynb|lock|ini|conf|[cm]?[jt]sx?|py|go|rs|sh|sql)$/i;
@@ -26,15 +29,16 @@ function printsFile(line: string): boolean {
   return commands.some(({ words: [program = '', ...words] }, index) => {
     // After a pipe, `head` only shortens what another command printed.
     if (commands[index - 1]?.operator === '|') return false;
-    if (READING_WORDS.includes(program) || [program, words[0]].some((word = '') => OF_VERSIONS.includes(word)))
-      return true;
+    if (READING_WORDS.includes(program) || OF_VERSIONS.test([program, ...words].join(' '))) return true;
     // Behind a bridge, a tool's arguments are one word of JSON.
     if (words.some((word, at) => asksForFile(words.slice(0, at).join(' '), objectIn(jsonIn(word))))) return true;
     return words.some((word, at) => TEXT_FILE.test(word) && !(at === 0 && SCRIPT.test(word)));
   });
 }
 
-export function mayBeFileText(request: Request): boolean {
+export function mayBeFileText(call: Call): boolean {
+  const { request } = call;
+  if (PATCH.test(uncoloured(replyText(call)))) return true;
   if (request.type !== 'tool') return request.type === 'read' || printsFile(request.command);
   if (request.name === FETCHES.resource) return /^file:|\/[^/]+\.\w+$/.test(String(request.args.uri));
   return asksForFile(request.name, request.args);

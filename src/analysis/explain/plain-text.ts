@@ -1,6 +1,7 @@
 /** What would make replies in plain text smaller. Layout and colour can carry meaning, so none of it is lossless. */
 import { uncoloured } from '../../base/pattern.js';
 import type { Call } from '../../recording/call.js';
+import { countTokens } from '../count/text.js';
 import { callsIn, type Change, type Finder, inCalls, sourceOf, Tally, withSegments } from './change.js';
 import { mayBeFileText } from './file-text.js';
 import { jsonSpanIn } from './json-text.js';
@@ -9,6 +10,8 @@ const FEWEST_LINES = 3;
 const SHORTEST_REPEATED = 20;
 /** A line that only draws, as `+----+----+` does. */
 const RULE = /^[\s|+:=\-\u2500-\u257f]*$/;
+/** A branch of a tree, whose lines and spaces are its indentation. */
+const BRANCH = /^[\s│|]*([├└][─┬]+|[+`|]--) \S/;
 const UPRIGHT = /[|│┃║]/;
 const PROGRESS = /\d%|\b\d+\/\d+\b|[\u2800-\u28ff█▉▊▌░▒▓]|\[[=#]+>? *\]/;
 const PROGRESS_WORD = /progress|\b(?!pending)[a-z]{3,}ing\b|\bETA\b|[\u2800-\u28ff█░]|\[[=#]+>? *\]/i;
@@ -20,9 +23,9 @@ function textFinder(edit: LinesEdit, kind: string, what: string, advice: string)
     const sources = new Tally();
     const edited = (call: Call): Call =>
       withSegments(call, evidence.syntax, ({ part, text }) => {
-        if (part !== 'other' || mayBeFileText(call.request) || isMostlyJson(text)) return text;
+        if (part !== 'other' || isMostlyJson(text) || mayBeFileText(call)) return text;
         const shorter = edit(text.split('\n')).join('\n');
-        sources.add(sourceOf(call), text.length - shorter.length);
+        if (shorter !== text) sources.add(sourceOf(call), countTokens(text) - countTokens(shorter));
         return shorter;
       });
     const known = new Map(callsIn(evidence).map((call) => [call, edited(call)]));
@@ -63,6 +66,7 @@ function withoutRepeats(lines: string[]): string[] {
 }
 
 function withoutBorders(lines: string[]): string[] {
+  if (lines.some((line) => BRANCH.test(line))) return lines;
   if (lines.filter((line) => UPRIGHT.test(line)).length < FEWEST_LINES) return lines;
   return lines
     .filter((line) => !(RULE.test(line) && /[=\-\u2500-\u257f]{2}/.test(line)))
@@ -71,6 +75,7 @@ function withoutBorders(lines: string[]): string[] {
 
 /** Indentation stays, since it shows what belongs to what. Two spaces still part two columns. */
 function withoutPadding(lines: string[]): string[] {
+  if (lines.some((line) => BRANCH.test(line))) return lines;
   const isTable = lines.filter((line) => line.includes('|')).length >= FEWEST_LINES;
   return lines.map((line) => {
     const text = line.trim();

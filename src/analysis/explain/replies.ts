@@ -30,7 +30,7 @@ type JsonEdit = (json: string, source: string) => string;
 
 /** Edits both forms of a reply, since a server makes them from the same data. */
 function withJson(call: Call, syntax: ReplySyntax, edit: JsonEdit): Call {
-  if (mayBeFileText(call.request)) return call;
+  if (mayBeFileText(call)) return call;
   const inText = (text: string): string => {
     const span = jsonSpanIn(text);
     return span ? span.before + edit(span.json, sourceOf(call)) + span.after : text;

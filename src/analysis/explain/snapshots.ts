@@ -5,10 +5,10 @@ import { excerpt } from '../../base/text.js';
 import { type Change, callsIn, type Finder, inCalls, Tally } from './change.js';
 import { type Cut, largestCuts, pagesOf, withPages } from './cuts.js';
 import { FEWEST_REPEATS, type PageText } from './page-text.js';
+import { statedByPage, statedByTool } from './stated-twice.js';
 
 const KEPT_ITEMS = 10;
 const FEWEST_COPIED_NODES = 5;
-const SHORTEST_TWICE = 12;
 const MARKER = / \[(?!ref=)[a-z]+=[a-z-]+\]/g;
 const CONTROLS = ['button', 'link'];
 
@@ -61,43 +61,6 @@ const repeatedControls: Finder = (evidence) =>
       kind: 'repeated-control',
       subject: `${whole(count)} × ${name}`,
       advice: `Show it only on the item that has the focus or the pointer.${isUsed ? ' A task here uses one, so it would need another call, which this saving leaves out.' : ''}`,
-      selector,
-    }),
-  );
-
-/** Text that says again what its neighbour said. A tool's own repeat, of a name inside its element, is not the page's. */
-function secondStatements(page: PageText): Cut[] {
-  const { nodes, ends } = page.tree;
-  const wordsOf = (at: number): string => (nodes[at]?.name || nodes[at]?.text) ?? '';
-  const pairs = [-1, ...nodes.keys()].flatMap((parent) => {
-    const children = page.children(parent);
-    return children.slice(1).flatMap((second, index) => {
-      const first = children[index] as number;
-      if (wordsOf(first).length < SHORTEST_TWICE || wordsOf(first) !== wordsOf(second)) return [];
-      const isPlain = (at: number): boolean => ends[at] === at + 1 && page.isStatic(at);
-      // Two equal cells or items are data.
-      const isData =
-        nodes[first]?.role === nodes[second]?.role && /cell|item|row|option/.test(nodes[first]?.role ?? '');
-      return isData ? [] : ([second, first].find(isPlain) ?? []);
-    });
-  });
-  return [...groupBy(pairs, (at) => page.roleName(at))].map(([name, all]) => ({
-    name,
-    count: all.length,
-    start: wordsOf(all[0] as number),
-    selector: page.selector(all[0] as number),
-    ranges: all.map((at) => page.range(at)),
-  }));
-}
-
-const statedTwice: Finder = (evidence) =>
-  largestCuts(
-    evidence,
-    () => secondStatements,
-    ({ name, count, selector }, example) => ({
-      kind: 'stated-twice',
-      subject: `Text that the page states twice, side by side, in ${whole(count)} × ${name}${example}`,
-      advice: 'Keep one of the two, or give the other aria-hidden="true".',
       selector,
     }),
   );
@@ -204,7 +167,8 @@ const repeatedMarkers: Finder = (evidence) => {
 export const OF_SNAPSHOTS = [
   copiesInPage,
   copiesInTask,
-  statedTwice,
+  statedByPage,
+  statedByTool,
   repeatedControls,
   repeatedItems,
   bareWrappers,

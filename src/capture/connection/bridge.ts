@@ -6,11 +6,12 @@
 import { randomUUID } from 'node:crypto';
 import { Failure } from '../../base/errors.js';
 import { exactJson, parseExactly } from '../../base/exact-json.js';
-import { type JsonObject, objectIn, textIn } from '../../base/json.js';
+import { type JsonObject, objectIn, objectsIn, textIn } from '../../base/json.js';
 import type { CompiledDriver } from '../../spec/driver/compile.js';
 import { variantFor } from '../../spec/driver/plan.js';
 import type { Values } from '../../spec/driver/template.js';
 import type { CliTarget, Outgoing } from '../../spec/target.js';
+import { textOf } from '../../wire/message.js';
 import { serve, type SiteRequest, type SiteResponse } from '../sites/server.js';
 import { connectCli } from './cli.js';
 import type { Connection, ConnectOptions, Offers, Reply } from './connection.js';
@@ -20,6 +21,8 @@ const METHOD_NOT_FOUND = { error: { code: -32601, message: 'Method not found' } 
 class Relay {
   /** Other users of this machine can reach loopback too. */
   readonly key = `key=${randomUUID()}`;
+  /** The content of the last answer. */
+  content: JsonObject[] = [];
   /** What came of the last call to a tool. */
   outcome: 'passed' | 'error' | { thrown: unknown } | undefined;
 
@@ -50,6 +53,7 @@ class Relay {
   private async call(params: JsonObject): Promise<JsonObject> {
     try {
       const answer = await this.offers.forward(textIn(params.name), objectIn(params.arguments));
+      this.content = objectsIn(objectIn(answer.result).content);
       this.outcome = answer.error || objectIn(answer.result).isError ? 'error' : 'passed';
       return answer;
     } catch (thrown) {
@@ -57,6 +61,16 @@ class Relay {
       throw thrown;
     }
   }
+}
+
+/** The kinds of content that the server sent, and that the bridge did not print. */
+function droppedFrom(content: JsonObject[], printed: string): string[] {
+  const dropped = content.filter(({ type, uri, resource }) => {
+    const { text, uri: own } = objectIn(resource);
+    const signs = [uri, own, text].map((each) => textIn(each).trim().split('\n', 1)[0]);
+    return type !== 'text' && !signs.some((sign) => sign && printed.includes(sign));
+  });
+  return [...new Set(dropped.map(({ type }) => textIn(type)))];
 }
 
 /** `compile` fills in the bridge's driver, and writes its files. */
@@ -72,6 +86,12 @@ export async function bridged<T extends Connection>(
   try {
     const bridge = compile({ server: name.replace(/[^\w-]/g, '-'), relay: site.base, key: relay.key });
     const cli = await connectCli(bridge.target as CliTarget, options);
+    const noteDropped = (what: string): void => {
+      const message = `${bridge.driver.name} does not show ${what}, so the model gets less than the server sent.`;
+      if (!server.notes.some((note) => note.message === message))
+        server.notes.push({ code: 'dropped-content', message });
+    };
+    if (server.upfront.instructions) noteDropped("the server's instructions");
     const calls = new WeakSet<Outgoing>();
     const commandFor = (verb: string, values: Values): Outgoing =>
       bridge.request(variantFor(bridge.driver, verb, values) ?? {}, values);
@@ -91,6 +111,8 @@ export async function bridged<T extends Connection>(
       if (typeof outcome === 'object') throw outcome.thrown;
       if (calls.has(request) && !outcome && !reply.isError)
         throw new Failure(`${bridge.driver.name} reported success, and never called the server.`);
+      for (const kind of outcome ? droppedFrom(relay.content, textOf(reply.reply)) : [])
+        noteDropped(`content of the type "${kind}"`);
       return outcome === 'error' ? { ...reply, isError: true } : reply;
     };
     return { ...server, upfront: cli.upfront, discovery: commandFor('list', {}), rewrite, send, close };

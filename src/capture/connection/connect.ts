@@ -29,7 +29,11 @@ export async function connect(target: Target, options: ConnectOptions): Promise<
   options.signal.throwIfAborted();
   const { value, ms } = await timed(() => options.sandbox.start(() => open(options)));
   await value.awaitDefinitions?.();
-  return { ...value, ...(target.transport !== 'cli' && withShell(value, options)), connectMs: ms };
+  return {
+    ...value,
+    ...(target.transport !== 'cli' && withShell(value, options)),
+    connectMs: ms - (value.discardedMs ?? 0),
+  };
 }
 
 /** Sends one request within the time limit, and returns it as it is recorded. */

@@ -36,6 +36,8 @@ export interface Connection {
   version?: string;
   /** Throws when the tool hangs, dies or breaks its protocol. An error that the tool reports is a reply. */
   send: (request: Outgoing) => Promise<Reply>;
+  /** The time of a first start that only showed which revision the server speaks. It is not the tool's start-up. */
+  discardedMs?: number;
   /** The call by which an agent learns the tools of a server behind a bridge. */
   discovery?: Outgoing;
   /** What an agent asks in place of this request, when something stands in front of the tool. */

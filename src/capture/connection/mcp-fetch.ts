@@ -86,7 +86,11 @@ export function httpSettings(
     const response = await send(address as string | URL, { ...init, body });
     if (response.status === 404 && body && new Headers(init.headers).has('mcp-session-id'))
       throw new SessionEnded('it answered 404, so it has ended the session.');
-    const advice = adviceOn(response, remote);
+    // Some servers answer a token that they have forgotten with 403 or 500.
+    const isStale = access?.file && access.token && [403, 500].includes(response.status);
+    const advice = isStale
+      ? `It was sent the stored token. To sign in again, delete ${access.file}.`
+      : adviceOn(response, remote);
     if (advice)
       throw new Failure(`it answered ${response.status}. ${advice} ${excerpt(await response.text(), 200)}`.trim());
     const isStream = response.ok && response.headers.get('content-type')?.includes('text/event-stream');

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../base/errors.js';
 import { valueAt } from '../../base/json.js';
 import type { McpTarget } from '../../spec/target.js';
+import { timed } from '../clock.js';
 import type { Connection, ConnectOptions } from './connection.js';
 import { connectMcp } from './mcp.js';
 import {
@@ -47,11 +48,12 @@ async function probe(transport: StdioTransport, side: HostSide): Promise<McpClie
   return isLatest ? 'latest' : 'broken';
 }
 
-export function connectStdio(target: McpTarget, options: ConnectOptions): Promise<Connection> {
+export async function connectStdio(target: McpTarget, options: ConnectOptions): Promise<Connection> {
   const { sandbox } = options;
   const watch = new ServerWatch();
   const { words = [], cwd = sandbox.workDir, env = {} } = target.program ?? {};
   let isOpen = false;
+  let discardedMs = 0;
   const start = (): StdioTransport => {
     const transport = new StdioTransport({ words, cwd, env: sandbox.environment(env) }, watch);
     // Until it is open, it is an SDK that ends a server, after a refusal that is the real cause.
@@ -70,8 +72,9 @@ export function connectStdio(target: McpTarget, options: ConnectOptions): Promis
     });
   };
   const open = async (side: HostSide): Promise<McpClient> => {
-    const found = await probe(start(), side);
+    const { value: found, ms } = await timed(() => probe(start(), side));
     if (typeof found === 'string') {
+      discardedMs = ms;
       // The trial may be over, and nothing would then end a new process.
       watch.throwIfOver();
       watch.stderr.clear();
@@ -80,5 +83,6 @@ export function connectStdio(target: McpTarget, options: ConnectOptions): Promis
     isOpen = true;
     return client;
   };
-  return connectMcp(target, open, watch, options);
+  const connection = await connectMcp(target, open, watch, options);
+  return { ...connection, discardedMs };
 }

@@ -36,8 +36,10 @@ async function callTool(client: McpClient, request: Outgoing, timeoutMs: number)
   }
 }
 
-async function forward(client: McpClient, name: string, args: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+async function forward(client: McpClient, name: string, args: JsonObject): Promise<JsonObject> {
   try {
+    // The SDK never takes its listener off a signal, so each call has its own. The caller has the time limit.
+    const { signal } = new AbortController();
     return { result: await client.callTool({ name, arguments: args }, signal) };
   } catch (error) {
     if (!client.isServerError(error)) throw error;
@@ -98,7 +100,7 @@ export async function connectMcp(
       tools: () => tools.shown.current,
       resources: async () => (await inTime(() => client.library.listResources(undefined, NO_SDK_TIMEOUT))).resources,
       prompts: () => inTime(() => client.library.listPrompts(undefined, NO_SDK_TIMEOUT)),
-      forward: (name, args) => inTime(() => forward(client, name, args, signal)),
+      forward: (name, args) => inTime(() => forward(client, name, args)),
     },
     afterCall,
     awaitDefinitions: () => tools.settle(signal),

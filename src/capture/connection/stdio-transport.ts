@@ -60,7 +60,12 @@ export class StdioTransport implements Transport {
 
   async close(): Promise<void> {
     this.server.stdin.end();
-    setTimeout(() => this.server.kill('SIGKILL'), EXIT_MS).unref();
+    const end = (): void => {
+      this.server.kill('SIGKILL');
+      // A launcher's child may hold these open. It ends with the sandbox.
+      for (const stream of [this.server.stdout, this.server.stderr]) stream.destroy();
+    };
+    setTimeout(end, EXIT_MS).unref();
     await this.exit;
   }
 

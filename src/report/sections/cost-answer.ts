@@ -15,7 +15,7 @@ import { amountOf, periodOf } from './money.js';
 type Standing<Name extends Pair['standing']> = Extract<Pair, { standing: Name }>;
 
 const CAUSES: Record<Cause, string> = {
-  'fewer-turns': 'it needs fewer turns',
+  'fewer-turns': 'it needs fewer turns, counting those that load a tool',
   'less-upfront': 'the model reads less of its definitions or instructions',
   'less-text': 'its calls and replies are shorter',
   habits: 'of a habit that we assume',

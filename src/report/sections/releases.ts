@@ -1,11 +1,10 @@
 /** What changed from each release of a tool to the next. */
 import type { ReleaseCause, Releases, ReleaseStep } from '../../analysis/choose/releases.js';
 import { sum } from '../../base/lists.js';
-import { counted, isPriced, listed, listedUpTo, percent, signed, whole } from '../../base/numbers.js';
+import { counted, dollars, isPriced, listed, listedUpTo, percent, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { INSTRUCTIONS, type Part, PART_NAMES } from '../../recording/call.js';
 import { type Block, details, table } from '../document.js';
-import { perThousand } from './money.js';
 
 const MOST_CAUSES = 6;
 const MOST_NAMED = 3;
@@ -15,18 +14,14 @@ function shareText({ before, after }: ReleaseStep['tokens']): string {
 }
 
 function causeName({ part, subjects, fate }: ReleaseCause): string {
-  const [subject = ''] = subjects;
-  if (part === 'upfront')
-    return subject === INSTRUCTIONS
-      ? 'The instructions'
-      : fate
-        ? `The tool ${subject} was ${fate}`
-        : `The definition of ${subject}`;
-  const what = part === 'request' ? 'The requests' : `The ${PART_NAMES[part as Part] ?? part} in the replies`;
-  return `${what} of ${listedUpTo(
+  const names = listedUpTo(
     MOST_NAMED,
     subjects.map((each) => excerpt(each, 40)),
-  )}`;
+  );
+  if (subjects[0] === INSTRUCTIONS) return 'The instructions';
+  if (fate) return subjects.length > 1 ? `The tools ${names} were ${fate}` : `The tool ${names} was ${fate}`;
+  if (part === 'upfront') return `The ${subjects.length > 1 ? 'definitions' : 'definition'} of ${names}`;
+  return `The ${part === 'request' ? 'requests' : `${PART_NAMES[part as Part] ?? part} in the replies`} of ${names}`;
 }
 
 function causeTable({ causes, tokens }: ReleaseStep): Block[] {
@@ -41,14 +36,14 @@ function sentenceOf({ from, to, scenarios, broken, repaired, tokens, hosts }: Re
   const size =
     change === 0
       ? 'as many tokens'
-      : `${counted(Math.abs(change), 'token')} ${change > 0 ? 'more' : 'less'}${shareText(tokens)}`;
-  const dollars = hosts
+      : `${counted(Math.abs(change), `${change > 0 ? 'more' : 'fewer'} token`)}${shareText(tokens)}`;
+  const amounts = hosts
     .filter(({ before, after }) => isPriced(before + after))
     .map(
       (each) =>
-        `from ${perThousand(each.before)} to ${perThousand(each.after)}${shareText(each)} in ${each.host} with ${each.model}`,
+        `from ${dollars(1000 * each.before)} to ${dollars(1000 * each.after)}${shareText(each)} in ${each.host} with ${each.model}`,
     );
-  const figures = ` Tokens go from ${whole(tokens.before)} to ${whole(tokens.after)} in ${listedUpTo(MOST_NAMED, scenarios)}.${dollars.length > 0 ? ` What it adds goes ${listed(dollars)}.` : ''}`;
+  const figures = ` Tokens go from ${whole(tokens.before)} to ${whole(tokens.after)} in ${listedUpTo(MOST_NAMED, scenarios)}.${amounts.length > 0 ? ` What it adds goes ${listed(amounts)}.` : ''}`;
   return {
     paragraph: [
       { strong: `From ${from} to ${to}: ${scenarios.length > 0 ? size : 'no task can be compared'}.` },

@@ -9,7 +9,7 @@ const METHOD =
   "Each figure is the forecast for 1,000 runs of each task that passes both ways, in new sessions, after the host's own limits and cache. A script reads any format, and a model may not: the last column says how many more turns in each run would cancel the saving.";
 
 function changeText(savedUsd: number, addedUsd?: number): string {
-  if (savedUsd === 0) return 'saves nothing';
+  if (perThousand(Math.abs(savedUsd)) === perThousand(0)) return 'saves nothing';
   const share = addedUsd ? ` (${percent(Math.abs(savedUsd) / addedUsd)})` : '';
   return savedUsd > 0 ? `saves ${perThousand(savedUsd)}${share}` : `costs ${perThousand(-savedUsd)}${share} more`;
 }
@@ -28,14 +28,21 @@ function passingText({ scenarios, lost, of }: Through): string {
 }
 
 function sentenceOf(through: Through, ownHosts: number): Block {
-  const { of, name, scenarios, lost, tokens, hosts } = through;
+  const { of, name, scenarios, lost, tokens, lostImageTokens, hosts } = through;
+  const pictures =
+    lostImageTokens > 0
+      ? ` The model no longer gets ${counted(lostImageTokens, 'token')} of pictures, which counts as saved.`
+      : '';
   const change = tokens.after / tokens.before - 1;
   const share = change === 0 ? '' : ` (${change < 0 ? '−' : '+'}${percent(change)})`;
   const dollars = hosts.slice(0, ownHosts).map((each) => `${savingText(each)} in ${each.host}`);
   const scope = lost.length > 0 ? `In ${listedUpTo(MOST_NAMED, scenarios)} alone, tokens` : 'Tokens';
   const figures = ` ${scope} go from ${whole(tokens.before)} to ${whole(tokens.after)}${share}.${dollars.length > 0 ? ` For 1,000 runs${scenarios.length > 1 ? ' of each' : ''}, it ${listed(dollars)}.` : ''}`;
   return {
-    paragraph: [{ strong: `${of} through ${name}: ${passingText(through)}.` }, scenarios.length > 0 ? figures : ''],
+    paragraph: [
+      { strong: `${of} through ${name}: ${passingText(through)}.` },
+      scenarios.length > 0 ? figures + pictures : '',
+    ],
   };
 }
 

@@ -23,6 +23,20 @@ it('predicts the tokens and the forecast that a run has after the lossless chang
   );
 });
 
+it('ranks findings by dollars, in rows that add up to the total', async () => {
+  const folder = notesProject(WASTEFUL);
+  await folder.measure();
+  const { findings, drivers } = JSON.parse((await folder.toolmeter(['explain', 'run', '--json'])).stdout);
+  const [first, second] = findings.map(({ bills }) => bills[0].usd);
+  expect(first).toBeGreaterThan(second);
+  expect(drivers[0].savedBills[0].usd).toBeCloseTo(first + second, 8);
+  const rows = [...folder.read('run/report.md').matchAll(/^\| (?:\d\\\.|In all).*?\\\$([\d.]+)/gm)].map(([, usd]) =>
+    Number(usd),
+  );
+  expect(rows).toHaveLength(3);
+  expect(rows[0] + rows[1]).toBeCloseTo(rows[2], 8);
+});
+
 it("explains a server's command and a client's config alike", async () => {
   const folder = notesProject(WASTEFUL);
   const args = [NOTES_DRIVER.args[0]!, folder.path('script.mjs')];

@@ -156,6 +156,13 @@ describe('OAuth', () => {
     expect(trials[0].calls[0].reply[0].text).toBe('you sent ${ACCESS_TOKEN}');
   });
 
+  it('says how to sign in again when a stored token gets a 500', async () => {
+    const { url } = await guardedServer(({ method, send }) => method === 'tools/call' && send(500, {}));
+    const { env, file } = stateOf();
+    await atTerminal(['inspect', url], workspace().dir, env);
+    expect((await project(url).bench(BENCH, env)).results[0].reason).toContain(`To sign in again, delete ${file()}`);
+  });
+
   it('takes no callback with another state', async () => {
     const { url, seen } = await guardedServer();
     const statuses = [];
@@ -241,6 +248,20 @@ describe('revisions and schemas', () => {
 
   it('measures a server that speaks both revisions in the later one', async () => {
     expect(await inspected({ 's.mjs': BOTH }, 's.mjs')).toContain('"modern"');
+  });
+
+  it('does not wait for, or time, a first start that will not end', async () => {
+    const driver = { name: 'both', transport: 'mcp', command: 'sh', args: ['-c', 'node s.mjs; true'], cwd: '.' };
+    const folder = workspace({
+      's.mjs': `${BOTH} setInterval(() => {}, 1000);`,
+      'd.yaml': driver,
+      's.yaml': { steps: [] },
+    });
+    const before = performance.now();
+    const [trial] = (await folder.bench(BENCH)).trials;
+    expect(trial.status).toBe('passed');
+    // The first start is given two seconds to end.
+    expect(trial.connectMs).toBeLessThan(performance.now() - before - 2000);
   });
 
   it('measures a server that exits on server/discover', async () => {

@@ -9,6 +9,7 @@ export default {
   call({ name, arguments: args }) {
     calls++;
     if (name === 'bad') return { isError: true, content: [{ type: 'text', text: 'no' }] };
+    if (process.env.LINK) return { content: [{ type: 'text', text: 'See:' }, { type: 'resource_link', name: 'n', uri: 'a://b' }] };
     return name === 'list' ? JSON.stringify({ rows }, null, 2) : 'call ' + calls + ' for ' + JSON.stringify(args.id);
   },
 };`;
@@ -97,9 +98,8 @@ describe('a CLI', () => {
   });
 });
 
-it('makes a server a CLI through mcporter, and reads no other config', { tags: ['tools'] }, async () => {
-  const other = JSON.stringify({ mcpServers: { notes: { command: 'false' } } });
-  const folder = withServer({ 'home/.cursor/mcp.json': other, 'r.yaml': { steps: [{ call: { resource: 'a://b' } }] } });
+it('makes a server a CLI through mcporter', { tags: ['tools'] }, async () => {
+  const folder = withServer({ 'r.yaml': { steps: [{ call: { resource: 'a://b' } }] } });
   const { trials, results } = await folder.bench(['r.yaml', ...ARGS, '--through', 'mcporter', '--style', 'fluent']);
   const bridged = trials.find(({ label, scenario }) => label === 'notes+mcporter' && scenario === 's')!;
   expect(bridged.status).toBe('passed');
@@ -116,6 +116,36 @@ it('makes a server a CLI through mcporter, and reads no other config', { tags: [
   );
 });
 
+it("reads no other client's config, and relays for the bridge alone", { tags: ['tools'] }, async () => {
+  const verbs = {
+    all: { shell: 'command -v mcporter >/dev/null && mcporter list && mcporter list notes' },
+    knock: {
+      shell: 'node -e "fetch(process.argv[1], { method: \'POST\' }).then((r) => console.log(r.status))" {{url}}',
+    },
+  };
+  const own = [
+    { do: { verb: 'all', keep: { url: 'http://127\\S+' } } },
+    { do: { verb: 'knock', with: { url: '{{url}}' }, shows: '403' } },
+  ];
+  const folder = withServer({
+    'files/.cursor/mcp.json': JSON.stringify({ mcpServers: { stranger: { command: 'false' } } }),
+    'e.yaml': { name: 'notes', extends: 'd.yaml', verbs },
+    's.yaml': { fixtures: 'files', steps: own },
+  });
+  const { trials } = await folder.bench(['s.yaml', '--driver', 'e.yaml', '--through', 'mcporter']);
+  expect(trials[1].status).toBe('passed');
+  expect(JSON.stringify(trials[1].calls)).not.toContain('stranger');
+});
+
+it('warns of what the bridge drops', { tags: ['tools'] }, async () => {
+  const folder = withServer({
+    's.yaml': { steps: [{ call: { tool: 'list' } }] },
+    'e.yaml': { name: 'e', extends: 'd.yaml', env: { LINK: '1' } },
+  });
+  const { results } = await folder.bench(['s.yaml', '--driver', 'e.yaml', '--through', 'mcporter']);
+  expect(results[1].warnings.join()).toContain('does not show content of the type "resource_link"');
+});
+
 it('says what changed from each release to the next, and asks for no choice', async () => {
   const release = (version: string, env: object) => ({
     name: 'notes',
@@ -127,7 +157,9 @@ it('says what changed from each release to the next, and asks for no choice', as
   });
   const folder = workspace({
     'script.mjs': `const tool = (name) => ({ name, description: 'About ' + name, inputSchema: { type: 'object' } });
-      export default { tools: process.env.NAMES.split(' ').map(tool), call: () => 'word '.repeat(process.env.WORDS) };`,
+      export default { tools: process.env.NAMES.split(' ').map(tool), call: () => ({
+        content: [{ type: 'text', text: 'word '.repeat(process.env.WORDS) }],
+        structuredContent: { short: 'word '.repeat(process.env.WORDS / 10) } }) };`,
     's.yaml': { steps: [{ call: { tool: 'get' } }] },
     'a.yaml': release('1.10.0', { NAMES: 'get put', WORDS: '300' }),
     'b.yaml': release('1.9.0', { NAMES: 'get', WORDS: '100' }),

@@ -44,6 +44,11 @@ describe('plain text', () => {
     expect(adviceOn(help(' '.repeat(200), '   ')).padding.text).toBe(help('  ', ''));
   });
 
+  it('leaves a tree and a patch as they are', () => {
+    expect(adviceOn(lines(40, (n) => `│ │     └── pkg@${n}`))).toEqual({});
+    expect(adviceOn(`@@ -1,2 +1,2 @@\n${lines(40, (n) => `+| a${n}     | b     |`)}`)).toEqual({});
+  });
+
   it('takes no row of data for progress or for a repeat', () => {
     expect(adviceOn(lines(30, (n) => `disk ${n} is ${n}% full`))).toEqual({});
     expect(adviceOn(lines(30, () => 'the same customer|the same status'))).toEqual({});
@@ -68,6 +73,16 @@ describe('pages', () => {
     expect(found['stated-twice']).toMatchObject({ owner: 'page', selector: ':text("const total0 = 1")' });
     expect(found['stated-twice'].text.match(/total7/g)).toHaveLength(1);
     expect(found['repeated-control'].subject).toBe('20 × button "Add line comment"');
+  });
+
+  it("tells a card's repeat from the tool's, and from equal cells", () => {
+    const twice = (make: (text: string) => string) =>
+      onPage(lines(8, (n) => make(`The report of week ${n}`)))['stated-twice'];
+    expect(twice((text) => `- article:\n  - heading "${text}"\n  - text: New\n  - paragraph: ${text}`).owner).toBe(
+      'page',
+    );
+    expect(twice((text) => `- cell "${text}":\n  - code: ${text}`).owner).toBe('tool');
+    expect(twice((text) => `- row:\n  - cell "${text}"\n  - cell "${text}"`)).toBeUndefined();
   });
 
   it('has no advice for an empty page', () => {

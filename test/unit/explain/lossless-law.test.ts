@@ -108,7 +108,9 @@ it("never changes a file's own text", () => {
     { type: 'tool', name: 'get', args: { repo: { names: ['src/a.json'] } } },
     { type: 'tool', name: 'resources/read', args: { uri: 'file:///config' } },
     { type: 'shell', command: 'cd src && cat Makefile' },
-    { type: 'shell', command: 'git show HEAD:package.json' },
+    { type: 'shell', command: 'git show HEAD:.prettierrc' },
+    { type: 'shell', command: 'git -C a cat-file -p 12ab' },
+    { type: 'shell', command: "grep -h '' README" },
     { type: 'shell', command: `bridge call files.read_file --args '{"path":".babelrc"}'` },
     { type: 'read', path: 'a' },
   );

@@ -31,7 +31,7 @@ export interface Browser {
 
 export class Access {
   private signIn: SignIn;
-  private readonly file: string | undefined;
+  readonly file: string | undefined;
   private readonly machine: ClientCredentialsProvider | undefined;
   private renewal: Promise<void> | undefined;
 
