@@ -61,13 +61,9 @@ function opening(analysis: Analysis): FirstScreen {
   const bare = { figures: [], more: [] };
   if (subject === 'tools') return firstScreen(analysis);
   if (analysis.releases) {
-    const words = [{ note: scopeOf(analysis) }, ...releaseChanges(analysis.releases)];
-    return {
-      ...bare,
-      title: `What changed in ${analysis.releases.tool}?`,
-      words,
-      figures: releaseBlocks(analysis.comparison.eligible),
-    };
+    const chart = releaseBlocks(analysis.comparison.eligible);
+    const words = [{ note: scopeOf(analysis) }, ...releaseChanges(analysis.releases), ...chart];
+    return { ...bare, title: `What changed in ${analysis.releases.tool}?`, words };
   }
   if (subject === 'tuning') return { ...bare, title: 'Which settings are cheapest?', words: tuningBlocks(analysis) };
   if (subject === 'agents') return { ...bare, title: 'What real agents spent', words: sessionLead(analysis) };

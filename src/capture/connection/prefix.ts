@@ -15,6 +15,15 @@ function prefixed(line: string, program: string, prefix: string): string {
   return changed === line ? `${prefix} ${line}` : changed;
 }
 
+/**
+ * A filter that succeeds must not hide that the CLI failed, and sh has no pipefail, so the CLI's exit code leaves through
+ * descriptor 3. 141 only says that the filter had read enough.
+ */
+function piped(line: string, filter: string): string {
+  const pipeline = `{ (${line}\n) 3>&- 4>&-; echo $? >&3; } | ${filter} >&4 3>&-`;
+  return `exec 4>&1; code=$( { ${pipeline}; } 3>&1 ); exit $((code && code != 141 ? code : $?))`;
+}
+
 /** `program` is the CLI's name as an agent types it. */
 export function behind({ words, typed, isFilter }: FrontCommand, program: string): (request: Outgoing) => Outgoing {
   const own = words.map(shellWord).join(' ');
@@ -27,8 +36,7 @@ export function behind({ words, typed, isFilter }: FrontCommand, program: string
         : { ...request, command: prefixed(command, program, typed), line: prefixed(command, program, own) };
     }
     const isPipeline = commandsIn(command)?.every(({ operator = '|' }) => operator === '|');
-    // A filter that succeeds must not hide that the CLI failed.
-    const line = `(${argv?.map(shellWord).join(' ') ?? command}\n) | ${own}; codes=("\${PIPESTATUS[@]}"); exit $((codes[0] ? codes[0] : codes[1]))`;
+    const line = piped(argv?.map(shellWord).join(' ') ?? command, own);
     return { ...request, command: `${isPipeline ? command : `(${command})`} | ${typed}`, argv: undefined, line };
   };
 }

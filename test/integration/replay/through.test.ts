@@ -96,6 +96,14 @@ describe('a CLI', () => {
       ['(printf a; printf b) | tr a-z A-Z', 'AB'],
     ]);
   });
+
+  it.each([
+    ['| head -1', 'passed'],
+    ['| false', 'failed'],
+  ])('with %s has %s', async (filter, status) => {
+    const { results } = await withCli(['seq 100000']).bench([...ARGS, '--through', filter]);
+    expect(results[1].status).toBe(status);
+  });
 });
 
 it('makes a server a CLI through mcporter', { tags: ['tools'] }, async () => {
@@ -178,6 +186,7 @@ it('says what changed from each release to the next, and asks for no choice', as
   expect(grown.hosts[0].after).toBeGreaterThan(grown.hosts[0].before);
   expect(broken).toMatchObject({ from: '1.10.0', to: '2.0.0', broken: ['s'] });
   expect(summary.choices).toEqual([]);
+  expect(folder.read('run/report.html')).toContain('Cost by release');
   expect(report).toMatch(
     /# What changed in notes\?[^]*From 1\.9\.0 to 1\.10\.0[^]*The tool put was added[^]*releases\.svg/,
   );
