@@ -183,7 +183,7 @@ it('counts a table of 500 rows whole, while bills follow the host and warn, as t
   expect(bills[1]?.turns).toBeGreaterThan(bills[0]!.turns + 3);
   expect(warnings).toEqual(
     expect.arrayContaining([
-      expect.stringContaining("past gpt-4o's window"),
+      expect.stringContaining('past the window of 128,000'),
       expect.stringContaining('codex cuts the middle'),
     ]),
   );
