@@ -88,21 +88,13 @@ export async function analyse(
   const ofTools = releases ? 'releases' : 'tools';
   const subject = tuning.length > 0 ? 'tuning' : isOfTools ? ofTools : agents.length > 0 ? 'agents' : 'reference';
   const comparison = comparisonOf(eligible, run, subject === 'tools' ? 'all' : 'own');
-  const through = throughOf(
-    eligible,
-    comparison.choices.map((each) => each.terms),
-  );
+  const comparedTerms = comparison.choices.map((each) => each.terms);
+  const through = throughOf(eligible, comparedTerms);
   const groups = grouped(replays);
   const sessions = sessionsOf(agents);
   const choices = subject === 'tools' && !comparison.isOneTool ? comparison.choices : [];
   const { session } = header.pricing;
-  const perSession =
-    session &&
-    perSessionOf(
-      tools,
-      session,
-      comparison.choices.map((each) => each.terms),
-    );
+  const perSession = session && perSessionOf(tools, session, comparedTerms);
   return {
     ...run,
     subject,

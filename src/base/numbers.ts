@@ -33,6 +33,11 @@ export function dollarRange(amounts: number[]): string {
   return [...new Set([Math.min(...amounts), Math.max(...amounts)].map((usd) => dollars(usd)))].join(' to ');
 }
 
+/** A fraction by which something grew or fell, as in +12% or −3.0%. */
+export function signedPercent(change: number): string {
+  return `${change < 0 ? '−' : '+'}${percent(change)}`;
+}
+
 export function counted(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

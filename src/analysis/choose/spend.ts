@@ -50,7 +50,7 @@ function withEvenCache(terms: Terms): Terms {
   return { ...terms, model: { ...terms.model, cache: { ...terms.model.cache, least: 0, step: 1 } } };
 }
 
-function shortestOf({ paths }: Estimate): Path {
+export function shortestOf({ paths }: Estimate): Path {
   return paths.get('needed') as Path;
 }
 

@@ -9,6 +9,7 @@ import type { Terms } from '../price/terms.js';
 import { inOneConfiguration } from './configuration.js';
 import { sharedWith } from './field.js';
 import { CLEAR_LEAD } from './pair.js';
+import { shortestOf } from './spend.js';
 import { fluentTotals } from './style.js';
 import { tokensOf, totalsOf } from './totals.js';
 
@@ -53,7 +54,7 @@ function savingOn(terms: Terms, before: Cell[], after: Cell[]): HostSaving[] {
   const fairly = rounded(plain.spend.fair.addedUsd - fronted.spend.fair.addedUsd);
   const isHidden = bills
     .concat(before.map((cell) => price(cell, terms)).filter(isAvailable))
-    .some(({ paths }) => paths.get('needed')?.turns.some(({ shortened }) => shortened));
+    .some((bill) => shortestOf(bill).turns.some(({ shortened }) => shortened));
   return [
     {
       host: terms.host.id,
@@ -68,6 +69,7 @@ function savingOn(terms: Terms, before: Cell[], after: Cell[]): HostSaving[] {
 }
 
 export function throughOf(cells: Cell[], allTerms: Terms[]): Through[] {
+  if (!cells.some(({ driver }) => driver.through)) return [];
   const tools = byDriver(inOneConfiguration(cells));
   const didTask = ({ ranked, errorReply }: Cell): boolean => ranked && !errorReply;
   return [...tools].flatMap(([label, own]) => {

@@ -63,10 +63,10 @@ export function withoutUnusedDefinitions(schema: JsonObject, description = ''): 
 
 /** A name that looks like an ordinary word counts only in a pointer. */
 function mentions(text: string, name: string): boolean {
-  const [first, ...others] = text.split(name);
+  const parts = text.split(name);
   const isOrdinary = /^[a-z]+$/.test(name);
-  return others.some((after, index) => {
-    const before = (index === 0 ? first : others[index - 1]) ?? '';
+  return parts.slice(1).some((after, index) => {
+    const before = parts[index] ?? '';
     return !/^\w/.test(after) && (isOrdinary ? before.endsWith('/') : !/\w/.test(before.slice(-1)));
   });
 }

@@ -29,8 +29,8 @@ const ENVELOPE = {
 };
 
 /**
- * Hosts ask for the latest revision first. `initialize` follows at once, so an older server starts only once, and nothing
- * waits for one that ignores the question. Without a client in the result, the server has been ended.
+ * Hosts ask for the latest revision first. `initialize` follows at once, so an older server starts only once, and one
+ * that ignores the question is waited for only briefly. Without a client in the result, the server has been ended.
  */
 async function probe(transport: StdioTransport, side: HostSide): Promise<McpClient | 'latest' | 'broken'> {
   const discovered = transport.ask('server/discover', { _meta: ENVELOPE });

@@ -1,7 +1,7 @@
 /** What changed from each release of a tool to the next. */
 import type { ReleaseCause, Releases, ReleaseStep } from '../../analysis/choose/releases.js';
 import { sum } from '../../base/lists.js';
-import { counted, dollars, isPriced, listed, listedUpTo, percent, signed, whole } from '../../base/numbers.js';
+import { counted, dollars, isPriced, listed, listedUpTo, signed, signedPercent, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { INSTRUCTIONS, type Part, PART_NAMES } from '../../recording/call.js';
 import { type Block, details, table } from '../document.js';
@@ -10,7 +10,7 @@ const MOST_CAUSES = 6;
 const MOST_NAMED = 3;
 
 function shareText({ before, after }: ReleaseStep['tokens']): string {
-  return before > 0 && after !== before ? ` (${after < before ? '−' : '+'}${percent(after / before - 1)})` : '';
+  return before > 0 && after !== before ? ` (${signedPercent(after / before - 1)})` : '';
 }
 
 function causeName({ part, subjects, fate }: ReleaseCause): string {

@@ -1,6 +1,6 @@
 /** What each bridge, proxy or prefix saves. */
 import type { HostSaving, Through } from '../../analysis/choose/through.js';
-import { counted, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
+import { counted, listed, listedUpTo, percent, signedPercent, whole } from '../../base/numbers.js';
 import { type Block, section, table } from '../document.js';
 import { perThousand } from './money.js';
 
@@ -34,7 +34,7 @@ function sentenceOf(through: Through, ownHosts: number): Block {
       ? ` The model no longer gets ${counted(lostImageTokens, 'token')} of pictures, which counts as saved.`
       : '';
   const change = tokens.after / tokens.before - 1;
-  const share = change === 0 ? '' : ` (${change < 0 ? '−' : '+'}${percent(change)})`;
+  const share = change === 0 ? '' : ` (${signedPercent(change)})`;
   const dollars = hosts.slice(0, ownHosts).map((each) => `${savingText(each)} in ${each.host}`);
   const scope = lost.length > 0 ? `In ${listedUpTo(MOST_NAMED, scenarios)} alone, tokens` : 'Tokens';
   const figures = ` ${scope} go from ${whole(tokens.before)} to ${whole(tokens.after)}${share}.${dollars.length > 0 ? ` For 1,000 runs${scenarios.length > 1 ? ' of each' : ''}, it ${listed(dollars)}.` : ''}`;

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import type { Analysis } from '../../analysis/analyse.js';
 import type { SettingCost, Tried } from '../../analysis/choose/tuning.js';
 import { textIn } from '../../base/json.js';
-import { dollars, isPriced, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
+import { dollars, isPriced, listed, listedUpTo, percent, signedPercent, whole } from '../../base/numbers.js';
 import { shellWord } from '../../base/shell-words.js';
 import { type Block, type Inline, list, table } from '../document.js';
 
@@ -14,7 +14,7 @@ function nameOf({ tuning }: Tried): string {
 }
 
 function changeText(change: number): string {
-  return Math.abs(change) >= 0.0005 ? ` (${change < 0 ? '−' : '+'}${percent(change)})` : '';
+  return Math.abs(change) >= 0.0005 ? ` (${signedPercent(change)})` : '';
 }
 
 function figures({ forecasts, tokens }: SettingCost): string[] {

@@ -111,12 +111,11 @@ export function keysSetIn(file: string, keys: string[]): string[] {
   }
 }
 
-/** One server, started as a shell would start it. */
 export function isAddress(word = ''): boolean {
   return /^https?:\/\//i.test(word);
 }
 
-/** `words` are a command, or one address. */
+/** One server: a command, started as a shell would start it, or an address. */
 export function commandConfig(name: string, [command, ...args]: string[], cwd: string): ClientConfig {
   const entry = isAddress(command) && args.length === 0 ? { url: command } : { command, args };
   return { entries: { [name]: entry }, inputs: [], workspace: cwd, pluginRoot: cwd };

@@ -15,7 +15,7 @@ import type { Environment } from '../environment.js';
 import type { McpTarget, Program, Remote } from '../target.js';
 import { readEntry, type ServerEntry } from './entry.js';
 import { TURNED_OFF } from './formats.js';
-import type { ClientConfig } from './load.js';
+import { type ClientConfig, isAddress } from './load.js';
 import { type Masks, masksFor } from './secrets.js';
 import { Variables } from './variables.js';
 
@@ -77,7 +77,7 @@ function programOf(
 
 function remoteOf(entry: ServerEntry, variables: Variables): Remote {
   const { url = '', bearer_token_env_var: tokenVariable } = entry;
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+  if (!isAddress(url) || !URL.canParse(url))
     throw new UserError('its "url" must be a whole address, starting with http:// or https://.');
   const named = Object.entries(entry.env_http_headers ?? {}).map(
     ([key, name]) => [key, variables.expected(name)] as const,
