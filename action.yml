@@ -7,6 +7,9 @@ inputs:
   against:
     description: A git ref to measure and compare with, in place of a baseline. On a pull request, its base branch means the commit that it was merged into. What a shallow checkout lacks is fetched.
     default: ""
+  project:
+    description: Whether to gate the project's instructions, skills and servers, in place of scenarios.
+    default: "false"
   accept:
     description: With "against", whether growth and removed tools pass. By default they do when the pull request has the label tokens-accepted.
     default: ${{ contains(github.event.pull_request.labels.*.name, 'tokens-accepted') }}
@@ -47,6 +50,7 @@ runs:
       env:
         BASELINE: ${{ inputs.baseline }}
         AGAINST: ${{ inputs.against }}
+        PROJECT: ${{ inputs.project }}
         ACCEPT: ${{ inputs.accept }}
         TOOLMETER_MATRIX: ${{ toJSON(matrix) }}
         COMMENT: ${{ inputs.comment }}
@@ -61,6 +65,7 @@ runs:
         out="$(mktemp -d "$RUNNER_TEMP/toolmeter.XXXXXX")"
         args=(gate --markdown "$out/gate.md" --junit "$out/junit.xml" --benchmark-json "$out/benchmark.json" --badge "$out/badge.json")
         if [ "$COMMENT" = true ]; then args+=(--comment); fi
+        if [ "$PROJECT" = true ]; then args+=(--project); fi
         if [ -n "$AGAINST" ]; then
           if [ "$ACCEPT" = true ]; then args+=(--accept); fi
           args+=(--against "$AGAINST")

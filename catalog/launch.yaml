@@ -54,6 +54,7 @@ hosts:
         analytics: { enabled: false }
         feedback: { enabled: false }
         otel: { metrics_exporter: none }
+        projects: { "{folder}": { trust_level: trusted } }
         mcp_servers: "{servers}"
     server:
       command: "{node}"

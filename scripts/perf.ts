@@ -2,6 +2,7 @@
 import { markdownTable } from 'markdown-table';
 import { measureCounting } from './perf/counting.js';
 import { measureGrowth, measureOverhead } from './perf/harness.js';
+import { measureImport } from './perf/import.js';
 import type { Ratio } from './perf/ratio.js';
 import { measureReport } from './perf/report.js';
 import { measureSecrets } from './perf/secrets.js';
@@ -14,6 +15,7 @@ const GROUPS: Record<string, () => Promise<Ratio[]>> = {
   start: measureStart,
   reply: measureLargeReply,
   report: measureReport,
+  import: measureImport,
   size: measureSize,
   growth: measureGrowth,
   overhead: measureOverhead,

@@ -35,7 +35,9 @@ export const MOST_LEVELS = 200;
 
 export function isTooDeep(value: unknown, levelsLeft = MOST_LEVELS): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return levelsLeft === 0 || Object.values(value).some((item) => isTooDeep(item, levelsLeft - 1));
+  if (levelsLeft === 0) return true;
+  for (const item of Object.values(value)) if (typeof item === 'object' && isTooDeep(item, levelsLeft - 1)) return true;
+  return false;
 }
 
 /** Undefined for a text that is not JSON, or is nested too deeply. */

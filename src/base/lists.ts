@@ -20,7 +20,9 @@ export function largest<T>(items: readonly T[], sizeOf: (item: T) => number): T 
 }
 
 export function recordOf<Key extends string, T>(keys: readonly Key[], valueOf: (key: Key) => T): Record<Key, T> {
-  return Object.fromEntries(keys.map((key) => [key, valueOf(key)])) as Record<Key, T>;
+  const record = {} as Record<Key, T>;
+  for (const key of keys) record[key] = valueOf(key);
+  return record;
 }
 
 /** A function that does the work at its first call, and then gives the same value again. */

@@ -1,5 +1,8 @@
+const WHOLE = new Intl.NumberFormat('en-US');
+const LIST = new Intl.ListFormat('en-GB');
+
 export function whole(value: number): string {
-  return Math.round(value).toLocaleString('en-US');
+  return WHOLE.format(Math.round(value));
 }
 
 export function signed(value: number): string {
@@ -43,7 +46,7 @@ export function counted(count: number, noun: string): string {
 }
 
 export function listed(items: string[]): string {
-  return new Intl.ListFormat('en-GB').format(items);
+  return LIST.format(items);
 }
 
 /** The first few items, and how many more there are. */

@@ -8,10 +8,16 @@ import { listed } from './numbers.js';
 const LIMIT = { baseMs: 3000, charactersPerMs: 200 };
 
 let runner: { script: Script; context: Context } | undefined;
+const trusted = new Set<string>();
+
+/** For simple patterns of our own. The limit starts a thread for each match, which costs more than the match. */
+export function trustPatterns(patterns: (string | undefined)[]): void {
+  for (const pattern of patterns) if (pattern) trusted.add(pattern);
+}
 
 /** Runs work that matches these patterns against this text, and ends it at a time limit. */
 export function limitMatching<T>(patterns: string[], text: string, work: () => T): T {
-  if (patterns.length === 0) return work();
+  if (patterns.every((pattern) => trusted.has(pattern))) return work();
   const { script, context } = (runner ??= { script: new Script('work()'), context: createContext() });
   const timeout = LIMIT.baseMs + Math.ceil(text.length / LIMIT.charactersPerMs);
   try {

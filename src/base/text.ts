@@ -1,5 +1,6 @@
 /** Text from a page, a tool or a user stays text, wherever it is written. */
 import { stripVTControlCharacters } from 'node:util';
+import { isObject } from './json.js';
 
 /** Without escape sequences, control characters, or marks that reorder a line. Newlines and tabs stay. */
 export function printable(text: string): string {
@@ -32,6 +33,15 @@ export function filled(template: string, values: Record<string, string>): string
   return template.replace(/\{(\w+)\}/g, (found, name: string) =>
     Object.hasOwn(values, name) ? String(values[name]) : found,
   );
+}
+
+/** The same for every key and text of some data. A text that is just one of the `tables` becomes that table. */
+export function filledData<T>(data: T, values: Record<string, string>, tables: Record<string, unknown> = {}): T {
+  if (typeof data === 'string') return (Object.hasOwn(tables, data) ? tables[data] : filled(data, values)) as T;
+  if (Array.isArray(data)) return data.map((item: unknown) => filledData(item, values, tables)) as T;
+  if (!isObject(data)) return data;
+  const entries = Object.entries(data).map(([key, item]) => [filled(key, values), filledData(item, values, tables)]);
+  return Object.fromEntries(entries) as T;
 }
 
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };

@@ -62,7 +62,8 @@ export function contextFor(io: Io): CommandContext {
     ask,
     stdio: stdio ?? (() => ({ input: process.stdin, output: process.stdout })),
     say: (message) => stderr(`${line(message)}\n`),
-    progress: (done, total, message) => progress.update(done, total, line(message)),
+    progress: (done, total, message, where) =>
+      where && !io.columns ? undefined : progress.update(done, total, line(message)),
     print: (text) => stdout(safe(text)),
     show: (blocks) => stdout(safe(`\n${toTerminal(masked(blocks))}`)),
     // An escape keeps the value as it is, and no CI runner takes it for a command.

@@ -1,22 +1,22 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Cell } from '../analysis/cell.js';
 import { explainCells, explainServers, type Explanation } from '../analysis/explain/explanation.js';
+import { monthOf } from '../analysis/price/month.js';
 import { UserError } from '../base/errors.js';
 import { didYouMean } from '../base/nearest.js';
 import { maskFields } from '../recording/mask-fields.js';
 import { explanationBlocks } from '../report/sections/savings.js';
 import type { Server, Unmeasured } from '../spec/client-config/server.js';
-import { loadConfig } from '../spec/config.js';
-import { choosePricing } from '../spec/pricing.js';
+import { type Config, loadConfig } from '../spec/config.js';
 import { measureStored } from '../store/runs.js';
-import { isFolder, shownPath } from '../system/text-files.js';
+import { isFile, isFolder, shownPath } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 import { EXIT } from './exit-codes.js';
 import { type Action, positiveNumber, repeatable, withPricing } from './flags.js';
 import { DEFAULT_OUT } from './run/options.js';
-import { type PricingFlags, termsFor } from './run/pricing.js';
+import { type PricingFlags, pricingOf, termsFor } from './run/pricing.js';
 import { overridesOf } from './run/setup.js';
 import { commandServer, configServers, isCommand, startServers } from './servers.js';
 
@@ -49,23 +49,33 @@ async function explainRun(path: string, flags: ExplainFlags, context: CommandCon
   return { ...explainCells(cells, run.terms, 'whole'), notes: [...notes, origin] };
 }
 
+async function configWithoutRun(flags: ExplainFlags, { cwd, signal }: CommandContext): Promise<Config> {
+  if (flags.scenario ?? flags.driver)
+    throw new UserError("--scenario and --driver choose among a run's results, so they need a run's folder.");
+  const config = loadConfig(cwd, flags.config);
+  return { ...config, overrides: await overridesOf(config, signal) };
+}
+
+async function explainMarkdown(path: string, flags: ExplainFlags, context: CommandContext): Promise<ExplainResult> {
+  const config = await configWithoutRun(flags, context);
+  const { explainFile } = await import('./explain-file.js');
+  return explainFile(path, pricingOf(flags, config), monthOf(config.session), context);
+}
+
 async function explainStarted(
   planned: (Server | Unmeasured)[],
   flags: ExplainFlags,
   context: CommandContext,
 ): Promise<ExplainResult> {
-  if (flags.scenario ?? flags.driver)
-    throw new UserError("--scenario and --driver choose among a run's results, so they need a run's folder.");
-  const config = loadConfig(context.cwd, flags.config);
-  const terms = termsFor(
-    choosePricing(await overridesOf(config, context.signal), { models: flags.model, hosts: flags.host }, config.bill),
-  );
+  const config = await configWithoutRun(flags, context);
+  const terms = termsFor(pricingOf(flags, config));
   const answers = await startServers(planned, flags.timeout, context);
   const listed = answers.filter((each) => 'upfront' in each);
   const others = answers.filter((each) => 'status' in each);
   const explanation = explainServers(
     listed.map(({ name, upfront }) => ({ server: name, upfront })),
     terms,
+    monthOf(config.session),
   );
   const notes = [
     ...others.map(({ name, status, reason }) => `${name} ${status}: ${reason}`),
@@ -92,11 +102,14 @@ async function explain(
     throw new UserError(
       `There is no run in ${DEFAULT_OUT}. Run "toolmeter bench" first, name a client's config, or give a server's command after --.`,
     );
+  const markdown = /\.(md|mdc|mdx|markdown|txt)$/i.test(path) ? path : [join(path, 'SKILL.md')].find(isFile);
   const { hasFailure, ...outcome } = await (isCommand(words, command)
     ? explainStarted(commandServer(words, context), flags, context)
-    : isFolder(path) || path.endsWith('.jsonl')
-      ? explainRun(path, flags, context)
-      : explainStarted(configServers(given, context), flags, context));
+    : markdown
+      ? explainMarkdown(markdown, flags, context)
+      : isFolder(path) || path.endsWith('.jsonl')
+        ? explainRun(path, flags, context)
+        : explainStarted(configServers(given, context), flags, context));
   if (flags.json) context.printJson(outcome);
   else context.show([...explanationBlocks(outcome), ...outcome.notes.map((paragraph) => ({ paragraph }))]);
   return hasFailure || outcome.drivers.length === 0 ? EXIT.failed : EXIT.ok;
@@ -107,14 +120,15 @@ export const EXAMPLES = [
   'explain reports/latest --scenario login',
   'explain -- node server.js',
   'explain .mcp.json --json',
+  'explain CLAUDE.md',
 ];
 
 export function define(command: Command, action: Action): void {
   withPricing(command)
-    .usage('[options] [run-dir | client-config | url | -- command...]')
+    .usage('[options] [run-dir | file | url | -- command...]')
     .argument(
       '[source...]',
-      `a run's folder, an MCP client's config, a server's URL, or a server's command after -- (default: ${DEFAULT_OUT})`,
+      `a run's folder, an MCP client's config, an instruction file, a skill, a server's URL, or a server's command after -- (default: ${DEFAULT_OUT})`,
     )
     .option('--scenario <name>', 'only this scenario of the run; may be repeated', repeatable)
     .option('--driver <name>', 'only this driver of the run; may be repeated', repeatable)

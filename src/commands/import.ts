@@ -11,6 +11,7 @@ import { draftYaml } from '../import/drafts/scenario.js';
 import { KEEP_LIMITS } from '../import/transcripts/kept-calls.js';
 import { type Imported, importSource, importTranscripts } from '../import/transcripts/source.js';
 import { loadDialects } from '../capture/recognise/dialect.js';
+import { textsOf } from '../recording/masking.js';
 import { type Block, list } from '../report/document.js';
 import { loadCatalog } from '../spec/catalog/load.js';
 import { loadConfig } from '../spec/config.js';
@@ -87,11 +88,11 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const catalog = loadCatalog(overrides);
   const draft = draftPath ? new Draft(context.secrets, 'all') : undefined;
   const dialects = loadDialects(flags.driver ?? [], context);
-  const { signal, secrets } = context;
-  const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal, secrets };
+  const { signal, secrets, progress } = context;
+  const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal, secrets, progress };
   const { runs, faults } = await importTranscripts(paths, settings);
   // A late transcript may show that a value in an early one is a secret.
-  for (const run of runs) secrets.findIn([run.scenario, run.trial]);
+  for (const run of runs) secrets.findIn([run.scenario, textsOf(run.trial)]);
   const { scenario, trial } = runs[0] as Imported;
   const { host, models } = trial.agent;
   // A header must name a model and a host, or every default would be billed. Naming its own lets toolmeter.yaml price it again.

@@ -12,13 +12,14 @@ import {
   NoServersError,
   readClientConfig,
 } from '../spec/client-config/load.js';
-import { projectConfigs } from '../spec/client-config/project.js';
 import { type ListedServer, planServer, type Server, type Unmeasured } from '../spec/client-config/server.js';
+import type { ReadOptions } from '../spec/project-files/folders.js';
+import { projectConfigs } from '../spec/project-files/project.js';
 import { isFile } from '../system/text-files.js';
 import type { CommandContext } from './context.js';
 import { signInTo } from './sign-in.js';
 
-type PlannedServer = Server | Unmeasured;
+export type PlannedServer = Server | Unmeasured;
 
 /** Whether the words are an address, or came after `--`. A config may come there too, as any file may. */
 export function isCommand(words: string[], { parent }: Command): boolean {
@@ -59,9 +60,9 @@ function serversIn(file: string, context: CommandContext): PlannedServer[] {
 }
 
 /** Projects often have one server in the configs of several clients, and it is counted once. */
-export function projectServers(context: CommandContext): PlannedServer[] {
+export function projectServers(context: CommandContext, options?: ReadOptions): PlannedServer[] {
   const all: PlannedServer[] = [];
-  for (const file of projectConfigs(context.cwd)) {
+  for (const file of projectConfigs(context.cwd, options)) {
     const path = relative(context.cwd, file);
     const earlier = all.filter((server) => 'target' in server);
     for (const server of serversIn(file, context)) {
@@ -70,8 +71,14 @@ export function projectServers(context: CommandContext): PlannedServer[] {
       if (twin) {
         const { offers } = twin;
         twin.offers = (tool) => offers(tool) || server.offers(tool);
-        twin.notes.push(`It is in ${path} too, and is counted once, with every tool that either config leaves on.`);
-      } else all.push({ ...server, config: path });
+        twin.listings?.push({ config: path, offers: server.offers });
+        twin.notes.push(`It is in ${path} too, and is counted once in each host.`);
+      } else
+        all.push({
+          ...server,
+          config: path,
+          ...('target' in server && { listings: [{ config: path, offers: server.offers }] }),
+        });
     }
   }
   return all;

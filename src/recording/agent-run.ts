@@ -51,6 +51,8 @@ const turnSchema = z.object({
   /** The provider's own figures. All are 0 when a transcript holds none. */
   usage: usageSchema,
   service: serviceSchema.optional(),
+  /** An earlier run of the same import has this request too. */
+  repeated: z.boolean().optional(),
   /** The history was compacted or cut before this turn. */
   cut: z.boolean().optional(),
   /** The messages before a conversation's first turn, or before its first turn after a compaction. */
@@ -98,7 +100,7 @@ export const agentRunSchema = z.object({
   /** The MCP server, program or skill behind each tool that is not the host's own. */
   owners: z.array(z.object({ tool: z.string(), owner: z.string() })).optional(),
   /** Usage that is in no turn: an advisor's requests, and what only the host's totals hold. */
-  unlisted: z.array(z.object({ model: index, usage: usageSchema, service: serviceSchema.optional() })).optional(),
+  unlisted: z.array(turnSchema.pick({ model: true, usage: true, service: true, repeated: true })).optional(),
   /** Present when the transcript holds the first request. */
   firstRequest: z.array(openingPartSchema).optional(),
   /**
@@ -114,6 +116,8 @@ export const agentRunSchema = z.object({
       largestSnapshot: sizes,
     })
     .optional(),
+  /** The text that is not kept was measured in units of four bytes, and not in reference tokens. */
+  byLength: z.boolean().optional(),
   /** What the host itself said that the run cost. */
   reportedUsd: z.number().optional(),
   /** The model and host that the recording's header names, when nobody asked for this run to be priced so. */

@@ -15,6 +15,8 @@ export interface HostRequest {
 
 export interface HostRun {
   first: HostRequest;
+  /** The folder that the host works in. */
+  folder: string;
   /** The number of requests that the host made for itself, such as for a title. */
   sideRequests(): number;
   /** Answers the latest request with a call, whose reply is that of `recorded`. It resolves with the next request. */

@@ -2,6 +2,7 @@
 
 import type { Masker } from '../base/secrets/mask.js';
 import { lengthUnescaped } from '../base/text.js';
+import type { AgentRun, Turn } from './agent-run.js';
 import { type Call, CONTENT_PARTS, requestText, type Upfront } from './call.js';
 import { mapPayloads, type Trial } from './format.js';
 import { maskFields } from './mask-fields.js';
@@ -88,16 +89,40 @@ function maskUpfront(upfront: Upfront, { mask, meter }: Masking): Upfront {
   };
 }
 
+/** Most turns of a large import are only numbers, and going through those would take most of its time. */
+function hasText({ opening, added, service }: Turn): boolean {
+  return !!(opening ?? added ?? service);
+}
+
+/** The part of a trial in which a secret can be. */
+export function textsOf(trial: Trial): Trial {
+  return trial.agent ? { ...trial, agent: { ...trial.agent, turns: trial.agent.turns.filter(hasText) } } : trial;
+}
+
+function maskAgent(agent: AgentRun, { mask }: Masking): AgentRun {
+  const { turns, ...rest } = agent;
+  const hidden = maskFields(rest, mask);
+  const masked = turns.map((turn) => (hasText(turn) ? maskFields(turn, mask) : turn));
+  return hidden === rest && masked.every((turn, index) => turn === turns[index]) ? agent : { ...hidden, turns: masked };
+}
+
 /** A trial with no secret is returned itself. */
 export function maskTrial(trial: Trial, masking: Masking): Trial {
-  const { upfront, calls, ...rest } = trial;
+  const { upfront, calls, agent, ...rest } = trial;
   const hidden = {
     rest: maskFields(rest, masking.mask),
     upfront: maskUpfront(upfront, masking),
+    agent: agent && maskAgent(agent, masking),
     calls: calls.map((call) => maskCall(call, masking)),
   };
   const isSame =
-    hidden.rest === rest && hidden.upfront === upfront && hidden.calls.every((call, index) => call === calls[index]);
+    hidden.rest === rest &&
+    hidden.agent === agent &&
+    hidden.upfront === upfront &&
+    hidden.calls.every((call, index) => call === calls[index]);
   if (isSame && !masking.dropsPictures) return trial;
-  return mapPayloads({ ...hidden.rest, upfront: hidden.upfront, calls: hidden.calls }, withoutPixels);
+  return mapPayloads(
+    { ...hidden.rest, agent: hidden.agent, upfront: hidden.upfront, calls: hidden.calls },
+    withoutPixels,
+  );
 }

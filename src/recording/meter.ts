@@ -1,4 +1,4 @@
-import { recordOf, sum } from '../base/lists.js';
+import { recordOf } from '../base/lists.js';
 import type { Content } from '../wire/message.js';
 import type { SnapshotSizes } from './agent-run.js';
 import { type Call, type CallColumns, PARTS, type Part, type Upfront } from './call.js';
@@ -25,5 +25,5 @@ export interface Meter {
 }
 
 export function sumParts(all: Partial<Record<Part, number>>[]): Record<Part, number> {
-  return recordOf(PARTS, (part) => sum(all.map((parts) => parts[part] ?? 0)));
+  return recordOf(PARTS, (part) => all.reduce((total, parts) => total + (parts[part] ?? 0), 0));
 }

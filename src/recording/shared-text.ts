@@ -105,13 +105,14 @@ function unpackBlock(block: StoredBlock, call: Call): MessageBlock {
 /** Changes each block that stands for one call of the trial. A turn's calls and results are in the same order. */
 function mapLinked(trial: Trial, change: (block: MessageBlock, call: Call) => MessageBlock): Trial {
   const inTurn = (turn: Turn): Turn => {
+    if (!turn.added) return turn;
     const seen = { call: 0, result: 0 };
     const inBlock = (block: MessageBlock): MessageBlock => {
       const link = isContent(block) ? undefined : turn.results?.[seen[block.type]++];
       const call = typeof link === 'number' && trial.calls[link];
       return call ? change(block, call) : block;
     };
-    return { ...turn, added: turn.added?.map((message) => ({ ...message, blocks: message.blocks.map(inBlock) })) };
+    return { ...turn, added: turn.added.map((message) => ({ ...message, blocks: message.blocks.map(inBlock) })) };
   };
   return trial.agent ? { ...trial, agent: { ...trial.agent, turns: trial.agent.turns.map(inTurn) } } : trial;
 }

@@ -9,9 +9,9 @@ export interface Skill {
   body: string;
 }
 
-const FRONT_MATTER = /^\uFEFF?---\r?\n([^]*?)\r?\n---(?:\r?\n|$)/;
+const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n([^]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 /** A top-level `name` or `description`, with the indented lines that continue it. */
-const LISTED_FIELD = /^(?:name|description):.*(?:\r?\n[ \t].*)*/gm;
+const LISTED_FIELD = /^(?:name|description):.*(?:(?:\r?\n)+[ \t].*)*/gm;
 
 export function frontMatterOf(file: string): { frontMatter: string; fields: string } {
   const [frontMatter = '', fields = ''] = FRONT_MATTER.exec(file) ?? [];

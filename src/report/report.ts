@@ -41,7 +41,7 @@ function remarks(cells: Cell[], textsOf: (cell: Cell) => string[]): Inline[] {
     const byLabel = [...groupBy(entries, ({ cell }) => cell.driver.label)];
     const who = byLabel.map(
       ([label, own]) =>
-        `${label} in ${own.length > 4 ? `${own.length} tasks` : listed(own.map(({ cell }) => cell.scenario.name))}`,
+        `${label} in ${own.length > 4 ? `${own.length} ${own[0]?.cell.agent && !own[0].cell.agent.run.live ? 'sessions' : 'tasks'}` : listed(own.map(({ cell }) => cell.scenario.name))}`,
     );
     return [{ strong: `${who.join('; ')}:` }, ` ${text}`];
   });
@@ -102,7 +102,10 @@ export function reportOf(analysis: Analysis): Report {
   const body: Block[] = [
     ...throughBlocks(analysis.through, analysis.terms.length),
     ...agentBlocks(analysis),
-    ...remarkSection('What did not pass', remarks(cells, reasonOf)),
+    ...remarkSection(
+      analysis.header.kind === 'import' ? 'What did not finish' : 'What did not pass',
+      remarks(cells, reasonOf),
+    ),
     ...remarkSection('Warnings', [...remarks(cells, warningTexts), ...summary.notes]),
     { heading: 'Details', level: 2 },
     ...folded,

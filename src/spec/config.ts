@@ -10,7 +10,7 @@ import { configuredSetup } from './catalog/forecast.js';
 import { loadCatalog } from './catalog/load.js';
 import { profileSchema } from './catalog/profile.js';
 import { formatField } from './environment.js';
-import { rulesShape } from './gate-rules.js';
+import { projectGateSchema, rulesShape } from './gate-rules.js';
 import { loadYaml } from './yaml/load.js';
 
 const NAMES = ['toolmeter.yaml', 'toolmeter.yml', 'toolmeter.json'];
@@ -38,6 +38,7 @@ export const configSchema = z
           'For gate --against: a shell command that installs and builds the project. It runs in a copy of each side.',
         ),
         ...rulesShape,
+        project: projectGateSchema,
       })
       .partial(),
     ...catalogOverridesShape,

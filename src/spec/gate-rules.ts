@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { nonEmpty } from '../base/schema-fields.js';
 
 const amount = z.number().min(0);
 
@@ -33,6 +34,26 @@ export const rulesShape = {
     .strictObject({ driver: z.string(), against: z.string(), percent: amount.optional() })
     .describe('Fails when one driver is clearly slower than another in the same run, by more than percent (10).'),
 };
+const { total, upfront, tools, usd } = limits.budgets.shape;
+
+export const projectGateSchema = z
+  .strictObject({
+    baseline: nonEmpty.describe('The default is reports/project-baseline.json.'),
+    tolerance: limits.tolerance,
+    budgets: z
+      .strictObject({
+        total: total.describe('Tokens that a host adds to every request.'),
+        upfront: upfront.describe('The same as total.'),
+        tools: tools.describe('Tokens in one file, by its path, or in one server or tool, by its name.'),
+        usd: usd.describe('Dollars that the project adds to one session.'),
+      })
+      .describe('Fixed limits, on every model and host that is billed.'),
+    skip: z.array(nonEmpty).describe('Servers that are not started, such as those that need a sign-in.'),
+  })
+  .partial()
+  .describe('For gate --project. Without a tolerance or budgets here, those of the gate apply.');
+export type ProjectRules = Pick<Rules, 'tolerance' | 'budgets'>;
+
 export const rulesSchema = z.strictObject(rulesShape).partial();
 export type Rules = z.infer<typeof rulesSchema>;
 export type Budgets = NonNullable<Rules['budgets']>;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { BASELINE_FORMAT, type Baseline, baselineOf, openBaseline } from '../analysis/gate/baseline.js';
+import { PROJECT } from '../analysis/gate/project.js';
 import { messageOf, UserError } from '../base/errors.js';
 import type { Secrets } from '../base/secrets/secrets.js';
 import { maskFields } from '../recording/mask-fields.js';
@@ -48,10 +49,14 @@ export async function readBaseline(path: string, secrets: Secrets): Promise<Base
 }
 
 /** A damaged baseline, such as one with merge conflicts, may be replaced. Some other file may not. */
-export function refuseToReplace(path: string): void {
+export function refuseToReplace(path: string, kind?: typeof PROJECT): void {
   if (isFolder(path)) throw new UserError(`${shownPath(path)} is a folder. --update writes a baseline file.`);
   const text = existsSync(path) ? readText(path, MAX_BYTES) : '';
   if (text.trim() && !(/"generator": ?"toolmeter"/.test(text) && !/"results": ?\[|"header": ?\{"kind"/.test(text))) {
     throw new UserError(`${shownPath(path)} is not a toolmeter baseline, so it will not be replaced.`);
   }
+  if (text.trim() && text.includes(`"observe": "${PROJECT}"`) !== (kind === PROJECT))
+    throw new UserError(
+      `${shownPath(path)} is a baseline of ${kind ? 'scenarios' : 'a project'}, so it will not be replaced. Give --baseline another file.`,
+    );
 }

@@ -4,7 +4,7 @@ import { maskerFor, type Secret } from '../base/secrets/mask.js';
 import type { Secrets } from '../base/secrets/secrets.js';
 import type { Header, Recording, ScenarioInfo, Trial } from '../recording/format.js';
 import { maskFields } from '../recording/mask-fields.js';
-import { type Masking, maskTrial } from '../recording/masking.js';
+import { type Masking, maskTrial, textsOf } from '../recording/masking.js';
 
 type WrittenOutline = Pick<ScenarioInfo, 'task' | 'steps' | 'checks'>;
 
@@ -45,7 +45,7 @@ export function maskingFor(trial: Trial, header: Header, secrets: Secrets, own: 
 export function maskRecordings(recordings: Recording[], secrets: Secrets): Recording[] {
   for (const { header, trials } of recordings) {
     findInHeader(header, secrets);
-    for (const trial of trials) secrets.findIn(trial);
+    for (const trial of trials) secrets.findIn(textsOf(trial));
   }
   return recordings.map(({ header, trials, partial }) => ({
     header: maskHeader(header, secrets),

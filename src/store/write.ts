@@ -4,7 +4,7 @@ import type { Secret } from '../base/secrets/mask.js';
 import type { Secrets } from '../base/secrets/secrets.js';
 import type { Call } from '../recording/call.js';
 import { type Header, mapPayloads, RECORDING_FORMAT, type Trial } from '../recording/format.js';
-import { maskCall, type Masking, maskTrial } from '../recording/masking.js';
+import { maskCall, type Masking, maskTrial, textsOf } from '../recording/masking.js';
 import { packMessages } from '../recording/shared-text.js';
 import { writing } from '../system/files.js';
 import { findInHeader, maskHeader, maskingFor, maskRecordings } from './masking.js';
@@ -57,7 +57,7 @@ export class RecordingWriter {
   }
 
   private stow(trial: Trial, own?: Secret[]): Trial {
-    this.secrets.findIn(trial);
+    this.secrets.findIn(textsOf(trial));
     this.masking = maskingFor(trial, this.header, this.secrets, own);
     return mapPayloads(packMessages(maskTrial(trial, this.masking)), (payload) => this.once(payload) as typeof payload);
   }

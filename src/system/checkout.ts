@@ -1,6 +1,6 @@
 /** Another commit of a repository, in a folder of its own. Nothing is written to the working tree. */
 import { cpSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { UserError } from '../base/errors.js';
 import { excerpt } from '../base/text.js';
@@ -32,6 +32,16 @@ async function git(args: string[], cwd: string, { env, signal }: Context, failur
 export function isIgnored(file: string): boolean {
   const options = { cwd: dirname(file), env: withoutRepository(process.env), extendEnv: false, reject: false };
   return execaSync('git', ['check-ignore', '--quiet', file], options).exitCode === 0;
+}
+
+/** The files and whole folders under `root` that git ignores. Without git or a repository, there are none. */
+export async function ignoredPaths(root: string, context: Context): Promise<string[]> {
+  const args = ['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z'];
+  const list = await git(args, root, context, '').catch(() => '');
+  return list
+    .split('\0')
+    .filter(Boolean)
+    .map((path) => resolve(root, path));
 }
 
 export interface Commit {

@@ -12,8 +12,8 @@ export interface Context {
   signal: AbortSignal;
   /** Reports one line of progress. */
   say: (message: string) => void;
-  /** Reports the start of a long run, with `done` at 0, and the end of each of its pieces. */
-  progress?: (done: number, total: number, message: string) => void;
+  /** Reports the start of a long run, with `done` at 0, and the end of each of its pieces. Short pieces would flood a log. */
+  progress?: (done: number, total: number, message: string, where?: 'terminal only') => void;
   /** Whatever reads a secret declares it here. All output and every recording are searched and masked by it. */
   secrets: Secrets;
 }

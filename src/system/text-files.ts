@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
 import { decodeText, NOT_TEXT } from '../base/text.js';
@@ -31,11 +31,11 @@ export function readText(path: string, maxBytes: number): string {
 }
 
 export function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 export function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  return existsSync(path) && statSync(path).isFile();
 }
 
 /** The first bytes of a file, as text. It is empty when there is no such file. */

@@ -54,3 +54,11 @@ export async function imported(files: Record<string, string | Buffer | object>, 
     warnings: first.warnings.join('\n'),
   };
 }
+
+/** A Zstandard frame whose one block is stored as it is, since Node 20 cannot compress. */
+export function zstd(content: string) {
+  const bytes = Buffer.from(content);
+  const block = Buffer.alloc(3);
+  block.writeUIntLE((bytes.length << 3) | 1, 0, 3);
+  return Buffer.concat([Buffer.from('28b52ffd0038', 'hex'), block, bytes]);
+}

@@ -3,8 +3,8 @@ import { sum } from '../../base/lists.js';
 import type { Header, WorkingSession } from '../../recording/format.js';
 import { byScenario } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
+import { DAYS_A_MONTH } from '../price/month.js';
 
-const DAYS = 30;
 const WITHOUT_A_MONTH = 1000;
 
 export interface Volume {
@@ -21,7 +21,7 @@ export interface Volume {
 }
 
 export function sessionsAMonth({ perDay = 1 }: WorkingSession): number {
-  return DAYS * perDay;
+  return DAYS_A_MONTH * perDay;
 }
 
 /** A scenario with no steps only guards definitions. It is no task, unless the run has nothing else. */
@@ -33,14 +33,14 @@ export function tasksAmong(cells: Cell[]): Cell[] {
 /** `all` are the run's cells, if `cells` are only some of them. A session takes the place of `runsPerDay`. */
 export function volumeOf({ runsPerDay, session }: Partial<Header['pricing']>, cells: Cell[], all = cells): Volume {
   const counts = session?.tasks ?? runsPerDay;
-  if (typeof counts === 'number') return { weightOf: () => DAYS * counts, runsADay: counts, unknown: [] };
+  if (typeof counts === 'number') return { weightOf: () => DAYS_A_MONTH * counts, runsADay: counts, unknown: [] };
   const given = Object.entries(counts ?? {});
   const names = byScenario(cells);
   const known = new Map(given.filter(([name]) => names.has(name)));
   const runs = sum([...known.values()]);
   const unknown = given.map(([name]) => name).filter((name) => !all.some(({ scenario }) => scenario.name === name));
   if (runs === 0) return { weightOf: () => WITHOUT_A_MONTH, unknown };
-  const times = session ? sessionsAMonth(session) : DAYS;
+  const times = session ? sessionsAMonth(session) : DAYS_A_MONTH;
   const weightOf = ({ scenario }: Cell): number => times * (known.get(scenario.name) ?? 0);
-  return { weightOf, runsADay: session ? times / DAYS : runs, isMix: true, session, unknown };
+  return { weightOf, runsADay: session ? times / DAYS_A_MONTH : runs, isMix: true, session, unknown };
 }

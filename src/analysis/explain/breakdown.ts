@@ -35,7 +35,7 @@ function schemaParts(schema: unknown): Counted[] {
   ];
 }
 
-function upfrontParts(upfront: Upfront): Counted[] {
+function upfrontParts(upfront: Upfront, isFile: boolean): Counted[] {
   const { [INSTRUCTIONS]: text = 0, ...byTool } = upfrontByTool(upfront);
   const schemas = outputSchemaTokens(upfront);
   const tools = Object.entries(byTool).map(([name, tokens]): Counted => {
@@ -52,7 +52,7 @@ function upfrontParts(upfront: Upfront): Counted[] {
   return [
     { name: 'Tool definitions', tokens: sum(Object.values(byTool)), children: tools },
     {
-      name: upfront.tools ? 'Instructions' : 'Skill file',
+      name: upfront.tools || isFile ? 'Instructions' : 'Skill file',
       tokens: text,
       children: sections.length > 1 ? sections : [],
     },
@@ -125,7 +125,7 @@ function replyPart(call: Call, tokens: number, isStructured: boolean, syntax: Re
 export function breakdownOf(name: string, conversations: Conversation[], syntax: ReplySyntax): Share {
   const ofUpfront = new Map<Upfront, Counted[]>();
   const parts = conversations.flatMap(({ upfront, calls }) => [
-    ...getOrAdd(ofUpfront, upfront, () => upfrontParts(upfront)),
+    ...getOrAdd(ofUpfront, upfront, () => upfrontParts(upfront, /(?<!SKILL)\.md$/.test(name))),
     ...calls.flatMap((call): Counted[] => {
       const cost = callCost(call, syntax);
       const reply = replyPart(call, cost.reply, cost.parts.structured > 0, syntax);

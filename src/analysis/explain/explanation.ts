@@ -8,6 +8,8 @@ import { isPriced, rounded } from '../../base/numbers.js';
 import type { Conversation, ServerDefinitions, Upfront } from '../../recording/call.js';
 import { byDriver } from '../../recording/groups.js';
 import { type Cell, isWholeConversation } from '../cell.js';
+import type { Month } from '../price/month.js';
+import { billerFor, type UpfrontBill } from '../price/upfront.js';
 import { isAvailable } from '../price/bill.js';
 import { defersTools } from '../price/opening.js';
 import { price } from '../price/price.js';
@@ -25,8 +27,10 @@ export interface Dollars {
   host: string;
   /** The host defers definitions, and this is for a session that has loaded them all. */
   loaded?: true;
-  /** A forecast for one run of each scenario. */
+  /** A forecast for one run of each scenario. With no scenario, it is what `inspect` gives for a first turn. */
   usd: number;
+  /** With no scenario. */
+  monthUsd?: number;
 }
 
 export interface Advised extends Saving {
@@ -45,6 +49,8 @@ export interface Explained {
   /** What all of its findings save together, but for those that are `apart`. */
   savedBills: Dollars[];
   breakdown: Share;
+  /** With no scenario: what it adds to every request, as `inspect` gives it. */
+  standing?: { bills: UpfrontBill[]; month: Month; bodyTokens?: number };
 }
 
 /** What `explain --json` prints. */
@@ -56,11 +62,12 @@ export interface Explanation {
 }
 
 interface ExplainedTool extends Omit<Evidence, 'pairings'>, Pick<Explained, 'driver' | 'scenarios'> {
-  isPriced: boolean;
+  /** The dollars of the conversations in each host. They are undefined on a host that cannot hold them. */
+  priceOf: (conversations: Conversation[]) => (Dollars | undefined)[];
 }
 
 /** With no call, a host that defers definitions never loads one, so it is priced with all of them loaded. */
-function pricings({ conversations }: ExplainedTool, all: Terms[]): { terms: Terms; loaded?: true }[] {
+function pricings(conversations: Conversation[], all: Terms[]): { terms: Terms; loaded?: true }[] {
   const isUnused = conversations.every(({ calls, upfront }) => calls.length === 0 && upfront.tools);
   return all.map((terms) =>
     isUnused && defersTools(terms, conversations[0]?.upfront.tools?.length)
@@ -69,10 +76,34 @@ function pricings({ conversations }: ExplainedTool, all: Terms[]): { terms: Term
   );
 }
 
-/** The forecast for one run of each conversation. It is undefined on a host that cannot hold them. */
-function forecastUsd(conversations: Conversation[], terms: Terms): number | undefined {
-  const bills = conversations.map((conversation) => price({ conversation }, terms));
-  return bills.every(isAvailable) ? rounded(sum(bills.map(({ forecast }) => forecast.usd))) : undefined;
+/** The forecast for one run of each conversation. */
+function forecaster(own: Conversation[], allTerms: Terms[]): ExplainedTool['priceOf'] {
+  const priced = pricings(own, allTerms);
+  return (conversations) =>
+    priced.map(({ terms, loaded }) => {
+      const bills = conversations.map((conversation) => price({ conversation }, terms));
+      if (!bills.every(isAvailable)) return undefined;
+      return {
+        model: terms.model.id,
+        host: terms.host.id,
+        loaded,
+        usd: rounded(sum(bills.map(({ forecast }) => forecast.usd))),
+      };
+    });
+}
+
+/** Shorter definitions save nothing while they are deferred, so they are priced as loaded. */
+function standingDollars({ model, host, loaded, deferred }: UpfrontBill): Dollars {
+  const isDeferred = !!deferred && deferred.tokens < loaded.tokens;
+  return { model, host, loaded: isDeferred || undefined, usd: loaded.firstTurnUsd, monthUsd: loaded.monthUsd };
+}
+
+function withAmounts(bill: Dollars, amountOf: (key: 'usd' | 'monthUsd') => number): Dollars {
+  return {
+    ...bill,
+    usd: rounded(amountOf('usd')),
+    monthUsd: bill.monthUsd === undefined ? undefined : rounded(amountOf('monthUsd')),
+  };
 }
 
 /** Scenarios mostly have equal definitions. As one object, they are changed and counted once. */
@@ -92,24 +123,19 @@ function byDollars(a: Advised, b: Advised): number {
 function explainOne(subject: ExplainedTool, allTerms: Terms[], mostFindings?: number): [Explained, Advised[]] {
   const { driver, scenarios, syntax } = subject;
   const conversations = withSharedDefinitions(subject.conversations);
-  const priced = pricings(subject, subject.isPriced ? allTerms : []);
   // One change starts from what the last one left, so most states are asked for twice.
-  const known = new Map<Conversation[], (number | undefined)[]>();
-  const forecasts = (all: Conversation[]): (number | undefined)[] =>
-    getOrAdd(known, all, () => priced.map(({ terms }) => forecastUsd(all, terms)));
-  const billsOf = (all: Conversation[], less: Conversation[] = []): Dollars[] =>
-    priced.flatMap(({ terms, loaded }, index) => {
-      const usd = forecasts(all)[index];
-      const names = { model: terms.model.id, host: terms.host.id, loaded };
-      return usd === undefined ? [] : { ...names, usd: rounded(usd - (forecasts(less)[index] ?? 0)) };
-    });
+  const known = new Map<Conversation[], (Dollars | undefined)[]>();
+  const priced = (all: Conversation[]): (Dollars | undefined)[] => getOrAdd(known, all, () => subject.priceOf(all));
+  const billsOf = (all: Conversation[], less?: Conversation[]): Dollars[] =>
+    priced(all).flatMap((bill, index) =>
+      bill ? withAmounts(bill, (key) => (bill[key] ?? 0) - ((less && priced(less)[index]?.[key]) ?? 0)) : [],
+    );
 
   const measured = measureSavings({ conversations, syntax, pairings: allTerms });
   const findings = measured.map(({ saving, before, after }) => ({ ...saving, driver, bills: billsOf(before, after) }));
-  const savedBills = billsOf(conversations).map((bill, index) => ({
-    ...bill,
-    usd: rounded(sum(findings.map(({ bills, apart }) => (apart ? 0 : (bills[index]?.usd ?? 0))))),
-  }));
+  const savedBills = billsOf(conversations).map((bill, index) =>
+    withAmounts(bill, (key) => sum(findings.map(({ bills, apart }) => (apart ? 0 : (bills[index]?.[key] ?? 0))))),
+  );
   const saved = (lossless: boolean): number =>
     sum(measured.map(({ saving }) => (saving.lossless === lossless && !saving.apart ? saving.tokens : 0)));
   const breakdown = breakdownOf(driver, conversations, syntax);
@@ -129,15 +155,39 @@ function explanationOf(subjects: ExplainedTool[], terms: Terms[], mostFindings?:
   return { format: 1, findings, drivers: all.map(([explained]) => explained) };
 }
 
-export function explainServers(servers: ServerDefinitions[], terms: Terms[]): Explanation {
-  const subjects = servers.map((server) => ({
-    driver: server.server,
-    scenarios: [],
-    conversations: [{ ...server, task: '', calls: [] }],
-    syntax: { parts: [] },
-    isPriced: true,
+/** Text that is in every request, with no call to it. `billsOf` prices it after any change. */
+export interface StandingText extends ServerDefinitions {
+  billsOf: (upfront: Upfront) => UpfrontBill[];
+  /** For a skill. A change to its body saves only in the sessions that use it, and so has no price for a month. */
+  bodyTokens?: number;
+}
+
+export function explainStanding(texts: StandingText[], terms: Terms[], month: Month): Explanation {
+  const subjects = texts.map(
+    ({ server, upfront, billsOf, bodyTokens }): ExplainedTool => ({
+      driver: server,
+      scenarios: [],
+      conversations: [{ server, upfront, task: '', calls: [] }],
+      syntax: { parts: [] },
+      priceOf: ([changed]) =>
+        changed && bodyTokens === undefined ? billsOf(changed.upfront).map(standingDollars) : [],
+    }),
+  );
+  const explanation = explanationOf(subjects, terms);
+  const drivers = explanation.drivers.map((explained, index) => {
+    const { upfront, billsOf, bodyTokens } = texts[index] as StandingText;
+    return { ...explained, standing: { bills: billsOf(upfront), month, bodyTokens } };
+  });
+  return { ...explanation, drivers };
+}
+
+export function explainServers(servers: ServerDefinitions[], terms: Terms[], month: Month): Explanation {
+  const billers = terms.filter(({ host }) => host.toolName !== null).map((each) => billerFor(each, month));
+  const texts = servers.map((each) => ({
+    ...each,
+    billsOf: (upfront: Upfront) => billers.map((bill) => bill([{ server: each.server, upfront }])),
   }));
-  return explanationOf(subjects, terms);
+  return explainStanding(texts, terms, month);
 }
 
 function largestWithinLimits(cells: Cell[]): Cell[] {
@@ -157,7 +207,8 @@ export function explainCells(cells: Cell[], terms: Terms[], extent: 'whole' | 'b
     if (!own[0]) return [];
     const scenarios = own.map(({ scenario }) => scenario.name);
     const conversations = own.map(({ conversation }) => conversation);
-    return [{ driver, scenarios, conversations, syntax: own[0].syntax, isPriced: own.every(isWholeConversation) }];
+    const priceOf = forecaster(conversations, own.every(isWholeConversation) ? terms : []);
+    return [{ driver, scenarios, conversations, syntax: own[0].syntax, priceOf }];
   });
   return explanationOf(subjects, terms, extent === 'brief' ? BRIEF.findings : undefined);
 }

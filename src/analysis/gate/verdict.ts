@@ -1,5 +1,6 @@
 import type { Warning } from '../../recording/warning.js';
 import type { Advised } from '../explain/explanation.js';
+import type { Cost } from '../price/upfront.js';
 
 export type Outcome = 'pass' | 'regression' | 'cannot-compare';
 
@@ -64,6 +65,8 @@ export interface GateResult {
   cells: { scenario: string; driver: string; status: string; before?: number; after?: number; noise?: number }[];
   /** After a regression: the largest changes that would save tokens in the cells that failed. */
   savings?: Advised[];
+  /** For a project: what each host really adds to a request, as `inspect` gives it. */
+  sent?: (Cost & { name: string })[];
 }
 
 /** A regression in one cell is real whatever cannot be compared in another, so it comes first. */

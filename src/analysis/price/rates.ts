@@ -106,6 +106,9 @@ export function resellersOf({ listed, price }: PricedModel, context = 0, { tier 
   return used.flatMap((each) => each?.reseller ?? []);
 }
 
+/** By prices, and by the start of a tier. Hundreds of sessions have the same. */
+const knownRates = new Map<string, Map<number, Rates>>();
+
 /** A function from the size of a request's input to its rates. Without a listed price, each is `NO_PRICE`. */
 export function ratesFor(model: PricedModel, at: Date, service: Service = {}): (context: number) => Rates {
   const prices = pricesInForce(model, at);
@@ -133,7 +136,7 @@ export function ratesFor(model: PricedModel, at: Date, service: Service = {}): (
   const starts = Object.values(prices).flatMap((price) =>
     typeof price === 'object' ? price.tiers.map(({ start }) => start) : [],
   );
-  const known = new Map<number, Rates>();
+  const known = getOrAdd(knownRates, JSON.stringify([prices, times]), () => new Map<number, Rates>());
   return (context) => {
     const start = Math.max(0, ...starts.filter((each) => context > each));
     return getOrAdd(known, start, () => ratesAt(start + TIER_STEP));

@@ -51,14 +51,18 @@ export function isPixels({ type }: JsonObject, key: string): boolean {
 }
 
 function gather(data: unknown, name: string, gathered: Gathered): void {
+  if (data === undefined) return;
   addIfSecret(name, data, gathered);
   if (typeof data === 'string') gathered.texts.push(data);
   if (Array.isArray(data)) {
-    for (const [index, item] of data.entries())
-      gather(item, /^--([\w-]+)$/.exec(textIn(data[index - 1]))?.[1] ?? name, gathered);
+    let before: unknown;
+    for (const item of data as unknown[]) {
+      gather(item, (typeof before === 'string' && /^--([\w-]+)$/.exec(before)?.[1]) || name, gathered);
+      before = item;
+    }
   } else if (isObject(data)) {
     addLabelled(data, gathered);
-    for (const [key, item] of Object.entries(data)) if (!isPixels(data, key)) gather(item, key, gathered);
+    for (const key of Object.keys(data)) if (!isPixels(data, key)) gather(data[key], key, gathered);
   }
 }
 

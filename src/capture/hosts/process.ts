@@ -3,8 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { stringify as toToml } from 'smol-toml';
-import { isObject } from '../../base/json.js';
-import { filled } from '../../base/text.js';
+import { filled, filledData } from '../../base/text.js';
 import type { Model } from '../../spec/catalog/model.js';
 import { shippedPath } from '../../system/paths.js';
 import type { Sandbox } from '../../system/sandbox.js';
@@ -24,16 +23,6 @@ export interface HostStart {
   server: string | undefined;
   /** The socket file of the scripted endpoint. */
   socket: string;
-}
-
-/** A value of just `{servers}` becomes the table of MCP servers. */
-function fillData(data: unknown, values: Record<string, string>, servers: unknown): unknown {
-  if (typeof data === 'string') return data === '{servers}' ? servers : filled(data, values);
-  if (Array.isArray(data)) return data.map((item) => fillData(item, values, servers));
-  if (!isObject(data)) return data;
-  return Object.fromEntries(
-    Object.entries(data).map(([key, item]) => [filled(key, values), fillData(item, values, servers)]),
-  );
 }
 
 /** Resolves once the host has been started. `ended` then says how it ended. */
@@ -58,10 +47,11 @@ export async function startHost(
     task,
     socket,
     home,
+    folder: sandbox.workDir,
   };
-  const servers = server ? { [server]: fillData(host.server, values, {}) } : {};
+  const servers = server ? { [server]: filledData(host.server, values) } : {};
   for (const [name, data] of Object.entries(host.files)) {
-    const content = fillData(data, values, servers);
+    const content = filledData(data, values, { '{servers}': servers });
     writeFile(join(home, name), name.endsWith('.toml') ? toToml(content) : JSON.stringify(content));
   }
   const env = sandbox.environment(
@@ -71,7 +61,7 @@ export async function startHost(
       LANG: 'C.UTF-8',
       PATH: [binFolder(sandbox), ...host.path, '/usr/bin', '/bin'].join(':'),
       ...(!host.isolation && NO_NETWORK),
-      ...(fillData(host.env, values, servers) as Record<string, string>),
+      ...filledData(host.env, values),
     },
     [],
   );

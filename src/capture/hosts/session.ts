@@ -16,7 +16,7 @@ import { type Prompt, textOf, type ToolCall } from '../../wire/message.js';
 import { Reader } from '../../wire/reader.js';
 import { NO_USAGE, type Usage } from '../../wire/usage.js';
 import { serveScript } from './endpoint.js';
-import { withImageData, writeFileToRead, writeProbeProgram, writeSkill } from './files.js';
+import { withImageData, writeFile, writeFileToRead, writeProbeProgram, writeSkill } from './files.js';
 import type { InstalledHost } from './install.js';
 import { Probe } from './probe.js';
 import { startHost } from './process.js';
@@ -28,6 +28,8 @@ export interface HostSettings {
   timeoutMs: number;
   signal: AbortSignal;
   count(api: Api, prompt: Prompt): number;
+  /** The files of the project that the host starts in, by path. A host runs a project's hooks, so never give a user's. */
+  project?: Record<string, string>;
   /** What the provider reports for a request of the main conversation. */
   usageOf?(request: HostRequest): Usage;
 }
@@ -40,7 +42,7 @@ class HostSession {
   sideRequests = 0;
   /** The number of requests in the main conversation. */
   private turns = 0;
-  private readonly sandbox = new Sandbox();
+  readonly sandbox = new Sandbox();
   private readonly probe: Probe;
   private readonly output = new OutputTail();
   private readonly events = new EventEmitter();
@@ -57,7 +59,7 @@ class HostSession {
 
   /** Resolves with the host's first request. */
   async start(): Promise<HostRequest> {
-    const { host, model } = this.settings;
+    const { host, model, project = {} } = this.settings;
     const { task, server, upfront } = this.subject;
     const socket = join(this.sandbox.root, 'socket');
     this.stopEndpoint = await serveScript(socket, {
@@ -67,6 +69,7 @@ class HostSession {
       fail: (error) => this.failure.abort(error),
     });
     writeProbeProgram(this.sandbox, socket);
+    for (const [path, text] of Object.entries(project)) writeFile(join(this.sandbox.workDir, path), text);
     if (!upfront.tools && upfront.instructions.trim()) writeSkill(this.sandbox, host.skillFolder, this.subject);
     const start = { model, task, server: upfront.tools && server, socket };
     const { ended } = await startHost(host, start, this.sandbox, this.output);
@@ -151,6 +154,7 @@ export function hostRunner(settings: HostSettings): RunHost {
       const first = await session.start();
       return await use({
         first,
+        folder: session.sandbox.workDir,
         sideRequests: () => session.sideRequests,
         make: (written, recorded) => session.make(written, recorded),
         finish: () => session.finish(),

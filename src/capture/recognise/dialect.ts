@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import { stringsIn } from '../../base/json.js';
+import { trustPatterns } from '../../base/pattern.js';
 import { commandsIn } from '../../base/shell-words.js';
 import type { ReplySyntax } from '../../recording/reply/syntax.js';
 import { callsOf, overlay, syntaxOf } from '../../spec/driver/driver.js';
@@ -70,5 +71,7 @@ export function loadDialects(specifiers: string[], context: Context): Dialect[] 
     .map((name) => readDriver(name, context.cwd, context))
     .filter(({ top: { data } }) => !data.extends && !data.reference)
     .map(ofEveryRelease);
+  for (const { syntax, replies } of shipped)
+    trustPatterns([...syntax.parts.map(({ starts }) => starts), replies.error, replies.snapshotFile]);
   return [...specifiers.map((specifier) => ofEveryRelease(readDriver(specifier, context.cwd, context))), ...shipped];
 }

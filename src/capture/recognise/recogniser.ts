@@ -56,16 +56,32 @@ function invocationsIn(command: string, { programs, forms }: Dialect): Invocatio
   });
 }
 
+/** By the server's name, or by a line that only this tool writes. A driver that describes no such line is believed. */
+function isSameTool({ name, syntax }: Dialect, server: string, reply: string): boolean {
+  const signs = syntax.parts.flatMap(({ part, starts, verbs }) => (starts && !verbs && part !== 'other' ? starts : []));
+  const [firstWord = name] = name.toLowerCase().split(/\W/);
+  return signs.length === 0 || server.toLowerCase().includes(firstWord) || signs.some((sign) => matchIn(reply, sign));
+}
+
 export class Recogniser {
   /** In the order of their first call. */
   readonly used: Dialect[] = [];
   /** The rules of every tool used, each for its own calls only. */
   readonly syntax: ReplySyntax = { parts: [{ part: 'snapshot', verbs: [SNAPSHOT_FILE] }] };
+  /** The drivers whose tool was surely used. */
+  private readonly confirmed = new Set<Dialect>();
   private readonly dialectByServer = new Map<string, Dialect>();
   private recent: Invocation[] = [];
   private links: { file: string; dialect: Dialect; owner: string }[] = [];
 
   constructor(private readonly dialects: Dialect[]) {}
+
+  /** Many servers have another tool's calls, so one that showed no more than that goes by its own name. */
+  get names(): string[] {
+    const serverOf = (dialect: Dialect): string | undefined =>
+      [...this.dialectByServer].find(([, its]) => its === dialect)?.[0];
+    return this.used.map((dialect) => (this.confirmed.has(dialect) ? undefined : serverOf(dialect)) ?? dialect.name);
+  }
 
   recognise(asked: Route, reply: Content[]): Recognised {
     const { name, request, server } = asked;
@@ -87,6 +103,7 @@ export class Recogniser {
     const look = verbs.findLastIndex((verb) => LOOKS.includes(verb));
     const [verb = UNKNOWN, main] = [verbs.at(look), invocations.at(look)];
     const text = textOf(reply);
+    if (server && !this.confirmed.has(dialect) && isSameTool(dialect, server, text)) this.confirmed.add(dialect);
     const { error, snapshotFile } = dialect.replies;
     const link = matchIn(text, snapshotFile)?.[1];
     const owner = server ?? dialect.name;

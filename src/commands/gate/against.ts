@@ -63,11 +63,11 @@ function scenarioAt(scenario: Scenario, checkout: Checkout): { file: string; sta
   return { file: checkout.bring(file, isChanged), state: isChanged ? 'changed' : 'same' };
 }
 
-function hintFor({ gate }: Config): string {
+export function hintFor({ gate }: Config): string {
   return gate?.prepare ? '' : ' If it must be installed or built first, set gate.prepare in toolmeter.yaml.';
 }
 
-async function prepare(checkout: Checkout, name: string, { gate, dir }: Config): Promise<void> {
+export async function prepare(checkout: Checkout, name: string, { gate, dir }: Config): Promise<void> {
   if (!gate?.prepare) return;
   checkout.context.say(`Preparing ${name}: ${excerpt(gate.prepare, 200)}`);
   checkout.noteFiles();
@@ -120,9 +120,9 @@ async function measureIn(
   };
 }
 
-async function inCheckout<T>(
+export async function inCheckout<T>(
   { root }: Commit,
-  { config }: Comparison,
+  config: Config,
   context: CommandContext,
   work: (checkout: Checkout) => Promise<T>,
 ): Promise<T> {
@@ -139,7 +139,7 @@ async function measureCommit(commit: Commit, comparison: Comparison, context: Co
   const changed = await changedFiles(commit, context);
   const known = { ref, hint: hintFor(config) };
   try {
-    const { changedScenarios, ...side } = await inCheckout(commit, comparison, context, async (checkout) => {
+    const { changedScenarios, ...side } = await inCheckout(commit, config, context, async (checkout) => {
       await checkOut(commit, checkout.dir, context);
       return measureIn(checkout, { name: ref, out: join(checkout.sandbox.root, 'run'), changed }, comparison, context);
     });
@@ -165,7 +165,7 @@ export async function measureBoth(
   const found = await findCommit(comparison.ref, context);
   const commit = await measureCommit(found, comparison, context);
   if (!comparison.config.gate?.prepare) return { commit, run: await inPlace() };
-  const { run, sameCode } = await inCheckout(found, comparison, context, async (checkout) => {
+  const { run, sameCode } = await inCheckout(found, comparison.config, context, async (checkout) => {
     await copyWorkingTree(found.root, checkout.dir, context);
     return measureIn(checkout, { name: WORKING_TREE, out: comparison.plan.out, changed: [] }, comparison, context);
   });

@@ -15,6 +15,7 @@ const TRUSTED = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 
 export interface CommentFlags {
   comment?: boolean;
+  project?: boolean;
   config?: string;
   baseline?: string;
   scenario?: string[];
@@ -23,7 +24,7 @@ export interface CommentFlags {
 }
 
 /** Each gate of a repository has a comment of its own. The legs of a matrix share a job, and no variable names them. */
-function markerFor({ config, baseline, scenario, driver, tag }: CommentFlags, { cwd, env }: CommandContext): string {
+function markerFor({ project, config, baseline, scenario, driver, tag }: CommentFlags, { cwd, env }: CommandContext): string {
   const gate = [
     env.GITHUB_WORKFLOW,
     env.GITHUB_JOB,
@@ -37,6 +38,7 @@ function markerFor({ config, baseline, scenario, driver, tag }: CommentFlags, { 
     scenario,
     driver,
     tag,
+    ...(project ? ['project'] : []),
   ];
   return `<!-- toolmeter gate ${createHash('sha256').update(JSON.stringify(gate)).digest('hex').slice(0, 12)} -->`;
 }

@@ -38,6 +38,7 @@ const EXIT_CODES = { pass: EXIT.ok, regression: EXIT.failed, 'cannot-compare': E
 /** Two rounds are the fewest that can show that a cell is unstable. */
 const TOKEN_ROUNDS = 2;
 const DEFAULT_BASELINE = 'reports/baseline.json';
+const PROJECT_BASELINE = 'reports/project-baseline.json';
 const MOST_JOBS = 4;
 const RUN_FLAGS = ['scenario', 'driver', 'tag', 'rounds', 'observe', 'style', 'jobs', 'timeout', 'out'] as const;
 
@@ -47,6 +48,7 @@ interface GateFlags extends MatrixFlags, OutputFlags, CommentFlags {
   scenario?: string[];
   baseline?: string;
   update?: boolean;
+  project?: boolean;
   json?: boolean;
 }
 
@@ -123,7 +125,6 @@ async function baselineToUpdate({ context, path, scope }: Gate): Promise<Baselin
 
 async function update(runs: string[], gate: Gate): Promise<number> {
   const { context, flags, config, path, scope } = gate;
-  if (flags.accept) throw new UserError('--update accepts every change by itself, so it takes no --accept.');
   const earlier = await baselineToUpdate(gate);
   const run = await runToJudge(runs, gate);
   const findings = objectionsToUpdate(run, earlier, config.gate ?? {}, scope);
@@ -164,10 +165,8 @@ async function compare(runs: string[], gate: Gate): Promise<number> {
   return announce(result, isFolder(path) ? 'accept' : byUpdate, run.cells, gate);
 }
 
-async function compareAgainst(ref: string, runs: string[], gate: Gate): Promise<number> {
+async function compareAgainst(ref: string, gate: Gate): Promise<number> {
   const { context, flags, config } = gate;
-  if (runs.length > 0 || flags.update || flags.baseline)
-    throw new UserError("--against makes both runs itself, so it takes no run's folder, --baseline or --update.");
   const { measureBoth } = await import('./against.js');
   const plan = await planRun(gate);
   const pricing = pricingOf(flags, config);
@@ -176,17 +175,33 @@ async function compareAgainst(ref: string, runs: string[], gate: Gate): Promise<
   return announce(judgeAgainst(run, commit, config.gate ?? {}, gate.scope), 'accept', run.cells, gate);
 }
 
+async function compareProject(runs: string[], gate: Gate): Promise<number> {
+  const idle = RUN_FLAGS.find((flag) => flag !== 'timeout' && gate.flags[flag] !== undefined);
+  if (idle || runs.length > 0)
+    throw new UserError(`--project runs no scenario, so it takes no ${idle ? `--${idle}` : "run's folder"}.`);
+  const { result, acceptance } = await (await import('./project.js')).gateProject(gate);
+  return announce(result, acceptance, [], gate);
+}
+
+function baselinePath({ baseline, project }: GateFlags, { dir, gate }: Config, cwd: string): string {
+  if (baseline) return resolve(cwd, baseline);
+  return resolve(dir, project ? (gate?.project?.baseline ?? PROJECT_BASELINE) : (gate?.baseline ?? DEFAULT_BASELINE));
+}
+
 async function gateCommand(context: CommandContext, runs: string[], flags: GateFlags): Promise<number> {
   withdrawVerdict(flags, context);
   try {
     const config = loadConfig(context.cwd, flags.config);
-    const path = flags.baseline
-      ? resolve(context.cwd, flags.baseline)
-      : resolve(config.dir, config.gate?.baseline ?? DEFAULT_BASELINE);
+    const path = baselinePath(flags, config, context.cwd);
     refuseOutputOnto(path, flags, context);
+    if (flags.against !== undefined && (runs.length > 0 || flags.update || flags.baseline))
+      throw new UserError("--against makes both runs itself, so it takes no run's folder, --baseline or --update.");
+    if (flags.update && flags.accept)
+      throw new UserError('--update accepts every change by itself, so it takes no --accept.');
     const scope = { scenarios: !!(flags.scenario ?? flags.tag), drivers: !!flags.driver };
     const gate = { context, flags, config, path, scope };
-    if (flags.against !== undefined) return await compareAgainst(flags.against, runs, gate);
+    if (flags.project) return await compareProject(runs, gate);
+    if (flags.against !== undefined) return await compareAgainst(flags.against, gate);
     return await (flags.update ? update : compare)(runs, gate);
   } catch (error) {
     const finding = findingFor(error, context);
@@ -217,6 +232,7 @@ export const EXAMPLES = [
   'gate --update',
   'gate',
   'gate --against origin/main --comment',
+  'gate --project --against origin/main',
   'gate reports/branch --baseline reports/main --junit gate.xml',
 ];
 
@@ -224,6 +240,7 @@ export function define(command: Command, action: Action): void {
   withMatrix(command)
     .argument('[run-dir...]', 'a stored run, or its shards; without one, the gate runs the bench first')
     .option('--scenario <scenario>', 'a scenario to run; may be repeated', repeatable)
+    .option('--project', "gate the project's instructions, skills and servers, and start those servers")
     .option('--baseline <file-or-run-dir>', 'what to compare with (default: reports/baseline.json)')
     .option('--against <git-ref>', 'compare with this commit, measured in a temporary checkout')
     .option('--accept', 'report growth and removed tools, and pass; failures and budgets still fail')

@@ -67,8 +67,8 @@ export async function writeVerdict(
   const texts = {
     markdown: withoutCiCommands(toComment(result, acceptance)),
     junit: flags.junit ? withoutCiCommands((await import('../../report/render/junit.js')).toJUnit(result)) : '',
-    benchmarkJson: toBenchmarkJson(cells, result.warnings),
-    badge: toBadge(result.verdict, cells),
+    benchmarkJson: toBenchmarkJson(cells, result),
+    badge: toBadge(result.verdict, cells, result.sent),
   };
   writeAtomically(Object.fromEntries(outputsIn(flags, context).map(({ kind, path }) => [path, texts[kind]])));
   appendToStepSummary(texts.markdown, context);

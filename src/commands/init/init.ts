@@ -4,6 +4,8 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { stringify } from 'yaml';
 import { UserError } from '../../base/errors.js';
+import { listed } from '../../base/numbers.js';
+import { projectRoot } from '../../spec/project-files/folders.js';
 import { writing } from '../../system/files.js';
 import { packOwnPackage } from '../../system/own-package.js';
 import { findUpwards, readAsset, shippedPath } from '../../system/paths.js';
@@ -13,9 +15,10 @@ import { type Action, positiveNumber } from '../flags.js';
 import { supplyFor } from './supply.js';
 import type { ToolFiles } from './tool.js';
 import { toolchainOf } from './toolchain.js';
-import { type WorkflowPlan, workflowPath, workflowText } from './workflow.js';
+import { secretFor, type WorkflowPlan, workflowPath, workflowText } from './workflow.js';
 
 const CONFIG_FILE = 'toolmeter.yaml';
+const OF_ANY_MACHINE = ['HOME', 'PATH', 'PWD', 'USER', 'TMPDIR'];
 const SCENARIO_FILE = 'scenarios/sign-in.yaml';
 
 /** A path into the project's own copy holds for everyone who checks the project out. */
@@ -27,15 +30,22 @@ function schemaLine(format: string, file: string, cwd: string): string {
   return `# yaml-language-server: $schema=${address}\n`;
 }
 
+function withPrepare(config: string, prepare: string | undefined): string {
+  const line = prepare ? `  ${stringify({ prepare }, { lineWidth: 0 })}` : '  # prepare: make\n';
+  return config.replace('  # PREPARE\n', () => line).replace(/^gate:(?=(\n {2}#.*)*\n$)/m, '# gate:');
+}
+
 /** Contents, by path from `cwd`. */
 export function starterFiles(cwd: string, server?: ToolFiles, prepare?: string): Record<string, string> {
   const { scenario, driver, config } = server ?? {
     scenario: [SCENARIO_FILE, readAsset('init/sign-in.yaml')],
     config: readAsset('init/toolmeter.yaml'),
   };
-  const prepareLine = prepare ? `  ${stringify({ prepare }, { lineWidth: 0 })}` : '  # prepare: make\n';
-  const filled = config.replace('  # PREPARE\n', () => prepareLine).replace(/^gate:(?=(\n {2}#.*)*\n$)/m, '# gate:');
-  const formats: Record<string, [string, string] | undefined> = { driver, scenario, config: [CONFIG_FILE, filled] };
+  const formats: Record<string, [string, string] | undefined> = {
+    driver,
+    scenario,
+    config: [CONFIG_FILE, withPrepare(config, prepare)],
+  };
   const written = Object.entries(formats).flatMap(([format, file]) =>
     file ? [[file[0], schemaLine(format, file[0], cwd) + file[1]] as const] : [],
   );
@@ -77,30 +87,72 @@ function workflowAdvice({ toolchain, needsBaseline }: WorkflowPlan, isConfigKept
 interface InitFlags {
   mcp?: string;
   cli?: string;
+  project?: boolean;
   timeout?: number;
 }
 
 async function filesFor({ mcp, cli, timeout }: InitFlags, context: CommandContext): Promise<ToolFiles | undefined> {
-  if (mcp !== undefined && cli !== undefined) throw new UserError('Give --mcp or --cli, and not both.');
   if (cli !== undefined) return (await import('./cli.js')).cliFiles(cli, timeout, context);
   return mcp === undefined ? undefined : (await import('./server.js')).serverFiles(mcp, timeout, context);
 }
 
-async function init(context: CommandContext, flags: InitFlags): Promise<number> {
-  const { cwd, print, show } = context;
-  const server = await filesFor(flags, context);
-  const root = dirname(findUpwards(cwd, '.git') ?? join(cwd, '.git'));
-  const toolchain = await toolchainOf(cwd, root);
-  const supply = supplyFor(root, toolchain, context);
-  const plan = { root, cwd, toolchain, supply, variables: server?.variables, needsBaseline: server?.isOutside };
-  const files = {
-    ...starterFiles(cwd, server, toolchain.build.join(' && ')),
+/** Writes what is missing, and says whether the project had a config already. */
+async function write(files: Record<string, string>, plan: WorkflowPlan, context: CommandContext): Promise<boolean> {
+  const { cwd, supply } = plan;
+  const all = {
+    ...files,
     [relative(cwd, workflowPath(plan))]: workflowText(plan),
     ...(supply.tarball && { [relative(cwd, supply.tarball)]: await packOwnPackage(context) }),
   };
-  const outcomes = Object.entries(files).map(([name, content]) => create(name, content, cwd));
-  for (const outcome of outcomes) print(`${outcome}\n`);
-  const isConfigKept = outcomes.some((outcome) => outcome.startsWith('Kept toolmeter.'));
+  const outcomes = Object.entries(all).map(([name, content]) => create(name, content, cwd));
+  for (const outcome of outcomes) context.print(`${outcome}\n`);
+  return outcomes.some((outcome) => outcome.startsWith('Kept toolmeter.'));
+}
+
+async function initProject(context: CommandContext): Promise<number> {
+  const { cwd } = context;
+  const root = projectRoot(cwd);
+  const servers = (await import('../servers.js')).projectServers(context).filter((server) => 'target' in server);
+  const found = await toolchainOf(cwd, root);
+  const supply = supplyFor(root, found, context);
+  // Instructions and skills are only read, so only a server or toolmeter itself can need the project installed.
+  const hasProgram = servers.some(({ target }) => target.program);
+  const toolchain =
+    hasProgram || supply.steps.length === 0 ? found : { ...found, setUp: [], build: [], programs: undefined };
+  const variables = [...new Set(servers.flatMap((server) => server.variables))].filter(
+    (name) => !OF_ANY_MACHINE.includes(name),
+  );
+  const config = withPrepare(readAsset('init/project-config.yaml'), hasProgram ? found.build.join(' && ') : undefined);
+  const plan = { root, cwd, toolchain, supply, variables, isForProject: true };
+  await write({ [CONFIG_FILE]: schemaLine('config', CONFIG_FILE, cwd) + config }, plan, context);
+  const secrets = variables.flatMap((name) => secretFor(name) ?? []);
+  const next = [
+    ...(supply.advice ? [supply.advice] : []),
+    'toolmeter inspect: see what each file and server costs now.',
+    ...(secrets.length > 0 ? [`Add these to the repository's secrets: ${listed(secrets)}.`] : []),
+    ...(servers.length > 0
+      ? [
+          `The workflow starts ${listed(servers.map(({ name }) => name))}. List any that cannot start in CI under gate.project.skip.`,
+        ]
+      : []),
+    'Commit the new files. The workflow compares each pull request with its base, and the label tokens-accepted lets growth through.',
+  ];
+  context.show([{ paragraph: 'Next:' }, { list: next }]);
+  return EXIT.ok;
+}
+
+async function init(context: CommandContext, flags: InitFlags): Promise<number> {
+  const { cwd, show } = context;
+  if (flags.mcp !== undefined && flags.cli !== undefined) throw new UserError('Give --mcp or --cli, and not both.');
+  if (flags.project && (flags.mcp ?? flags.cli) !== undefined)
+    throw new UserError('--project takes no --mcp or --cli.');
+  if (flags.project) return initProject(context);
+  const server = await filesFor(flags, context);
+  const root = projectRoot(cwd);
+  const toolchain = await toolchainOf(cwd, root);
+  const supply = supplyFor(root, toolchain, context);
+  const plan = { root, cwd, toolchain, supply, variables: server?.variables, needsBaseline: server?.isOutside };
+  const isConfigKept = await write(starterFiles(cwd, server, toolchain.build.join(' && ')), plan, context);
   const listing =
     server && isConfigKept ? [`Add ${server.scenario[0]} and ${server.driver[0]} to the lists in your config.`] : [];
   const next = [
@@ -117,12 +169,14 @@ export const EXAMPLES = [
   'init',
   'init --mcp "node dist/server.js" && toolmeter gate --update',
   'init --cli "node dist/cli.js"',
+  'init --project',
 ];
 
 export function define(command: Command, action: Action): void {
   command
     .option('--mcp <command|url>', 'write the files for this MCP server; none of its tools is called')
     .option('--cli <command>', 'write the files for this command-line tool; only its --help is run')
+    .option('--project', "write the files that gate the project's instructions, skills and servers")
     .option('--timeout <seconds>', 'with --mcp or --cli: how long the tool has to answer (default: 30)', positiveNumber)
     .action(action(init));
 }

@@ -16,6 +16,8 @@ export interface WorkflowPlan {
   variables?: string[];
   /** The tool is not the project's, so two commits would run the same code. */
   needsBaseline?: boolean;
+  /** It gates the project's own files and servers, and no scenario. */
+  isForProject?: boolean;
 }
 
 /** GitHub refuses a secret whose name starts with GITHUB_, and keeps its own token under that name. */
@@ -23,12 +25,12 @@ export function secretFor(variable: string): string | undefined {
   return variable === 'GITHUB_TOKEN' ? undefined : variable.replace(/^GITHUB_/i, 'GH_');
 }
 
-function gateStep({ supply, variables, needsBaseline }: WorkflowPlan): WorkflowStep {
+function gateStep({ supply, variables, needsBaseline, isForProject }: WorkflowPlan): WorkflowStep {
   const secrets = (variables ?? [])
     .filter(secretFor)
     .map((name) => [name, `\${{ secrets.${secretFor(name)} }}`] as const);
   return {
-    run: `${supply.command} gate --comment${needsBaseline ? '' : ` --against HEAD^1 ${ACCEPT}`}`,
+    run: `${supply.command} gate${isForProject ? ' --project' : ''} --comment${needsBaseline ? '' : ` --against HEAD^1 ${ACCEPT}`}`,
     env: {
       GITHUB_TOKEN: '${{ github.token }}',
       TOOLMETER_MATRIX: '${{ toJSON(matrix) }}',
@@ -38,8 +40,10 @@ function gateStep({ supply, variables, needsBaseline }: WorkflowPlan): WorkflowS
 }
 
 /** GitHub reads workflows only at a repository's top, where each project needs a file of its own. */
-export function workflowPath({ root, cwd }: WorkflowPlan): string {
-  const name = ['toolmeter', ...(relative(root, cwd).match(/\w+/g) ?? [])].join('-');
+export function workflowPath({ root, cwd, isForProject }: WorkflowPlan): string {
+  const name = ['toolmeter', ...(isForProject ? ['project'] : []), ...(relative(root, cwd).match(/\w+/g) ?? [])].join(
+    '-',
+  );
   return join(root, '.github', 'workflows', `${name}.yml`);
 }
 
@@ -48,6 +52,11 @@ export function workflowText(plan: WorkflowPlan): string {
   const folder = relative(plan.root, plan.cwd);
   // setup-node would otherwise look for pnpm's cache before pnpm is there.
   const node = { 'node-version': Number.parseInt(process.versions.node, 10), 'package-manager-cache': false };
+  const upload = {
+    uses: 'actions/upload-artifact@v6',
+    if: '${{ !cancelled() }}',
+    with: { name: 'toolmeter-report', path: join(folder, 'reports/latest') },
+  };
   const steps: WorkflowStep[] = [
     { uses: 'actions/setup-node@v5', with: node },
     ...toolchain.setUp,
@@ -55,18 +64,15 @@ export function workflowText(plan: WorkflowPlan): string {
     ...(toolchain.programs ? [{ run: `realpath ${toolchain.programs} >> "$GITHUB_PATH"` }] : []),
     ...supply.steps,
     gateStep(plan),
-    {
-      uses: 'actions/upload-artifact@v6',
-      if: '${{ !cancelled() }}',
-      with: { name: 'toolmeter-report', path: join(folder, 'reports/latest') },
-    },
+    ...(plan.isForProject ? [] : [upload]),
   ];
   const document = parseDocument(readAsset('init/workflow.yml'));
   const job = document.getIn(['jobs', 'gate']);
   const list = document.getIn(['jobs', 'gate', 'steps']);
   if (isSeq(list)) list.items.push(...steps.map((step) => document.createNode(step)));
+  const subject = [plan.isForProject && 'project', folder].filter(Boolean).join(', ');
+  if (subject) document.set('name', `toolmeter (${subject})`);
   if (folder && isMap(job)) {
-    document.set('name', `toolmeter (${folder})`);
     job.items.splice(-1, 0, document.createPair('defaults', { run: { 'working-directory': folder } }));
   }
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });

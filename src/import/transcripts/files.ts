@@ -1,16 +1,21 @@
 /** Which files an import reads. */
 
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../base/errors.js';
+import { sum } from '../../base/lists.js';
 import { linkTarget } from '../../system/files.js';
 import { distinctFiles, filesUnder, identityOf } from '../../system/folders.js';
-import { isFolder, readFailure, shownPath } from '../../system/text-files.js';
+import { isFile, isFolder, readFailure, shownPath } from '../../system/text-files.js';
 
-const ENDINGS = /(\.(jsonl|ndjson|json|txt|log))?(\.gz)?$/i;
-const FOUND_IN_FOLDERS = /\.(jsonl|ndjson|json)(\.gz)?$/i;
+const ENDINGS = /(\.(jsonl|ndjson|json|txt|log))?(\.gz|\.zst)?$/i;
+const FOUND_IN_FOLDERS = /\.(jsonl|ndjson|json)(\.gz|\.zst)?$/i;
 /** Copilot CLI gives every session's file this name, in a folder that is named after the session. */
 const SHARED_NAME = 'events';
+
+/** Past this, each session could keep only its first few calls. */
+const LARGE_BYTES = 8 * 2 ** 20;
+const MOST_NAMED_FILES = 20;
 
 export interface TranscriptFile {
   path: string;
@@ -33,13 +38,20 @@ export async function subagentFiles(path: string, signal: AbortSignal): Promise<
   // A link to a session has no such folder beside it.
   const folders = [path, linkTarget(path)].map((each) => join(each.replace(ENDINGS, ''), 'subagents'));
   const folder = folders.find(existsSync);
-  return folder ? matchingFiles(folder, /^agent-.*\.jsonl(\.gz)?$/, signal) : [];
+  return folder ? matchingFiles(folder, /^agent-.*\.jsonl(\.gz|\.zst)?$/, signal) : [];
+}
+
+/** Codex moves a thread that the user archives to a folder beside that of its sessions. */
+function withArchive(folder: string): string[] {
+  const archive = join(dirname(folder), 'archived_sessions');
+  return basename(folder) === 'sessions' && isFolder(archive) ? [folder, archive] : [folder];
 }
 
 /** The files that are named, and those in the folders that are, each once. A subagent's file is read with its session. */
 export async function transcriptFiles(given: string[], signal: AbortSignal): Promise<TranscriptFile[]> {
   const lists: string[][] = [];
-  for (const path of given) lists.push(isFolder(path) ? await matchingFiles(path, FOUND_IN_FOLDERS, signal) : [path]);
+  for (const path of given.flatMap(withArchive))
+    lists.push(isFolder(path) ? await matchingFiles(path, FOUND_IN_FOLDERS, signal) : [path]);
   const paths = distinctFiles(lists.flat());
   const included = new Set<string>();
   for (const path of paths) for (const file of await subagentFiles(path, signal)) included.add(identityOf(file));
@@ -50,4 +62,10 @@ export async function transcriptFiles(given: string[], signal: AbortSignal): Pro
       const isFound = !given.includes(path);
       return { path, name: isFound && stem === SHARED_NAME ? basename(dirname(path)) : stem, isFound };
     });
+}
+
+/** A few files that the user has named are never large, since each is to be looked at by itself. */
+export function isLargeImport(files: TranscriptFile[]): boolean {
+  if (files.length <= MOST_NAMED_FILES && !files.some(({ isFound }) => isFound)) return false;
+  return sum(files.map(({ path }) => (isFile(path) ? statSync(path).size : 0))) > LARGE_BYTES;
 }

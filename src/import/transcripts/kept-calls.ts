@@ -9,6 +9,7 @@ import type { ReplySyntax } from '../../recording/reply/syntax.js';
 /** How much is kept whole, for all the transcripts of one import together. */
 export const KEEP_LIMITS = { characters: 8_000_000, calls: 2000 };
 export type KeepLimits = typeof KEEP_LIMITS;
+export const KEEP_NOTHING: KeepLimits = { characters: 0, calls: 0 };
 
 const NO_SNAPSHOTS: SnapshotSizes = { count: 0, bytes: 0, nodes: 0, tokens: 0 };
 
@@ -33,6 +34,7 @@ export class KeptCalls {
 
   /** Returns the index under which the call is counted. */
   add(given: Call, tool: string, syntax: ReplySyntax): number {
+    if (this.folded) return this.fold(given, tool, syntax);
     // Pictures would reach the limit at once, and their price needs only their size.
     const crowded = this.characters + sizeOf(given) > this.limits.characters / 2;
     const reply = given.reply.map((item) => (crowded && item.type === 'image' ? { ...item, data: '' } : item));
@@ -54,9 +56,11 @@ export class KeptCalls {
     const cost = this.meter.call(call, syntax);
     const tokens = this.meter.columns(call, cost);
     for (const column of CALL_COLUMNS) folded.tokens[column] += tokens[column];
-    const size = this.meter.snapshots(call, syntax) ?? NO_SNAPSHOTS;
-    for (const key of ['count', 'bytes', 'nodes', 'tokens'] as const) folded.snapshots[key] += size[key];
-    if (size.tokens > folded.largestSnapshot.tokens) folded.largestSnapshot = size;
+    const size = this.meter.snapshots(call, syntax);
+    if (size) {
+      for (const key of ['count', 'bytes', 'nodes', 'tokens'] as const) folded.snapshots[key] += size[key];
+      if (size.tokens > folded.largestSnapshot.tokens) folded.largestSnapshot = size;
+    }
 
     const index = getOrAdd(this.sums, tool, () => this.openSum(tool, call.step));
     const total = this.calls[index] as Call;

@@ -10,6 +10,8 @@ const MOST_EXAMPLES = 5;
 const SENTENCES = {
   compacted: (count: number) =>
     `The history was compacted ${counted(count, 'time')}. The request that wrote a summary is counted only if the transcript gives its usage.`,
+  'summary-unbilled': () =>
+    'The transcript has no usage for a request that wrote a summary, so the dollars are too low.',
   'unknown-record': (count: number, which: string) =>
     `Left out: ${counted(count, 'record')} of an unknown type (${which}).`,
   'unknown-block': (count: number, which: string) =>
@@ -32,7 +34,9 @@ const SENTENCES = {
   'unpriced-usage': (_: number, which: string) =>
     `The dollars are at standard prices for tokens, and leave out what also changes the price: ${which}.`,
   'unlisted-usage': () => "The host's totals hold more than the transcript's turns, and the bill follows the totals.",
-  copied: (count: number) => `Left out: ${counted(count, 'line')} copied from another session of this import.`,
+  copied: (count: number) => `Left out: ${counted(count, 'request')} copied from another session of this import.`,
+  repeated: (count: number) =>
+    `Another file of this import also has ${counted(count, 'request')} of this one. The total over all sessions counts each once.`,
   'messages-counted': (count: number) =>
     `The recording has no room for the text of ${counted(count, 'message')}, so it keeps only the token counts.`,
 };

@@ -63,6 +63,7 @@ export class OpenCalls {
   }
 
   ask(asked: OpenCall): void {
+    this.settings.uses?.call(asked.route);
     if (this.waiting.has(asked.written.id)) this.giveUp(asked.written.id);
     else if (this.waiting.size >= MOST_WAITING) this.giveUp(this.waiting.keys().next().value);
     this.waiting.set(asked.written.id, asked);
@@ -112,6 +113,7 @@ export class OpenCalls {
   private book({ written, route, turn, step }: OpenCall, outcome: ShownResult): void {
     const { id, content, isError, isSaved, made = [] } = outcome;
     const { name, args } = written;
+    for (const call of made) this.settings.uses?.call(call);
     const reply = outcome.ownReply?.(content, route) ?? content;
     const keepSingle = (): number =>
       this.keep({ ...(made[0] ?? route), reply, isError: isError || made[0]?.isError }, step, isSaved);

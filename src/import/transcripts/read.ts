@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { isObject, jsonIn, objectIn } from '../../base/json.js';
 import type { Recogniser } from '../../capture/recognise/recogniser.js';
-import { type FileLine, readLines } from '../../system/json-lines.js';
+import { type FileLine, readLineGroups } from '../../system/json-lines.js';
 import { shownPath } from '../../system/text-files.js';
 import { subagentFiles } from './files.js';
 import { CLAUDE_CODE } from './formats/claude-code.js';
@@ -25,19 +25,19 @@ const LONGEST_LINE = 64 * 2 ** 20;
 export class NoTranscript extends UserError {}
 
 /** A file that is one JSON object over many lines is given as one line. */
-async function* linesOf(path: string): AsyncGenerator<FileLine> {
+async function* linesOf(path: string): AsyncGenerator<FileLine[]> {
   let document: string | undefined;
   let isFirst = true;
-  for await (const line of readLines(path, LONGEST_LINE)) {
-    if (isFirst && line.text?.trim() === '{') document = '';
-    isFirst = false;
-    if (document === undefined) yield line;
-    else if ((document += line.text).length > LONGEST_LINE)
+  for await (const lines of readLineGroups(path, LONGEST_LINE)) {
+    if (isFirst && lines[0]?.text?.trim() === '{') document = '';
+    isFirst &&= lines.length === 0;
+    if (document === undefined) yield lines;
+    else if ((document += lines.map(({ text }) => text).join('')).length > LONGEST_LINE)
       throw new UserError(`${shownPath(path)}: a JSON document of over 64 MiB cannot be read.`);
   }
   if (document === undefined) return;
   if (!jsonIn(document)) throw new UserError(`${shownPath(path)}: its JSON is damaged or cut off.`);
-  yield { number: 1, text: document, ended: true };
+  yield [{ number: 1, text: document, ended: true }];
 }
 
 function faultOf(
@@ -57,21 +57,25 @@ export async function readTranscript(
   let open: { transcript: Transcript; reader: RecordReader } | undefined;
   // Lines wait here until one of them shows the format.
   const waiting: [line: FileLine, record: unknown][] = [];
+  const read = (line: FileLine, record: unknown, file: string): void => {
+    if (isObject(record)) open?.reader.read(record);
+    else open?.transcript.notes.count(faultOf(line, open.reader), `${basename(file)}:${line.number}`);
+  };
   for (const file of [path, ...(await subagentFiles(path, settings.signal))]) {
-    for await (const next of linesOf(file)) {
+    for await (const lines of linesOf(file)) {
       settings.signal.throwIfAborted();
-      const parsed = jsonIn(next.text ?? '');
-      waiting.push([next, parsed]);
-      const format = open ? undefined : FORMATS.find((each) => each.recognises(objectIn(parsed)));
-      if (format) {
-        const transcript = new Transcript(format.host, recogniser, settings);
-        open = { transcript, reader: new format.Reader(transcript) };
+      for (const line of lines) {
+        const record = jsonIn(line.text ?? '');
+        const format = open ? undefined : FORMATS.find((each) => each.recognises(objectIn(record)));
+        if (format) {
+          const transcript = new Transcript(format.host, recogniser, settings);
+          open = { transcript, reader: new format.Reader(transcript) };
+          for (const earlier of waiting) read(...earlier, file);
+        }
+        if (open) read(line, record, file);
+        else waiting.push([line, record]);
       }
       if (!open && waiting.length > MOST_LINES_UNRECOGNISED) break;
-      for (const [line, record] of open ? waiting.splice(0) : []) {
-        if (isObject(record)) open?.reader.read(record);
-        else open?.transcript.notes.count(faultOf(line, open.reader), `${basename(file)}:${line.number}`);
-      }
     }
     if (!open) break;
   }

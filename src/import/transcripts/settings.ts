@@ -3,14 +3,20 @@ import type { Meter } from '../../recording/meter.js';
 import type { Catalog } from '../../spec/catalog/catalog.js';
 import type { Draft } from '../drafts/transcript.js';
 import type { KeepLimits } from './kept-calls.js';
+import type { Ledger } from './ledger.js';
+import type { Uses } from './uses.js';
 
 export interface ImportSettings {
   catalog: Catalog;
+  /** For the text that is not kept. */
   meter: Meter;
   limits: KeepLimits;
   dialects: Dialect[];
   signal: AbortSignal;
   draft?: Draft;
-  /** For the files of a folder: the transcript that first had each request. */
-  firstSeenIn?: Map<string, symbol>;
+  /** The requests of the import's earlier files. */
+  ledger?: Ledger;
+  /** A file that the user named is shown whole, and its copies of earlier requests are only marked. */
+  showsCopies?: boolean;
+  uses?: Uses;
 }

@@ -4,20 +4,24 @@
  */
 
 import { UserError } from '../../base/errors.js';
-import { counted, listed } from '../../base/numbers.js';
-import type { Secrets } from '../../base/secrets/secrets.js';
+import { counted, listed, listedUpTo } from '../../base/numbers.js';
 import { Recogniser } from '../../capture/recognise/recogniser.js';
 import { bareScenario, type Source } from '../../capture/source.js';
 import type { AgentRun } from '../../recording/agent-run.js';
 import { type DriverInfo, emptyTrial, type Header, type ScenarioInfo, type Trial } from '../../recording/format.js';
-import { warnIf } from '../../recording/warning.js';
+import type { SessionUses } from '../../recording/uses.js';
+import { warnIf, type Warning } from '../../recording/warning.js';
+import type { Context } from '../../system/context.js';
 import { shownPath } from '../../system/text-files.js';
 import { contextOf } from '../../wire/usage.js';
 import { Draft } from '../drafts/transcript.js';
-import { transcriptFiles } from './files.js';
-import { KEEP_LIMITS } from './kept-calls.js';
+import { isLargeImport, transcriptFiles } from './files.js';
+import { KEEP_LIMITS, KEEP_NOTHING } from './kept-calls.js';
+import { Ledger } from './ledger.js';
+import { LENGTH_METER } from './length-meter.js';
 import { NoTranscript, readTranscript } from './read.js';
 import type { ImportSettings } from './settings.js';
+import { Uses } from './uses.js';
 
 const MOST_NAMED = 3;
 
@@ -25,23 +29,34 @@ export interface Imported {
   scenario: ScenarioInfo;
   driver: DriverInfo;
   trial: Trial & { agent: AgentRun };
+  uses?: SessionUses;
 }
+
+/** Earlier files of the import have all its requests. */
+class OnlyCopies extends UserError {}
 
 async function importOne(path: string, name: string, settings: ImportSettings): Promise<Imported> {
   const recogniser = new Recogniser(settings.dialects);
+  settings.ledger?.startFile();
   const transcript = await readTranscript(path, recogniser, settings);
-  const agent = transcript.finish();
-  const { task, failure, unfinished, calls } = transcript;
+  const agent = { ...transcript.finish(), byLength: settings.meter === LENGTH_METER || undefined };
+  settings.ledger?.closeFile();
+  const { task, failure, unfinished, calls, folder } = transcript;
+  if (transcript.isCopy && !agent.unlisted) throw new OnlyCopies(path);
   if (!failure && !agent.unlisted && agent.turns.every(({ usage }) => contextOf(usage) === 0))
     throw new NoTranscript(`${shownPath(path)}: no turn in it has the provider's usage, so there is nothing to count.`);
-  const tools = recogniser.used.map((dialect) => dialect.name).join('+');
+  const tools = recogniser.names.join('+');
   const label = tools ? `${tools} in ${agent.host}` : agent.host;
   const transport = recogniser.used[0]?.transport ?? 'cli';
   const reason = failure ?? (unfinished && `the run did not finish: ${unfinished}.`);
+  const own = agent.turns.filter(({ subagent, repeated }) => !subagent && !repeated);
+  const model = agent.models[own.at(-1)?.model ?? 0]?.id ?? '';
+  const { host, startedAt } = agent;
   return {
     scenario: bareScenario(name, task),
-    driver: { name: tools || agent.host, label, transport, tree: [], syntax: recogniser.syntax },
+    driver: { name: tools || host, label, transport, tree: [], syntax: recogniser.syntax },
     trial: { ...emptyTrial(name, label, reason ? 'failed' : 'passed', reason), calls: calls.kept.calls, agent },
+    uses: settings.uses && { host, model, turns: own.length, startedAt, folder, used: settings.uses.keys },
   };
 }
 
@@ -55,45 +70,55 @@ export async function readAgentRun(
   throw new UserError(`${shownPath(path)}: it does not give the size of a first request.`);
 }
 
+function leftOutNote(code: string, paths: string[], why: string): Warning[] {
+  const files = `${counted(paths.length, 'file')} ${why} (${listedUpTo(MOST_NAMED, paths.map(shownPath))})`;
+  return warnIf(paths.length, code, `This import leaves out ${files}.`);
+}
+
 /** One run for each transcript, named after its file. A file that cannot be read spares the rest, and is in `faults`. */
 export async function importTranscripts(
   given: string[],
-  options: ImportSettings & { secrets: Secrets },
+  options: ImportSettings & Pick<Context, 'secrets' | 'progress'> & { findsUses?: boolean },
 ): Promise<{ runs: Imported[]; faults: string[] }> {
   const files = await transcriptFiles(given, options.signal);
   const { characters, calls } = options.limits;
-  const limits = { characters: characters / files.length, calls: calls / files.length };
+  const isLarge = characters === 0 || isLargeImport(files);
+  const shared = { characters: characters / files.length, calls: calls / files.length };
+  const settings = {
+    ...options,
+    ledger: new Ledger(),
+    ...(isLarge ? { limits: KEEP_NOTHING, meter: LENGTH_METER } : { limits: shared }),
+  };
   const runs: Imported[] = [];
   const faults: string[] = [];
   const others: string[] = [];
+  const copies: string[] = [];
   const names = new Set<string>();
-  const firstSeenIn = new Map<string, symbol>();
-  for (const { path, name: stem, isFound } of files) {
+  for (const [index, { path, name: stem, isFound }] of files.entries()) {
+    options.progress?.(index, files.length, stem, 'terminal only');
     let name = stem;
     for (let copy = 2; names.has(name); copy++) name = `${stem}#${copy}`;
-    const draft = options.draft ?? new Draft(options.secrets, 'to a browser');
+    // With no text kept, there is none in which a typed password must be found.
+    const draft = options.draft ?? (isLarge ? undefined : new Draft(options.secrets, 'to a browser'));
+    const uses = options.findsUses ? new Uses() : undefined;
     try {
-      runs.push(
-        await importOne(path, name, { ...options, draft, limits, firstSeenIn: isFound ? firstSeenIn : undefined }),
-      );
+      runs.push(await importOne(path, name, { ...settings, draft, uses, showsCopies: !isFound }));
       names.add(name);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      if (isFound && error instanceof NoTranscript) others.push(shownPath(path));
+      if (error instanceof OnlyCopies) copies.push(path);
+      else if (isFound && error instanceof NoTranscript) others.push(path);
       else faults.push(error.message);
     }
   }
+  options.progress?.(files.length, files.length, '', 'terminal only');
   if (!runs[0])
     throw new UserError(faults.join('\n') || `There is no transcript with usage in ${listed(given.map(shownPath))}.`);
-  const examples = listed([...others.slice(0, MOST_NAMED), ...(others.length > MOST_NAMED ? ['others'] : [])]);
   // A recording has notes only on its trials, so those on the whole import go with the first.
   runs[0].trial.agent.notes.push(
     ...faults.map((fault) => ({ code: 'file-left-out', message: `This import leaves out ${fault}` })),
-    ...warnIf(
-      others.length,
-      'not-a-transcript',
-      `This import leaves out ${counted(others.length, 'file')} with no transcript or no usage (${examples}).`,
-    ),
+    ...leftOutNote('not-a-transcript', others, 'with no transcript or no usage'),
+    ...leftOutNote('copied', copies, 'whose requests are all in other files'),
   );
   return { runs, faults };
 }

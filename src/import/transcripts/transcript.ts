@@ -13,9 +13,10 @@ import {
   type Turn,
 } from '../../recording/agent-run.js';
 import { isRegional, providerId } from '../../spec/catalog/catalog.js';
-import { appendBlocks, type Content, type Message, type ToolCall } from '../../wire/message.js';
+import { appendBlocks, type Content, type Message, textOf, type ToolCall } from '../../wire/message.js';
 import { LenientReader } from '../../wire/reader.js';
-import { NO_USAGE, type Usage } from '../../wire/usage.js';
+import { combined, contextOf, excess, NO_USAGE, type Usage } from '../../wire/usage.js';
+import type { Identity } from './ledger.js';
 import { Notes } from './notes.js';
 import { countsOf, OpenCalls, withoutPixels } from './open-calls.js';
 import type { ImportSettings } from './settings.js';
@@ -40,6 +41,8 @@ export class Transcript {
   readonly main: Thread = { turns: 0 };
   task = '';
   startedAt: string | undefined;
+  /** The folder that the session worked in. */
+  folder = '';
   reportedUsd: number | undefined;
   /** Why the host says that the run failed. */
   failure: string | undefined;
@@ -48,10 +51,14 @@ export class Transcript {
   holdsFirstRequest = false;
   /** The host says that its models run on the user's own machine. */
   isLocal = false;
-  private readonly id = Symbol();
   private readonly openingParts: OpeningPart[] = [];
   private readonly totals = new Map<string, [model: string, usage: Usage][]>();
   private readonly turns: Turn[] = [];
+  private readonly sideRequests: Turn[] = [];
+  /** Each request that an earlier file has too, with that file's record of it. */
+  private readonly copies = new Map<Turn, { usage: Usage }>();
+  /** It is the same for all the copies of a session. */
+  private firstRequest: { usage: Usage } | undefined;
   private readonly further = new Map<Turn, ModelUsage[]>();
   private readonly models: RecordedModel[] = [];
   private readonly modelIndexes = new Map<string, number>();
@@ -78,12 +85,13 @@ export class Transcript {
   /** What the user asked of the model. The first prompt is the task. */
   notePrompt(text: string): void {
     if (text === '') return;
-    this.task ||= excerpt(text, LONGEST_TASK);
+    if (this.settings.limits.characters > 0) this.task ||= excerpt(text, LONGEST_TASK);
     this.unfinished = 'the model did not answer the last prompt';
     this.addOpeningPart({ kind: 'task', text });
   }
 
-  openTurn(thread: Thread, modelId: string): Turn {
+  /** A copy of an earlier file's request is read like any other, and then left out. */
+  openTurn(thread: Thread, modelId: string, identity: Identity): Turn {
     const { subagent, cut, opening } = thread;
     // A run that goes on has got over what came before.
     if (thread === this.main) this.failure = this.unfinished = undefined;
@@ -91,7 +99,25 @@ export class Transcript {
     const turn = { model: this.modelIndex(modelId), subagent, usage: NO_USAGE, cut, opening };
     Object.assign(thread, { turn, turns: thread.turns + 1, cut: undefined, opening: undefined });
     this.turns.push(turn);
+    this.identify(turn, identity);
     return turn;
+  }
+
+  /** A request that is in no conversation, such as one for a summary. */
+  addSideRequest(modelId: string, usage: Usage, identity: Identity): Turn {
+    const request = { model: this.modelIndex(modelId), usage };
+    this.sideRequests.push(request);
+    this.identify(request, identity);
+    return request;
+  }
+
+  isLeftOut(turn: Turn | undefined): boolean {
+    return !!turn && !this.settings.showsCopies && this.copies.has(turn);
+  }
+
+  /** It had requests, and earlier files have them all. */
+  get isCopy(): boolean {
+    return this.copies.size > 0 && [...this.turns, ...this.sideRequests].every((turn) => this.isLeftOut(turn));
   }
 
   /** The requests that the provider made inside a turn, after its first. They replace any that were noted for it. */
@@ -105,19 +131,21 @@ export class Transcript {
     this.further.set(turn, further);
   }
 
-  compacted(thread: Thread): void {
+  compacted(thread: Thread, hasUsage = false): void {
     if (!thread.cut) this.notes.count('compacted');
+    if (!thread.cut && !hasUsage && !this.isLeftOut(thread.turn)) this.notes.count('summary-unbilled');
     thread.cut = true;
   }
 
   /** Adds what the model or the user said, apart from calls and results. */
   addContent(thread: Thread, role: Message['role'], given: Content[]): void {
-    if (given.length === 0) return;
+    if (given.length === 0 || (role === 'assistant' && this.isLeftOut(thread.turn))) return;
+    if (role === 'user') this.settings.uses?.said(textOf(given));
     const content = withoutPixels(given);
     const turn = thread.cut ? undefined : thread.turn;
-    if (this.hasRoomFor(JSON.stringify(content)))
+    if (this.hasRoomFor(() => JSON.stringify(content)))
       return appendBlocks(turn ? (turn.added ??= []) : (thread.opening ??= []), role, content);
-    this.notes.count('messages-counted');
+    if (this.settings.limits.characters > 0) this.notes.count('messages-counted');
     if (turn) countsOf(turn).text += this.settings.meter.content(content);
   }
 
@@ -126,12 +154,15 @@ export class Transcript {
     if (this.main.turns > 0) return;
     const { kind, name, text = '', tools = [] } = part;
     const whole = text + (tools.length > 0 ? JSON.stringify(tools) : '');
-    this.openingParts.push(this.hasRoomFor(whole) ? part : { kind, name, counted: this.settings.meter.text(whole) });
+    this.openingParts.push(
+      this.hasRoomFor(() => whole) ? part : { kind, name, counted: this.settings.meter.text(whole) },
+    );
   }
 
   addCall({ turn }: Thread, written: ToolCall, route: Omit<Route, 'name'>): void {
     if (!turn) return;
     if (turn === this.main.turn) this.unfinished = "it ends with a call, and not with the model's answer";
+    if (this.isLeftOut(turn)) return;
     this.calls.ask({ written, route: { name: written.name, ...route }, turn, step: Math.max(0, this.main.turns - 1) });
   }
 
@@ -140,23 +171,22 @@ export class Transcript {
     if (totals.length > 0) this.totals.set(key, totals);
   }
 
-  /** Whether an earlier file of the same folder had this request. */
-  isCopy(request: string): boolean {
-    const { firstSeenIn } = this.settings;
-    const isCopy = !!firstSeenIn && request !== '' && getOrAdd(firstSeenIn, request, () => this.id) !== this.id;
-    if (isCopy) this.notes.count('copied');
-    return isCopy;
-  }
-
   finish(): AgentRun {
     this.calls.finish();
-    const { host, startedAt, reportedUsd, models, turns, notes } = this;
-    const totals = [...this.totals.values()].flat().map(([id, usage]) => ({ model: this.modelIndex(id), usage }));
-    const further = [...this.further.values()].flat();
-    const beyond = beyondTurns(totals, [...turns, ...further]);
-    const unlisted = [...further, ...beyond];
+    const { host, startedAt, reportedUsd, models, notes } = this;
+    for (const [copy, original] of this.copies) {
+      // One of the two files may have been copied while the answer was still being written.
+      original.usage = combined(original.usage, copy.usage, Math.max);
+      copy.repeated = true;
+    }
+    const isKept = (turn: Turn): boolean => !this.isLeftOut(turn);
+    const furtherOf = (turn: Turn): ModelUsage[] =>
+      (this.further.get(turn) ?? []).map((each) => ({ ...each, repeated: turn.repeated }));
+    const beyond = this.beyondRequests([...this.turns, ...this.sideRequests, ...this.turns.flatMap(furtherOf)]);
+    const unlisted = [...this.turns.filter(isKept).flatMap(furtherOf), ...this.sideRequests.filter(isKept), ...beyond];
     if (beyond.length > 0) notes.count('unlisted-usage');
-    if (totals.length > 0) notes.forget('subagent-output');
+    if (this.totals.size > 0) notes.forget('subagent-output');
+    if (beyond.length > 0) notes.forget('summary-unbilled');
     // A run that failed before its first answer names no model.
     if (models.length === 0) this.modelIndex(this.settings.catalog.usualModel(host));
     const { tools, folded } = this.calls.kept;
@@ -164,7 +194,7 @@ export class Transcript {
       host,
       startedAt,
       models,
-      turns,
+      turns: this.turns.filter(isKept),
       tools,
       owners: [...this.calls.owners].map(([tool, owner]) => ({ tool, owner })),
       unlisted: unlisted.length > 0 ? unlisted : undefined,
@@ -175,9 +205,32 @@ export class Transcript {
     };
   }
 
-  private hasRoomFor(text: string): boolean {
-    this.messageCharacters += text.length;
-    return this.messageCharacters <= this.settings.limits.characters / 2;
+  private identify(request: Turn, identity: Identity): void {
+    const original = this.settings.ledger?.originalOf(identity, request);
+    this.firstRequest ??= original ?? request;
+    if (!original) return;
+    this.copies.set(request, original);
+    this.notes.count(this.settings.showsCopies ? 'repeated' : 'copied');
+  }
+
+  /** What the host's totals hold beyond the requests, as far as no copy of this session has shown it already. */
+  private beyondRequests(requests: ModelUsage[]): ModelUsage[] {
+    const { ledger, showsCopies } = this.settings;
+    const totals = [...this.totals.values()].flat().map(([id, usage]) => ({ model: this.modelIndex(id), usage }));
+    const parts = beyondTurns(totals, requests).flatMap((share) => {
+      const id = this.models[share.model]?.id ?? '';
+      const usage = (this.firstRequest && ledger?.claimBeyond(this.firstRequest, id, share.usage)) ?? share.usage;
+      return [
+        { ...share, usage },
+        ...(showsCopies ? [{ ...share, usage: excess(share.usage, usage), repeated: true }] : []),
+      ];
+    });
+    return parts.filter(({ usage }) => contextOf(usage) + usage.output > 0);
+  }
+
+  private hasRoomFor(text: () => string): boolean {
+    const room = this.settings.limits.characters / 2;
+    return this.messageCharacters < room && (this.messageCharacters += text().length) <= room;
   }
 
   private modelIndex(id: string): number {

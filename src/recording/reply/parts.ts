@@ -18,8 +18,9 @@ export function splitParts(text: string, call: Pick<Call, 'verb' | 'request'>, r
   let at = 0;
   const patterns = applying.flatMap(({ starts }) => starts ?? []);
   limitMatching(patterns, text, () => {
+    const hasColours = uncoloured(text) !== text;
     for (const line of starters.length > 0 ? text.split('\n') : []) {
-      const plain = uncoloured(line);
+      const plain = hasColours ? uncoloured(line) : line;
       const next = starters.find(({ starts }) => starts.test(plain))?.part;
       if (next && next !== part) {
         if (at > from) segments.push({ part, text: text.slice(from, at) });

@@ -9,6 +9,7 @@ import { sessionBlocks } from './sessions.js';
 const MOST_PANELS = 6;
 const MOST_POINTS = 400;
 const MOST_OPEN_RUNS = 4;
+const MOST_DETAILED = 20;
 const MOST_TOTALS = 50;
 const DIGEST_TOOLS = 8;
 const DIGEST_RUNS = 10;
@@ -41,17 +42,27 @@ function hasUsage({ agent }: AgentCell): boolean {
   return agent.bill.turns > 0 || !!agent.run.unlisted;
 }
 
+function costliestFirst(cells: AgentCell[]): AgentCell[] {
+  return cells.toSorted((a, b) => (b.agent.bill.usd || 0) - (a.agent.bill.usd || 0));
+}
+
 export function agentBlocks(analysis: Analysis): Block[] {
   const cells = analysis.agents;
-  const billed = cells.filter(hasUsage);
+  const all = cells.filter(hasUsage);
+  const isLive = analysis.live.length > 0;
+  const listed = isLive ? all : costliestFirst(all);
+  const billed = isLive ? all : listed.slice(0, MOST_DETAILED);
   const panels = billed
     .filter(({ agent }) => agent.bill.context.length > 0)
     .slice(0, MOST_PANELS)
     .map(panelOf);
   const bills: Block[] = [
-    billTable(billed),
+    billTable(listed),
     ...lineChart('agents.svg', 'Tokens in context, turn by turn', panels),
     { paragraph: LEGEND },
+    ...(billed.length < all.length
+      ? [{ paragraph: `These are the ${MOST_DETAILED} most expensive sessions. summary.json has the same for all.` }]
+      : []),
     ...billed.flatMap((cell): Block[] =>
       billed.length > MOST_OPEN_RUNS
         ? [{ folded: heading(cell), blocks: runBlocks(cell) }]
@@ -68,9 +79,7 @@ export function agentBlocks(analysis: Analysis): Block[] {
 export function agentDigest(analysis: Analysis): Block[] {
   const cells = analysis.agents;
   const imported = cells.filter((cell) => !cell.agent.run.live && hasUsage(cell));
-  const costliest = imported
-    .toSorted((a, b) => (b.agent.bill.usd || 0) - (a.agent.bill.usd || 0))
-    .slice(0, DIGEST_RUNS);
+  const costliest = costliestFirst(imported).slice(0, DIGEST_RUNS);
   const [only] = imported.length === 1 ? imported : [];
   return [
     ...trialBlocks(analysis),

@@ -49,7 +49,8 @@ export function billTable(cells: AgentCell[]): Block {
     cell.bills.map((bill) => [
       ...(bill === cell.agent.bill ? [nameOf(cell), bill.model] : ['the same calls, estimated', bill.name]),
       ...usageCells(bill),
-      dollarRange(bill.usdRange ?? [bill.usd]),
+      (bill === cell.agent.bill && cell.agent.isLow && isPriced(bill.usd) ? 'at least ' : '') +
+        dollarRange(bill.usdRange ?? [bill.usd]),
     ]),
   );
   return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };

@@ -7,6 +7,7 @@ import { counted, listed, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, type Inline, list, table } from '../document.js';
 import { toMarkdown } from '../render/markdown.js';
+import { MONTH_COLUMNS, monthCells } from './ranking.js';
 import { savingEntry } from './savings.js';
 
 export const SHOWN_CAUSES = 5;
@@ -136,7 +137,7 @@ function moveBlocks(moved: Cause[], heading: string): Block[] {
 }
 
 /** When not all cells fit, those that changed are shown. */
-function cellBlocks(cells: GateResult['cells'], most: number): Block[] {
+function cellBlocks(cells: GateResult['cells'], most: number, names = ['Scenario', 'Driver']): Block[] {
   const change = ({ before = -Infinity, after = Infinity }: GateResult['cells'][number]): number =>
     Math.min(Math.abs(after - before), Number.MAX_VALUE);
   const shown = cells.length > most ? cells.toSorted((a, b) => change(b) - change(a)).slice(0, most) : cells;
@@ -150,9 +151,24 @@ function cellBlocks(cells: GateResult['cells'], most: number): Block[] {
     ...(hasNoise ? [noise ? signed(noise) : ''] : []),
   ]);
   return [
-    ...table(['Scenario', 'Driver', 'Baseline', 'Now', 'Change', ...(hasNoise ? ['Of that, noise'] : [])], rows, 2),
+    ...table([...names, 'Baseline', 'Now', 'Change', ...(hasNoise ? ['Of that, noise'] : [])], rows, 2),
     ...omitted(cells.length - most, 'cell'),
     ...(hasNoise ? [{ paragraph: NOISE }] : []),
+  ];
+}
+
+function sentBlocks({ sent }: GateResult): Block[] {
+  if (!sent) return [];
+  return [
+    {
+      paragraph:
+        'Those are the tokens as they are written. After its limits, and with deferred tools, each host sends this:',
+    },
+    ...table(
+      ['Model and host', ...MONTH_COLUMNS],
+      sent.map((each) => [each.name, ...monthCells(each)]),
+      1,
+    ),
   ];
 }
 
@@ -191,7 +207,8 @@ export function verdictBlocks(result: GateResult, acceptance: Acceptance, most =
     ...savingBlocks(result),
     ...moveBlocks(moved, causes.length > 0 ? 'What else moved' : 'What moved'),
     ...warningBlocks(warnings, most),
-    ...cellBlocks(cells, most),
+    ...cellBlocks(cells, most, result.sent && ['Of', 'Host']),
+    ...sentBlocks(result),
     ...wayForward(result, acceptance),
   ];
 }
@@ -216,7 +233,15 @@ export function isAbout(remark: Pick<Finding, 'scenario' | 'driver'>, scenario: 
 }
 
 /** What github-action-benchmark reads as `customSmallerIsBetter`. */
-export function toBenchmarkJson(cells: MeasuredRun['cells'], warnings: GateWarning[]): string {
+export function toBenchmarkJson(
+  cells: MeasuredRun['cells'],
+  { warnings, sent = [] }: Pick<GateResult, 'warnings' | 'sent'>,
+): string {
+  const ofProject = sent.map(({ name, tokens }) => ({
+    name: `project / ${name} / total`,
+    unit: 'tokens',
+    value: tokens,
+  }));
   const entries = cells
     .filter(({ ranked }) => ranked)
     .flatMap(({ scenario, driver, version, tokens, taskTokens }) => {
@@ -228,12 +253,17 @@ export function toBenchmarkJson(cells: MeasuredRun['cells'], warnings: GateWarni
         { name: `${name} / less up-front`, unit: 'tokens', value: taskTokens, extra },
       ];
     });
-  return `${JSON.stringify(entries, null, 2)}\n`;
+  return `${JSON.stringify([...entries, ...ofProject], null, 2)}\n`;
 }
 
 /** What the endpoint badge of shields.io reads. It gives the size of the definitions, which is the same in any task. */
-export function toBadge(verdict: GateResult['verdict'] | 'error', cells: MeasuredRun['cells'] = []): string {
-  const sizes = cells.filter(({ ranked }) => ranked).map(({ tokens }) => tokens.upfront);
+export function toBadge(
+  verdict: GateResult['verdict'] | 'error',
+  cells: MeasuredRun['cells'] = [],
+  sent?: GateResult['sent'],
+): string {
+  const sizes =
+    sent?.map(({ tokens }) => tokens) ?? cells.filter(({ ranked }) => ranked).map(({ tokens }) => tokens.upfront);
   const range = [...new Set([Math.min(...sizes), Math.max(...sizes)])].map(whole).join(' to ');
   const outcome = verdict === 'pass' ? [] : [verdict === 'error' ? verdict : TITLES[verdict]];
   const message = [...(sizes.length > 0 ? [`${range} tokens up front`] : []), ...outcome].join(', ') || TITLES.pass;

@@ -3,22 +3,24 @@
 import type { Inspection, MeasuredServer, Priced } from '../../analysis/explain/inspection.js';
 import type { Terms } from '../../analysis/price/terms.js';
 import type { Cost, UpfrontBill } from '../../analysis/price/upfront.js';
-import { counted, dollars, whole } from '../../base/numbers.js';
+import { groupBy } from '../../base/lists.js';
+import { counted, dollars, listedUpTo, whole } from '../../base/numbers.js';
 import { INSTRUCTIONS } from '../../recording/call.js';
-import { type Block, list, section } from '../document.js';
+import { type Block, list, section, table } from '../document.js';
 import { outputSchemaText } from './calls.js';
+import { droppedText, MONTH_COLUMNS, monthCells, rankingBlocks, unusedBlocks, windowText } from './ranking.js';
 
+const MOST_NAMED = 4;
 const COST_COLUMNS = ['Window', '$/1k first', '$/1k later'];
 
-const PROJECT_KEY =
-  " Every server is counted on every host, whichever client's config it is in. A file costs nothing on a host that does not read it. " +
-  "A skill's row is its name and description; its body is loaded only when it is used.";
+const NEVER_COUNTED =
+  "Never counted: your home folder's files and servers, instruction files in folders below this one, and the body of a skill, which is paid for only when it is used.";
 
 type CostRow = Priced & { name: string };
 
 function costCells({ tokens, windowShare, firstTurnUsd, laterTurnUsd }: Cost): string[] {
   const perThousand = [firstTurnUsd, laterTurnUsd].map((usd) => dollars(usd * 1000));
-  return [whole(tokens), `${(windowShare * 100).toFixed(2)}%`, ...perThousand];
+  return [whole(tokens), windowText(windowShare), ...perThousand];
 }
 
 function costTable(subject: string, rows: CostRow[], { host, model }: Terms): Block {
@@ -38,41 +40,82 @@ function toolBlocks({ name, tools, instructions }: MeasuredServer, first: Terms)
   return section(`${name}: ${counted(tools.length, 'tool')}, for ${first.name}`, [costTable('Tool', rows, first)]);
 }
 
-export function inspectionBlocks(inspection: Inspection, allTerms: Terms[]): Block[] {
-  const { servers, files = [] } = inspection;
-  const measured = servers.filter((server) => server.status === 'measured').sort((a, b) => b.tokens - a.tokens);
-  const remarks = servers.flatMap((server) => [
+function serverNotes({ servers, ranking }: Inspection): string[] {
+  const isRanked = ({ name }: MeasuredServer): boolean =>
+    ranking.items.some((item) => item.kind === 'server' && item.name === name);
+  return servers.flatMap((server) => [
     ...(server.status === 'measured' ? [] : [`${server.name} ${server.status}: ${server.reason}`]),
+    ...(server.status === 'measured' && !isRanked(server)
+      ? [
+          `${server.name} is not in the total, since ${ranking.host} does not read ${server.config}. It has ${counted(server.tokens, 'token')} of definitions.`,
+        ]
+      : []),
     ...(server.status === 'measured' && server.outputSchemaTokens > 0
       ? [`${server.name}: ${outputSchemaText(server.outputSchemaTokens)}`]
       : []),
     ...server.notes.map((note) => `${server.name}: ${note}`),
   ]);
-  const notes = section('Notes', list([...remarks, ...(inspection.notes ?? [])]));
-  const [first] = allTerms;
-  if (!first || measured.length + files.length === 0) return [{ paragraph: 'No server was measured.' }, ...notes];
-  const all =
-    measured.length === servers.length
-      ? 'Total'
-      : `Total (${measured.length} of ${servers.length}${files.length > 0 ? ' servers' : ''})`;
-  const subject = files.length > 0 ? 'Server or file' : 'Server';
-  const sources = [
-    ...measured.map((server) => ({
-      ...server,
-      name: server.config ? `${server.name} (${server.config})` : server.name,
-    })),
-    ...files.map((file) => ({ ...file, name: file.path })),
-  ].sort((a, b) => b.tokens - a.tokens);
+}
+
+function serverTables(inspection: Inspection, allTerms: Terms[], lead: Terms): Block[] {
+  const { servers } = inspection;
+  const measured = servers.filter((server) => server.status === 'measured').sort((a, b) => b.tokens - a.tokens);
+  const all = measured.length === servers.length ? 'Total' : `Total (${measured.length} of ${servers.length})`;
   const totals = allTerms.flatMap((terms) => {
-    const { window, accuracy } = terms.model;
-    const heading = `${terms.name}, with a window of ${whole(window)} (token counts: ${accuracy})`;
-    return section(heading, [costTable(subject, [...sources, { ...inspection, name: all }], terms)]);
+    const heading = `${terms.name}, with a window of ${whole(terms.host.context.window)} (token counts: ${terms.model.accuracy})`;
+    return section(heading, [costTable('Server', [...measured, { ...inspection, name: all }], terms)]);
   });
   const key =
-    'Tokens are reference tokens. Loaded is the count for the model with every definition in the prompt, and Deferred ' +
+    'In these tables, Tokens are reference tokens. Loaded is the count for the model with every definition in the prompt, and Deferred ' +
     'with the definitions left for a search to load. ' +
-    'Dollars are for 1,000 first turns, and for 1,000 later ones, which read the cache.' +
-    (inspection.files ? PROJECT_KEY : '');
-  // The totals come last, where a terminal leaves them in view.
-  return [...measured.flatMap((server) => toolBlocks(server, first)), ...totals, { paragraph: key }, ...notes];
+    'Dollars are for 1,000 first turns, and for 1,000 later ones, which read the cache.';
+  return [...measured.flatMap((server) => toolBlocks(server, lead)), ...totals, { paragraph: key }];
+}
+
+/** The files that the host leaves out because their owner asked for that. */
+function unsentNotes({ files = [], dropped = [], ranking: { host } }: Inspection): string[] {
+  const lost = new Set(dropped.flatMap((each) => (each.host === host ? each.paths : [])));
+  const own = files
+    .filter(({ path }) => !lost.has(path))
+    .flatMap(({ path, notes }) =>
+      notes.filter((note) => note.startsWith(`In ${host}:`)).map((note) => ({ path, note })),
+    );
+  return [...groupBy(own, ({ note }) => note.replace(/ of .*, and is listed/, ' of another, and is listed'))].map(
+    ([note, same]) =>
+      `${listedUpTo(
+        MOST_NAMED,
+        same.map(({ path }) => path),
+      )}, ${note.replace(/^In/, 'in')}`,
+  );
+}
+
+function projectBlocks(inspection: Inspection, allTerms: Terms[], lead: Terms): Block[] {
+  const { bills, dropped = [], usage } = inspection;
+  const others = bills.flatMap(({ loaded, deferred }, index) => {
+    const terms = allTerms[index] as Terms;
+    return terms === lead ? [] : [[terms.name, ...monthCells(deferred ?? loaded)]];
+  });
+  return [
+    ...section('What the model never sees', list(dropped.map(droppedText))),
+    ...(usage ? unusedBlocks(usage) : []),
+    ...section('In other hosts', table(['Model and host', ...MONTH_COLUMNS], others, 1)),
+  ];
+}
+
+export function inspectionBlocks(inspection: Inspection, allTerms: Terms[], lead: Terms): Block[] {
+  const { servers, files, usage } = inspection;
+  const ofProject = files ? [...unsentNotes(inspection), ...(inspection.notes ?? []), NEVER_COUNTED] : [];
+  const notes = section('Notes', list([...serverNotes(inspection), ...ofProject]));
+  if (!files && !servers.some(({ status }) => status === 'measured'))
+    return [{ paragraph: 'No server was measured.' }, ...notes];
+  const next = [
+    'toolmeter explain FILE shows what to cut from one file or config.',
+    ...(usage ? [] : ['With --usage DIR, your transcripts give the month, and show what was never used.']),
+  ];
+  return [
+    ...rankingBlocks(inspection, lead),
+    ...(files ? projectBlocks : serverTables)(inspection, allTerms, lead),
+    ...notes,
+    ...(files ? [{ paragraph: next.join(' ') }] : []),
+  ];
 }

@@ -6,6 +6,7 @@ import { counted, isPriced, listed, listedUpTo, percent, whole } from '../../bas
 import { excerpt } from '../../base/text.js';
 import { type Block, type Inline, list, type Span, table } from '../document.js';
 import { perThousand } from './money.js';
+import { costText, monthText } from './ranking.js';
 
 const LONGEST_NAME = 60;
 const LONGEST_SUBJECT = 200;
@@ -48,12 +49,12 @@ export function breakdownTable({ breakdown, tokens }: Explained, detail: Detail)
   return tokens > 0 ? [{ tree: breakdown, otherwise }] : [];
 }
 
-function hostName({ host, model }: Dollars, all: Dollars[]): string {
+function hostName({ host, model }: Pick<Dollars, 'host' | 'model'>, all: Pick<Dollars, 'host' | 'model'>[]): string {
   return all.some((other) => other.host === host && other.model !== model) ? `${host} with ${model}` : host;
 }
 
 function runsOf(explained?: Explained): string {
-  return ['sessions of one turn', 'runs'][explained?.scenarios.length ?? 2] ?? 'runs of each task';
+  return explained?.scenarios.length === 1 ? 'runs' : 'runs of each task';
 }
 
 function findingSpans({ selector }: Advised): Span[] {
@@ -71,7 +72,8 @@ function savedText(usd: number): string {
 }
 
 export function savingEntry(finding: Advised, explained?: Explained): Inline {
-  const { subject, advice, tokens, bills, apart } = finding;
+  const { subject, advice, tokens, apart } = finding;
+  const bills = explained?.standing ? [] : finding.bills;
   const share = explained?.tokens && !apart ? ` (${percent(tokens / explained.tokens)})` : '';
   const usd = bills.some((bill) => bill.usd < 0)
     ? dollarsText(bills, savedText)
@@ -83,13 +85,36 @@ export function savingEntry(finding: Advised, explained?: Explained): Inline {
   ];
 }
 
+function standingBlocks(
+  { driver, tokens }: Explained,
+  { bills, month, bodyTokens }: NonNullable<Explained['standing']>,
+): Block[] {
+  const entries = bills.map((bill) => {
+    const { loaded, deferred } = bill;
+    const host = hostName(bill, bills);
+    if (loaded.tokens === 0) return `${host} does not send it.`;
+    if (!deferred || deferred.tokens >= loaded.tokens) return `In ${host}, it takes ${costText(loaded)}.`;
+    return `In ${host}, which defers definitions, it takes ${costText(deferred)}. With every definition loaded, it would take ${costText(loaded)}.`;
+  });
+  const body =
+    bodyTokens === undefined
+      ? ''
+      : ` Of those, its body has ${whole(bodyTokens)}, which are paid for only from the turn in which it is used.`;
+  return [
+    { paragraph: `${driver} uses ${counted(tokens, 'token')} before any call.${body}` },
+    ...list(entries),
+    { paragraph: monthText(month) },
+  ];
+}
+
 export function scopeText({ driver, scenarios, tokens, bills }: Explained): string {
   const names = listedUpTo(MOST_SCENARIOS, scenarios);
   const where =
-    ['before any call', `in ${names}`][scenarios.length] ??
-    `over ${counted(scenarios.length, 'task')} (${names}), with the up-front text counted in each`;
+    scenarios.length === 1
+      ? `in ${names}`
+      : `over ${counted(scenarios.length, 'task')} (${names}), with the up-front text counted in each`;
   const usd = dollarsText(bills);
-  const runs = scenarios.length === 0 ? 'sessions of one turn' : scenarios.length > 1 ? 'runs of each' : 'runs';
+  const runs = scenarios.length > 1 ? 'runs of each' : 'runs';
   const deferring = [...new Set(bills.filter(({ loaded }) => loaded).map(({ host }) => host))];
   const caveat =
     deferring.length > 0
@@ -98,9 +123,10 @@ export function scopeText({ driver, scenarios, tokens, bills }: Explained): stri
   return `${driver} uses ${counted(tokens, 'token')} ${where}.${usd && ` With the host's own prompt, the forecast for 1,000 ${runs} is ${usd}.${caveat}`}`;
 }
 
-/** In cents for 1,000 runs, so that the rows that are shown add up to the total that is shown. */
+/** In cents for a month or for 1,000 runs, so that the rows that are shown add up to the total that is shown. */
 function centsOf(bills: Dollars[], { host, model }: Dollars): number {
-  return Math.round((bills.find((bill) => bill.host === host && bill.model === model)?.usd ?? 0) * 100_000);
+  const { usd = 0, monthUsd = usd * 1000 } = bills.find((bill) => bill.host === host && bill.model === model) ?? {};
+  return Math.round(monthUsd * 100);
 }
 
 function centsText(cents: number): string {
@@ -125,7 +151,13 @@ function rankingTable(explained: Explained, ranked: Advised[]): Block[] {
     amounts: totalsOf(),
   };
   return table(
-    ['Change', 'Owner', 'Kind', 'Tokens', ...columns.map((bill) => `Saves in ${hostName(bill, columns)}`)],
+    [
+      'Change',
+      'Owner',
+      'Kind',
+      'Tokens',
+      ...columns.map((bill) => `Saves in ${hostName(bill, columns)}${bill.loaded ? ', if loaded' : ''}`),
+    ],
     [...parts, total].map(({ words, amounts: [saved = 0, ...cents] }) => [
       ...words,
       whole(saved),
@@ -152,14 +184,14 @@ export function savingBlocks(explained: Explained, all: Advised[]): Block[] {
   const titled = (title: string, some: Inline[]): Block[] =>
     some.length > 0 ? [{ paragraph: { strong: title } }, ...list(some)] : [];
   const period = explained.savedBills.some(({ usd }) => isPriced(usd))
-    ? `Dollars are for 1,000 ${runsOf(explained)}. `
+    ? `Dollars are for ${explained.standing ? 'a month' : `1,000 ${runsOf(explained)}`}. `
     : '';
   const note = `${period}After a lossless change, the model is told the same as before. After one that needs judgement, check that your tasks still pass.`;
   return [
     ...(ranked.length > 0 ? [...rankingTable(explained, ranked), { note }] : []),
     ...Object.entries(OWNERS).flatMap(([owner, title]) =>
       titled(
-        title,
+        explained.standing ? 'What to change' : title,
         entries.filter((each) => each.owner === owner).map(({ entry }) => entry),
       ),
     ),
@@ -176,7 +208,7 @@ const METHOD =
 export function explanationBlocks({ drivers, findings }: Explanation): Block[] {
   return [
     ...drivers.flatMap((explained) => [
-      { paragraph: scopeText(explained) },
+      ...(explained.standing ? standingBlocks(explained, explained.standing) : [{ paragraph: scopeText(explained) }]),
       ...breakdownTable(explained, DETAIL.long),
       ...savingBlocks(explained, findings),
     ]),

@@ -44,5 +44,12 @@ export function sessionLead({ sessions }: Analysis): Block[] {
     top && top.usd > 0
       ? ` The most expensive tool was ${excerpt(top.name, 60)}, at ${dollars(top.usd)} (${percent(top.usd / usd)}).`
       : '';
-  return [{ paragraph: [{ strong: `${subject} cost ${dollars(usd)} at list prices.` }, rest + costliest] }];
+  return [
+    {
+      paragraph: [
+        { strong: `${subject} cost ${sessions.atLeast ? 'at least ' : ''}${dollars(usd)} at list prices.` },
+        rest + costliest,
+      ],
+    },
+  ];
 }

@@ -97,9 +97,12 @@ function common({ file, cwd, data }: WrittenServer, readBeside: (path: string) =
   const repository = findUpwards(cwd, '.git');
   const projects = [...new Set([cwd, ...(repository ? [dirname(repository)] : [])])].map((dir) => ['projects', dir]);
   const settings = basename(file) === '.mcp.json' ? ['settings.json', 'settings.local.json'] : [];
+  const claudeLists = (...path: string[]): unknown[] =>
+    settings.flatMap((name) => listAt(readBeside(join('.claude', name)), ...path));
+  const denied = claudeLists('permissions', 'deny').map((rule) => globPattern(String(rule)));
   const off = [
     ...projects.flatMap((project) => listAt(data, ...project, 'disabledMcpServers')),
-    ...settings.flatMap((name) => listAt(readBeside(join('.claude', name)), 'disabledMcpjsonServers')),
+    ...claudeLists('disabledMcpjsonServers'),
   ];
   const values = Object.values(objectIn(data));
   const isFlat = basename(file).endsWith('mcp.json') && values.some(isServer) && values.every(isObject);
@@ -118,6 +121,7 @@ function common({ file, cwd, data }: WrittenServer, readBeside: (path: string) =
     variables: (entry) =>
       basename(file) === 'mcp-config.json' || 'tools' in entry ? withBraces(entry, ['env', 'headers']) : entry,
     skips: (name) => (off.includes(name) ? TURNED_OFF : undefined),
+    hides: (server, tool) => denied.some((rule) => rule.test(`mcp__${server}`) || rule.test(`mcp__${server}__${tool}`)),
   };
 }
 

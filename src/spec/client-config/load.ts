@@ -12,7 +12,7 @@ import { type ConfigFormat, formatOf, type WrittenServer } from './formats.js';
 
 /** Claude Code keeps its history in the same file as its servers. */
 const MAX_BYTES = 16 * 2 ** 20;
-const CLIENT_FOLDERS = ['.vscode', '.cursor', '.codex', '.gemini', '.zed', '.opencode', '.github'];
+const CLIENT_FOLDERS = ['.vscode', '.cursor', '.codex', '.gemini', '.zed', '.opencode', '.github', '.pi'];
 
 export interface ClientConfig extends Omit<ConfigFormat, 'places'> {
   /** Each server's entry as written, by its name. */
@@ -45,7 +45,7 @@ function fromYaml(text: string, file: string): unknown {
   }
 }
 
-function parse(file: string): unknown {
+export function readConfigData(file: string): unknown {
   const text = readText(file, MAX_BYTES);
   try {
     if (/\.ya?ml$/i.test(file)) return fromYaml(text, file);
@@ -85,10 +85,10 @@ function tablesIn({ file, data }: WrittenServer, { places }: ConfigFormat): Json
 }
 
 export function readClientConfig(file: string, cwd: string): ClientConfig {
-  const data = parse(file);
+  const data = readConfigData(file);
   const dir = dirname(file);
   const written = { file, cwd, data };
-  const format = formatOf(written, (path) => (isFile(join(dir, path)) ? parse(join(dir, path)) : undefined));
+  const format = formatOf(written, (path) => (isFile(join(dir, path)) ? readConfigData(join(dir, path)) : undefined));
   const entries = tablesIn(written, format).flatMap((table) => Object.entries(table));
   return {
     ...format,
@@ -97,18 +97,6 @@ export function readClientConfig(file: string, cwd: string): ClientConfig {
     workspace: workspaceOf(written),
     pluginRoot: basename(dir) === '.claude-plugin' ? dirname(dir) : dir,
   };
-}
-
-/** Those of `keys`, written as `a.b`, that the file sets. */
-export function keysSetIn(file: string, keys: string[]): string[] {
-  try {
-    const data = parse(file);
-    return keys.filter((key) => valueAt(data, key.split('.')) !== undefined);
-  } catch (error) {
-    // Reading its servers reports the fault.
-    if (error instanceof UserError) return [];
-    throw error;
-  }
 }
 
 export function isAddress(word = ''): boolean {

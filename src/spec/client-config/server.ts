@@ -35,6 +35,10 @@ export interface Server extends Pick<Unmeasured, 'name' | 'config'> {
   shown: string;
   target: McpTarget;
   offers: (tool: string) => boolean;
+  /** In a whole project: each config that has it, and which of its tools that one leaves on. */
+  listings?: { config: string; offers: (tool: string) => boolean }[];
+  /** The environment variables that its entry reads. */
+  variables: string[];
   /** For a server that no config has named: a name, from the one that it gives itself. */
   rename?: (own: string | undefined) => string;
   alwaysLoad?: boolean;
@@ -126,6 +130,7 @@ export function planServer(name: string, config: ClientConfig, { env, secrets }:
       shown: words.map((word) => (/\s|^$/.test(word) ? shellWord(word) : word)).join(' '),
       target: { transport: 'mcp', remote, program },
       offers: (tool) => (enabled?.includes(tool) ?? true) && !disabled?.includes(tool) && !config.hides?.(name, tool),
+      variables: [...variables.asked],
       alwaysLoad: entry.alwaysLoad,
       timeoutSeconds: entry.startup_timeout_sec,
       masks,

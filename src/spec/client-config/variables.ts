@@ -13,6 +13,7 @@ const MAX_FILE_BYTES = 2 ** 20;
 export class Variables {
   /** The values that came from the environment. */
   readonly taken: Record<string, string> = {};
+  readonly asked = new Set<string>();
   readonly notes = new Set<string>();
 
   constructor(
@@ -28,6 +29,7 @@ export class Variables {
 
   /** As `fromEnvironment`, with a note when there is no value. */
   expected(name: string): string | undefined {
+    this.asked.add(name);
     const value = this.fromEnvironment(name);
     if (value === undefined) this.notes.add(`The environment variable ${name} is not set.`);
     return value;

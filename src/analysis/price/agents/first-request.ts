@@ -2,6 +2,7 @@
 
 import { groupBy, sum } from '../../../base/lists.js';
 import type { OpeningPart } from '../../../recording/agent-run.js';
+import { ownerKey } from '../../../recording/uses.js';
 import { type Endpoint, toolListTokens } from '../prompt.js';
 import { expectedTokens } from '../text.js';
 
@@ -9,11 +10,6 @@ export interface OpeningSize {
   kind: OpeningPart['kind'] | 'host';
   name?: string;
   tokens: number;
-}
-
-/** Hosts write one server's name with a hyphen in one place, and an underscore in another. */
-export function ownerKey(name: string): string {
-  return name.replace(/\W/g, '_');
 }
 
 /** The host's part is what the others leave of the provider's count. */

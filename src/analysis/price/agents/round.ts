@@ -9,11 +9,13 @@ import { contextOf, totalUsage } from '../../../wire/usage.js';
 import type { Bill } from '../bill.js';
 import { turnUsd } from '../rates.js';
 import { type AgentPrices, agentPrices, RESELLER_PRICE } from './rates.js';
-import { type Spending, spendingOf } from './spending.js';
+import { type Spending, spendingOf, unlistedUsd } from './spending.js';
 import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
 /** The codes of the warnings that say that a real run's dollars are too low. */
 export const UNDERSTATING = ['no-result-line', 'subagent-output', 'output-undercounted', 'unpriced-usage'];
+/** With these, a request may be missing, unless the host's own totals cover it. */
+const LOSING = ['summary-unbilled', 'line-cut', 'line-damaged', 'line-too-long'];
 
 export interface AgentRound {
   run: SizedRun;
@@ -23,6 +25,10 @@ export interface AgentRound {
   spending: Spending;
   subagents: { count: number; turns: number; usd: number };
   unpriced: string[];
+  /** Its dollars leave out something that was paid for. */
+  isLow: boolean;
+  /** The part of its dollars that an earlier run of the same import has too. */
+  repeatedUsd: number;
 }
 
 function usdOf(turns: SizedTurn[], prices: AgentPrices): number {
@@ -37,6 +43,7 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
   const context = spending.turns.map((turn) => turn.context);
   const model = run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown';
   const notes = [...run.notes, ...prices.warnings];
+  const hasGap = billed.length < run.turns.length || notes.some(({ code }) => LOSING.includes(code));
   const bill: Bill = {
     model,
     host: run.host,
@@ -59,6 +66,16 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
       usd: usdOf(delegated, prices),
     },
     unpriced: prices.unpriced,
+    isLow: bill.warnings.length > 0 || (hasGap && !notes.some(({ code }) => code === 'unlisted-usage')),
+    repeatedUsd:
+      usdOf(
+        billed.filter(({ repeated }) => repeated),
+        prices,
+      ) +
+      unlistedUsd(
+        run.unlisted?.filter(({ repeated }) => repeated),
+        prices,
+      ),
   };
 }
 
@@ -80,7 +97,12 @@ export function agentWarnings({ run, subagents, unpriced }: AgentRound): Warning
       `The transcript has no usage for ${whole(withoutUsage)} of its turns, which are ${run.unlisted ? "billed only as far as the host's totals cover them" : 'not in the bill'}.`,
     ),
     ...warnIf(
-      run.folded,
+      run.byLength,
+      'by-length',
+      "This import is large, so it keeps no text. The dollars are the provider's counts. Each call's share comes from its length and from how much its turn grew. For exact sizes, import one session.",
+    ),
+    ...warnIf(
+      run.folded && !run.byLength,
       'calls-summed',
       `The text of the first ${whole(run.folded?.from ?? 0)} calls is kept. Later ones are counted in full, and kept as one sum for each tool.`,
     ),

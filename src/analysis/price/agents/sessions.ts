@@ -2,8 +2,8 @@
 
 import { groupBy, sum } from '../../../base/lists.js';
 import { isPriced, NO_PRICE, rounded } from '../../../base/numbers.js';
+import { ownerKey } from '../../../recording/uses.js';
 import type { Cell } from '../../cell.js';
-import { ownerKey } from './first-request.js';
 import type { AgentRound } from './round.js';
 import type { CostShare } from './spending.js';
 
@@ -15,7 +15,10 @@ export interface Total extends CostShare {
 
 export interface Sessions {
   count: number;
+  /** A request that several of them have is counted once. */
   usd: number;
+  /** The true total is higher, since a session or a file was not counted whole. */
+  atLeast?: true;
   /** The sessions that have no listed price. Their calls and tokens are counted, and their dollars are not. */
   unpriced: number;
   tools: Total[];
@@ -56,13 +59,16 @@ function ownedIn(session: AgentRound): SessionShare[] {
 export function sessionsOf(cells: Cell[]): Sessions | undefined {
   const sessions = cells.flatMap(({ agent }) => (agent && !agent.run.live ? agent : []));
   if (sessions.length === 0) return undefined;
-  const amounts = sessions.map(({ bill }) => bill.usd);
+  const amounts = sessions.map(({ bill, repeatedUsd }) => bill.usd - repeatedUsd);
+  const isLow = ({ isLow: own, bill, run }: AgentRound): boolean =>
+    own || !isPriced(bill.usd) || run.notes.some(({ code }) => code === 'file-left-out');
   const tools = sessions.flatMap((session) =>
     session.spending.tools.map((share) => ({ ...share, name: share.tool, session })),
   );
   return {
     count: sessions.length,
     usd: pricedUsd(amounts),
+    atLeast: sessions.some(isLow) || undefined,
     unpriced: amounts.filter((usd) => !isPriced(usd)).length,
     tools: totalsOf(tools, String),
     servers: totalsOf(sessions.flatMap(ownedIn), ownerKey),

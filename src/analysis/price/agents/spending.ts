@@ -3,7 +3,7 @@
  * turn, so each source is charged for both. The sources add up to the provider's bill.
  */
 
-import { getOrAdd, recordOf } from '../../../base/lists.js';
+import { getOrAdd, recordOf, sum } from '../../../base/lists.js';
 import { rounded } from '../../../base/numbers.js';
 import { type Part, PARTS } from '../../../recording/call.js';
 import type { CallCost } from '../../../recording/meter.js';
@@ -133,6 +133,13 @@ function tidied<T extends CostShare>(share: T): T {
   return { ...share, tokens: Math.round(share.tokens), usd: rounded(share.usd) };
 }
 
+/** A sum of many requests must not reach the rates of one long request. */
+export function unlistedUsd(shares: SizedRun['unlisted'] = [], prices: AgentPrices): number {
+  return sum(
+    shares.map(({ model, usage, service }) => turnUsd(usage, prices.ratesOf({ model, usage: NO_USAGE, service }))),
+  );
+}
+
 export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices): Spending {
   const account = new Account(run, costs, prices);
   const conversations = new Map<number, SizedTurn[]>();
@@ -142,11 +149,10 @@ export function spendingOf(run: SizedRun, costs: CallCost[], prices: AgentPrices
     else account.calls(turn, turns.length + 1, 0);
   }
   const growths = new Map([...conversations].map(([subagent, turns]) => [subagent, account.conversation(turns)]));
-  for (const { model, usage, service } of run.unlisted ?? []) {
-    // A sum of many requests must not reach the rates of one long request.
-    account.others.unlisted.usd += turnUsd(usage, prices.ratesOf({ model, usage: NO_USAGE, service }));
-    account.others.unlisted.tokens += contextOf(usage) - usage.cacheRead + usage.output;
-  }
+  account.others.unlisted = {
+    usd: unlistedUsd(run.unlisted, prices),
+    tokens: sum(run.unlisted?.map(({ usage }) => contextOf(usage) - usage.cacheRead + usage.output) ?? []),
+  };
   return {
     firstRequest: run.firstRequest?.map((part) => tidied({ ...part, usd: part.tokens * account.openingUsdEach })),
     tools: costliestFirst([...account.tools.values()]).map(tidied),

@@ -15,6 +15,8 @@ export interface AgentSummary extends Pick<Spending, 'tools' | 'parts' | 'others
   subagents: AgentRound['subagents'];
   /** What the host itself said that the run cost. */
   reportedUsd?: number;
+  /** The first bill leaves out something that was paid for. A warning says what. */
+  atLeast?: true;
   live?: TrialsSummary;
 }
 
@@ -32,6 +34,7 @@ export function agentSummary(cell: Cell, live: TrialsSummary | undefined): Agent
     estimatedGrowth: turns.map(({ estimate }) => estimate ?? null),
     subagents,
     reportedUsd: run.reportedUsd,
+    atLeast: cell.agent.isLow || undefined,
     live,
   };
 }

@@ -12,9 +12,10 @@ import { blockTokens, type Endpoint, messageTokens } from '../prompt.js';
 import type { PricedModel } from '../rates.js';
 import { expectedTokens } from '../text.js';
 import { writtenTokens } from '../turns.js';
+import { hiddenIn, ratiosByGrowth } from './by-length.js';
 import { type OpeningSize, openingSizes } from './first-request.js';
 
-export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'service' | 'cut'> & TurnSizes;
+export type SizedTurn = Pick<Turn, 'model' | 'subagent' | 'usage' | 'service' | 'cut' | 'repeated'> & TurnSizes;
 
 export type SizedRun = Omit<AgentRun, 'models' | 'turns' | 'firstRequest'> & {
   models: PricedModel[];
@@ -127,17 +128,16 @@ export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedR
     notes.push(...warnIf(!catalog.knownModel(id) && !run.turns[0]?.estimate, 'unknown-model', message));
     return { model, api: run.live?.api ?? model.api };
   });
-  const ratios = run.turns.some(({ counted }) => counted) ? endpoints.map((each) => tokenRatio(run.turns, each)) : [];
-  const turns = run.turns.map((turn) => {
-    const { model, subagent, usage, service, cut } = turn;
-    return {
-      model,
-      subagent,
-      usage,
-      service,
-      cut,
-      ...sizesOf(turn, endpoints[model] as Endpoint, calls, ratios[model]),
-    };
+  const endpointOf = ({ model }: Turn): Endpoint => endpoints[model] as Endpoint;
+  const hidden = (turn: Turn): number => (run.byLength ? hiddenIn(turn) : 0);
+  const ofModels = run.turns.some(({ counted }) => counted) ? endpoints.map((each) => tokenRatio(run.turns, each)) : [];
+  const ratios = run.byLength
+    ? ratiosByGrowth(run.turns, (turn) => addedTokens(sizesOf(turn, endpointOf(turn), calls, 0)) + hidden(turn))
+    : run.turns.map(({ model }) => ofModels[model]);
+  const turns = run.turns.map((turn, index) => {
+    const { model, subagent, usage, service, cut, repeated } = turn;
+    const sizes = sizesOf(turn, endpointOf(turn), calls, ratios[index]);
+    return { model, subagent, usage, service, cut, repeated, text: sizes.text + hidden(turn), calls: sizes.calls };
   });
   addLoadedDefinitions(turns, run.turns);
   const first = turns.find(({ subagent, usage }) => !subagent && contextOf(usage) > 0);

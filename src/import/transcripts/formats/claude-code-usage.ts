@@ -4,9 +4,12 @@ import { countIn, isObject, type JsonObject, jsonIn, objectIn, objectsIn, textIn
 import type { Service } from '../../../recording/price.js';
 import { readUsage } from '../../../wire/anthropic-messages.js';
 import type { Usage } from '../../../wire/usage.js';
+import type { Identity } from '../ledger.js';
 
 /** The last release whose logs hold only the start of each output count. */
 const LAST_UNDERCOUNTING = '2.1.50';
+const BY_NUMBER = new Intl.Collator('en', { numeric: true });
+const PROVIDERS_ID = /^msg_\w{20}/;
 /** These are priced, or are a part of what is priced. */
 const PRICED =
   /^(input_tokens|output_tokens(_details)?|cache_(creation|read)_input_tokens|cache_creation|iterations|speed|service_tier|inference_geo)$/;
@@ -53,8 +56,36 @@ export function requestsIn(usage: JsonObject): { own: Usage; further: [model: st
   return { own: usageOf(first ?? usage), further: others.map((each) => [textIn(each.model), usageOf(each)]) };
 }
 
+/**
+ * What ties a line to its request, in its own file and across files. A gateway may give every answer one id and no
+ * request id, so the size of the context is a part of both.
+ */
+export function keysOf(
+  record: JsonObject,
+  id: string,
+  context: number,
+  thread: number,
+): { inFile: string[]; identity: Identity } {
+  const [request, time, line] = [record.requestId, record.timestamp, record.uuid].map(textIn);
+  const isProvidersId = PROVIDERS_ID.test(id);
+  const inFile = [
+    ...(request ? [`${id} ${request}`] : []),
+    // A side question's file repeats its parent's answers, under other request ids.
+    ...(time ? [`${id} ${context} ${time}`] : []),
+    ...(isProvidersId ? [`${id} ${context}`] : request ? [] : [`${id} ${context} in ${thread}`]),
+  ];
+  const elsewhere = time ? [time, context] : [line || textIn(record.sessionId ?? record.session_id), context];
+  return {
+    inFile: id ? inFile : [],
+    identity: [
+      [id, request],
+      [id, ...elsewhere],
+    ],
+  };
+}
+
 export function undercountsOutput(version: string): boolean {
-  return version !== '' && version.localeCompare(LAST_UNDERCOUNTING, 'en', { numeric: true }) <= 0;
+  return version !== '' && BY_NUMBER.compare(version, LAST_UNDERCOUNTING) <= 0;
 }
 
 /** The `modelUsage` of a `result` or `cost-state` record. */

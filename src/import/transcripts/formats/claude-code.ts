@@ -10,6 +10,7 @@ import { type Content, isContent, textContent, textOf } from '../../../wire/mess
 import { contextOf, type Usage } from '../../../wire/usage.js';
 import type { Thread, Transcript } from '../transcript.js';
 import {
+  keysOf,
   repairedMessage,
   requestsIn,
   serviceIn,
@@ -58,7 +59,10 @@ function withoutLineNumbers(shown: Content[], { request }: Route): Content[] {
 class ClaudeCodeReader implements RecordReader {
   /** For a turn of several requests: the sum of the model's own, as a `result` line counts it. */
   private readonly summed = new Map<Turn, Usage>();
-  private readonly turnById = new Map<string, Turn>();
+  /** By each key under which a later line may name it. */
+  private readonly turnByKey = new Map<string, Turn>();
+  /** The message id of each thread's last line, if that line is an answer. */
+  private readonly answering = new Map<Thread, string>();
   /** The blocks of each thread's latest message: a resumed session writes lines again. */
   private readonly blocksSeen = new Map<Thread, Set<string>>();
   private readonly sidechainByLine = new Map<string, string>();
@@ -68,7 +72,6 @@ class ClaudeCodeReader implements RecordReader {
   private settled = { context: 0, output: 0 };
   private session: unknown;
   private earlierUsd = 0;
-  private hasCopies = false;
   private mainModel = '';
 
   constructor(private readonly transcript: Transcript) {}
@@ -76,6 +79,7 @@ class ClaudeCodeReader implements RecordReader {
   read(record: JsonObject): void {
     const type = textIn(record.type);
     this.transcript.noteTime(record.timestamp);
+    this.transcript.folder ||= textIn(record.cwd);
     if (type === 'assistant') this.assistant(record);
     else if (type === 'user') this.user(record);
     else if (type === 'result') this.result(record);
@@ -118,8 +122,7 @@ class ClaudeCodeReader implements RecordReader {
 
   private costState({ totalCostUSD, modelUsage }: JsonObject): void {
     if (typeof totalCostUSD === 'number') this.transcript.reportedUsd = totalCostUSD;
-    // Its totals would bring back the turns that were left out as copies.
-    if (!this.hasCopies) this.transcript.noteTotals('log', totalsIn(modelUsage));
+    this.transcript.noteTotals('log', totalsIn(modelUsage));
     this.noteSearches(modelUsage);
   }
 
@@ -155,27 +158,29 @@ class ClaudeCodeReader implements RecordReader {
   private assistant(record: JsonObject): void {
     const message = objectIn(record.message);
     const thread = this.threadOf(record);
-    if (this.transcript.isCopy(textIn(record.requestId))) this.hasCopies = true;
-    else if (message.model !== SYNTHETIC) this.answer(record, message, thread);
+    if (message.model !== SYNTHETIC) this.answer(record, message, thread);
     if (!thread.subagent) this.noteEnding(record, message);
   }
 
   private answer(record: JsonObject, message: JsonObject, thread: Thread): void {
     const { notes } = this.transcript;
     const id = textIn(message.id) || textIn(record.requestId) || textIn(record.uuid);
-    let turn = this.turnById.get(id);
+    // Every line of a message repeats its usage, with the output so far.
+    const { own: usage, further } = requestsIn(objectIn(message.usage));
+    const { inFile, identity } = keysOf(record, id, contextOf(usage), thread.subagent ?? 0);
+    let turn = inFile.map((key) => this.turnByKey.get(key)).find(Boolean);
+    if (id && !record.requestId && this.answering.get(thread) === id) turn ??= thread.turn;
     if (!turn) {
-      turn = this.transcript.openTurn(thread, textIn(message.model));
-      if (id) this.turnById.set(id, turn);
+      turn = this.transcript.openTurn(thread, textIn(message.model), identity);
       if (!thread.subagent) this.mainModel = textIn(message.model);
       this.blocksSeen.set(thread, new Set());
       if (record.session_id !== undefined && !thread.subagent) this.unsettled.push(turn);
       if (record.session_id !== undefined && thread.subagent) notes.count('subagent-output');
     }
+    for (const key of inFile) this.turnByKey.set(key, turn);
+    if (turn === thread.turn) this.answering.set(thread, id);
     if (undercountsOutput(textIn(record.version))) notes.count('output-undercounted', textIn(record.version));
     for (const field of unpricedIn(objectIn(message.usage))) notes.count('unpriced-usage', field);
-    // Every line of a message repeats its usage, with the output so far.
-    const { own: usage, further } = requestsIn(objectIn(message.usage));
     turn.service = serviceIn(objectIn(message.usage)) ?? turn.service;
     this.transcript.noteFurther(turn, further);
     if (further.length > 0) this.summed.set(turn, readUsage(message.usage));
@@ -209,6 +214,7 @@ class ClaudeCodeReader implements RecordReader {
     const { transcript } = this;
     const thread = this.threadOf(record);
     const { reader } = transcript;
+    this.answering.delete(thread);
     if (record.isCompactSummary === true) transcript.compacted(thread);
     const { content } = objectIn(record.message);
     // With a table of deferred tools, even an empty one, a reference to one is not reported as unknown.
@@ -234,6 +240,7 @@ class ClaudeCodeReader implements RecordReader {
   /** A stream's messages are written before their output is counted. Only this line has the total. */
   private result(record: JsonObject): void {
     const { transcript, unsettled } = this;
+    this.answering.clear();
     if (record.session_id !== this.session) this.earlierUsd = transcript.reportedUsd ?? 0;
     this.session = record.session_id;
     if (typeof record.total_cost_usd === 'number') transcript.reportedUsd = this.earlierUsd + record.total_cost_usd;

@@ -12,6 +12,8 @@ import type { Reader } from '../../../wire/reader.js';
 import { contextOf, excess, NO_USAGE, summed, type Usage } from '../../../wire/usage.js';
 import type { RoutedCall } from '../open-calls.js';
 import type { Transcript } from '../transcript.js';
+import type { Identity } from '../ledger.js';
+import { Fork } from './codex-fork.js';
 import type { Format, RecordReader } from './format.js';
 import { codexParts, definitionParts } from './openings.js';
 
@@ -19,8 +21,8 @@ const RECORDS = ['session_meta', 'turn_context', 'response_item', 'event_msg', '
 /** `token_usage_record` repeats what `token_count` says. */
 const WITHOUT_COST = ['world_state', 'token_usage_record', 'ghost_snapshot'];
 const SHELLS = ['shell', 'shell_command', 'exec_command', 'container.exec', 'local_shell'];
-/** A fork starts with a copy of its parent's lines, all written at once, before any model could have answered. */
-const COPY_MS = 1000;
+/** A request has only a few lines before its usage. */
+const MOST_WAITING = 1000;
 /** What the host puts before a tool's own output. */
 const HEADER =
   /^(?:Command: [^]*?\n(?=Chunk ID|Wall time))?(?:(?:Exit code|Wall time|Chunk ID|Process|Original token count|Total output lines|Script)\b.*\n)+Output:\n?/;
@@ -89,7 +91,11 @@ class CodexReader implements RecordReader {
   private model = '';
   private service: Service | undefined;
   private total: JsonObject = {};
-  private copiedUntil: number | undefined;
+  private session = '';
+  private fork: Fork | undefined;
+  /** Lines wait for the next usage, which alone tells whether their request is a copy. */
+  private readonly waiting: JsonObject[] = [];
+  private identity: Identity = [];
   /** What the open turn has so far. Releases differ in which of the two they write first. */
   private has = { items: false, usage: false };
   private itemsFirst = false;
@@ -105,28 +111,52 @@ class CodexReader implements RecordReader {
   constructor(private readonly transcript: Transcript) {}
 
   read(record: JsonObject): void {
+    const { transcript } = this;
     const type = textIn(record.type);
     const payload = objectIn(record.payload);
     const at = Date.parse(textIn(record.timestamp));
-    this.transcript.noteTime(record.timestamp);
-    if (type === 'session_meta') {
-      this.transcript.isLocal = LOCAL_PROVIDERS.includes(textIn(payload.model_provider));
-      const isFork = payload.forked_from_id || objectIn(objectIn(payload.source).subagent).thread_spawn;
-      this.copiedUntil ??= isFork ? at + COPY_MS : Number.NEGATIVE_INFINITY;
-    } else if (type === 'turn_context') {
-      this.model = textIn(payload.model) || this.model;
-      this.noteTier(payload);
-      this.endTurn();
-    } else if (this.copiedUntil !== undefined && at <= this.copiedUntil) {
-      if (payload.type === 'token_count') this.total = objectIn(objectIn(payload.info).total_token_usage);
-      this.transcript.notes.count('forked');
-    } else if (type === 'response_item') this.item(payload);
-    else if (type === 'compacted') this.compacted();
-    else if (type !== 'event_msg') this.unknown(type);
-    else this.event(payload);
+    transcript.noteTime(record.timestamp);
+    if (type === 'session_meta') transcript.isLocal = LOCAL_PROVIDERS.includes(textIn(payload.model_provider));
+    if (type === 'session_meta' && !this.fork) {
+      transcript.folder = textIn(payload.cwd);
+      this.session = textIn(payload.id);
+      this.fork = new Fork(payload, at);
+    } else if (this.fork?.isCopy(type, payload, at) && type !== 'turn_context') {
+      if (payload.type === 'token_count') this.total = objectIn(objectIn(payload.info).total_token_usage ?? this.total);
+      transcript.notes.count('forked');
+    } else if (type !== 'session_meta') {
+      this.waiting.push(record);
+      const info = payload.type === 'token_count' && payload.info;
+      const isUsage = isObject(info) && !this.isRepeat(info);
+      if (isUsage) this.identity = this.identityOf(info, textIn(record.timestamp));
+      if (isUsage || this.waiting.length >= MOST_WAITING) this.readWaiting();
+    }
+  }
+
+  /** A fork gives a copy a new time, and keeps the running total. */
+  private identityOf({ total_token_usage: total, last_token_usage: last }: JsonObject, time: string): Identity {
+    const counts = [total, last].flatMap((each) => Object.values(usageIn(objectIn(each))));
+    if (!isObject(total)) return [[this.session || 'no session', time, ...counts]];
+    return [this.session || time, ...new Set(this.fork?.ancestors)].map((session) => [session, ...counts]);
+  }
+
+  private readWaiting(): void {
+    for (const record of this.waiting.splice(0)) {
+      const type = textIn(record.type);
+      const payload = objectIn(record.payload);
+      if (type === 'turn_context') {
+        this.model = textIn(payload.model) || this.model;
+        this.noteTier(payload);
+        this.endTurn();
+      } else if (type === 'response_item') this.item(payload);
+      else if (type === 'compacted') this.compacted();
+      else if (type === 'event_msg') this.event(payload);
+      else this.unknown(type);
+    }
   }
 
   end(): void {
+    this.readWaiting();
     this.transcript.noteTotals('rollout', [...this.spent]);
     if (this.isRunning) this.transcript.unfinished ??= 'its last task has no end';
   }
@@ -175,7 +205,7 @@ class CodexReader implements RecordReader {
   }
 
   private compacted(): void {
-    this.transcript.compacted(this.transcript.main);
+    this.transcript.compacted(this.transcript.main, true);
     this.endTurn();
   }
 
@@ -186,18 +216,21 @@ class CodexReader implements RecordReader {
   private enter(what: 'items' | 'usage'): void {
     if (this.has.usage && (what === 'usage' || this.itemsFirst)) this.endTurn();
     if (!this.has.items && !this.has.usage)
-      this.transcript.openTurn(this.transcript.main, this.model).service = this.service;
+      this.transcript.openTurn(this.transcript.main, this.model, this.identity.splice(0)).service = this.service;
     this.itemsFirst ||= what === 'usage' && this.has.items;
     this.has[what] = true;
     this.unansweredPrompt = '';
   }
 
+  /** The event is sent again whenever a rate limit moves. Only a new total means a new request. */
+  private isRepeat({ total_token_usage: total }: JsonObject): boolean {
+    return isObject(total) && ['input_tokens', 'output_tokens'].every((key) => total[key] === this.total[key]);
+  }
+
   private usage(info: JsonObject): void {
     const before = this.total;
     const total = objectIn(info.total_token_usage);
-    // The event is sent again whenever a rate limit moves. Only a new total means a new request.
-    const isRepeat = (['input_tokens', 'output_tokens'] as const).every((key) => total[key] === before[key]);
-    if (isRepeat && isObject(info.total_token_usage)) return;
+    if (this.isRepeat(info)) return;
     if (isObject(info.total_token_usage)) this.total = total;
     const last = info.last_token_usage;
     const growth = excess(usageIn(total), usageIn(before));

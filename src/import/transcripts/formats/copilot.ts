@@ -6,6 +6,7 @@ import type { Route } from '../../../capture/recognise/route.js';
 import { type Content, textContent } from '../../../wire/message.js';
 import { openAiUsage } from '../../../wire/openai-parts.js';
 import type { Usage } from '../../../wire/usage.js';
+import type { Identity } from '../ledger.js';
 import type { Thread, Transcript } from '../transcript.js';
 import type { Format, RecordReader } from './format.js';
 
@@ -51,18 +52,20 @@ class CopilotReader implements RecordReader {
   constructor(private readonly transcript: Transcript) {}
 
   /** The host has over a hundred kinds of event, and only these cost anything. */
-  read({ type, data: given, timestamp, agentId }: JsonObject): void {
+  read({ id, type, data: given, timestamp, agentId }: JsonObject): void {
     const { transcript } = this;
     const data = objectIn(given);
     const key = textIn(agentId ?? data.parentToolCallId);
     const thread = key ? transcript.subagent(key) : transcript.main;
+    const identity = [[textIn(id), textIn(timestamp)]];
     transcript.noteTime(timestamp);
+    transcript.folder ||= textIn(objectIn(data.context).cwd);
     if (!key) this.model = textIn(data.selectedModel ?? data.newModel) || this.model;
     if (type === 'session.shutdown' || type === 'session.usage_checkpoint') this.charge(countIn(data.totalNanoAiu));
     // What follows a result or a prompt is a new request, whether or not its usage was written.
     if (type === 'tool.execution_complete' || type === 'user.message') this.metered.delete(thread);
-    if (type === 'session.usage_record') this.usage(objectIn(data.usage), thread);
-    else if (type === 'assistant.message') this.answer(data, thread);
+    if (type === 'session.usage_record') this.usage(objectIn(data.usage), thread, identity);
+    else if (type === 'assistant.message') this.answer(data, thread, identity);
     else if (type === 'tool.execution_complete') this.result(data);
     else if (type === 'user.message') {
       transcript.addContent(thread, 'user', textContent(textIn(data.transformedContent ?? data.content)));
@@ -70,7 +73,7 @@ class CopilotReader implements RecordReader {
     } else if (type === 'skill.invoked') {
       const body = textContent(textIn(data.content));
       if (!transcript.calls.addSkillBody(body)) transcript.addContent(thread, 'user', body);
-    } else if (type === 'session.compaction_complete' && data.success !== false) transcript.compacted(thread);
+    } else if (type === 'session.compaction_complete' && data.success !== false) transcript.compacted(thread, true);
     else if (type === 'session.shutdown') this.shutdown(data);
     else if (!key && (type === 'session.error' || type === 'abort'))
       transcript.failure = `it was stopped: ${excerpt(textIn(data.message ?? data.reason), 200)}`;
@@ -84,17 +87,17 @@ class CopilotReader implements RecordReader {
     this.charged = total;
   }
 
-  private usage(counts: JsonObject, given: Thread): void {
+  private usage(counts: JsonObject, given: Thread, identity: Identity): void {
     const { transcript } = this;
     const kind = textIn(counts.interactionType);
     const thread = SIDE_CALL.test(kind) ? transcript.subagent(kind) : given;
-    transcript.openTurn(thread, textIn(counts.model) || this.model).usage = usageIn(counts);
+    transcript.openTurn(thread, textIn(counts.model) || this.model, identity).usage = usageIn(counts);
     this.metered.add(thread);
   }
 
-  private answer(data: JsonObject, thread: Thread): void {
+  private answer(data: JsonObject, thread: Thread, identity: Identity): void {
     const { transcript } = this;
-    if (!this.metered.has(thread)) transcript.openTurn(thread, textIn(data.model) || this.model);
+    if (!this.metered.has(thread)) transcript.openTurn(thread, textIn(data.model) || this.model, identity);
     const thinking = textContent(textIn(data.reasoningText)).map((item) => ({ ...item, thinking: true }));
     transcript.addContent(thread, 'assistant', [...thinking, ...textContent(textIn(data.content))]);
     for (const request of objectsIn(data.toolRequests)) {

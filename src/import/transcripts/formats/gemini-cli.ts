@@ -51,6 +51,7 @@ function ownReply(shown: Content[], { request }: Route): Content[] {
 }
 
 class GeminiCliReader implements RecordReader {
+  private session = '';
   private readonly seen = new Set<unknown>();
   /** The host writes an answer again whenever one of its calls moves on, so only the last state is read. */
   private latest: JsonObject | undefined;
@@ -59,6 +60,7 @@ class GeminiCliReader implements RecordReader {
 
   read(record: JsonObject): void {
     this.transcript.noteTime(record.startTime ?? record.timestamp);
+    this.session ||= textIn(record.sessionId);
     for (const message of objectsIn(record.messages ?? objectIn(record.$set).messages)) this.message(message);
     if (typeof record.type === 'string') this.message(record);
   }
@@ -90,7 +92,7 @@ class GeminiCliReader implements RecordReader {
     }
   }
 
-  private answer({ model, tokens, content, toolCalls }: JsonObject): void {
+  private answer({ id: messageId, timestamp, model, tokens, content, toolCalls }: JsonObject): void {
     const { transcript } = this;
     const { main, reader } = transcript;
     const of = (key: string): number => countIn(objectIn(tokens)[key]);
@@ -102,7 +104,9 @@ class GeminiCliReader implements RecordReader {
         written: 0,
         output: of('output') + of('thoughts'),
       };
-      transcript.openTurn(main, textIn(model)).usage = openAiUsage(usage);
+      // The host copies a resumed session to a file of its newer format, and keeps the old one.
+      const identity = [[textIn(messageId) || this.session, textIn(timestamp) || this.session, usage.input]];
+      transcript.openTurn(main, textIn(model), identity).usage = openAiUsage(usage);
     }
     transcript.addContent(main, 'assistant', contentOf(content, reader));
     for (const call of objectsIn(toolCalls)) {

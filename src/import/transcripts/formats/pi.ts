@@ -1,13 +1,16 @@
 /** pi's sessions: a header, and a line for each message. Branches that the user left were paid for too. */
 
-import { countIn, type JsonObject, objectIn, objectsIn, textIn } from '../../../base/json.js';
+import { countIn, isObject, type JsonObject, objectIn, objectsIn, textIn } from '../../../base/json.js';
 import { excerpt } from '../../../base/text.js';
 import type { Route } from '../../../capture/recognise/route.js';
 import { type Content, textContent, textOf } from '../../../wire/message.js';
+import type { Usage } from '../../../wire/usage.js';
+import type { Turn } from '../../../recording/agent-run.js';
+import type { Identity } from '../ledger.js';
 import type { Transcript } from '../transcript.js';
 import type { Format, RecordReader } from './format.js';
 
-const WITHOUT_COST = ['session', 'model_change', 'thinking_level_change', 'custom', 'label', 'session_info'];
+const WITHOUT_COST = ['session', 'model_change', 'thinking_level_change', 'custom', 'label', 'session_info', 'usage'];
 const CUT_SHORT = ['error', 'aborted', 'length'];
 
 function recognises({ type, id, cwd }: JsonObject): boolean {
@@ -19,16 +22,46 @@ function routeOf(name: string, args: JsonObject): Omit<Route, 'name'> {
   return { request: name === 'read' ? { type: 'read', path: textIn(args.path) } : { type: 'tool', name, args } };
 }
 
+function usageIn(counts: unknown): Usage {
+  const of = (key: string): number => countIn(objectIn(counts)[key]);
+  return {
+    input: of('input'),
+    cacheWrite: of('cacheWrite'),
+    cacheWrite1h: Math.min(of('cacheWrite1h'), of('cacheWrite')),
+    cacheRead: of('cacheRead'),
+    output: of('output'),
+  };
+}
+
+/** A fork keeps each line's id and time. Not every provider gives an id of its own. */
+function identityOf({ id, timestamp }: JsonObject, message: JsonObject): Identity {
+  const counts = Object.values(usageIn(message.usage));
+  return [
+    [textIn(message.responseId), countIn(message.timestamp)],
+    [textIn(id), textIn(timestamp), ...counts],
+  ];
+}
+
 class PiReader implements RecordReader {
+  private model = '';
+
   constructor(private readonly transcript: Transcript) {}
 
   read(record: JsonObject): void {
     const { transcript } = this;
     const type = textIn(record.type);
     transcript.noteTime(record.timestamp);
-    if (type === 'message') this.message(objectIn(record.message));
-    else if (type === 'custom_message') this.message(record);
-    else if (type === 'compaction' || type === 'branch_summary') transcript.compacted(transcript.main);
+    transcript.folder ||= textIn(record.cwd);
+    if (type === 'model_change') this.model = textIn(record.modelId);
+    const message = type === 'message' ? objectIn(record.message) : record;
+    // A summary, a tool and an extension can each make a request of their own.
+    if (message.role !== 'assistant' && isObject(message.usage)) {
+      const model = textIn(message.model) || this.model;
+      this.charge(transcript.addSideRequest(model, usageIn(message.usage), identityOf(record, message)), message);
+    }
+    if (type === 'message' || type === 'custom_message') this.message(message, record);
+    else if (type === 'compaction' || type === 'branch_summary')
+      transcript.compacted(transcript.main, isObject(record.usage));
     else if (!WITHOUT_COST.includes(type)) transcript.notes.count('unknown-record', type);
   }
 
@@ -42,32 +75,30 @@ class PiReader implements RecordReader {
     });
   }
 
-  private message(message: JsonObject): void {
+  private message(message: JsonObject, line: JsonObject): void {
     const { transcript } = this;
     // A command that the user ran has `output` in place of `content`.
     const content = this.contentOf(message.content ?? message.output);
-    if (message.role === 'assistant') return this.answer(message, content);
+    if (message.role === 'assistant') return this.answer(message, content, line);
     if (message.role === 'toolResult')
       return transcript.calls.answer({ id: textIn(message.toolCallId), content, isError: message.isError === true });
     transcript.addContent(transcript.main, 'user', content);
     if (message.role === 'user') transcript.notePrompt(textOf(content));
   }
 
-  private answer(message: JsonObject, content: Content[]): void {
+  private charge(request: Turn, { usage }: JsonObject): void {
     const { transcript } = this;
-    const usage = objectIn(message.usage);
-    if (transcript.isCopy(message.responseId ? `${textIn(message.responseId)} ${countIn(message.timestamp)}` : ''))
-      return;
-    const of = (key: string): number => countIn(usage[key]);
-    transcript.openTurn(transcript.main, textIn(message.model)).usage = {
-      input: of('input'),
-      cacheWrite: of('cacheWrite'),
-      cacheWrite1h: Math.min(of('cacheWrite1h'), of('cacheWrite')),
-      cacheRead: of('cacheRead'),
-      output: of('output'),
-    };
-    const { total } = objectIn(usage.cost);
-    if (typeof total === 'number') transcript.reportedUsd = (transcript.reportedUsd ?? 0) + total;
+    const { total } = objectIn(objectIn(usage).cost);
+    if (typeof total === 'number' && !transcript.isLeftOut(request))
+      transcript.reportedUsd = (transcript.reportedUsd ?? 0) + total;
+  }
+
+  private answer(message: JsonObject, content: Content[], line: JsonObject): void {
+    const { transcript } = this;
+    this.model = textIn(message.model);
+    const turn = transcript.openTurn(transcript.main, this.model, identityOf(line, message));
+    turn.usage = usageIn(message.usage);
+    this.charge(turn, message);
     transcript.addContent(transcript.main, 'assistant', content);
     for (const block of objectsIn(message.content).filter(({ type }) => type === 'toolCall')) {
       const id = textIn(block.id);

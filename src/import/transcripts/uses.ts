@@ -1,0 +1,48 @@
+/** Finds the servers, tools, skills and subagents that one session used. In doubt, a thing counts as used. */
+import { textIn } from '../../base/json.js';
+import type { Route } from '../../capture/recognise/route.js';
+import { requestText } from '../../recording/call.js';
+import { useKey } from '../../recording/uses.js';
+
+/** A script calls a tool by this name, and a user calls a server's prompt by it. */
+const HOSTED_NAME = /mcp__([\w-]+?)__([\w-]+)/g;
+const SKILL_FILE = /([\w.-]{1,80})[/\\]+SKILL\.md/g;
+/** How hosts write a skill or a command that the user chose. */
+const CHOSEN = /<command-name>\/?([^<]+)<|^<skill>\s*<name>([^<]+)<|^<skill name="([^"]+)"|^\/(\S+)/;
+const LONGEST_START = 500;
+/** To look a tool up is not yet to use it. */
+const SEARCH = /^tool_?search/i;
+
+export class Uses {
+  readonly keys = new Set<string>();
+
+  call({ name, request, server, skill }: Route): void {
+    if (SEARCH.test(name)) return;
+    const text = `${name} ${requestText(request)}`;
+    this.named(text);
+    for (const [, folder = ''] of text.matchAll(SKILL_FILE)) this.keys.add(useKey('skill', folder));
+    if (skill) this.keys.add(useKey('skill', skill.replace(/^\//, '')));
+    if (request.type !== 'tool') return;
+    const { subagent_type: subagent, server: ofResource, command } = request.args;
+    if (server) this.tool(server, request.name);
+    else if (subagent) this.keys.add(useKey('subagent', textIn(subagent)));
+    else if (ofResource) this.keys.add(useKey('server', textIn(ofResource)));
+    else this.said(textIn(command));
+  }
+
+  /** What the user wrote, or the host in their name. */
+  said(text: string): void {
+    const chosen = CHOSEN.exec(text.slice(0, LONGEST_START))?.slice(1).find(Boolean);
+    if (!chosen) return;
+    this.keys.add(useKey('skill', chosen.trim()));
+    this.named(chosen);
+  }
+
+  private named(text: string): void {
+    for (const [, server = '', tool = ''] of text.matchAll(HOSTED_NAME)) this.tool(server, tool);
+  }
+
+  private tool(server: string, name: string): void {
+    this.keys.add(useKey('server', server)).add(useKey('tool', server, name));
+  }
+}
