@@ -24,7 +24,10 @@ export interface CommentFlags {
 }
 
 /** Each gate of a repository has a comment of its own. The legs of a matrix share a job, and no variable names them. */
-function markerFor({ project, config, baseline, scenario, driver, tag }: CommentFlags, { cwd, env }: CommandContext): string {
+function markerFor(
+  { project, config, baseline, scenario, driver, tag }: CommentFlags,
+  { cwd, env }: CommandContext,
+): string {
   const gate = [
     env.GITHUB_WORKFLOW,
     env.GITHUB_JOB,

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { countTokens } from '../../../src/analysis/count/text.js';
 import { main } from '../../../dist/commands/main.js';
 import { NOTES_DRIVER, notesProject } from '../../support/notes-project.js';
+import { type Exchange, jsonl, session, user } from '../../support/transcripts.js';
 import { workspace } from '../../support/workspace.js';
 
 const skill = (name: string, more = '') =>
@@ -58,22 +59,62 @@ it('counts a server once, and each file on the hosts that read it', async () => 
     ['AGENTS.md'],
   ]);
   expect(billed(0)[2].tokens).toBe(countTokens('name: deploy\ndescription: Does deploy.'));
-  expect([tokens, bills[1].loaded.tokens]).toEqual([
-    total([...servers, ...files]),
-    total([...servers, ...billed(1)].map((row) => row.bills[1].loaded)),
-  ]);
+  expect(tokens).toBe(total([...servers, ...files]));
+  // Codex reads neither of the two configs, and puts 26 tokens around its file.
+  expect(servers[0].hosts).toEqual(['claude-code', 'copilot']);
+  expect(bills[1].loaded.tokens).toBe(billed(1)[0].bills[1].loaded.tokens + 26);
 });
 
-it('names a setting that adds instructions, which it does not count', async () => {
-  const { stdout } = await workspace({
-    'opencode.json': '{ "instructions": ["docs/*.md"] }',
-    '.gemini/settings.json': '{ "context": { "fileName": ["TEAM.md"] } }',
-    '.vscode/settings.json': '{ "editor.tabSize": 2 }',
-  }).toolmeter(['inspect']);
-  expect(stdout.match(/\S+ sets "[\w.]+"/g)).toEqual([
-    '.gemini/settings.json sets "context.fileName"',
-    'opencode.json sets "instructions"',
-  ]);
+it('ranks by what the host really sends, and gives the price that explain gives', async () => {
+  const { toolmeter, write } = project();
+  write('toolmeter.yaml', { session: { turns: 11, tasks: {}, perDay: 2 } });
+  const json = async (...argv: string[]) => JSON.parse((await toolmeter([...argv, '--json'])).stdout);
+  const { ranking, files, servers } = await json('inspect', '--yes');
+  const server = ranking.items.find(({ kind }) => kind === 'server');
+  expect(server.tokens).toBe(servers[0].bills[0].deferred.tokens);
+  expect(ranking.items.indexOf(server)).toBeGreaterThan(ranking.items.findIndex(({ name }) => name === 'CLAUDE.md'));
+  // 60 sessions, each of one write for an hour at $6 and ten reads at $0.30.
+  expect(ranking.monthUsd).toBeCloseTo((ranking.tokens * 60 * 9) / 1e6, 9);
+  for (const path of ['CLAUDE.md', '.claude/skills/deploy/SKILL.md'])
+    expect((await json('explain', path)).drivers[0].standing.bills).toEqual(
+      files.find((file) => file.path === path).bills,
+    );
+  expect((await json('explain', '.mcp.json')).drivers[0].standing.bills).toEqual(servers[0].bills);
+});
+
+it('answers for the host that the project shows, and says what that host drops', async () => {
+  const { stdout } = await workspace({ 'AGENTS.md': 'A rule.\n'.repeat(5000) }).toolmeter(['inspect']);
+  expect(stdout).toMatch(/^\nWith \S+ in codex, this project takes/);
+  expect(stdout).toContain('AGENTS.md, in codex: It is cut at line 4,097');
+});
+
+it('names what no transcript used, and its lines save what it says', async () => {
+  const { toolmeter, write, read, dir } = project();
+  for (const name of ['typed', 'read', 'idle']) write(`.claude/skills/${name}/SKILL.md`, skill(name));
+  const log = (cwd: string, ...calls: Exchange[]) =>
+    jsonl([user('<command-name>/typed</command-name>', { cwd })]) + session(calls);
+  write(
+    'logs/a.jsonl',
+    log(
+      dir,
+      ['Skill', { skill: 'deploy' }, ''],
+      ['ToolSearch', { query: 'select:mcp__notes__read' }, ''],
+      ['Bash', { command: 'cat .claude/skills/read/SKILL.md' }, ''],
+    ),
+  );
+  write('logs/b.jsonl', log('/elsewhere', ['Skill', { skill: 'idle' }, '']));
+  const inspected = async (...flags: string[]) =>
+    JSON.parse((await toolmeter(['inspect', '--yes', '--json', ...flags])).stdout);
+  const config = read('.mcp.json');
+  const { usage, ranking, month } = await inspected('--usage', 'logs');
+  expect(usage.unused.map(({ name }) => name).sort()).toEqual(['idle', 'notes']);
+  expect(month).toMatchObject({ from: 'transcripts', sessions: 30 / 7 });
+  expect(read('.mcp.json')).toBe(config);
+  for (const { file, data } of usage.settings) write(file, JSON.stringify(data));
+  expect((await inspected('--model', ranking.model)).ranking.tokens).toBe(ranking.tokens - usage.saving.tokens);
+  write('.claude/settings.json', '{}');
+  write('logs/c.jsonl', log(dir, ['mcp__notes__read', {}, '']));
+  expect((await inspected('--usage', 'logs')).usage.unused).toMatchObject([{ name: 'idle' }]);
 });
 
 it("takes a server's command, and says when a project has nothing", async () => {
