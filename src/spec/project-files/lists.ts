@@ -97,9 +97,8 @@ function formsOf(
     path: folders.written(path),
     within: relative(base, path),
   };
-  const written = (description: string): string =>
-    filled(form, { ...values, description: escaped(description, escapes) });
-  const description = descriptionOf(markdown, rules);
+  const written = (description: string): string => filled(form, { ...values, description });
+  const description = escaped(descriptionOf(markdown, rules), escapes);
   const over = description.length - longest;
   return {
     sent: written(description.slice(0, longest)),

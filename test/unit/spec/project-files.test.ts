@@ -147,7 +147,7 @@ describe('skills', () => {
   });
 
   test('a description is cut at 1,536 characters', () => {
-    const [file] = seenBy('claude-code', at('a', skill('a', 'x'.repeat(1600)))).sent;
+    const [file] = seenBy('claude-code', at('a', skill('a', `${'x'.repeat(1596)}<`))).sent;
     expect(file!.losses).toEqual([expect.stringContaining('last 64 characters')]);
   });
 
