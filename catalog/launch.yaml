@@ -1,4 +1,5 @@
 # How `toolmeter calibrate` starts each host, and how a model calls the host's own tools. docs/hosts.md explains the fields.
+# `live` is how `live --host` starts the user's own copy. src/spec/catalog/launch.ts explains that.
 format: 1
 # A host may look for these in every folder above the one that it works in.
 projectSettings:
@@ -38,6 +39,28 @@ hosts:
       search:
         { name: ToolSearch, argument: query, query: "select:{names}", separator: ",", exemptBy: anthropic/alwaysLoad }
     raisedBy: { meta: anthropic/maxResultSizeChars, atMost: 500000 }
+    live:
+      command: claude
+      # --tools would take its own tools out of the prompt, and so out of the bill.
+      args:
+        - --print
+        - --output-format=stream-json
+        - --verbose
+        - --model={model}
+        - --setting-sources=project
+        - --strict-mcp-config
+        - --permission-mode=dontAsk
+        - --allowedTools=Skill,Bash({program}),Bash({program} *),mcp__{server}
+        - --max-turns={turns}
+        - --max-budget-usd={usd}
+        - --no-session-persistence
+      env: { CLAUDE_ENV_FILE: "{shellFile}", ENABLE_CLAUDEAI_MCP_SERVERS: "false", DISABLE_AUTOUPDATER: "1" }
+      skillFolder: .claude/skills
+      withServer: { args: [--mcp-config, "{config}"], config: { mcpServers: { "{server}": { command: "{stub}" } } } }
+      withBaseUrl: { env: { ANTHROPIC_BASE_URL: "{url}" } }
+      limits: own
+      endings: { turns: error_max_turns, usd: error_max_budget_usd }
+      leakingVariables: ^(ENABLE_TOOL_SEARCH|MAX_\w+_TOKENS|DISABLE_PROMPT_CACHING|CLAUDE_CODE_(?!OAUTH|USE_))
 
   codex:
     package: "@openai/codex"
@@ -78,6 +101,39 @@ hosts:
           needed: text(ALL_TOOLS.filter((t) => {names}.includes(t.name)));
           names: text(ALL_TOOLS.map((t) => t.name).filter((n) => n.includes({server})));
           all: text(ALL_TOOLS.filter((t) => t.name.includes({server})));
+    live:
+      command: codex
+      args:
+        - exec
+        - --json
+        - --ephemeral
+        - --ignore-user-config
+        - --ignore-rules
+        - --skip-git-repo-check
+        - --model={model}
+        - --sandbox=workspace-write
+        - --config=sandbox_workspace_write.exclude_slash_tmp=true
+        - --disable=apps
+        - --disable=plugins
+        - --config=web_search="disabled"
+        - --config=allow_login_shell=false
+        - --config=shell_environment_policy.set.PATH={path}
+      skillFolder: .agents/skills
+      withServer:
+        args: ['--config=mcp_servers.{server}={command="{stub}",required=true,default_tools_approval_mode="approve"}']
+      withBaseUrl: { args: ['--config=openai_base_url="{url}/v1"'] }
+      baseUrlVariable: OPENAI_BASE_URL
+      limits: calls
+      folders: { CODEX_HOME: .codex }
+      leaks:
+        [
+          "{CODEX_HOME}/AGENTS.md",
+          "{CODEX_HOME}/AGENTS.override.md",
+          "{CODEX_HOME}/hooks.json",
+          "{CODEX_HOME}/skills",
+          "{home}/.agents/skills",
+        ]
+      leakingVariables: ^CODEX_(?!HOME|API_KEY)
 
   gemini-cli:
     package: "@google/gemini-cli"
@@ -130,6 +186,47 @@ hosts:
       shell: { name: bash, argument: command }
       read: { name: read, argument: filePath }
       skill: { name: skill, argument: name }
+    live:
+      command: opencode
+      args: [run, --pure, --format=json, --title=toolmeter, "--model={providersModel}"]
+      env:
+        XDG_CONFIG_HOME: "{root}/config"
+        SHELL: "{shell}"
+        OPENCODE_DISABLE_EXTERNAL_SKILLS: "1"
+        OPENCODE_DISABLE_CLAUDE_CODE: "1"
+        OPENCODE_DISABLE_AUTOUPDATE: "1"
+        OPENCODE_CONFIG_CONTENT: "{config}"
+      config:
+        share: disabled
+        # A tool that is denied leaves the prompt. One that must ask stays, and nobody is there to say yes.
+        permission:
+          "*": ask
+          question: deny
+          plan_enter: deny
+          plan_exit: deny
+          read: allow
+          grep: allow
+          glob: allow
+          skill: allow
+          todowrite: allow
+          "{server}_*": allow
+          bash:
+            {
+              "*": ask,
+              "{program} *": allow,
+              "cat *": allow,
+              "grep *": allow,
+              "head *": allow,
+              "tail *": allow,
+              "ls *": allow,
+            }
+        experimental: { continue_loop_on_deny: true }
+      skillFolder: .opencode/skills
+      withServer: { config: { mcp: { "{server}": { type: local, command: ["{stub}"] } } } }
+      withBaseUrl: { config: { provider: { "{provider}": { options: { baseURL: "{url}/v1" } } } } }
+      limits: usage
+      leaks: ["{home}/.opencode"]
+      leakingVariables: ^OPENCODE_(CONFIG$|CONFIG_DIR|PERMISSION|EXPERIMENTAL|ENABLE)
 
   copilot:
     package: "@github/copilot"

@@ -20,8 +20,9 @@ models:
   claude-haiku-4-5:
     extends: claude-sonnet-4-5
     cache: { automatic: false, least: 4096, step: 1, chargesWrites: true }
-  claude-opus-4-5: { extends: claude-haiku-4-5 }
-  claude-sonnet-4-6: { extends: claude-sonnet-4-5, window: 1000000, toolPreamble: { auto: 497, forced: 589 } }
+  claude-opus-4-5: { extends: claude-haiku-4-5, keepsThinking: true }
+  claude-sonnet-4-6:
+    { extends: claude-sonnet-4-5, window: 1000000, keepsThinking: true, toolPreamble: { auto: 497, forced: 589 } }
   claude-opus-4-6: { extends: claude-opus-4-5, window: 1000000, toolPreamble: { auto: 497, forced: 589 } }
   claude-sonnet-4-0:
     extends: claude-sonnet-4-5
@@ -54,19 +55,20 @@ models:
     framing: claude-4.8
     toolPreamble: { auto: 290, forced: 410 }
     cache: { automatic: false, least: 1024, step: 1, chargesWrites: true }
-  claude-sonnet-5: { extends: claude-opus-4-8, toolPreamble: { auto: 354, forced: 474 } }
+  claude-sonnet-5: { extends: claude-opus-4-8, thinksUnasked: true, toolPreamble: { auto: 354, forced: 474 } }
   claude-opus-5:
     extends: claude-opus-4-8
+    thinksUnasked: true
     toolPreamble: { auto: 286, forced: 406 }
     cache: { automatic: false, least: 512, step: 1, chargesWrites: true }
   claude-fable-5: { extends: claude-opus-5, checkedAs: null }
-  claude-fable-5-1: { extends: claude-fable-5 }
-  claude-fable-5-2: { extends: claude-fable-5 }
+  claude-fable-5-1: { extends: claude-fable-5, bindsThinking: true }
+  claude-fable-5-2: { extends: claude-fable-5-1 }
   claude-mythos-preview: { extends: claude-opus-4-7, checkedAs: null }
   claude-mythos-5: { extends: claude-fable-5 }
   claude-mythos-5-1: { extends: claude-fable-5 }
   claude-mythos-5-2: { extends: claude-fable-5 }
-  claude-opus-5-5: { extends: claude-opus-5, checkedAs: null }
+  claude-opus-5-5: { extends: claude-opus-5, bindsThinking: true, checkedAs: null }
   claude-sonnet-5-5: { extends: claude-opus-5-5 }
   claude-haiku-5-5: { extends: claude-opus-5-5 }
   claude-opus-5-6: { extends: claude-opus-5-5 }

@@ -3,6 +3,7 @@
 format: 1
 # The configs of clients that are not hosts below. Their servers are measured, and are in no known host's total.
 otherConfigs: [.vscode/mcp.json, .vscode/settings.json, "*.code-workspace", .cursor/mcp.json, .zed/settings.json]
+otherFiles: [.cursor/rules/**, .cursorrules, .windsurf/rules/**, .windsurfrules, .clinerules, .clinerules/**, .rules]
 hosts:
   claude-code:
     marks: [CLAUDE.md, .claude, .mcp.json]

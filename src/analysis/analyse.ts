@@ -20,6 +20,7 @@ import { contentionOf } from './count/contention.js';
 import { explainCells, type Explanation } from './explain/explanation.js';
 import { measure, type MeasuredRun } from './measure.js';
 import type { AgentRound } from './price/agents/round.js';
+import { type LivePair, livePairsOf } from './price/agents/paired.js';
 import { type Sessions, sessionsOf } from './price/agents/sessions.js';
 import { type LiveCell, trialsOf } from './price/agents/trials.js';
 import { type Summary, summaryOf } from './summary.js';
@@ -43,6 +44,7 @@ export interface Analysis extends MeasuredRun {
   releases?: Releases;
   agents: AgentCell[];
   live: LiveCell[];
+  livePairs: LivePair[];
   sessions?: Sessions;
   /** For a run of `contend`. */
   crowd?: CrowdChoice;
@@ -79,6 +81,7 @@ export async function analyse(
     const trials = trialsOf(cell, run);
     return trials ? [{ cell, trials }] : [];
   });
+  const livePairs = livePairsOf(live.map(({ cell }) => cell));
   const tuning = tuningOf(run);
   const tools = replays.filter(({ driver }) => !driver.reference && !driver.tuning);
   const eligible = eligibleOf(tools, header);
@@ -107,8 +110,9 @@ export async function analyse(
     releases,
     agents,
     live,
+    livePairs,
     sessions,
     crowd: header.kind === 'contend' ? chooseSetUp(contentionOf(recording)) : undefined,
-    summary: summaryOf(run, { choices, through, releases, perSession, live, sessions }),
+    summary: summaryOf(run, { choices, through, releases, perSession, live, livePairs, sessions }),
   };
 }

@@ -14,6 +14,7 @@ import type { Speed } from './choose/speed.js';
 import type { Timing } from './count/latency.js';
 import { type Tokens, upfrontByTool } from './count/trial.js';
 import type { MeasuredRun } from './measure.js';
+import type { LivePair } from './price/agents/paired.js';
 import type { Sessions } from './price/agents/sessions.js';
 import { type AgentSummary, agentSummary } from './price/agents/summary.js';
 import type { LiveCell } from './price/agents/trials.js';
@@ -92,6 +93,8 @@ export interface Summary {
   results: Result[];
   /** The imported runs, taken together. */
   sessions?: Sessions;
+  /** For a live run of several tools. */
+  livePairs?: LivePair[];
 }
 
 const NOT_TIMED: TimeSummary = { median: null };
@@ -165,6 +168,7 @@ export function summaryOf(
     releases,
     perSession,
     live,
+    livePairs,
     sessions,
   }: {
     choices: Choice[];
@@ -172,6 +176,7 @@ export function summaryOf(
     releases?: Releases;
     perSession?: PerSession[];
     live: LiveCell[];
+    livePairs: LivePair[];
     sessions?: Sessions;
   },
 ): Summary {
@@ -189,5 +194,6 @@ export function summaryOf(
     perSession,
     results: cells.map((cell) => resultOf(cell, live, header.observe)),
     sessions,
+    livePairs: livePairs.length > 0 ? livePairs : undefined,
   };
 }

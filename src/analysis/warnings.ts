@@ -59,7 +59,7 @@ export function warningsOf(cell: Cell): Warning[] {
       warnIf(
         other.agent && other !== trial && other.reason,
         'trial-not-passed',
-        `Trial ${other.round + 1} did not pass: ${other.reason}`,
+        `Trial ${other.round + 1} did not pass (${other.reason})`,
       ),
     ),
     ...bills.flatMap(({ warnings }) => warnings),

@@ -46,9 +46,9 @@ export function filledData<T>(data: T, values: Record<string, string>, tables: R
 
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
-/** The one way from bytes to text: UTF-8, or UTF-16 when `start` has its byte-order mark. It throws on any other. */
-export function decoderFor(start: Buffer): TextDecoder {
-  return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)], { fatal: true });
+/** The one way from bytes to text: UTF-8, or UTF-16 when `start` has its byte-order mark. If `fatal`, it throws on any other. */
+export function decoderFor(start: Buffer, fatal = true): TextDecoder {
+  return new TextDecoder(ENCODING_BY_MARK[start.toString('hex', 0, 2)], { fatal });
 }
 
 export const NOT_TEXT = 'the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8.';

@@ -20,6 +20,8 @@ export interface Matrix extends Pick<Header, 'rounds' | 'observe' | 'pricing' | 
   alsoFluent?: boolean;
   /** After each tool's last task, the time of one call is sampled. */
   timesOneCall?: boolean;
+  /** The first pass only prepares the rounds. Each trial after it gets its site started anew, which needs one job. */
+  isLive?: boolean;
   /** It is given the text of each state that a trial saved, once the trial has passed. */
   onState?: (text: string) => void;
 }
@@ -72,7 +74,8 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
     shells: [shell],
   } = matrix;
   const rows = scenarios.map((scenario) => drivers.map((driver) => ({ scenario, driver, runner: newRunner() })));
-  const inRound = (round: number): (typeof rows)[number] => rows.flatMap((row) => rotated(row, round));
+  const inRound = (round: number): (typeof rows)[number] =>
+    rows.flatMap((row) => rotated(row, matrix.isLive ? Math.max(0, round - 1) : round));
   const queue = Array.from({ length: rounds }, (_, round) => inRound(round).map((cell) => ({ ...cell, round })))
     .flat()
     .values();
@@ -83,6 +86,7 @@ async function runRounds(matrix: Matrix, run: Capture, newRunner: () => CellRunn
   const work = async (lane: number): Promise<void> => {
     for (const { scenario, driver, runner, round } of queue) {
       signal.throwIfAborted();
+      if (matrix.isLive && round > 0) await sites.stop();
       const site = scenario.site && (await sites.open(scenario.site, lane));
       const setup = {
         scenario,

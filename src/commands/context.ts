@@ -1,5 +1,6 @@
 /** Commands get this and never the streams, so no output can skip masking. */
 
+import { UserError } from '../base/errors.js';
 import { Secrets } from '../base/secrets/secrets.js';
 import { oneLine, withoutCiCommands } from '../base/text.js';
 import type { Stdio } from '../capture/proxy/relay.js';
@@ -38,6 +39,12 @@ export interface CommandContext extends Context, Pick<Io, 'ask'> {
   show: (blocks: Block[]) => void;
   /** Prints one line of JSON. */
   printJson: (value: unknown) => void;
+}
+
+/** Throws unless the person at the terminal says yes. */
+export async function agreed({ ask }: CommandContext): Promise<void> {
+  if (!ask) throw new UserError('Nothing was started, since there is no terminal to ask at. Add --yes to go on.');
+  if (!/^y(es)?$/i.test((await ask('Go on? [y/N] ')).trim())) throw new UserError('Nothing was started.');
 }
 
 export function contextFor(io: Io): CommandContext {

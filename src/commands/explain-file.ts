@@ -9,7 +9,7 @@ import { countTokens } from '../analysis/count/text.js';
 import type { Upfront } from '../recording/call.js';
 import { skillOf } from '../recording/skill.js';
 import type { RunPricing } from '../spec/pricing.js';
-import { MAX_FILE_BYTES, projectRoot } from '../spec/project-files/folders.js';
+import { asHostsRead, MAX_FILE_BYTES, projectRoot } from '../spec/project-files/folders.js';
 import { readProject } from '../spec/project-files/project.js';
 import { identityOf } from '../system/folders.js';
 import { isUnder } from '../system/paths.js';
@@ -19,6 +19,8 @@ import { projectTerms } from './project.js';
 
 const UNPLACED =
   'No host reads this file where it is. It is priced as if one did, without the text that a host puts around it.';
+const BELOW =
+  'No host sends it from this folder. One does when it starts in the folder of the file, and some do once the agent works there.';
 const IMPORTS = 'The files that it imports are not in these figures. toolmeter inspect lists each of them.';
 
 export function explainFile(
@@ -27,7 +29,7 @@ export function explainFile(
   month: Month,
   { cwd, secrets }: CommandContext,
 ): Explanation & { notes: string[] } {
-  const text = readText(path, MAX_FILE_BYTES);
+  const text = readText(path, MAX_FILE_BYTES, asHostsRead);
   secrets.findIn(text);
   const start = isUnder(path, projectRoot(cwd)) ? cwd : dirname(path);
   const identity = identityOf(path);
@@ -45,12 +47,15 @@ export function explainFile(
   const billsOf = ({ instructions }: Upfront): UpfrontBill[] =>
     (home && placed(home, instructions)?.bills) ||
     terms.map((each) => billerFor(each, month)([expectedTokens(isListed ? listing : instructions, each.model)]));
-  const subject = { server: shownPath(path), upfront: { instructions: text }, billsOf };
+  const subject = { server: shownPath(path), upfront: { instructions: text }, billsOf, isUnsent: home !== start };
   const explanation = explainStanding(
     [{ ...subject, bodyTokens: isListed ? countTokens(body) : undefined }],
     terms,
     month,
   );
   const imports = file?.kind === 'instructions' && /(^|\s)@[\w.]*[./]\w/.test(text) ? [IMPORTS] : [];
-  return { ...explanation, notes: [...(file?.notes ?? [UNPLACED]), ...imports] };
+  return {
+    ...explanation,
+    notes: [...(file?.notes ?? [UNPLACED]), ...(file && home !== start ? [BELOW] : []), ...imports],
+  };
 }

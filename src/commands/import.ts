@@ -28,6 +28,7 @@ const ZIP_START = 'PK\u0003\u0004';
 interface ImportFlags {
   config?: string;
   out?: string;
+  model?: string;
   scenario?: string;
   driver?: string[];
 }
@@ -89,7 +90,17 @@ async function importCommand(context: CommandContext, transcripts: string[], fla
   const draft = draftPath ? new Draft(context.secrets, 'all') : undefined;
   const dialects = loadDialects(flags.driver ?? [], context);
   const { signal, secrets, progress } = context;
-  const settings = { catalog, dialects, draft, meter: REFERENCE_METER, limits: KEEP_LIMITS, signal, secrets, progress };
+  const settings = {
+    model: flags.model && catalog.model(flags.model).id,
+    catalog,
+    dialects,
+    draft,
+    meter: REFERENCE_METER,
+    limits: KEEP_LIMITS,
+    signal,
+    secrets,
+    progress,
+  };
   const { runs, faults } = await importTranscripts(paths, settings);
   // A late transcript may show that a value in an early one is a secret.
   for (const run of runs) secrets.findIn([run.scenario, textsOf(run.trial)]);
@@ -124,9 +135,10 @@ export function define(command: Command, action: Action): void {
   withConfig(command)
     .argument(
       '<transcript...>',
-      'logs of Claude Code, Codex, Gemini CLI, Copilot CLI or pi, or folders of them; or one Playwright trace',
+      'logs or streams of Claude Code, Codex, Gemini CLI, opencode, Copilot CLI or pi, or folders of them; or one Playwright trace',
     )
     .option('--out <dir>', "the run's folder (default: reports/import)", folder)
+    .option('--model <id>', "the model of a stream that names none, as Codex's and opencode's do")
     .option('--scenario <file>', 'also write the calls to a browser tool or an MCP server as a draft scenario')
     .option('--driver <file>', 'a driver that describes a tool of your own; may be repeated', repeatable)
     .action(action(importCommand));

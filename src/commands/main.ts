@@ -40,7 +40,7 @@ const COMMANDS: Record<string, Record<string, [summary: string, load: Load]>> = 
     count: ['count the tokens of files, or of API requests', () => import('./count.js')],
   },
   'Less often:': {
-    live: ['give a task to a real model, and compare it with the replay', () => import('./live.js')],
+    live: ['give a task to a real model, and compare it with the replay', () => import('./live/live.js')],
     calibrate: ['measure what a real agent host sends', () => import('./calibrate.js')],
     contend: ['run several agents on one tool, and report what they mix up', () => import('./contend.js')],
     lock: ['let agents that share a tool take turns', () => import('./lock.js')],

@@ -16,7 +16,7 @@ import { type ListedServer, planServer, type Server, type Unmeasured } from '../
 import type { ReadOptions } from '../spec/project-files/folders.js';
 import { projectConfigs } from '../spec/project-files/project.js';
 import { isFile } from '../system/text-files.js';
-import type { CommandContext } from './context.js';
+import { agreed, type CommandContext } from './context.js';
 import { signInTo } from './sign-in.js';
 
 export type PlannedServer = Server | Unmeasured;
@@ -49,9 +49,9 @@ export function configServers(file: string, context: CommandContext): PlannedSer
   return plan(readClientConfig(path, context.cwd), context);
 }
 
-function serversIn(file: string, context: CommandContext): PlannedServer[] {
+function serversIn(file: string, context: CommandContext, options?: ReadOptions): PlannedServer[] {
   try {
-    return plan(readClientConfig(file, context.cwd), context);
+    return plan(readClientConfig(file, context.cwd, options?.isLeftOut), context);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const name = relative(context.cwd, file);
@@ -65,7 +65,7 @@ export function projectServers(context: CommandContext, options?: ReadOptions): 
   for (const file of projectConfigs(context.cwd, options)) {
     const path = relative(context.cwd, file);
     const earlier = all.filter((server) => 'target' in server);
-    for (const server of serversIn(file, context)) {
+    for (const server of serversIn(file, context, options)) {
       const twin =
         'target' in server && earlier.find(({ name, shown }) => name === server.name && shown === server.shown);
       if (twin) {
@@ -90,9 +90,7 @@ export async function confirm(planned: PlannedServer[], context: CommandContext)
   if (servers.length === 0) return;
   context.say(`This would start or connect to ${counted(servers.length, 'server')}, as you:`);
   for (const { name, config, shown } of servers) context.say(`  ${name} (${config}): ${shown}`);
-  if (!context.ask)
-    throw new UserError('Nothing was started, since there is no terminal to ask at. Add --yes to go on.');
-  if (!/^y(es)?$/i.test((await context.ask('Go on? [y/N] ')).trim())) throw new UserError('Nothing was started.');
+  await agreed(context);
 }
 
 export async function startServers(

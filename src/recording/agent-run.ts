@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { API_NAMES } from '../wire/api.js';
 import { messageSchema, toolDefinitionSchema } from '../wire/message.js';
 import { usageSchema } from '../wire/usage.js';
+import { callSchema } from './call.js';
 import { priceSchema, serviceSchema } from './price.js';
 import { warningSchema } from './warning.js';
 
@@ -88,6 +89,10 @@ const openingPartSchema = z.object({
 });
 export type OpeningPart = z.infer<typeof openingPartSchema>;
 
+/** One call that reached the tool. A line of the agent's shell may hold several. */
+const actionSchema = callSchema.pick({ verb: true, request: true, isError: true });
+export type Action = z.infer<typeof actionSchema>;
+
 export const agentRunSchema = z.object({
   /** As the catalog names it. */
   host: z.string(),
@@ -123,7 +128,16 @@ export const agentRunSchema = z.object({
   /** The model and host that the recording's header names, when nobody asked for this run to be priced so. */
   unasked: z.object({ model: z.string(), host: z.string() }).optional(),
   /** Present for a live run. `endpoint` is the host and port that answered. */
-  live: z.object({ endpoint: z.string(), api: z.enum(API_NAMES).optional(), answer: z.string().optional() }).optional(),
+  live: z
+    .object({
+      endpoint: z.string(),
+      api: z.enum(API_NAMES).optional(),
+      answer: z.string().optional(),
+      /** The user's own host ran it, and `endpoint` is that host and its version. */
+      inHost: z.boolean().optional(),
+      actions: z.array(actionSchema).optional(),
+    })
+    .optional(),
   notes: z.array(warningSchema),
 });
 export type AgentRun = z.infer<typeof agentRunSchema>;

@@ -17,6 +17,7 @@ import { releaseChanges, releaseDiffs } from './sections/releases.js';
 import { capabilityBlocks, releaseBlocks, resultBlocks, statusText, sweepBlocks } from './sections/results.js';
 import { largestSavingBlocks } from './sections/savings.js';
 import { scopeOf } from './sections/scope.js';
+import { liveLead } from './sections/agent-trials.js';
 import { sessionLead } from './sections/sessions.js';
 import { throughBlocks } from './sections/through.js';
 import { tuningBlocks } from './sections/tuning.js';
@@ -43,7 +44,8 @@ function remarks(cells: Cell[], textsOf: (cell: Cell) => string[]): Inline[] {
       ([label, own]) =>
         `${label} in ${own.length > 4 ? `${own.length} ${own[0]?.cell.agent && !own[0].cell.agent.run.live ? 'sessions' : 'tasks'}` : listed(own.map(({ cell }) => cell.scenario.name))}`,
     );
-    return [{ strong: `${who.join('; ')}:` }, ` ${text}`];
+    // What is said of a whole import is stored with its first session.
+    return text.startsWith('This import ') ? text : [{ strong: `${who.join('; ')}:` }, ` ${text}`];
   });
 }
 
@@ -66,7 +68,8 @@ function opening(analysis: Analysis): FirstScreen {
     return { ...bare, title: `What changed in ${analysis.releases.tool}?`, words };
   }
   if (subject === 'tuning') return { ...bare, title: 'Which settings are cheapest?', words: tuningBlocks(analysis) };
-  if (subject === 'agents') return { ...bare, title: 'What real agents spent', words: sessionLead(analysis) };
+  if (subject === 'agents')
+    return { ...bare, title: 'What real agents spent', words: [...liveLead(analysis), ...sessionLead(analysis)] };
   const timed =
     cells.length > 0 ? [{ paragraph: 'This run has only a reference driver, which has times and no tokens.' }] : [];
   return { ...bare, title: 'toolmeter report', words: [...timed, ...resultBlocks(cells)] };

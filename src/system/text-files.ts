@@ -19,10 +19,10 @@ export function readFailure(error: unknown): string {
 }
 
 /** Reads a file that a person saved. */
-export function readText(path: string, maxBytes: number): string {
+export function readText(path: string, maxBytes: number, decode = decodeText): string {
   try {
     if (statSync(path).size > maxBytes) throw new Error(`the file is over the limit of ${maxBytes / 2 ** 20} MiB.`);
-    const text = decodeText(readFileSync(path));
+    const text = decode(readFileSync(path));
     if (text !== undefined) return text;
     throw new Error(NOT_TEXT);
   } catch (error) {

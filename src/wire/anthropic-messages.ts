@@ -88,9 +88,11 @@ function readMessages(body: JsonObject, reader: Reader, deferred: Deferred): Mes
   const system = reader.content(body.system, 'request.system', (block, place) => readPart(block, place, reader));
   const messages: Message[] = system.length > 0 ? [{ role: 'system', blocks: system }] : [];
   for (const [index, { message, place }] of listed.entries()) {
-    // The API drops the thinking of turns before the user's latest question.
+    // For older models, the API drops the thinking of turns before the user's latest question.
     const blocks = reader.content(message.content, `${place}.content`, (block, at) =>
-      block.type === 'thinking' && index <= lastQuestion ? [] : readBlock(block, at, reader, deferred),
+      block.type === 'thinking' && index <= lastQuestion && !reader.keepsThinking
+        ? []
+        : readBlock(block, at, reader, deferred),
     );
     appendBlocks(messages, message.role === 'assistant' || message.role === 'system' ? message.role : 'user', blocks);
   }

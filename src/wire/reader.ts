@@ -20,7 +20,10 @@ function inlineContent(source: unknown): Content | undefined {
 /** Reads a request that a user asks us to count. A known field of the wrong type is an error. */
 export class Reader {
   /** `note` is told what had to be assumed or left out. */
-  constructor(readonly note: (text: string) => void) {}
+  constructor(
+    readonly note: (text: string) => void,
+    readonly keepsThinking = false,
+  ) {}
 
   object(value: unknown, place: string): JsonObject {
     return isObject(value) ? value : this.wrongType(place, 'an object', {});

@@ -12,7 +12,7 @@ import { type Entrant, type Field, fieldOf } from './field.js';
 import { blockedIn, brokenIn, type LeftOut, leftOutOf } from './left-out.js';
 import { CLEAR_LEAD, type Pair } from './pair.js';
 import { type Speed, speedOf } from './speed.js';
-import { type FluentResults, fluentResults } from './style.js';
+import { type FluentResults, fluentResults, inOwnStyle } from './style.js';
 import { compareTokens, type TokenComparison } from './tokens.js';
 import type { Contest } from './totals.js';
 
@@ -49,10 +49,11 @@ function cheaperThanLeaders(others: Entrant[], { entrants }: Field, contest: Con
 
 /** Which of the cells' tools to use on these terms. By default, each task runs once, in a new session. */
 export function choose(
-  cells: Cell[],
+  given: Cell[],
   terms: Terms,
   { weightOf = () => 1, isMix, session, margin = CLEAR_LEAD }: Partial<Omit<Contest, 'terms'>> = {},
 ): Choice {
+  const cells = inOwnStyle(given, terms);
   const contest = { terms, weightOf, isMix, session, margin };
   const blocked = blockedIn(cells, terms);
   const broken = brokenIn(cells);

@@ -1,6 +1,7 @@
 /** A tool's results in the fluent style, beside those in steps. */
 import type { Cell } from '../cell.js';
 import { unavailableIn } from '../price/price.js';
+import type { Terms } from '../price/terms.js';
 import type { Entrant, Field } from './field.js';
 import { type Contest, type Totals, totalsOf } from './totals.js';
 
@@ -9,6 +10,17 @@ function inFluentStyle(cell: Cell, { terms }: Pick<Contest, 'terms'>): Cell {
   const { fluent } = cell;
   const isBlocked = (each: Cell): boolean => unavailableIn(terms, each.conversation) !== undefined;
   return fluent?.ranked && (!isBlocked(fluent) || isBlocked(cell)) ? fluent : cell;
+}
+
+/** Where the user's agent was seen to work in one style, the cells have only that one. They keep their times. */
+export function inOwnStyle(cells: Cell[], terms: Terms): Cell[] {
+  const { style } = terms.setup;
+  if (!style) return cells;
+  return cells.map((cell) => {
+    const { conversation, trial, costs, tokens, taskTokens, turns, snapshots, bills } =
+      style === 'fluent' && cell.ranked ? inFluentStyle(cell, { terms }) : cell;
+    return { ...cell, conversation, trial, costs, tokens, taskTokens, turns, snapshots, bills, fluent: undefined };
+  });
 }
 
 /** A tool is in a pair with every other. */

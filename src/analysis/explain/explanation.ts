@@ -50,7 +50,7 @@ export interface Explained {
   savedBills: Dollars[];
   breakdown: Share;
   /** With no scenario: what it adds to every request, as `inspect` gives it. */
-  standing?: { bills: UpfrontBill[]; month: Month; bodyTokens?: number };
+  standing?: { bills: UpfrontBill[]; month: Month; bodyTokens?: number; isUnsent?: boolean };
 }
 
 /** What `explain --json` prints. */
@@ -160,6 +160,8 @@ export interface StandingText extends ServerDefinitions {
   billsOf: (upfront: Upfront) => UpfrontBill[];
   /** For a skill. A change to its body saves only in the sessions that use it, and so has no price for a month. */
   bodyTokens?: number;
+  /** No host sends it from the working directory, so its price is what it would cost. */
+  isUnsent?: boolean;
 }
 
 export function explainStanding(texts: StandingText[], terms: Terms[], month: Month): Explanation {
@@ -175,8 +177,8 @@ export function explainStanding(texts: StandingText[], terms: Terms[], month: Mo
   );
   const explanation = explanationOf(subjects, terms);
   const drivers = explanation.drivers.map((explained, index) => {
-    const { upfront, billsOf, bodyTokens } = texts[index] as StandingText;
-    return { ...explained, standing: { bills: billsOf(upfront), month, bodyTokens } };
+    const { upfront, billsOf, bodyTokens, isUnsent } = texts[index] as StandingText;
+    return { ...explained, standing: { bills: billsOf(upfront), month, bodyTokens, isUnsent } };
   });
   return { ...explanation, drivers };
 }

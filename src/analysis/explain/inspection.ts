@@ -15,7 +15,7 @@ import { type Biller, billerFor, type ServerPart, type UpfrontBill } from '../pr
 import { type Dropped, droppedIn, type Ranking, rankingOf } from './ranking.js';
 import { type Unused, unusedIn } from './unused.js';
 
-const NO_PROJECT: Project = { views: [], notes: [] };
+const NO_PROJECT: Project = { views: [], notes: [], unread: [] };
 
 export interface Priced {
   /** Reference tokens, as `upfront` in a summary. */
@@ -67,6 +67,8 @@ export interface Inspection extends Priced {
   notes?: string[];
   /** With `files`: the text that the billed hosts drop, though its owner did not ask for that. */
   dropped?: Dropped[];
+  /** With any, the totals may be too low. `notes` name them. */
+  unreadFiles?: number;
   month: Month;
   /** For the host and model that come first. */
   ranking: Ranking;
@@ -165,7 +167,8 @@ export function inspectionOf({ answers, terms, lead, month, project, sessions }:
     bills: billed.map(({ sent, bill }) => bill(standingIn(sent))),
     servers: answers.map((each) => ('status' in each ? each : { ...measure(each, billers), hosts: hostsOf(each) })),
     files,
-    notes: project && notesFor(hosts, project),
+    notes: project && [...project.unread.map((cause) => `Not counted: ${cause}`), ...notesFor(hosts, project)],
+    unreadFiles: project?.unread.length || undefined,
     dropped: project && droppedIn(billed, project),
     month,
     ranking: rankingOf(first.sent, first.bill),

@@ -1,5 +1,5 @@
 /** A project's servers and files, in the order of what they cost in one host, and what the hosts drop of them. */
-import { groupBy } from '../../base/lists.js';
+import { groupBy, recordOf } from '../../base/lists.js';
 import type { FileKind } from '../../spec/project-files/entry.js';
 import type { Project } from '../../spec/project-files/project.js';
 import { type Sent, standingIn, viewFor } from '../price/project.js';
@@ -30,6 +30,10 @@ export interface Dropped {
   message: string;
 }
 
+function negated(cost: Cost): Cost {
+  return recordOf(Object.keys(cost) as (keyof Cost)[], (key) => -cost[key]);
+}
+
 export function rankingOf(sent: Sent, bill: Biller): Ranking {
   const total = bill(standingIn(sent));
   const servers = sent.servers.map((part): RankedItem => {
@@ -41,10 +45,12 @@ export function rankingOf(sent: Sent, bill: Biller): Ranking {
   const files = sent.files.map(({ entry: { kind, name, path }, tokens, losses }): RankedItem => {
     return { kind, name, path, ...bill([tokens]).loaded, isCut: losses.length > 0 || undefined };
   });
-  const around = bill([sent.wrapperTokens]).loaded;
-  const wrapper =
-    around.tokens > 0 ? [{ kind: 'wrapper', name: "the host's text around the files", ...around } as const] : [];
-  const items = [...servers, ...files, ...wrapper].sort((a, b) => b.tokens - a.tokens);
+  const around = bill([Math.abs(sent.wrapperTokens)]).loaded;
+  const wrapper: RankedItem[] =
+    sent.wrapperTokens < 0
+      ? [{ kind: 'wrapper', name: "the host's own skills, where they give way", ...negated(around) }]
+      : [{ kind: 'wrapper', name: "the host's text around the files", ...around }];
+  const items = [...servers, ...files, ...(around.tokens > 0 ? wrapper : [])].sort((a, b) => b.tokens - a.tokens);
   return { host: total.host, model: total.model, ...startingCost(total), items };
 }
 

@@ -54,9 +54,9 @@ function byFile(settings: Setting[]): Setting[] {
 }
 
 /** A host that has no tool for skills reads the file, which shows only the name of its folder. */
-function keysOf({ kind, name, path }: Entry): string[] {
+function keysOf({ kind, name, path, alias = name }: Entry): string[] {
   if (kind === 'subagent') return [useKey(kind, name)];
-  return [name, ...(kind === 'skill' ? path.split('/').slice(-2, -1) : [])].map((each) => useKey('skill', each));
+  return [name, alias, ...(kind === 'skill' ? path.split('/').slice(-2, -1) : [])].map((each) => useKey('skill', each));
 }
 
 export function unusedIn(sessions: SessionUses[], { terms, servers, project, bill }: Subject): Unused {
@@ -68,6 +68,17 @@ export function unusedIn(sessions: SessionUses[], { terms, servers, project, bil
     return used.has(useKey('server', part.server)) ? [{ ...part, upfront: { ...part.upfront, tools } }] : [];
   };
   const before = sentBy(terms, servers, project);
+  const byKey = groupBy(
+    before.files.flatMap(({ entry }) => keysOf(entry).map((key) => ({ key, entry }))),
+    ({ key }) => key,
+  );
+  // The loop also meets the keys that it adds.
+  for (const key of used) {
+    for (const { entry } of byKey.get(key) ?? []) {
+      const { skills = [], subagent = '' } = entry.brings ?? {};
+      for (const each of [...skills.map((name) => useKey('skill', name)), useKey('subagent', subagent)]) used.add(each);
+    }
+  }
   const ofServers = before.servers.flatMap((part) => {
     const [rest] = trimmed(part);
     const idle = part.upfront.tools?.filter((tool) => !rest?.upfront.tools?.includes(tool)) ?? [];

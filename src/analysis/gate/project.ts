@@ -30,6 +30,8 @@ import { cannot, type Finding, type GateResult, regression, type Remark, verdict
 export const PROJECT = 'project';
 /** Files have no noise, and one skill is often less than 1% of a project. */
 const TOLERANCE: Tolerance = { percent: 0, tokens: 5 };
+/** The cell of the servers that only an editor or another client reads. */
+const OTHER_CLIENTS = 'other clients';
 const MOST_NAMED = 5;
 const PROJECT_BUDGETS: (keyof Budgets)[] = ['total', 'upfront', 'tools', 'usd'];
 
@@ -52,10 +54,14 @@ function listedIn({ servers }: MeasuredProject): ListedServer[] {
 
 function textsOf(host: string, measured: MeasuredProject): Texts {
   const record = (text: string, lines: Line[]): Texts[string] => ({ tokens: countTokens(text), lines });
-  const files = sectionsFor(host, measured.project)
+  const { project } = measured;
+  const isOthers = ({ listings = [] }: ListedServer): boolean =>
+    !listings.some(({ config }) => project.views.some(({ configs }) => configs.includes(config)));
+  const servers = listedIn(measured).filter((server) => host !== OTHER_CLIENTS || isOthers(server));
+  const files = (host === OTHER_CLIENTS ? [] : sectionsFor(host, project))
     .flatMap(({ entries }) => entries)
     .map(({ path, uncut, text }) => [path, record(uncut, linesOf(text))] as const);
-  const definitions = serversIn(listedIn(measured), host, measured.project).flatMap(({ server, upfront }) => [
+  const definitions = serversIn(servers, host, project).flatMap(({ server, upfront }) => [
     ...(upfront.tools ?? []).map(
       (tool) => [`${server}: ${tool.name}`, record(JSON.stringify(tool), jsonLines(tool))] as const,
     ),
@@ -75,19 +81,29 @@ function cellOf(host: string, measured: MeasuredProject): BaselineCell {
 
 /** It has every known host, so that it serves whichever is gated later. */
 export function projectBaseline(measured: MeasuredProject, terms: Terms[]): Baseline {
-  const hosts = new Set([...measured.project.views.map(({ host }) => host), ...terms.map(({ host }) => host.id)]);
+  const hosts = new Set([
+    ...measured.project.views.map(({ host }) => host),
+    ...terms.map(({ host }) => host.id),
+    OTHER_CLIENTS,
+  ]);
   const cells = [...hosts].map((host) => cellOf(host, measured));
   return { observe: PROJECT, tokenizer: REFERENCE_TOKENIZER, scenarios: {}, cells };
 }
 
-/** A server that is not measured would pass as a saving. */
-export function serverFaults({ servers }: MeasuredProject): Finding[] {
-  const advice = 'To leave a server out, list it under gate.project.skip in toolmeter.yaml.';
-  return servers.flatMap((server) =>
-    'status' in server && server.status === 'failed'
-      ? { kind: 'regression', message: `${server.name} failed: ${server.reason} ${advice}` }
-      : [],
-  );
+/** What is not measured would pass as a saving. */
+export function faultsIn({ servers, project }: MeasuredProject): Finding[] {
+  const advice = ' To leave a server out, list it under gate.project.skip in toolmeter.yaml.';
+  const failed = servers.filter((server) => 'status' in server).filter(({ status }) => status === 'failed');
+  return [
+    // A config that cannot be read stands for all its servers, under its own name.
+    ...failed.map(
+      ({ name, config, reason }): Finding => ({
+        kind: 'regression',
+        message: `${name} failed: ${reason}${name === config ? '' : advice}`,
+      }),
+    ),
+    ...project.unread.map((cause) => cannot(`A file could not be counted: ${cause}`)),
+  ];
 }
 
 function changesBetween(before: BaselineCell, after: BaselineCell): TextChange[] {
@@ -135,7 +151,7 @@ function overBudget(
   if (kind === 'usd')
     return sessionUsd > limit ? over(`the project adds ${dollars(sessionUsd)} to a session`, dollars(limit)) : [];
   const tokens = kind === 'tools' ? Math.max(0, ...sizesNamed(subject, cell)) : sent;
-  const what = kind === 'tools' ? `${subject} has` : 'the project adds to every request';
+  const what = kind === 'tools' ? `${subject} has` : 'every request grows by';
   return tokens > limit ? over(`${what} ${counted(tokens, 'token')}`, whole(limit)) : [];
 }
 
@@ -153,7 +169,7 @@ function idleChecks(cells: BaselineCell[], hasBaseline: boolean, { rules, shares
   );
   return (sharesBudgets && (hasBaseline || idle.length < budgets.length) ? [] : idle).map(({ name, subject }) =>
     cannot(
-      `The budget "${name}" applies to nothing: no host reads a file, server or tool of that name.${didYouMean(subject, names)}`,
+      `The budget "${name}" applies to nothing: no host reads a file, server or tool of that name.${didYouMean(subject, names)} If it is for your scenarios, give the project budgets of its own under gate.project.`,
       'rules',
     ),
   );
@@ -166,10 +182,11 @@ export function judgeProject(
 ): GateResult {
   const { project } = measured;
   const { rules, terms, month } = check;
-  const faults = serverFaults(measured);
+  const faults = faultsIn(measured);
   const tolerance = { ...TOLERANCE, ...rules.tolerance };
   const hosts = [...new Set(terms.map(({ host }) => host.id))];
-  const judged = hosts.map((host) => {
+  const hasOthers = cellOf(OTHER_CLIENTS, measured).upfrontTokens > 0;
+  const judged = [...hosts, ...(hasOthers ? [OTHER_CLIENTS] : [])].map((host) => {
     const after = cellOf(host, measured);
     const before = baseline?.cells.find(({ driver }) => driver === host);
     const changes = before ? changesBetween(before, after) : [];

@@ -12,12 +12,12 @@ export interface RequestCount {
   notes: string[];
 }
 
-export function readRequest(api: Api, body: unknown, notes: string[] = []): Prompt {
-  const reader = new Reader((note) => notes.push(note));
+export function readRequest(api: Api, body: unknown, notes: string[] = [], model?: Model): Prompt {
+  const reader = new Reader((note) => notes.push(note), model?.keepsThinking);
   return APIS[api].readRequest(reader.object(body, 'request'), reader);
 }
 
 export function countRequest(api: Api, body: unknown, model: Model): RequestCount {
   const notes: string[] = [];
-  return { tokens: Math.round(promptTokens(readRequest(api, body, notes), { model, api })), notes };
+  return { tokens: Math.round(promptTokens(readRequest(api, body, notes, model), { model, api })), notes };
 }

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { exactJson } from '../../base/exact-json.js';
 import { jsonIn, type JsonObject, objectIn } from '../../base/json.js';
 import type { Move, WrittenAnswer } from '../../wire/answer.js';
 import { type Api, API_NAMES, APIS } from '../../wire/api.js';
@@ -21,7 +22,7 @@ const COUNT_PATHS: [RegExp, Api][] = [
 ];
 
 function sendJson(response: ServerResponse, body: unknown, status = 200): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  response.writeHead(status, { 'content-type': 'application/json' }).end(exactJson(body));
 }
 
 function sendEvents(response: ServerResponse, { events }: WrittenAnswer): void {

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shellWord } from '../../base/shell-words.js';
-import type { Call } from '../../recording/call.js';
-import { PROBE_PROGRAM, type Subject } from '../../recording/host-run.js';
+import type { Call, ServerDefinitions } from '../../recording/call.js';
+import { PROBE_PROGRAM } from '../../recording/host-run.js';
 import { skillOf } from '../../recording/skill.js';
 import { shippedPath } from '../../system/paths.js';
 import type { Sandbox } from '../../system/sandbox.js';
@@ -28,8 +28,8 @@ export function writeProbeProgram(sandbox: Sandbox, socket: string): void {
   writeFile(join(sandbox.privateDir, '.profile'), `PATH=${shellWord(binFolder(sandbox))}:$PATH\n`);
 }
 
-/** A skill can make a host run commands, by hooks in its front matter or by !`…` in its body, so neither is kept. */
-export function writeSkill({ workDir }: Sandbox, folder: string, { server, upfront }: Subject): void {
+/** A skill can make a host run commands, by hooks in its front matter or by !`…` in its body, so neither is kept. Returns its folder. */
+export function writeSkill({ workDir }: Sandbox, folder: string, { server, upfront }: ServerDefinitions): string {
   const { name, listing, body } = skillOf(upfront.instructions, server);
   const fields = [
     ...(/^name:/m.test(listing) ? [] : [`name: ${name}`]),
@@ -40,6 +40,7 @@ export function writeSkill({ workDir }: Sandbox, folder: string, { server, upfro
     join(workDir, folder, name, 'SKILL.md'),
     `---\n${fields.join('\n')}\n---\n${body.replace(/!(?=`)|(?<=`)!/g, '.')}`,
   );
+  return join(workDir, folder, name);
 }
 
 export function writeFileToRead({ workDir }: Sandbox, path: string, content: Content[]): void {

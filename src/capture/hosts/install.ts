@@ -23,11 +23,13 @@ function withParents(dir: string): string[] {
   return dirname(dir) === dir ? [dir] : [dir, ...withParents(dirname(dir))];
 }
 
+/** What a host may read in the folders above its scratch folder. */
+export function inheritedSettings({ projectSettings }: Pick<Launch, 'projectSettings'>): string[] {
+  return withParents(sandboxParent()).flatMap((dir) => projectSettings.map((name) => join(dir, name)));
+}
+
 export async function installHost(launch: Launch, wanted: string, context: Context): Promise<InstalledHost> {
-  const inherited = withParents(sandboxParent()).flatMap((dir) =>
-    launch.projectSettings.map((name) => join(dir, name)),
-  );
-  const found = inherited.find(existsSync);
+  const found = inheritedSettings(launch).find(existsSync);
   if (found)
     throw new UserError(
       `${launch.host} may read ${found}, since its scratch folder is below that. Set TMPDIR to a folder elsewhere.`,

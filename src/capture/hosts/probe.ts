@@ -1,5 +1,6 @@
 /** The MCP server and the CLI that a host is given. They answer with whatever reply is due. */
-import { jsonIn, type JsonObject, objectIn } from '../../base/json.js';
+import { exactJsonIn } from '../../base/exact-json.js';
+import { type JsonObject, objectIn } from '../../base/json.js';
 import { type Call, detailsOf, type Upfront } from '../../recording/call.js';
 import { type Content, textOf } from '../../wire/message.js';
 
@@ -8,6 +9,37 @@ const METHOD_NOT_FOUND = { code: -32601, message: 'Method not found' };
 function mcpContent(item: Content): JsonObject[] {
   if (item.type === 'text') return [{ type: 'text', text: item.text }];
   return item.type === 'image' ? [{ type: 'image', mimeType: item.mimeType, data: item.data }] : [];
+}
+
+export function listedTools(upfront: Upfront, served = Infinity): JsonObject[] {
+  return (upfront.tools ?? []).flatMap(({ name, description, input_schema: inputSchema }) => {
+    const { outputSchema, meta: _meta, afterCalls = 0 } = detailsOf(upfront, name) ?? {};
+    return afterCalls > served ? [] : [{ name, description, inputSchema, outputSchema, _meta }];
+  });
+}
+
+/** The result of each request that is no call to a tool. */
+export function greetingOf(
+  method: unknown,
+  { protocolVersion }: JsonObject,
+  upfront: Upfront,
+  tools: JsonObject[],
+): JsonObject | undefined {
+  if (method === 'ping') return {};
+  if (method === 'tools/list') return { tools };
+  if (method !== 'initialize') return undefined;
+  const capabilities = { tools: { listChanged: true } };
+  const serverInfo = { name: 'probe', version: '1' };
+  return { protocolVersion, capabilities, serverInfo, instructions: upfront.instructions || undefined };
+}
+
+export function mcpResult({ reply, structured, isError }: Call): JsonObject {
+  return { content: reply.flatMap(mcpContent), structuredContent: structured && exactJsonIn(structured), isError };
+}
+
+export function mcpAnswer(id: unknown, result: JsonObject | undefined, hasNewTools: boolean): JsonObject[] {
+  const answer = { jsonrpc: '2.0', id, ...(result ? { result } : { error: METHOD_NOT_FOUND }) };
+  return hasNewTools ? [{ jsonrpc: '2.0', method: 'notifications/tools/list_changed' }, answer] : [answer];
 }
 
 export class Probe {
@@ -26,33 +58,10 @@ export class Probe {
   /** The messages that the server sends in answer to one from the host. */
   mcp({ id, method, params }: JsonObject): JsonObject[] {
     if (id === undefined || method === undefined) return [];
-    const before = this.tools().length;
-    const result = this.result(method, objectIn(params));
-    const answer = { jsonrpc: '2.0', id, ...(result ? { result } : { error: METHOD_NOT_FOUND }) };
-    return this.tools().length > before
-      ? [{ jsonrpc: '2.0', method: 'notifications/tools/list_changed' }, answer]
-      : [answer];
-  }
-
-  private result(method: unknown, { protocolVersion }: JsonObject): JsonObject | undefined {
-    if (method === 'ping') return {};
-    if (method === 'tools/list') return { tools: this.tools() };
-    if (method === 'initialize') {
-      const capabilities = { tools: { listChanged: true } };
-      const serverInfo = { name: 'probe', version: '1' };
-      return { protocolVersion, capabilities, serverInfo, instructions: this.upfront.instructions || undefined };
-    }
+    const before = listedTools(this.upfront, this.served);
     const call = method === 'tools/call' ? this.take() : undefined;
-    if (!call) return undefined;
-    const structuredContent: unknown = call.structured && jsonIn(call.structured);
-    return { content: call.reply.flatMap(mcpContent), structuredContent, isError: call.isError };
-  }
-
-  private tools(): JsonObject[] {
-    return (this.upfront.tools ?? []).flatMap(({ name, description, input_schema: inputSchema }) => {
-      const { outputSchema, meta: _meta, afterCalls = 0 } = detailsOf(this.upfront, name) ?? {};
-      return afterCalls > this.served ? [] : [{ name, description, inputSchema, outputSchema, _meta }];
-    });
+    const result = call ? mcpResult(call) : greetingOf(method, objectIn(params), this.upfront, before);
+    return mcpAnswer(id, result, listedTools(this.upfront, this.served).length > before.length);
   }
 
   private take(): Call | undefined {

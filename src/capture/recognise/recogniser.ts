@@ -74,7 +74,13 @@ export class Recogniser {
   private recent: Invocation[] = [];
   private links: { file: string; dialect: Dialect; owner: string }[] = [];
 
-  constructor(private readonly dialects: Dialect[]) {}
+  /** `server` is known to be the first driver's. */
+  constructor(
+    private readonly dialects: Dialect[],
+    server?: string,
+  ) {
+    if (server && dialects[0]) this.dialectByServer.set(server, dialects[0]);
+  }
 
   /** Many servers have another tool's calls, so one that showed no more than that goes by its own name. */
   get names(): string[] {

@@ -101,5 +101,6 @@ export class Sites {
 
   async stop(): Promise<void> {
     await Promise.allSettled([...this.opened.values()].map(async (site) => (await site).stop()));
+    this.opened.clear();
   }
 }

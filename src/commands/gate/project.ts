@@ -7,7 +7,7 @@ import {
   PROJECT,
   projectBaseline,
   projectBudgets,
-  serverFaults,
+  faultsIn,
 } from '../../analysis/gate/project.js';
 import { cannot, type Finding, type GateResult, verdictOf } from '../../analysis/gate/verdict.js';
 import { monthOf } from '../../analysis/price/month.js';
@@ -95,7 +95,7 @@ async function measureCommit(ref: string, gate: ProjectGate): Promise<{ earlier:
     // Only a server can need a build.
     if (projectServers(checkout.context).length > 0) await prepare(checkout, ref, config);
     const earlier = await measure(checkout.context, gate);
-    const failures = serverFaults(earlier).map(({ message }) =>
+    const failures = faultsIn(earlier).map(({ message }) =>
       cannot(`At ${ref}, ${message}${hintFor(config)}`, 'accept'),
     );
     return { earlier, gaps: [...failures, ...sameCodeIn(earlier, commit.root, ref)] };
@@ -151,5 +151,7 @@ export async function gateProject(gate: ProjectGate): Promise<{ result: GateResu
   await stopIfAsked(context.signal);
   if (isWhole) writeAtomically({ [path]: baselineText(next) });
   const message = isWhole ? `Wrote the baseline to ${shownPath(path)}. Commit it.` : 'The baseline was not updated.';
-  return { result: withFindings(result, [{ kind: 'note', message }]), acceptance: 'update-later' };
+  const ofBudgets = judgeProject(measured, next, check).findings.filter(({ remedy }) => remedy === 'limit');
+  const notes = [{ message }, ...ofBudgets].map((each): Finding => ({ ...each, kind: 'note' }));
+  return { result: withFindings(result, notes), acceptance: 'update-later' };
 }

@@ -27,6 +27,10 @@ const SENTENCES = {
     `This session is a fork. Left out: ${counted(count, 'record')} copied from its parent as it began.`,
   'no-result-line': () =>
     'The stream ends with no "result" line, which alone has the whole output count: output and dollars are too low.',
+  'totals-only': () =>
+    'This stream has usage only as a total, so its turns are not known, and no dollars are assigned to a call.',
+  'no-total': () => 'The stream ends before the line with its usage, so what it cost is not known.',
+  'subagent-unlisted': () => "The stream leaves out a subagent's requests, so the dollars are too low.",
   'subagent-output': () => "A stream holds only the start of a subagent's output counts, so those are too low.",
   'usage-mismatch': () => 'A "result" line gives less input than its messages add up to. The messages are counted.',
   'output-undercounted': (_: number, which: string) =>
@@ -50,6 +54,10 @@ export class Notes {
     const short = excerpt(example, 80) || 'unnamed';
     if (entry.examples.size < MOST_EXAMPLES) entry.examples.add(short);
     entry.more ||= !entry.examples.has(short);
+  }
+
+  has(kind: keyof typeof SENTENCES): boolean {
+    return this.counts.has(kind);
   }
 
   forget(kind: keyof typeof SENTENCES): void {

@@ -63,7 +63,7 @@ export class OpenCalls {
   }
 
   ask(asked: OpenCall): void {
-    this.settings.uses?.call(asked.route);
+    this.settings.uses?.call(asked.route, asked.written.args);
     if (this.waiting.has(asked.written.id)) this.giveUp(asked.written.id);
     else if (this.waiting.size >= MOST_WAITING) this.giveUp(this.waiting.keys().next().value);
     this.waiting.set(asked.written.id, asked);

@@ -2,27 +2,34 @@
 
 import { basename } from 'node:path';
 import { UserError } from '../../base/errors.js';
-import { isObject, jsonIn, objectIn } from '../../base/json.js';
+import { isObject, jsonIn, type JsonObject, objectIn } from '../../base/json.js';
 import type { Recogniser } from '../../capture/recognise/recogniser.js';
 import { type FileLine, readLineGroups } from '../../system/json-lines.js';
 import { shownPath } from '../../system/text-files.js';
 import { subagentFiles } from './files.js';
 import { CLAUDE_CODE } from './formats/claude-code.js';
 import { CODEX } from './formats/codex.js';
+import { CODEX_STREAM } from './formats/codex-stream.js';
+import { GEMINI_STREAM } from './formats/gemini-stream.js';
+import { OPENCODE_STREAM } from './formats/opencode-stream.js';
 import { COPILOT } from './formats/copilot.js';
-import type { RecordReader } from './formats/format.js';
+import type { Format, RecordReader } from './formats/format.js';
 import { GEMINI_CLI } from './formats/gemini-cli.js';
 import { PI } from './formats/pi.js';
 import type { ImportSettings } from './settings.js';
 import { Transcript } from './transcript.js';
 
-const FORMATS = [CLAUDE_CODE, CODEX, GEMINI_CLI, COPILOT, PI];
+const FORMATS = [CLAUDE_CODE, CODEX, CODEX_STREAM, GEMINI_CLI, GEMINI_STREAM, OPENCODE_STREAM, COPILOT, PI];
 /** A transcript shows its format long before this many lines. */
 const MOST_LINES_UNRECOGNISED = 2000;
 /** Twice what a provider takes in one request, so a longer line holds nothing that a model saw. */
 const LONGEST_LINE = 64 * 2 ** 20;
 
 export class NoTranscript extends UserError {}
+
+export function formatOf(record: JsonObject): Format | undefined {
+  return FORMATS.find((each) => each.recognises(record));
+}
 
 /** A file that is one JSON object over many lines is given as one line. */
 async function* linesOf(path: string): AsyncGenerator<FileLine[]> {
@@ -66,7 +73,7 @@ export async function readTranscript(
       settings.signal.throwIfAborted();
       for (const line of lines) {
         const record = jsonIn(line.text ?? '');
-        const format = open ? undefined : FORMATS.find((each) => each.recognises(objectIn(record)));
+        const format = open ? undefined : formatOf(objectIn(record));
         if (format) {
           const transcript = new Transcript(format.host, recogniser, settings);
           open = { transcript, reader: new format.Reader(transcript) };
@@ -82,7 +89,7 @@ export async function readTranscript(
   if (!open) {
     const cause =
       waiting.length > 0
-        ? 'no line is a message of Claude Code, Codex, Gemini CLI, Copilot CLI or pi'
+        ? 'no line is a message of Claude Code, Codex, Gemini CLI, opencode, Copilot CLI or pi'
         : 'the file is empty';
     throw new NoTranscript(`${shownPath(path)}: ${cause}. "toolmeter import --help" says where their logs are.`);
   }

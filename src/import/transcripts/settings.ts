@@ -14,6 +14,8 @@ export interface ImportSettings {
   dialects: Dialect[];
   signal: AbortSignal;
   draft?: Draft;
+  /** The model of a stream that names none. */
+  model?: string;
   /** The requests of the import's earlier files. */
   ledger?: Ledger;
   /** A file that the user named is shown whole, and its copies of earlier requests are only marked. */

@@ -15,7 +15,7 @@ import type { Context } from '../../system/context.js';
 import { shownPath } from '../../system/text-files.js';
 import { contextOf } from '../../wire/usage.js';
 import { Draft } from '../drafts/transcript.js';
-import { isLargeImport, transcriptFiles } from './files.js';
+import { inReadingOrder, isLargeImport, type TranscriptFile, transcriptFiles } from './files.js';
 import { KEEP_LIMITS, KEEP_NOTHING } from './kept-calls.js';
 import { Ledger } from './ledger.js';
 import { LENGTH_METER } from './length-meter.js';
@@ -70,8 +70,18 @@ export async function readAgentRun(
   throw new UserError(`${shownPath(path)}: it does not give the size of a first request.`);
 }
 
+function withOwnNames(runs: Imported[]): Imported[] {
+  const names = new Set<string>();
+  for (const { scenario, trial } of runs) {
+    const stem = scenario.name;
+    for (let copy = 2; names.has(scenario.name); copy++) scenario.name = `${stem}#${copy}`;
+    names.add((trial.scenario = scenario.name));
+  }
+  return runs;
+}
+
 function leftOutNote(code: string, paths: string[], why: string): Warning[] {
-  const files = `${counted(paths.length, 'file')} ${why} (${listedUpTo(MOST_NAMED, paths.map(shownPath))})`;
+  const files = `${counted(paths.length, 'file')} ${why} (${listedUpTo(MOST_NAMED, paths.toSorted().map(shownPath))})`;
   return warnIf(paths.length, code, `This import leaves out ${files}.`);
 }
 
@@ -89,21 +99,18 @@ export async function importTranscripts(
     ledger: new Ledger(),
     ...(isLarge ? { limits: KEEP_NOTHING, meter: LENGTH_METER } : { limits: shared }),
   };
-  const runs: Imported[] = [];
+  const read = new Map<TranscriptFile, Imported>();
   const faults: string[] = [];
   const others: string[] = [];
   const copies: string[] = [];
-  const names = new Set<string>();
-  for (const [index, { path, name: stem, isFound }] of files.entries()) {
-    options.progress?.(index, files.length, stem, 'terminal only');
-    let name = stem;
-    for (let copy = 2; names.has(name); copy++) name = `${stem}#${copy}`;
+  for (const [index, file] of inReadingOrder(files).entries()) {
+    const { path, name, isFound } = file;
+    options.progress?.(index, files.length, name, 'terminal only');
     // With no text kept, there is none in which a typed password must be found.
     const draft = options.draft ?? (isLarge ? undefined : new Draft(options.secrets, 'to a browser'));
     const uses = options.findsUses ? new Uses() : undefined;
     try {
-      runs.push(await importOne(path, name, { ...settings, draft, uses, showsCopies: !isFound }));
-      names.add(name);
+      read.set(file, await importOne(path, name, { ...settings, draft, uses, showsCopies: !isFound }));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       if (error instanceof OnlyCopies) copies.push(path);
@@ -112,6 +119,7 @@ export async function importTranscripts(
     }
   }
   options.progress?.(files.length, files.length, '', 'terminal only');
+  const runs = withOwnNames(files.flatMap((file) => read.get(file) ?? []));
   if (!runs[0])
     throw new UserError(faults.join('\n') || `There is no transcript with usage in ${listed(given.map(shownPath))}.`);
   // A recording has notes only on its trials, so those on the whole import go with the first.

@@ -39,7 +39,12 @@ export class Transcript {
   readonly reader = new LenientReader((type) => this.notes.count('unknown-block', type));
   readonly calls: OpenCalls;
   readonly main: Thread = { turns: 0 };
+  readonly turns: Turn[] = [];
   task = '';
+  /** The model's last words. */
+  answer: string | undefined;
+  /** The provider's last error, after which the host tried again. */
+  retried: string | undefined;
   startedAt: string | undefined;
   /** The folder that the session worked in. */
   folder = '';
@@ -53,7 +58,6 @@ export class Transcript {
   isLocal = false;
   private readonly openingParts: OpeningPart[] = [];
   private readonly totals = new Map<string, [model: string, usage: Usage][]>();
-  private readonly turns: Turn[] = [];
   private readonly sideRequests: Turn[] = [];
   /** Each request that an earlier file has too, with that file's record of it. */
   private readonly copies = new Map<Turn, { usage: Usage }>();
@@ -80,6 +84,10 @@ export class Transcript {
   noteTime(timestamp: unknown): void {
     if (this.startedAt || typeof timestamp !== 'string' || Number.isNaN(Date.parse(timestamp))) return;
     this.startedAt = new Date(timestamp).toISOString();
+  }
+
+  noteRetry(cause: string): void {
+    this.retried = excerpt(cause, 200) || 'an error';
   }
 
   /** What the user asked of the model. The first prompt is the task. */
@@ -117,7 +125,11 @@ export class Transcript {
 
   /** It had requests, and earlier files have them all. */
   get isCopy(): boolean {
-    return this.copies.size > 0 && [...this.turns, ...this.sideRequests].every((turn) => this.isLeftOut(turn));
+    return (
+      !this.settings.showsCopies &&
+      this.copies.size > 0 &&
+      [...this.turns, ...this.sideRequests].every((turn) => this.isLeftOut(turn) || contextOf(turn.usage) === 0)
+    );
   }
 
   /** The requests that the provider made inside a turn, after its first. They replace any that were noted for it. */
@@ -141,6 +153,7 @@ export class Transcript {
   addContent(thread: Thread, role: Message['role'], given: Content[]): void {
     if (given.length === 0 || (role === 'assistant' && this.isLeftOut(thread.turn))) return;
     if (role === 'user') this.settings.uses?.said(textOf(given));
+    if (role === 'assistant' && thread === this.main) this.answer = textOf(given) || this.answer;
     const content = withoutPixels(given);
     const turn = thread.cut ? undefined : thread.turn;
     if (this.hasRoomFor(() => JSON.stringify(content)))
@@ -184,11 +197,11 @@ export class Transcript {
       (this.further.get(turn) ?? []).map((each) => ({ ...each, repeated: turn.repeated }));
     const beyond = this.beyondRequests([...this.turns, ...this.sideRequests, ...this.turns.flatMap(furtherOf)]);
     const unlisted = [...this.turns.filter(isKept).flatMap(furtherOf), ...this.sideRequests.filter(isKept), ...beyond];
-    if (beyond.length > 0) notes.count('unlisted-usage');
+    if (beyond.length > 0 && !notes.has('totals-only')) notes.count('unlisted-usage');
     if (this.totals.size > 0) notes.forget('subagent-output');
     if (beyond.length > 0) notes.forget('summary-unbilled');
     // A run that failed before its first answer names no model.
-    if (models.length === 0) this.modelIndex(this.settings.catalog.usualModel(host));
+    if (models.length === 0) this.modelIndex(this.settings.model ?? this.settings.catalog.usualModel(host));
     const { tools, folded } = this.calls.kept;
     return {
       host,
@@ -234,7 +247,7 @@ export class Transcript {
   }
 
   private modelIndex(id: string): number {
-    return getOrAdd(this.modelIndexes, id, () => this.addModel(id));
+    return getOrAdd(this.modelIndexes, id, () => this.addModel(id || (this.settings.model ?? '')));
   }
 
   /** Returns the model's index. Several ids may name one model. */

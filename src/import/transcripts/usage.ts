@@ -4,10 +4,23 @@ import { counted } from '../../base/numbers.js';
 import type { SessionUses } from '../../recording/uses.js';
 import type { Catalog } from '../../spec/catalog/catalog.js';
 import type { Context } from '../../system/context.js';
-import { isUnder } from '../../system/paths.js';
+import { findUpwards, isUnder } from '../../system/paths.js';
+import { readStart } from '../../system/text-files.js';
 import { KEEP_NOTHING } from './kept-calls.js';
 import { LENGTH_METER } from './length-meter.js';
 import { importTranscripts } from './source.js';
+
+const LONGEST_PATH = 4096;
+
+/** A worktree or a colleague's checkout mostly has the project's name in its own. A worktree's `.git` names its repository. */
+function isOfProject(folder: string, root: string): boolean {
+  if (isUnder(folder, root) || folder.split(/[/\\]/).some((part) => part.includes(basename(root)))) return true;
+  const [ours, theirs] = [root, folder].map((dir) => {
+    const git = findUpwards(dir, '.git') ?? '';
+    return /^gitdir: (.*)\/worktrees\//.exec(readStart(git, LONGEST_PATH))?.[1] ?? git;
+  });
+  return ours !== '' && ours === theirs;
+}
 
 export async function readUsage(
   paths: string[],
@@ -18,10 +31,7 @@ export async function readUsage(
   const settings = { catalog, signal, secrets, progress, meter: LENGTH_METER, limits: KEEP_NOTHING, dialects: [] };
   const { runs, faults } = await importTranscripts(paths, { ...settings, findsUses: true });
   const all = runs.map(({ uses }) => uses as SessionUses);
-  // A worktree, or a colleague's checkout, has the project's name in another place.
-  const own = all.filter(
-    ({ folder }) => folder && (isUnder(folder, root) || folder.split(/[/\\]/).includes(basename(root))),
-  );
+  const own = all.filter(({ folder }) => folder && isOfProject(folder, root));
   const sessions = own.length > 0 ? all.filter((session) => !session.folder || own.includes(session)) : all;
   const others = all.length - sessions.length;
   const notes = [

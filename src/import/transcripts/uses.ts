@@ -5,8 +5,9 @@ import { requestText } from '../../recording/call.js';
 import { useKey } from '../../recording/uses.js';
 
 /** A script calls a tool by this name, and a user calls a server's prompt by it. */
-const HOSTED_NAME = /mcp__([\w-]+?)__([\w-]+)/g;
-const SKILL_FILE = /([\w.-]{1,80})[/\\]+SKILL\.md/g;
+const HOSTED_NAME = /mcp__([\w-]+__[\w-]+)/g;
+/** A path into the skills, which may name several, as in `skills/{a,b}/SKILL.md`. */
+const IN_SKILLS = /\bskills?[/\\][\w./\\{},:-]{1,300}/g;
 /** How hosts write a skill or a command that the user chose. */
 const CHOSEN = /<command-name>\/?([^<]+)<|^<skill>\s*<name>([^<]+)<|^<skill name="([^"]+)"|^\/(\S+)/;
 const LONGEST_START = 500;
@@ -16,11 +17,13 @@ const SEARCH = /^tool_?search/i;
 export class Uses {
   readonly keys = new Set<string>();
 
-  call({ name, request, server, skill }: Route): void {
+  /** `args` may hold the folder in which a command runs. */
+  call({ name, request, server, skill }: Route, args: unknown = ''): void {
     if (SEARCH.test(name)) return;
-    const text = `${name} ${requestText(request)}`;
+    const text = `${name} ${requestText(request)} ${JSON.stringify(args)}`;
     this.named(text);
-    for (const [, folder = ''] of text.matchAll(SKILL_FILE)) this.keys.add(useKey('skill', folder));
+    for (const [path] of text.matchAll(IN_SKILLS))
+      for (const folder of path.split(/[/\\{},]/)) this.keys.add(useKey('skill', folder));
     if (skill) this.keys.add(useKey('skill', skill.replace(/^\//, '')));
     if (request.type !== 'tool') return;
     const { subagent_type: subagent, server: ofResource, command } = request.args;
@@ -39,7 +42,10 @@ export class Uses {
   }
 
   private named(text: string): void {
-    for (const [, server = '', tool = ''] of text.matchAll(HOSTED_NAME)) this.tool(server, tool);
+    for (const [, joined = ''] of text.matchAll(HOSTED_NAME)) {
+      // A server's own name may hold the separator.
+      for (const { index } of joined.matchAll(/__/g)) this.tool(joined.slice(0, index), joined.slice(index + 2));
+    }
   }
 
   private tool(server: string, name: string): void {

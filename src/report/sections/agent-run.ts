@@ -56,7 +56,15 @@ export function billTable(cells: AgentCell[]): Block {
   return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
 }
 
-export function sourceTable({ spending: { tools, others }, bill }: AgentRound, mostTools = MOST_TOOLS): Block {
+export function sourceTable(agent: AgentRound, mostTools = MOST_TOOLS): Block {
+  const { spending, bill } = agent;
+  const { tools, others } = spending;
+  if (agent.hasOnlyTotals) {
+    const rows = tools
+      .slice(0, mostTools)
+      .map(({ tool, calls, tokens }) => [{ code: excerpt(tool, 60) }, whole(calls), whole(tokens)]);
+    return { table: { head: ['Source', 'Calls', 'Tokens'], rows, textColumns: 1 } };
+  }
   const rest = tools.slice(mostTools);
   const total = (key: 'calls' | 'tokens' | 'usd'): number => sum(rest.map((tool) => tool[key]));
   const sources = Object.entries(others).map(([source, share]) => ({
@@ -142,8 +150,12 @@ export function runBlocks(cell: AgentCell): Block[] {
     ...(answer ? [{ paragraph: [{ strong: 'Answer:' }, ` ${excerpt(answer, 500)}`] }] : []),
     { paragraph: runSentences(agent) },
     sourceTable(agent),
-    ...firstRequestTable(agent),
-    ...(agent.calls > 0 ? [partTable(agent), costliestTable(cell)] : []),
-    { folded: `The context, turn by turn${which}`, blocks: [turnTable(turns)] },
+    ...(agent.hasOnlyTotals
+      ? []
+      : [
+          ...firstRequestTable(agent),
+          ...(agent.calls > 0 ? [partTable(agent), costliestTable(cell)] : []),
+          { folded: `The context, turn by turn${which}`, blocks: [turnTable(turns)] },
+        ]),
   ];
 }

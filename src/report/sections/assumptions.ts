@@ -22,7 +22,8 @@ export function setupText({ model, setup }: Terms): string {
 
 export function setupNote(choices: Choice[]): string {
   const each = choices.map(
-    ({ terms: { name, setup } }) => `${whole(setup.firstRequest)} tokens for ${name} (${ORIGINS[setup.origin]})`,
+    ({ terms: { name, setup } }) =>
+      `${whole(setup.firstRequest)} tokens for ${name} (${ORIGINS[setup.origin]}${setup.style ? `, with your agent's style, "${setup.style}"` : ''})`,
   );
   return `It assumes a first request of ${listed(each)}.`;
 }

@@ -26,7 +26,9 @@ const FORECAST_HEAD = [
 const PATH_HEAD = ['Task', 'Tool', ...USAGE_HEAD, 'Shortest path for 1,000 runs', 'Break-even'];
 
 export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, output }: Bill): string[] {
-  return [turns, peakContext, input, cacheWrite, cacheRead, output].map(whole);
+  // A log with only totals has no turns.
+  const known = [turns, peakContext].map((count) => (turns > 0 ? whole(count) : '–'));
+  return [...known, ...[input, cacheWrite, cacheRead, output].map(whole)];
 }
 
 function rangeText({ low, high }: Pick<Forecast, 'low' | 'high'>): string {

@@ -137,11 +137,7 @@ export function depending(choice: Choice, place: string, volume: Volume): Span[]
     stated.length > 0 ? `If ${listed(stated.map((unknown) => conditionOf(usual, unknown)))}` : 'On average';
   const settle: Span[] = ['setup', 'cache'].includes(main)
     ? [' To settle it, give your ', { code: 'setup' }, ' in toolmeter.yaml.']
-    : [
-        ' To settle it, run your agent with each tool, and compare the sessions with ',
-        { code: 'toolmeter import' },
-        '.',
-      ];
+    : [' To settle it with your own agent, run ', { code: 'toolmeter live SCENARIO --host HOST' }, '.'];
   return [
     {
       strong: `In ${place}, it depends on ${UNKNOWN_NAMES[main]}. Use ${second.label} if ${conditions(turned)}, and otherwise ${first.label}.`,

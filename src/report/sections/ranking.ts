@@ -23,7 +23,8 @@ export function windowText(share: number): string {
 }
 
 export function monthCells({ tokens, windowShare, monthUsd }: Figures): string[] {
-  return [whole(tokens), windowText(windowShare), dollars(monthUsd, 'rough')];
+  const cells = [whole(Math.abs(tokens)), windowText(Math.abs(windowShare)), dollars(Math.abs(monthUsd), 'rough')];
+  return cells.map((cell) => (tokens < 0 ? `−${cell}` : cell));
 }
 
 export function costText({ tokens, windowShare, monthUsd }: Figures): string {
@@ -61,13 +62,23 @@ function itemKind({ kind, loadedTokens, isCut }: RankedItem): string {
   return kind === 'wrapper' || kind === 'file-tree' ? '' : kind + (isCut ? ', cut' : '');
 }
 
-export function rankingBlocks({ ranking, month, files, servers }: Inspection, { name }: Terms): Block[] {
+export function rankingBlocks(
+  { ranking, month, files, servers, unreadFiles = 0 }: Inspection,
+  { name }: Terms,
+): Block[] {
   const failed = servers.filter(({ status }) => status === 'failed').length;
   const subject = files ? 'this project takes' : servers.length > 1 ? 'these servers take' : 'this server takes';
-  const gap = failed > 0 ? ` That leaves out ${counted(failed, 'server')} that failed.` : '';
+  const gap =
+    (failed > 0 ? ` That leaves out ${counted(failed, 'server')} that failed.` : '') +
+    (unreadFiles > 0 ? ` It lacks ${counted(unreadFiles, 'file')} that could not be read.` : '');
   const rows = costRows(ranking.items, (item) => [itemName(item), itemKind(item)]);
   return [
-    { paragraph: [{ strong: `With ${name}, ${subject} ${failed > 0 ? 'at least ' : ''}${costText(ranking)}.` }, gap] },
+    {
+      paragraph: [
+        { strong: `With ${name}, ${subject} ${failed + unreadFiles > 0 ? 'at least ' : ''}${costText(ranking)}.` },
+        gap,
+      ],
+    },
     ...table(['Item', 'Kind', ...MONTH_COLUMNS], rows, 2),
     { paragraph: monthText(month) },
   ];

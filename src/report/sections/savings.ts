@@ -87,12 +87,13 @@ export function savingEntry(finding: Advised, explained?: Explained): Inline {
 
 function standingBlocks(
   { driver, tokens }: Explained,
-  { bills, month, bodyTokens }: NonNullable<Explained['standing']>,
+  { bills, month, bodyTokens, isUnsent }: NonNullable<Explained['standing']>,
 ): Block[] {
   const entries = bills.map((bill) => {
     const { loaded, deferred } = bill;
     const host = hostName(bill, bills);
     if (loaded.tokens === 0) return `${host} does not send it.`;
+    if (isUnsent) return `${host} does not send it from here. If it did, it would take ${costText(loaded)}.`;
     if (!deferred || deferred.tokens >= loaded.tokens) return `In ${host}, it takes ${costText(loaded)}.`;
     return `In ${host}, which defers definitions, it takes ${costText(deferred)}. With every definition loaded, it would take ${costText(loaded)}.`;
   });
@@ -101,7 +102,9 @@ function standingBlocks(
       ? ''
       : ` Of those, its body has ${whole(bodyTokens)}, which are paid for only from the turn in which it is used.`;
   return [
-    { paragraph: `${driver} uses ${counted(tokens, 'token')} before any call.${body}` },
+    {
+      paragraph: `${driver} ${bodyTokens === undefined && !isUnsent ? `uses ${counted(tokens, 'token')} before any call` : `has ${counted(tokens, 'token')}`}.${body}`,
+    },
     ...list(entries),
     { paragraph: monthText(month) },
   ];

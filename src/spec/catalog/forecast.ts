@@ -1,5 +1,6 @@
 /** What a forecast rests on: the user's set-up, and the habits of real agents. docs/forecast.md explains both. */
 import * as z from 'zod';
+import { type Style, STYLES } from '../../recording/format.js';
 
 const tokens = z.int().nonnegative();
 
@@ -15,7 +16,9 @@ const setupValues = z.strictObject({
 type SetupValues = z.infer<typeof setupValues>;
 
 export const configuredSetup = setupValues
-  .extend({ from: z.string().min(1).describe('One of your transcripts, to read the three values from.') })
+  .extend({
+    from: z.string().min(1).describe('One of your transcripts, or a run of live --host, to read the values from.'),
+  })
   .partial()
   .refine(({ firstRequest = Infinity, warmTokens = 0 }) => warmTokens <= firstRequest, {
     path: ['warmTokens'],
@@ -24,7 +27,7 @@ export const configuredSetup = setupValues
 
 /** A recording keeps what a transcript said, and not where it was. */
 export const storedSetup = setupValues
-  .extend({ transcript: setupValues.partial({ cache: true }).extend({ host: z.string() }) })
+  .extend({ transcript: setupValues.partial().extend({ host: z.string(), style: z.enum(STYLES).optional() }) })
   .partial();
 export type StoredSetup = z.infer<typeof storedSetup>;
 
@@ -36,6 +39,8 @@ export interface Setup extends SetupValues {
   origin: 'config' | 'transcript' | 'typical' | 'bare';
   /** Which of the two sizes the user gave. */
   knows: { size: boolean; warmth: boolean };
+  /** How the user's own agent was seen to work. */
+  style?: Style;
 }
 
 const habits = z.strictObject({
@@ -100,12 +105,13 @@ export function chooseSetup(
   const given = { ...read, ...configured };
   const firstRequest = given.firstRequest ?? Math.max(own.firstRequest, typical.firstRequest ?? 0);
   const warmTokens = given.warmTokens ?? Math.round(firstRequest * (typical.warmShare ?? ASSUMED_WARM_SHARE));
-  const fallback = read ? 'transcript' : typical.firstRequest ? 'typical' : 'bare';
+  const fallback = read?.firstRequest !== undefined ? 'transcript' : typical.firstRequest ? 'typical' : 'bare';
   return {
     firstRequest,
     warmTokens: Math.min(warmTokens, firstRequest),
     cache: given.cache ?? typical.cache ?? own.cache,
     origin: configured.firstRequest === undefined ? fallback : 'config',
+    style: read?.style,
     knows: { size: given.firstRequest !== undefined, warmth: given.warmTokens !== undefined },
   };
 }

@@ -84,11 +84,13 @@ function tablesIn({ file, data }: WrittenServer, { places }: ConfigFormat): Json
   throw new NoServersError(`${shownPath(file)}: there is no "${wanted.join('" or "')}" in it.${hint}`);
 }
 
-export function readClientConfig(file: string, cwd: string): ClientConfig {
+export function readClientConfig(file: string, cwd: string, isLeftOut?: (path: string) => boolean): ClientConfig {
   const data = readConfigData(file);
   const dir = dirname(file);
   const written = { file, cwd, data };
-  const format = formatOf(written, (path) => (isFile(join(dir, path)) ? readConfigData(join(dir, path)) : undefined));
+  const format = formatOf(written, (path) =>
+    isFile(join(dir, path)) && !isLeftOut?.(join(dir, path)) ? readConfigData(join(dir, path)) : undefined,
+  );
   const entries = tablesIn(written, format).flatMap((table) => Object.entries(table));
   return {
     ...format,

@@ -27,6 +27,10 @@ export interface Entry extends ProjectFile {
   /** What the host drops of it, as a sentence. */
   loss?: string;
   off?: Setting;
+  /** The name in its front matter, if the host calls it otherwise. */
+  alias?: string;
+  /** The skills that a subagent loads, and the subagent that runs a skill. */
+  brings?: { skills: string[]; subagent: string };
 }
 
 /** A file that the host looks at, and does not send. */

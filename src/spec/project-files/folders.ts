@@ -4,6 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { UserError } from '../../base/errors.js';
 import { getOrAdd } from '../../base/lists.js';
+import { decoderFor } from '../../base/text.js';
 import { identityOf } from '../../system/folders.js';
 import { findUpwards, isUnder } from '../../system/paths.js';
 import { readText } from '../../system/text-files.js';
@@ -28,6 +29,11 @@ function foldersDown(root: string, dir: string): string[] {
   return dir === root ? [dir] : [...foldersDown(root, dirname(dir)), dir];
 }
 
+/** A host sends a byte that is not text as a replacement character. */
+export function asHostsRead(bytes: Buffer): string {
+  return decoderFor(bytes, false).decode(bytes);
+}
+
 /** The order of a folder's listing. Where a limit cuts a list, it decides what is kept. */
 function byParts(a: string, b: string): number {
   return a.replaceAll('/', '\0') < b.replaceAll('/', '\0') ? -1 : 1;
@@ -38,6 +44,8 @@ export class Folders {
   /** From the root down to the working directory. */
   readonly all: string[];
   readonly faults = new Set<string>();
+  /** Why some files could not be read. */
+  readonly unread = new Set<string>();
   private readonly texts = new Map<string, string | undefined>();
 
   constructor(
@@ -73,7 +81,8 @@ export class Folders {
     return getOrAdd(
       this.texts,
       path,
-      () => this.options.edits?.get(identityOf(path)) ?? this.sparing(() => readText(path, MAX_FILE_BYTES)),
+      () =>
+        this.options.edits?.get(identityOf(path)) ?? this.sparing(() => readText(path, MAX_FILE_BYTES, asHostsRead)),
     );
   }
 
@@ -83,7 +92,7 @@ export class Folders {
       return read();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      this.faults.add(`Not counted: ${error.message}`);
+      this.unread.add(error.message);
       return undefined;
     }
   }

@@ -142,8 +142,16 @@ export function listOf(
     if (reason && isMeant) unsent.push({ ...file, reason, isLoss: !!fault });
     if (reason) continue;
     const forms = formsOf(file, place, markdown, rules, folders);
+    const { fields } = markdown;
+    const brings = { skills: fieldText(fields.skills).split(/[,\s]+/), subagent: fieldText(fields.agent) };
     const bare = settings.has(rules.bareWhen, values) && forms.bare;
-    entries.set(key, { ...file, ...(bare ? { sent: bare, bare, uncut: bare } : forms), off: filledData(off, values) });
+    entries.set(key, {
+      ...file,
+      ...(bare ? { sent: bare, bare, uncut: bare } : forms),
+      off: filledData(off, values),
+      alias: fieldText(fields.name) || undefined,
+      brings,
+    });
     bases.add(place.base);
   }
   const text = [...bases].map((base) => filled(rules.folderForm ?? '', { folder: folders.written(base) })).join('');

@@ -27,8 +27,10 @@ export interface HostView extends Pick<HostRules, 'configs' | 'listLimit' | 'off
 
 export interface Project {
   views: HostView[];
-  /** The files that could not be read. */
+  /** What no host's total has. */
   notes: string[];
+  /** Why some files could not be read. A total may then be too low. */
+  unread: string[];
 }
 
 function uncountedIn(host: string, rules: HostRules, folders: Folders, settings: Settings): string[] {
@@ -67,7 +69,10 @@ function viewOf(host: string, rules: HostRules, folders: Folders): HostView {
 export function readProject(cwd: string, options: ReadOptions = {}): Project {
   const folders = new Folders(cwd, options);
   const views = Object.entries(projectRules().hosts).map(([host, rules]) => viewOf(host, rules, folders));
-  return { views, notes: [...folders.faults] };
+  const others = folders.everywhere(projectRules().otherFiles).map((path) => folders.shown(path));
+  const notes =
+    others.length > 0 ? [`Not counted: ${listedUpTo(MOST_NAMED, others)}, which only other clients read.`] : [];
+  return { views, notes: [...folders.faults, ...notes], unread: [...folders.unread] };
 }
 
 /** The configs of all clients, nearest first. */

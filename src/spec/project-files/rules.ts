@@ -115,6 +115,6 @@ const hostRules = z.strictObject({
 });
 export type HostRules = z.infer<typeof hostRules>;
 
-const projectSchema = z.object({ otherConfigs: names, hosts: z.record(z.string(), hostRules) });
+const projectSchema = z.object({ otherConfigs: names, otherFiles: names, hosts: z.record(z.string(), hostRules) });
 
 export const projectRules = lazy(() => projectSchema.parse(readShipped('project.yaml')));

@@ -48,7 +48,7 @@ export class Settings {
     const { file, data } = filledData(setting, values);
     if (this.names.includes(file)) return this.files.some((each) => contains(each.data, data));
     const path = resolve(this.folders.cwd, file);
-    return !file.endsWith('.md') && isFile(path) && contains(this.dataOf(path), data);
+    return !file.endsWith('.md') && isFile(path) && this.folders.holds(path) && contains(this.dataOf(path), data);
   }
 
   private valuesOf(key: string): unknown[] {

@@ -63,6 +63,19 @@ it.each([
   expect((await toolmeter(['gate', '--project'])).code).toBe(code);
 });
 
+it('counts a file with a byte that is not text, and takes no file that it cannot read for a saving', async () => {
+  const { gate, write } = await gated();
+  write('CLAUDE.md', Buffer.concat([Buffer.from(RULES + RULES), Buffer.from([0x92])]));
+  expect((await gate()).code).toBe(1);
+  write('CLAUDE.md', RULES.repeat(100));
+  expect((await gate()).code).toBe(3);
+});
+
+it('names a budget that the new baseline is over', async () => {
+  const { updated } = await gated({ 'toolmeter.yaml': { gate: { budgets: { total: 10 } } } });
+  expect(updated.stdout).toContain('Over the budget');
+});
+
 it('does not pass a project in which there is nothing to check', async () => {
   expect((await workspace().toolmeter(['gate', '--project', '--update'])).code).toBe(3);
 });
@@ -92,6 +105,9 @@ it("names a new server's tool, and keeps the two kinds of baseline apart", async
     code: 1,
     stdout: expect.stringContaining('notes: read (new)'),
   });
+  write('.cursor/mcp.json', read('.mcp.json'));
+  write('.mcp.json', '{}');
+  expect((await toolmeter(['gate', '--project'])).stdout).toContain('other clients: What it reads grew');
   const before = read('reports/project-baseline.json');
   expect((await toolmeter(['gate', '--update', '--baseline', 'reports/project-baseline.json'])).code).toBe(2);
   expect(read('reports/project-baseline.json')).toBe(before);
@@ -101,7 +117,7 @@ describe.skipIf(!findProgram('git', process.env))('gate --against, for a project
   it('compares with the commit, and leaves out a file that git ignores', async () => {
     const { dir, toolmeter, write } = workspace({
       'CLAUDE.md': 'Use tabs.',
-      '.gitignore': '*.local.md',
+      '.gitignore': '*.local.*',
       '.agents/skills/a/SKILL.md': skill('a'),
     });
     for (const args of ['init -q', 'add -A', '-c user.name=a -c user.email=a@example.com commit -qm first'])
@@ -113,6 +129,10 @@ describe.skipIf(!findProgram('git', process.env))('gate --against, for a project
       code: 0,
       stdout: expect.stringContaining('CLAUDE.local.md, which git ignores'),
     });
+    write('.mcp.json', '{"mcpServers":{"gone":{"command":"no-such-program"}}}');
+    write('.claude/settings.local.json', '{"disabledMcpjsonServers":["gone"]}');
+    expect((await against()).stdout).toContain('gone failed');
+    write('.mcp.json', '{}');
     write('CLAUDE.md', 'Use tabs. And write a test for every fault that you fix.');
     expect(await against()).toMatchObject({ code: 1, stdout: expect.stringContaining('tokens-accepted') });
   });

@@ -134,3 +134,28 @@ it("takes a server's command, and says when a project has nothing", async () => 
     stderr: expect.stringContaining('no MCP server, skill'),
   });
 });
+
+it('takes what is reached through an alias, a subagent, a folder or a worktree for used', async () => {
+  const { toolmeter, write, dir, path } = workspace({
+    '.git/HEAD': '',
+    '.claude/skills/dir/SKILL.md': skill('nice-name', 'agent: runner\n'),
+    '.claude/agents/runner.md': skill('runner', 'skills: [preloaded]\n'),
+    ...Object.fromEntries(
+      ['preloaded', 'one', 'two', 'idle'].map((name) => [`.claude/skills/${name}/SKILL.md`, skill(name)]),
+    ),
+  });
+  const worktree = workspace({ '.git': `gitdir: ${path('.git')}/worktrees/feature` });
+  write('logs/a.jsonl', jsonl([user('Go.', { cwd: dir })]) + session([['Skill', { skill: 'nice-name' }, '']]));
+  write(
+    'logs/b.jsonl',
+    jsonl([user('Go.', { cwd: worktree.dir })]) +
+      session([['Bash', { command: 'cat .claude/skills/{one,two}/SKILL.md' }, '']]),
+  );
+  const { usage } = JSON.parse((await toolmeter(['inspect', '--json', '--usage', 'logs'])).stdout);
+  expect(usage.unused).toMatchObject([{ name: 'idle' }]);
+});
+
+it('does not say of a file that no host reads that it is in every request', async () => {
+  const { stdout } = await workspace({ 'README.md': 'Hello.' }).toolmeter(['explain', 'README.md']);
+  expect(stdout).toContain('claude-code does not send it from here. If it did');
+});

@@ -1,7 +1,7 @@
 /** The harness around a model, with a small program of our own as the tool. */
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { meanOf, rateOf } from '../../../src/analysis/price/agents/trials.js';
+import { meanOf, rateOf } from '../../../src/analysis/price/agents/intervals.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
 import { failure, KEY, type Move, played, type Script } from './endpoint.js';
@@ -131,7 +131,7 @@ describe('over several trials', () => {
       ratioToFloor: { turns: 1.5, usd: expect.closeTo(perSuccess / floor!.bills[0]!.usd, 6) },
     });
     expect(stdout).toMatch(
-      /2 of 3 +67% \(21%–94%\)[^]*there is no file note.txt[^]*Trial 3 did not pass: not measured/,
+      /2 of 3 +67% \(21%–94%\)[^]*there is no file note.txt[^]*Trial 3 did not pass \(not measured/,
     );
     expect(read('run/report.md')).toMatch(/2: failed \| 1 \| 0 [^]*3: not measured[^]*4: passed \| 3 \| 2 /);
     await toolmeter(['report', 'run', '--out', 'again']);

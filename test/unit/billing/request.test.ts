@@ -147,16 +147,16 @@ describe('Anthropic', () => {
     expect(after([{ type: 'tool_reference', tool_name: 'look' }])).toBeGreaterThan(500);
   });
 
-  test('thinking is counted until the next question', () => {
+  test('thinking is counted until the next question, and from Opus 4.5 after it too', () => {
     const messages = [
       user('Look.'),
       { role: 'assistant', content: [{ type: 'thinking', thinking: LONG }, use] },
       result('ok'),
     ];
     expect(tokens({ messages })).toBeGreaterThan(500);
-    expect(tokens({ messages: [...messages, { role: 'assistant', content: 'Done.' }, user('Again.')] })).toBeLessThan(
-      100,
-    );
+    const later = { messages: [...messages, { role: 'assistant', content: 'Done.' }, user('Again.')] };
+    expect(countRequest('messages', later, catalog.model('claude-sonnet-4-5')).tokens).toBeLessThan(100);
+    expect(countRequest('messages', later, catalog.model('claude-opus-4-5')).tokens).toBeGreaterThan(500);
   });
 
   test('a text document is counted, and a PDF is noted', () => {

@@ -33,7 +33,10 @@ const rollout = (id: string) =>
     line('09:00:01', 'turn_context', { model: 'gpt-5.5' }),
     counted('09:00:05', 1000),
   ]);
-const ANSWERED = jsonl([user('Go.'), says('m', text('Done.'), usage(0, 0, 0, 10_000), { requestId: 'r' })]);
+const ANSWERED = jsonl([
+  user('Go.', { sessionId: 's' }),
+  says('m', text('Done.'), usage(0, 0, 0, 10_000), { requestId: 'r' }),
+]);
 
 test("Codex's archive is read with its sessions, also when it is compressed", async () => {
   const files = { 'sessions/a.jsonl': rollout('a'), 'archived_sessions/b.jsonl.zst': zstd(rollout('b')) };
@@ -106,4 +109,10 @@ test("a large folder keeps no text, and each reply's size follows the provider's
   expect(results[0].agent.tools[0].tokens / 30_000).toBeCloseTo(1, 2);
   expect(results[0].warningCodes).toEqual(['by-length']);
   expect(read('run/recording.jsonl')).not.toContain('private');
+});
+
+test.each(['a', 'c'])('a copy %s that was made earlier is no session of its own', async (name) => {
+  const more = jsonl([says('n', text('More.'), usage(0, 0, 0, 20_000), { requestId: 's' })]);
+  const { results } = await folderOf({ [`${name}.jsonl`]: ANSWERED, 'b.jsonl': ANSWERED + more });
+  expect(results).toMatchObject([{ scenario: 'b', bills: [{ turns: 2 }] }]);
 });

@@ -168,7 +168,7 @@ test.each([
   ['missing.jsonl', 'missing.jsonl: there is no such file.'],
   ['folder', 'There is no transcript with usage in'],
   ['empty.jsonl', 'the file is empty'],
-  ['other.jsonl', 'no line is a message of Claude Code, Codex, Gemini CLI, Copilot CLI or pi'],
+  ['other.jsonl', 'no line is a message of Claude Code, Codex, Gemini CLI, opencode, Copilot CLI or pi'],
   ['prompt.jsonl', "no turn in it has the provider's usage"],
   ['broken.gz', 'the gzip data is damaged'],
 ])('%s is refused, and nothing is written', async (name, message) => {

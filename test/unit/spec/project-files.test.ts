@@ -183,18 +183,19 @@ test('one bad file spares the rest, and is named', () => {
   const folder = workspace({
     'CLAUDE.md': 'See @logo.png and @data.txt.',
     'logo.png': Buffer.from([0x89, 0, 0xff]),
-    'data.txt': Buffer.from([0x89, 0, 0xff]),
+    'data.txt': 'x'.repeat(5 * 2 ** 20),
     '.claude/settings.json': '{ broken',
     '.claude/skills/good/SKILL.md': skill('good'),
   });
   symlinkSync('loop', folder.path('.claude/skills/loop'));
   symlinkSync('..', folder.path('.claude/skills/good/up'));
-  const { views, notes } = readProject(folder.dir);
+  const { views, notes, unread } = readProject(folder.dir);
   expect(views[0]!.sections.flatMap(({ entries }) => entries.map(({ name }) => name))).toEqual(['CLAUDE.md', 'good']);
-  for (const name of ['logo.png', 'data.txt', 'settings.json']) expect(notes.join()).toContain(name);
+  for (const name of ['logo.png', 'data.txt', 'settings.json']) expect([...notes, ...unread].join()).toContain(name);
 });
 
 test('what is not counted is named', () => {
+  expect(seenBy('codex', { '.cursor/rules/a.mdc': 'x' }).notes).toContain('.cursor/rules/a.mdc');
   expect(seenBy('claude-code', { '.claude/settings.json': '{"hooks":{"SessionStart":[]}}' }).notes).toContain(
     'hooks.SessionStart',
   );

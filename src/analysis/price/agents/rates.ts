@@ -65,7 +65,14 @@ export function agentPrices(run: SizedRun, pairings: Pairing[], at: Date): Agent
       getOrAdd(known, `${model} ${service?.tier} ${service?.regional}`, () =>
         ratesFor(models[model] as PricedModel, day, service),
       )(contextOf(usage)),
-    unpriced: models.filter((model) => !hasPrice(model, day)).map(({ id }) => id),
+    // A turn with no usage may name a model that was never billed, such as `auto`.
+    unpriced: models
+      .filter(
+        (model, index) =>
+          !hasPrice(model, day) &&
+          [...turns, ...unlisted].some((each) => each.model === index && contextOf(each.usage) + each.usage.output > 0),
+      )
+      .map(({ id }) => id),
     warnings: priceWarnings([...turns, ...unlisted.map((each) => ({ ...each, usage: NO_USAGE }))], models, day),
   };
 }

@@ -13,7 +13,15 @@ import { type Spending, spendingOf, unlistedUsd } from './spending.js';
 import type { SizedRun, SizedTurn } from './turn-sizes.js';
 
 /** The codes of the warnings that say that a real run's dollars are too low. */
-export const UNDERSTATING = ['no-result-line', 'subagent-output', 'output-undercounted', 'unpriced-usage'];
+export const UNDERSTATING = [
+  'no-result-line',
+  'subagent-output',
+  'output-undercounted',
+  'unpriced-usage',
+  'no-total',
+  'subagent-unlisted',
+  'host-stopped',
+];
 /** With these, a request may be missing, unless the host's own totals cover it. */
 const LOSING = ['summary-unbilled', 'line-cut', 'line-damaged', 'line-too-long'];
 
@@ -27,6 +35,8 @@ export interface AgentRound {
   unpriced: string[];
   /** Its dollars leave out something that was paid for. */
   isLow: boolean;
+  /** The log has one total, so no call has dollars of its own. */
+  hasOnlyTotals: boolean;
   /** The part of its dollars that an earlier run of the same import has too. */
   repeatedUsd: number;
 }
@@ -35,15 +45,25 @@ function usdOf(turns: SizedTurn[], prices: AgentPrices): number {
   return rounded(sum(turns.map((turn) => turnUsd(turn.usage, prices.ratesOf(turn)))));
 }
 
+/** Its turns only stand for its calls. */
+function hasOnlyTotals({ notes }: SizedRun): boolean {
+  return notes.some(({ code }) => code === 'totals-only');
+}
+
+function withoutUsageIn(run: SizedRun): number {
+  return hasOnlyTotals(run) ? 0 : run.turns.filter(({ usage }) => contextOf(usage) === 0).length;
+}
+
 export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[], at: Date): AgentRound {
   const prices = agentPrices(run, pairings, at);
   const spending = spendingOf(run, costs, prices);
   const billed = run.turns.filter(({ usage }) => contextOf(usage) > 0);
   const delegated = billed.filter(({ subagent }) => subagent);
   const context = spending.turns.map((turn) => turn.context);
-  const model = run.models[billed.find(({ subagent }) => !subagent)?.model ?? 0]?.id ?? 'unknown';
+  const model =
+    run.models[billed.find(({ subagent }) => !subagent)?.model ?? run.unlisted?.[0]?.model ?? 0]?.id ?? 'unknown';
   const notes = [...run.notes, ...prices.warnings];
-  const hasGap = billed.length < run.turns.length || notes.some(({ code }) => LOSING.includes(code));
+  const hasGap = withoutUsageIn(run) > 0 || notes.some(({ code }) => LOSING.includes(code));
   const bill: Bill = {
     model,
     host: run.host,
@@ -67,6 +87,7 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
     },
     unpriced: prices.unpriced,
     isLow: bill.warnings.length > 0 || (hasGap && !notes.some(({ code }) => code === 'unlisted-usage')),
+    hasOnlyTotals: hasOnlyTotals(run),
     repeatedUsd:
       usdOf(
         billed.filter(({ repeated }) => repeated),
@@ -80,11 +101,14 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
 }
 
 export function agentWarnings({ run, subagents, unpriced }: AgentRound): Warning[] {
-  const withoutUsage = run.turns.filter(({ usage }) => contextOf(usage) === 0).length;
+  const withoutUsage = withoutUsageIn(run);
   return [
     ...unpriced.map((id) => ({
       code: 'no-price',
-      message: `There is no listed price for "${id}", so the run has tokens and no cost. Give the model a price in toolmeter.yaml, and import again.`,
+      message:
+        id === 'unknown'
+          ? 'The transcript names no model, so the run has tokens and no cost. Import it again with --model.'
+          : `There is no listed price for "${id}", so the run has tokens and no cost. Give the model a price in toolmeter.yaml, and import again.`,
     })),
     ...warnIf(
       subagents.count,

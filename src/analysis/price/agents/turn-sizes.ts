@@ -125,7 +125,9 @@ export function sizedRun(run: AgentRun, calls: Call[], catalog: Catalog): SizedR
   const endpoints = run.models.map(({ id }): Endpoint => {
     const model = catalog.knownModel(id) ?? catalog.model(catalog.usualModel(run.host));
     const message = `The model "${id}" is not in the catalog, so its tokens are estimated as those of ${model.id}.`;
-    notes.push(...warnIf(!catalog.knownModel(id) && !run.turns[0]?.estimate, 'unknown-model', message));
+    notes.push(
+      ...warnIf(id !== 'unknown' && !catalog.knownModel(id) && !run.turns[0]?.estimate, 'unknown-model', message),
+    );
     return { model, api: run.live?.api ?? model.api };
   });
   const endpointOf = ({ model }: Turn): Endpoint => endpoints[model] as Endpoint;

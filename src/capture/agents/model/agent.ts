@@ -1,6 +1,7 @@
 /** A real model, which uses one tool until it says that it is done or reaches a limit. */
 
 import { Failure } from '../../../base/errors.js';
+import { objectsIn } from '../../../base/json.js';
 import { counted, dollars } from '../../../base/numbers.js';
 import { recordedModel, type Turn } from '../../../recording/agent-run.js';
 import type { Trial } from '../../../recording/format.js';
@@ -15,7 +16,7 @@ import { contextOf } from '../../../wire/usage.js';
 import type { Agent, TrialContext } from '../../trial-context.js';
 import type { ProviderAccess } from './access.js';
 import { type Provider, ProviderError, stopError } from './provider.js';
-import { Toolbox } from './toolbox.js';
+import { actionsOf, openToolbox, type Toolbox, withSite } from './toolbox.js';
 
 export interface ModelSettings extends Pairing {
   access: ProviderAccess;
@@ -29,6 +30,13 @@ export interface ModelSettings extends Pairing {
 
 function textMessage(role: Message['role'], text: string): Message {
   return { role, blocks: textContent(text) };
+}
+
+/** The provider refuses a block of thinking once anything before it has changed. */
+function dropThinking(message: Message): void {
+  const kept = objectsIn(message.native).filter(({ type }) => type !== 'thinking' && type !== 'redacted_thinking');
+  message.blocks = message.blocks.filter((block) => block.type !== 'text' || !block.thinking);
+  message.native &&= kept;
 }
 
 export class ModelAgent implements Agent {
@@ -47,18 +55,18 @@ export class ModelAgent implements Agent {
 
   async act(context: TrialContext): Promise<void> {
     const { allowed, limits } = this.settings;
-    const { site, scenario } = context.setup;
-    // A model decides for itself when to wait, so the watch is needed only for a state or a download.
-    const isWatched = !!scenario?.state || !!scenario?.checks.some(({ file }) => file);
-    this.toolbox = new Toolbox(await context.startTool(this.flags, isWatched), allowed, context.screenshots);
+    ({ toolbox: this.toolbox } = await openToolbox(context, this.flags, allowed));
     const deadline = new AbortController();
     const timer = setTimeout(
       () => deadline.abort(new Failure(`it reached the limit of ${limits.seconds} s.`)),
       limits.seconds * 1000,
     );
     try {
-      const task = site ? `${this.task}\n\nThe site is at ${site.base}` : this.task;
-      await this.converse(task, this.toolbox, AbortSignal.any([context.signal, deadline.signal]));
+      await this.converse(
+        withSite(this.task, context.setup.site),
+        this.toolbox,
+        AbortSignal.any([context.signal, deadline.signal]),
+      );
     } finally {
       clearTimeout(timer);
     }
@@ -69,29 +77,34 @@ export class ModelAgent implements Agent {
     const { turns, answer, corrections, flags } = this;
     const tools = [...(this.toolbox?.tools ?? [])];
     const message = `A trial had ${counted(corrections, 'malformed action')}, each answered with a correction.`;
-    const live = { endpoint: access.host, api: access.api, answer };
+    const live = { endpoint: access.host, api: access.api, answer, actions: actionsOf(calls.slice(0, tools.length)) };
     const notes = warnIf(corrections, 'malformed-action', message);
     const agent = { host: host.id, models: [recordedModel(model)], turns, tools, live, notes };
     return { flags, upfront: this.toolbox?.upfront ?? upfront, calls: calls.slice(0, tools.length), agent };
   }
 
   private async converse(task: string, toolbox: Toolbox, signal: AbortSignal): Promise<void> {
-    const { host, limits } = this.settings;
+    const { host, model, limits } = this.settings;
     const { turns } = this;
     const isNative = host.calling === 'native';
     const { instructions } = toolbox.upfront;
     const system = isNative ? instructions : loopSystemPrompt(toolbox.definitions, instructions);
     const opening = [...(system ? [textMessage('system', system)] : []), textMessage('user', task)];
+    let sentTools = '';
     while (this.answer === undefined) {
       if (turns.length >= limits.turns) throw new Failure(`it reached the limit of ${counted(limits.turns, 'turn')}.`);
       const kept = turns.slice(-(host.keepExchanges ?? turns.length));
       const tools = isNative ? toolbox.definitions : [];
       const names = this.names.sent(tools.map(({ name }) => name));
+      const cut = kept.length < turns.length || undefined;
+      const history = kept.flatMap(({ added = [] }) => added);
+      if (model.bindsThinking && (cut || JSON.stringify(tools) !== sentTools))
+        for (const message of history) dropThinking(message);
+      sentTools = JSON.stringify(tools);
       const prompt = {
-        messages: [...opening, ...kept.flatMap(({ added = [] }) => added)],
+        messages: [...opening, ...history],
         tools: tools.map((tool, index) => ({ ...tool, name: names[index] ?? tool.name })),
       };
-      const cut = kept.length < turns.length || undefined;
       this.checkCost(prompt, !!cut);
       const { message, usage, stop } = await this.ask(prompt, signal);
       const first = turns.length === 0 ? opening : undefined;

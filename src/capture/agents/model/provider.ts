@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Failure, messageOf, NotMeasuredError } from '../../../base/errors.js';
 import { objectIn } from '../../../base/json.js';
-import { whole } from '../../../base/numbers.js';
 import { excerpt } from '../../../base/text.js';
 import type { Context } from '../../../system/context.js';
 import { locatePackage } from '../../../system/packages.js';
@@ -12,15 +11,15 @@ import { MANIFEST } from '../../../system/paths.js';
 import type { ModelAnswer } from '../../../wire/answer.js';
 import { APIS } from '../../../wire/api.js';
 import type { Prompt } from '../../../wire/message.js';
-import type { ProviderAccess } from './access.js';
+import { HEADER_VARIABLES, type ProviderAccess } from './access.js';
 
 /** With the SDKs' back-off, this is about 15 seconds of retries, or as long as the server's retry-after says. */
 const MAX_RETRIES = 5;
 /** Room for reasoning and a call, and a bound on how far one turn can pass the limit in dollars. */
-const MAX_OUTPUT_TOKENS = 4096;
+const MAX_OUTPUT_TOKENS = { usual: 4096, thinking: 16_384 };
 /** Both providers answer 429 when the money has run out, and say that a retry cannot help. */
-const OUT_OF_MONEY = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)/;
-const TOO_LONG = /context_length_exceeded|prompt is too long|context (window|length|limit)/i;
+export const OUT_OF_MONEY = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)/;
+export const TOO_LONG = /context_length_exceeded|prompt is too long|context (window|length|limit)/i;
 
 export type Provider = (prompt: Prompt, cache: boolean, signal: AbortSignal) => Promise<ModelAnswer>;
 
@@ -39,7 +38,7 @@ export function stopError(stop: NonNullable<ModelAnswer['stop']>): Error {
   if (stop === 'context-limit') return new Failure('the conversation outgrew the model.');
   const causes = {
     refusal: 'the model refused the task, or a content filter stopped it.',
-    'output-limit': `the model's answer was cut off at the limit of ${whole(MAX_OUTPUT_TOKENS)} output tokens.`,
+    'output-limit': "the model's answer was cut off at the limit of output tokens.",
     error: 'the provider did not finish its answer.',
   };
   return new ProviderError(causes[stop], false);
@@ -69,6 +68,13 @@ async function fetchOnce(input: string | URL | Request, init?: RequestInit): Pro
   return new Response(body, { status: 429, headers });
 }
 
+/** The SDKs add these to every request, and they often hold the key of the user's usual gateway. */
+function withoutOwnHeaders(): Record<string, null> {
+  const lines = HEADER_VARIABLES.flatMap((name) => process.env[name]?.split('\n') ?? []);
+  const names = lines.filter((line) => line.includes(':')).map((line) => line.slice(0, line.indexOf(':')).trim());
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
 /** The SDKs are large and only `live` needs them, so they are installed into the cache on first use. */
 async function loadSdk<Sdk>(name: string, context: Context): Promise<Sdk> {
   const dir = await locatePackage(name, MANIFEST.devDependencies[name] ?? '', {}, context);
@@ -77,7 +83,7 @@ async function loadSdk<Sdk>(name: string, context: Context): Promise<Sdk> {
 
 /** The SDKs retry lost connections, 408, 409, 429 and 5xx, and wait as retry-after says. */
 export async function connectProvider(
-  { api, model, key, baseUrl }: ProviderAccess,
+  { api, model, key, baseUrl, thinks, isOtherUrl }: ProviderAccess,
   context: Context,
 ): Promise<Provider> {
   const options = {
@@ -86,6 +92,8 @@ export async function connectProvider(
     maxRetries: MAX_RETRIES,
     logLevel: 'off',
     fetch: fetchOnce,
+    authToken: null,
+    ...(isOtherUrl && { defaultHeaders: withoutOwnHeaders(), organization: null, project: null }),
   } as const;
   const openAi = async (): Promise<import('openai').OpenAI> =>
     new (await loadSdk<typeof import('openai')>('openai', context)).default(options);
@@ -97,7 +105,11 @@ export async function connectProvider(
   }[api]();
   const sender = endpoint as unknown as { create(body: object, options: { signal: AbortSignal }): Promise<unknown> };
   return async (prompt, cache, signal) => {
-    const body = APIS[api].writeRequest(prompt, { model, maxOutputTokens: MAX_OUTPUT_TOKENS, cache });
+    const body = APIS[api].writeRequest(prompt, {
+      model,
+      maxOutputTokens: MAX_OUTPUT_TOKENS[thinks ? 'thinking' : 'usual'],
+      cache,
+    });
     try {
       return APIS[api].readAnswer(objectIn(await sender.create(body, { signal })));
     } catch (error) {

@@ -6,6 +6,7 @@ import { isObject, type JsonObject } from '../../../base/json.js';
 import { didYouMean } from '../../../base/nearest.js';
 import { commandsIn } from '../../../base/shell-words.js';
 import { decodeText } from '../../../base/text.js';
+import type { Action } from '../../../recording/agent-run.js';
 import type { Call, Request, Upfront } from '../../../recording/call.js';
 import { allVariants, callsOf } from '../../../spec/driver/driver.js';
 import type { Outgoing } from '../../../spec/target.js';
@@ -14,9 +15,11 @@ import { MAX_REPLY_BYTES, type Reply } from '../../connection/connection.js';
 import { inlineImages, type Session } from '../../session.js';
 import { dialectOf } from '../../recognise/dialect.js';
 import { ownReading, Recogniser } from '../../recognise/recogniser.js';
+import type { Site } from '../../sites/server.js';
+import type { TrialContext } from '../../trial-context.js';
 import { Guard, Refusal } from './guard.js';
 
-const SHELL = 'shell';
+export const SHELL = 'shell';
 const READ = 'read_file';
 
 function fileReply(file: string, named: string): Reply {
@@ -146,4 +149,26 @@ export class Toolbox {
       }
     }
   }
+}
+
+export async function openToolbox(
+  context: TrialContext,
+  flags: string[],
+  allowed: string[],
+): Promise<{ toolbox: Toolbox; session: Session }> {
+  const { scenario } = context.setup;
+  // A model decides for itself when to wait, so the watch is needed only for a state or a download.
+  const isWatched = !!scenario?.state || !!scenario?.checks.some(({ file }) => file);
+  const session = await context.startTool(flags, isWatched);
+  return { toolbox: new Toolbox(session, allowed, context.screenshots), session };
+}
+
+export function withSite(task: string, site: Site | undefined): string {
+  return site ? `${task}\n\nThe site is at ${site.base}` : task;
+}
+
+export function actionsOf(calls: Call[]): Action[] {
+  return calls
+    .filter(({ request }) => request.type !== 'read')
+    .map(({ verb, request, isError }) => ({ verb, request, isError }));
 }

@@ -39,7 +39,8 @@ const SKILL_START = 'Base directory for this skill:';
 /** What the user typed for the host, and not for the model. */
 const HOST_COMMAND = /^<((local-)?command|bash)-/;
 
-function recognises({ type, message }: JsonObject): boolean {
+function recognises({ type, subtype, session_id, message }: JsonObject): boolean {
+  if (type === 'system') return subtype === 'init' && typeof session_id === 'string';
   return (type === 'user' || type === 'assistant') && 'content' in objectIn(message);
 }
 
@@ -88,6 +89,8 @@ class ClaudeCodeReader implements RecordReader {
     else if (type === 'cost-state') this.costState(record);
     else if (type === 'system') {
       if (record.subtype === 'compact_boundary') this.transcript.compacted(this.threadOf(record));
+      if (record.subtype === 'api_retry')
+        this.transcript.noteRetry(`${countIn(record.error_status) || ''} ${textIn(record.error)}`);
     } else if (!WITHOUT_COST.has(type)) this.transcript.notes.count('unknown-record', type);
   }
 

@@ -36,7 +36,7 @@ function recognises({ type, payload }: JsonObject): boolean {
   return RECORDS.includes(textIn(type)) && isObject(payload);
 }
 
-function commandOf(command: unknown): string {
+export function commandOf(command: unknown): string {
   if (!Array.isArray(command)) return textIn(command);
   const words = command.map(textIn);
   return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? (words[2] ?? '') : words.map(shellWord).join(' ');
@@ -50,7 +50,7 @@ function routeOf(name: string, args: JsonObject): Omit<Route, 'name'> {
 }
 
 /** An output is in the API's syntax, or in MCP's when it is a server's reply. */
-function contentOf(output: unknown, reader: Reader): Content[] {
+export function contentOf(output: unknown, reader: Reader): Content[] {
   return reader.content(isObject(output) ? output.content : output, 'output', (part, at) =>
     part.type === 'image' ? reader.image(part.data, at) : readContent([part], at, reader),
   );
@@ -82,7 +82,7 @@ function madeCall(item: JsonObject, reader: Reader): RoutedCall | undefined {
   return { name: `mcp__${server}__${name}`, server, request, reply: contentOf(item.result, reader), isError };
 }
 
-function usageIn(counts: JsonObject): Usage {
+export function usageIn(counts: JsonObject): Usage {
   const { input_tokens: input, cached_input_tokens: cached, cache_write_input_tokens: written } = counts;
   return openAiUsage({ input, cached, written, output: counts.output_tokens });
 }

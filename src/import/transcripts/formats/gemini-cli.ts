@@ -20,11 +20,12 @@ function recognises({ sessionId, projectHash }: JsonObject): boolean {
   return typeof sessionId === 'string' && typeof projectHash === 'string';
 }
 
-function routeOf({ name, args: given, displayName }: JsonObject): Omit<Route, 'name'> {
+export function routeOf({ name, args: given, displayName }: JsonObject): Omit<Route, 'name'> {
   const args = objectIn(given);
   if (name === 'run_shell_command') return { request: { type: 'shell', command: textIn(args.command) } };
   if (name === 'read_file') return { request: { type: 'read', path: textIn(args.file_path ?? args.absolute_path) } };
-  const [, tool = textIn(name), server] = /^(\S+) \((.+) MCP Server\)$/.exec(textIn(displayName)) ?? [];
+  const [, joinedServer, joinedTool = textIn(name)] = /^mcp_([^_]+)_(.+)$/.exec(textIn(name)) ?? [];
+  const [, tool = joinedTool, server = joinedServer] = /^(\S+) \((.+) MCP Server\)$/.exec(textIn(displayName)) ?? [];
   return {
     request: { type: 'tool', name: tool, args },
     server,

@@ -11,6 +11,9 @@ import type { Transcript } from '../transcript.js';
 import type { Format, RecordReader } from './format.js';
 
 const WITHOUT_COST = ['session', 'model_change', 'thinking_level_change', 'custom', 'label', 'session_info', 'usage'];
+/** With `--mode json`, these repeat what a `message_end` says, or cost nothing. */
+const EVENT =
+  /^((agent|turn|tool_execution|auto_retry|summarization_retry)_\w+|message_(start|update)|compaction_start|queue_update|\w+_changed)$/;
 const CUT_SHORT = ['error', 'aborted', 'length'];
 
 function recognises({ type, id, cwd }: JsonObject): boolean {
@@ -19,7 +22,9 @@ function recognises({ type, id, cwd }: JsonObject): boolean {
 
 function routeOf(name: string, args: JsonObject): Omit<Route, 'name'> {
   if (name === 'bash') return { request: { type: 'shell', command: textIn(args.command) } };
-  return { request: name === 'read' ? { type: 'read', path: textIn(args.path) } : { type: 'tool', name, args } };
+  if (name === 'read') return { request: { type: 'read', path: textIn(args.path) } };
+  const [, server, tool = name] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return { request: { type: 'tool', name: tool, args }, server };
 }
 
 function usageIn(counts: unknown): Usage {
@@ -39,6 +44,8 @@ function identityOf({ id, timestamp }: JsonObject, message: JsonObject): Identit
   return [
     [textIn(message.responseId), countIn(message.timestamp)],
     [textIn(id), textIn(timestamp), ...counts],
+    // A stream's lines have neither.
+    [id === undefined ? countIn(message.timestamp) || undefined : undefined, ...counts],
   ];
 }
 
@@ -50,6 +57,11 @@ class PiReader implements RecordReader {
   read(record: JsonObject): void {
     const { transcript } = this;
     const type = textIn(record.type);
+    if (EVENT.test(type)) return;
+    if (type === 'entry_appended') return this.read(objectIn(record.entry));
+    if (type === 'message_end') return this.read({ ...record, type: 'message' });
+    if (type === 'compaction_end')
+      return record.result ? this.read({ ...objectIn(record.result), type: 'compaction' }) : undefined;
     transcript.noteTime(record.timestamp);
     transcript.folder ||= textIn(record.cwd);
     if (type === 'model_change') this.model = textIn(record.modelId);
@@ -79,6 +91,7 @@ class PiReader implements RecordReader {
     const { transcript } = this;
     // A command that the user ran has `output` in place of `content`.
     const content = this.contentOf(message.content ?? message.output);
+    if (message.role === 'system') return;
     if (message.role === 'assistant') return this.answer(message, content, line);
     if (message.role === 'toolResult')
       return transcript.calls.answer({ id: textIn(message.toolCallId), content, isError: message.isError === true });
