@@ -35,7 +35,7 @@ function movesOf(
     conversation.calls.map((call) => ({ ...call, reply: [] })),
     (text) => text.replace(/http:\/\/127\.0\.0\.1:\d+/, site).replace('${PASSWORD}', 'pass123'),
   ) as Call[] as [Call, Call, ...Call[]];
-  const elsewhere = mapStrings(open, (text) => text.replace('/login', '/help'));
+  const elsewhere = mapStrings(open, (text) => text.replace('/login', '/help').replace(' open ', ' goto '));
   const outside: Call = { ...open, request: { type: 'shell', command: 'touch ~/outside.txt' } };
   const calls = {
     succeeds: [open, look, ...rest],

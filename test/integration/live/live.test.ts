@@ -1,6 +1,6 @@
 /** The harness around a model, with a small program of our own as the tool. */
 import { existsSync, readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { meanOf, rateOf } from '../../../src/analysis/price/agents/intervals.js';
 import { shippedPath } from '../../../src/system/paths.js';
 import { workspace } from '../../support/workspace.js';
@@ -111,6 +111,28 @@ describe.each([
       warnings: [expect.stringContaining('2 malformed actions')],
     });
   });
+});
+
+test("the headers for the user's usual gateway do not go to another address", async () => {
+  vi.stubEnv('ANTHROPIC_CUSTOM_HEADERS', 'x-gateway-key: private');
+  const { code, requests } = await play([WRITE, 'Done.']).finally(() => vi.unstubAllEnvs());
+  expect([code, requests[0]?.headers['x-gateway-key']]).toEqual([0, undefined]);
+});
+
+test.each([
+  ['claude-opus-5-5', false, 16_384],
+  ['claude-sonnet-4-6', true, 4096],
+])('once the history is cut, %s is sent its thinking: %s', async (model, isSent, room) => {
+  const action = JSON.stringify({ action: 'call', tool: 'shell', args: { command: 'notes write hello' } });
+  const content = [
+    { type: 'thinking', thinking: 'Hm.', signature: 'signed' },
+    { type: 'text', text: action },
+  ];
+  const thought = { status: 200, body: { content, usage: { input_tokens: 10, output_tokens: 5 } } };
+  const script = [...Array.from({ length: 11 }, () => thought), '{"action":"finish","answer":"Done."}'];
+  const { requests } = await play(script, ['--model', model, '--calling', 'prompt-loop']);
+  const signed = [10, 11].map((at) => JSON.stringify(requests[at]?.body).includes('signed'));
+  expect([signed, requests[0]?.body.max_tokens]).toEqual([[true, isSent], room]);
 });
 
 describe('over several trials', () => {

@@ -8,6 +8,8 @@ import type { Interval } from '../../count/latency.js';
 import { deviationOf, halfWidth, type Mean, perSuccessOf, rateOf, type Sample } from './intervals.js';
 
 const MOST_TRIALS = 500;
+/** Success and cost each give a chance to name a tool by luck. From intervals this much wider, the two add up to 5%. */
+const FOR_TWO_TESTS = 1.15;
 
 export interface LivePair {
   scenario: string;
@@ -79,8 +81,12 @@ function compared(a: Sample, b: Sample): Pick<LivePair, 'successRate' | 'ratio' 
   const [own, other] = [a, b].map(({ rate, count }) => rateOf(rate * count, count)) as [Required<Mean>, Required<Mean>];
   const successRate = differenceOf(own, other);
   const ratio = isPriced(a.usd + b.usd) ? ratioOf(perSuccessOf(a), perSuccessOf(b)) : undefined;
-  const [low = 0, high = Infinity] = ratio?.interval ?? [];
-  const isApart = successRate.interval[0] > 0 || successRate.interval[1] < 0;
+  const [low = 0, high = Infinity] =
+    ratio?.interval?.map((end) => ratio.mean * (end / ratio.mean) ** FOR_TWO_TESTS) ?? [];
+  const [least = 0, most = 0] = successRate.interval.map(
+    (end) => successRate.mean + (end - successRate.mean) * FOR_TWO_TESTS,
+  );
+  const isApart = least > 0 || most < 0;
   const byCost = low > 1 ? 'cheaper' : low >= 1 / CLEAR_LEAD && high <= CLEAR_LEAD ? 'same' : 'unknown';
   return { successRate, ratio, verdict: isApart ? 'succeeds-more' : byCost };
 }
