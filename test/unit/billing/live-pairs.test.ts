@@ -41,8 +41,8 @@ describe('two tools in live trials', () => {
     let seed = 1;
     const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
     const trials = () => Array.from({ length: 8 }, () => (random() < 0.8 ? 1 : -1) * (0.5 + random() ** 3 * 2));
-    const named = Array.from({ length: 100 }, () => pair(trials(), trials())).filter(({ tool }) => tool);
-    expect(named.length).toBeLessThanOrEqual(5);
+    const named = Array.from({ length: 400 }, () => pair(trials(), trials())).filter(({ tool }) => tool);
+    expect(named.length).toBeLessThanOrEqual(20);
   });
 });
 
