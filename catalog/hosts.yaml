@@ -20,14 +20,14 @@ hosts:
   # `npm run session` checks where a host compacts. What it keeps, and Gemini CLI's threshold, are read from its source.
   claude-code:
     description: Claude Code
-    model: claude-sonnet-4-6
+    model: claude-opus-5-6
     window: { claude-sonnet-4-6: 200000, claude-opus-4-6: 200000 }
     reminderTokens: { claude-sonnet-4-6: 9.7 } # 97 on every tenth turn
     compacts: { reserve: 33000 }
     shellVariables: { CLAUDECODE: "1", AI_AGENT: claude-code_2-1-358_agent, GIT_EDITOR: "true" }
   codex:
     description: Codex CLI
-    model: gpt-5.6-sol
+    model: gpt-6.3-astra
     window: 272000
     compacts: { share: 0.9 }
     shellVariables:

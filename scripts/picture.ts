@@ -24,7 +24,7 @@ try {
   const browser = await chromium.launch({ executablePath: sandbox.browser, env: sandbox.environment({}) });
   const page = await browser.newPage({ viewport: { width: WIDTH, height: 1200 } });
   await page.goto(pathToFileURL(`${sandbox.workDir}/report.html`).href);
-  const { y = 0, height = 0 } = (await page.locator('.panel').boundingBox()) ?? {};
+  const { y = 0, height = 0 } = (await page.locator('header').boundingBox()) ?? {};
   await page.screenshot({
     path: shippedPath('docs', 'report.png'),
     clip: { x: 0, y: 0, width: WIDTH, height: y + height + MARGIN },

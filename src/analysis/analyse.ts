@@ -13,16 +13,18 @@ import { chooseSetUp, type CrowdChoice } from './choose/crowd.js';
 import { perSessionOf } from './choose/per-session.js';
 import { type PriceList, priceListOf } from './choose/price-list.js';
 import { type Releases, releasesOf } from './choose/releases.js';
+import { type SamePages, samePagesOf } from './choose/same-pages.js';
 import { type Through, throughOf } from './choose/through.js';
 import { type Tuned, tuningOf } from './choose/tuning.js';
 import { tasksAmong } from './choose/volume.js';
 import { contentionOf } from './count/contention.js';
-import { explainCells, type Explanation } from './explain/explanation.js';
+import { explainByHost, type Explanation } from './explain/explanation.js';
 import { measure, type MeasuredRun } from './measure.js';
 import type { AgentRound } from './price/agents/round.js';
 import { type LivePair, livePairsOf } from './price/agents/paired.js';
 import { type Sessions, sessionsOf } from './price/agents/sessions.js';
 import { type LiveCell, trialsOf } from './price/agents/trials.js';
+import type { Terms } from './price/terms.js';
 import { type Summary, summaryOf } from './summary.js';
 
 export type AgentCell = Cell & { agent: AgentRound };
@@ -35,9 +37,10 @@ export interface Analysis extends MeasuredRun {
   subject: 'tools' | 'releases' | 'tuning' | 'agents' | 'reference';
   groups: Groups;
   comparison: Comparison;
-  /** The largest savings of each compared tool. */
-  savings: Explanation;
-  /** For the main tasks, on each of the run's own hosts. */
+  /** The largest savings of each compared tool, on each compared host. */
+  savings: Map<Terms, Explanation>;
+  samePages: SamePages;
+  /** For the main tasks. A large run has them only on its own hosts and the user's. */
   priceLists: PriceList[];
   tuning: Tuned[];
   through: Through[];
@@ -103,8 +106,11 @@ export async function analyse(
     subject,
     groups,
     comparison,
-    savings: explainCells(comparison.isOneTool ? comparison.cells : eligible, terms, 'brief'),
-    priceLists: terms.map((each) => priceListOf(groups.main, each)),
+    savings: explainByHost(comparison.cells, comparedTerms, comparison.volume),
+    samePages: samePagesOf(comparison.cells),
+    priceLists: comparison.choices
+      .filter((each) => comparison.isSmall || each.isOwn || each === comparison.lead)
+      .map((each) => priceListOf(groups.main, each.terms)),
     tuning,
     through,
     releases,

@@ -2,7 +2,7 @@
 import { recordOf, sum } from '../base/lists.js';
 import { excerpt } from '../base/text.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
-import { type Call, type Conversation, type Need, requestText } from '../recording/call.js';
+import { type Call, type Conversation, LOOKS, type Need, requestText } from '../recording/call.js';
 import type { DriverInfo, ScenarioInfo, Status, Trial } from '../recording/format.js';
 import type { Warning } from '../recording/warning.js';
 import type { Catalog } from '../spec/catalog/catalog.js';
@@ -22,6 +22,8 @@ import type { Terms } from './price/terms.js';
 const SHOWN_REQUEST = 400;
 /** Their picture is only saved, unless the step views it. */
 const SAVING_VERBS = ['screenshot', 'responsive'];
+
+const PARTIAL_LOOKS = ['find', 'diff'];
 
 /** The steps that an agent takes for the sake of their reply. */
 const READING_STEP = /^(diff|tabs|evaluate|console|network|cookies|do|call|run)\b/;
@@ -58,6 +60,8 @@ export interface Cell extends Round, Timed {
   outputSchemas: { tokens: number; byTool: Record<string, number> };
   /** All that the agent read, summed. */
   snapshots: SnapshotSizes;
+  /** Each snapshot of a whole page, with the last step that changed the page. */
+  pagesRead: (SnapshotSizes & { afterStep: number })[];
   /** The start of each call's request, without what changes from run to run. */
   requests: string[];
   /** The task fails on a host that drops pictures. */
@@ -133,6 +137,15 @@ function needsPictures({ calls }: Trial, { viewed }: ScenarioInfo): boolean {
   return pictured.some(({ verb, step }) => !SAVING_VERBS.includes(verb) || viewed?.includes(step));
 }
 
+function pagesReadIn(calls: Call[], snapshots: (SnapshotSizes | undefined)[]): Cell['pagesRead'] {
+  let afterStep = -1;
+  return calls.flatMap(({ verb, step, request }, index) => {
+    if (request.type !== 'read' && !LOOKS.includes(verb) && !SAVING_VERBS.includes(verb)) afterStep = step;
+    const sizes = snapshots[index];
+    return sizes?.count === 1 && !PARTIAL_LOOKS.includes(verb) ? { ...sizes, afterStep } : [];
+  });
+}
+
 function otherwiseInShells(
   trials: Trial[],
   [first]: Round[],
@@ -185,7 +198,8 @@ function cellOfRounds(scenario: ScenarioInfo, driver: DriverInfo, rounds: Round[
   const isTimed = context.timed && trial.status === 'passed' && !isImported;
   const warmMs = isTimed ? rounds.at(-1)?.trial.warmMs : undefined;
   const schemas = outputSchemaTokens(trial.upfront);
-  const snapshots = [...snapshotSizes(trial.calls, driver.syntax), trial.agent?.folded?.snapshots];
+  const ofCalls = trial.calls.map((call) => snapshotSizes([call], driver.syntax)[0]);
+  const snapshots = [...ofCalls, trial.agent?.folded?.snapshots];
   return {
     ...shown,
     ...timesOf(isTimed ? counted.map((round) => round.trial) : [], context.run),
@@ -201,6 +215,7 @@ function cellOfRounds(scenario: ScenarioInfo, driver: DriverInfo, rounds: Round[
     taskTokens: taskTokens(tokens),
     outputSchemas: { tokens: sum([...schemas.values()]), byTool: Object.fromEntries(schemas) },
     snapshots: recordOf(['count', 'bytes', 'nodes', 'tokens'], (key) => sum(snapshots.map((each) => each?.[key] ?? 0))),
+    pagesRead: pagesReadIn(trial.calls, ofCalls),
     requests: trial.calls.map(({ request }) => steadier.readable(excerpt(requestText(request), SHOWN_REQUEST))),
     needsPictures: needsPictures(trial, scenario),
     run: context.run,

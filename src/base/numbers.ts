@@ -1,4 +1,5 @@
 const WHOLE = new Intl.NumberFormat('en-US');
+const DECIMAL: Intl.NumberFormat[] = [];
 const LIST = new Intl.ListFormat('en-GB');
 
 export function whole(value: number): string {
@@ -21,14 +22,19 @@ export function isPriced(usd: number): boolean {
   return !Number.isNaN(usd);
 }
 
-/**
- * The one dollar format. A `rough` amount is a forecast, in which cents would claim a precision that it lacks.
- * report.html runs this function's own text, so it can use nothing from outside itself.
- */
-export function dollars(usd: number, precision: 'exact' | 'rough' = 'exact'): string {
+type Precision = 'exact' | 'rough';
+
+/** report.html runs this function's own text, so it can use nothing from outside itself. */
+export function decimalsOf(usd: number, precision: Precision): 0 | 2 | 4 {
+  return precision === 'rough' ? (usd >= 10 ? 0 : 2) : usd < 1 ? 4 : 2;
+}
+
+/** The one dollar format. A `rough` amount is a forecast, in which cents would claim a precision that it lacks. */
+export function dollars(usd: number, precision: Precision = 'exact'): string {
   if (Number.isNaN(usd)) return 'no listed price';
-  const decimals = precision === 'rough' ? (usd >= 10 ? 0 : 2) : usd < 1 ? 4 : 2;
-  return `$${usd.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals })}`;
+  const digits = decimalsOf(usd, precision);
+  DECIMAL[digits] ??= new Intl.NumberFormat('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return `$${DECIMAL[digits].format(usd)}`;
 }
 
 /** The least and the most of some amounts, or the one amount that they all are. */

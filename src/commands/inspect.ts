@@ -19,12 +19,11 @@ import { commandServer, configServers, confirm, isCommand, projectServers, start
 
 type InspectFlags = PricingFlags & { timeout?: number; json?: boolean; yes?: boolean; usage?: string[] };
 
-function isEmpty({ views, notes, unread }: Project): boolean {
+function isEmpty({ views, marked, notes, unread }: Project): boolean {
   const isSilent = views.every(
-    ({ sections, unsent, isMarked }) =>
-      !isMarked && unsent.length === 0 && sections.every(({ entries }) => entries[0]?.kind === 'file-tree'),
+    ({ sections, unsent }) => unsent.length === 0 && sections.every(({ entries }) => entries[0]?.kind === 'file-tree'),
   );
-  return isSilent && notes.length + unread.length === 0;
+  return isSilent && marked.length + notes.length + unread.length === 0;
 }
 
 async function inspect(

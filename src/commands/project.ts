@@ -23,7 +23,7 @@ export function projectTerms(pricing: RunPricing, project?: Project, sessions: S
   const usual = termsFor(pricing);
   if (!project || pricing.models.length + pricing.hosts.length > 0) return { terms: usual, lead: usual[0] as Terms };
   const used = mostUsed(sessions, 'host');
-  const shown = [...(used ? [used] : []), ...project.views.filter(({ isMarked }) => isMarked).map(({ host }) => host)];
+  const shown = [...(used ? [used] : []), ...project.marked];
   const model = mostUsed(
     sessions.filter(({ host }) => host === used),
     'model',

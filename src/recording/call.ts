@@ -140,3 +140,6 @@ export function requestText(request: Request): string {
   if (request.type === 'tool') return `${request.name} ${exactJson(request.args)}`;
   return request.type === 'shell' ? request.command : `read ${request.path}`;
 }
+
+/** The verbs that change nothing on a page. */
+export const LOOKS = ['snapshot', 'find', 'diff', 'see', 'gone', 'start', 'guide', 'discover'];

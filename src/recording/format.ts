@@ -136,6 +136,8 @@ export const headerSchema = z.object({
   pricing: z.object({
     models: z.array(z.string()),
     hosts: z.array(z.string()),
+    /** The host, and perhaps the model, that the project's own files show. The answer is for it if none is named. */
+    shown: z.object({ host: z.string(), model: z.string().optional() }).optional(),
     overrides: z.unknown().optional(),
     runsPerDay: runsPerDaySchema.optional(),
     session: sessionSchema.optional(),

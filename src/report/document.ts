@@ -5,8 +5,8 @@
 
 import type { Share } from '../analysis/explain/shares.js';
 
-/** A month's dollars as text, and what one run a day adds to them, so that a page can work them out again. */
-export type Amount = { amount: string; usdPerDailyRun: number };
+/** A figure that grows with the volume, as text and as a number, so that a page can work it out again. */
+export type Amount = { amount: string; value: number; as: 'dollars' | 'cents' | 'count' };
 export type Span = string | { code: string } | { strong: string } | Amount;
 export type Inline = Span | Span[];
 
@@ -31,6 +31,8 @@ export interface Bar {
 export interface Bars {
   legend: string[];
   groups: { name: string; bars: Bar[] }[];
+  /** A page shows it in place of the title. */
+  caption?: Inline;
   /** It goes before each number on the axis. */
   unit?: string;
 }
@@ -44,6 +46,12 @@ export interface Table {
   isSummary?: boolean;
 }
 
+export interface View {
+  host: string;
+  model: string;
+  blocks: Block[];
+}
+
 export type Block =
   | { heading: string; level: 1 | 2 | 3 }
   | { paragraph: Inline }
@@ -54,6 +62,8 @@ export type Block =
   | { folded: string; blocks: Block[]; isSection?: boolean }
   /** A page draws the tree, to be opened level by level. Other media show `otherwise`. */
   | { tree: Share; otherwise: Block[] }
+  /** A page shows the view that its controls choose. Other media show `otherwise`. */
+  | { views: View[]; otherwise: Block[] }
   /** Small print. */
   | { note: Inline };
 
@@ -68,7 +78,13 @@ export function plainText(inline: Inline): string {
 
 export function chartsIn(blocks: Block[]): Chart[] {
   return blocks.flatMap((block) =>
-    'chart' in block ? [block.chart] : 'folded' in block ? chartsIn(block.blocks) : [],
+    'chart' in block
+      ? [block.chart]
+      : 'folded' in block
+        ? chartsIn(block.blocks)
+        : 'otherwise' in block
+          ? chartsIn(block.otherwise)
+          : [],
   );
 }
 

@@ -16,18 +16,12 @@ export function reportFileNames({ kind }: Pick<Header, 'kind'>): string[] {
 /** Everything that a run's folder holds beside its recording, by file name. */
 export function reportFiles(analysis: Analysis, htmlStyle: string): Record<string, string> {
   if (analysis.crowd) return contentionFiles(analysis.crowd);
-  const { title, top, words, figures, controls, body, calls, method } = reportOf(analysis);
-  const page = {
-    title,
-    top: [...top, ...(controls?.before ?? words)],
-    controls,
-    body: [...body, ...method],
-    cells: analysis.cells,
-  };
+  const { title, top, opening, controls, body, calls, method } = reportOf(analysis);
+  const page = { title, top, controls, opening, body: [...body, ...method], cells: analysis.cells };
   return {
     'summary.json': `${JSON.stringify(analysis.summary, null, 2)}\n`,
-    'report.md': toMarkdown([...top, ...words, ...figures, ...body, ...calls, ...method]),
+    'report.md': toMarkdown([...top, ...opening, ...body, ...calls, ...method]),
     'report.html': toHtml(page, htmlStyle),
-    ...Object.fromEntries(chartsIn([...figures, ...body]).map(({ file, svg }) => [file, svg])),
+    ...Object.fromEntries(chartsIn([...opening, ...body]).map(({ file, svg }) => [file, svg])),
   };
 }

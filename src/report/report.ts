@@ -7,6 +7,7 @@ import { groupBy } from '../base/lists.js';
 import { listed, whole } from '../base/numbers.js';
 import { contentionDigest } from './contention.js';
 import { type Block, details, type Inline, list, section } from './document.js';
+import type { Controls } from './render/html.js';
 import { agentBlocks, agentDigest } from './sections/agent-report.js';
 import { billBlocks } from './sections/bills.js';
 import { callBlocks } from './sections/calls.js';
@@ -21,6 +22,7 @@ import { liveLead } from './sections/agent-trials.js';
 import { sessionLead } from './sections/sessions.js';
 import { throughBlocks } from './sections/through.js';
 import { tuningBlocks } from './sections/tuning.js';
+import { controlsOf } from './sections/views.js';
 
 /** A folder of sessions can have hundreds. */
 const MOST_REMARKS = 20;
@@ -58,21 +60,20 @@ function warningTexts({ warnings }: Cell): string[] {
   return warnings.map(({ message }) => message);
 }
 
-function opening(analysis: Analysis): FirstScreen {
+function firstScreenOf(analysis: Analysis): FirstScreen {
   const { subject, cells } = analysis;
-  const bare = { figures: [], more: [] };
+  const plain = (title: string, opening: Block[]): FirstScreen => ({ title, opening, more: [], brief: [] });
   if (subject === 'tools') return firstScreen(analysis);
   if (analysis.releases) {
     const chart = releaseBlocks(analysis.comparison.eligible);
     const words = [{ note: scopeOf(analysis) }, ...releaseChanges(analysis.releases), ...chart];
-    return { ...bare, title: `What changed in ${analysis.releases.tool}?`, words };
+    return plain(`What changed in ${analysis.releases.tool}?`, words);
   }
-  if (subject === 'tuning') return { ...bare, title: 'Which settings are cheapest?', words: tuningBlocks(analysis) };
-  if (subject === 'agents')
-    return { ...bare, title: 'What real agents spent', words: [...liveLead(analysis), ...sessionLead(analysis)] };
+  if (subject === 'tuning') return plain('Which settings are cheapest?', tuningBlocks(analysis));
+  if (subject === 'agents') return plain('What real agents spent', [...liveLead(analysis), ...sessionLead(analysis)]);
   const timed =
     cells.length > 0 ? [{ paragraph: 'This run has only a reference driver, which has times and no tokens.' }] : [];
-  return { ...bare, title: 'toolmeter report', words: [...timed, ...resultBlocks(cells)] };
+  return plain('toolmeter report', [...timed, ...resultBlocks(cells)]);
 }
 
 function remarkSection(heading: string, entries: Inline[]): Block[] {
@@ -81,8 +82,9 @@ function remarkSection(heading: string, entries: Inline[]): Block[] {
     : section(heading, list(entries));
 }
 
-export interface Report extends Omit<FirstScreen, 'more'> {
+export interface Report extends Pick<FirstScreen, 'title' | 'opening'> {
   top: Block[];
+  controls?: Controls;
   body: Block[];
   /** A page shows the calls side by side in their place. */
   calls: Block[];
@@ -90,12 +92,12 @@ export interface Report extends Omit<FirstScreen, 'more'> {
 }
 
 export function reportOf(analysis: Analysis): Report {
-  const { cells, groups, comparison, savings, summary } = analysis;
+  const { cells, groups, comparison, summary } = analysis;
   const { main, capabilities, sweep } = groups;
-  const { title, words, figures, controls, more } = opening(analysis);
-  const opensWithSavings = controls && comparison.isOneTool;
+  const { title, opening, more } = firstScreenOf(analysis);
+  const opensWithSavings = comparison.hasAnswer && comparison.isOneTool;
   const folded = [
-    ...details('Where the tokens are, and what would save them', opensWithSavings ? [] : largestSavingBlocks(savings)),
+    ...details('Where the tokens are, and what would save them', opensWithSavings ? [] : largestSavingBlocks(analysis)),
     ...details('Tokens and time, task by task', [...tokenFindings(comparison), ...resultBlocks(main)]),
     ...details('Dollars, task by task', billBlocks(analysis)),
     ...(analysis.releases ? releaseDiffs(analysis.releases) : details('Cost by release', releaseBlocks(main))),
@@ -103,7 +105,8 @@ export function reportOf(analysis: Analysis): Report {
     ...details('Capabilities', capabilityBlocks(capabilities)),
   ];
   const body: Block[] = [
-    ...throughBlocks(analysis.through, analysis.terms.length),
+    ...throughBlocks(analysis),
+    ...more,
     ...agentBlocks(analysis),
     ...remarkSection(
       analysis.header.kind === 'import' ? 'What did not finish' : 'What did not pass',
@@ -116,9 +119,8 @@ export function reportOf(analysis: Analysis): Report {
   return {
     title,
     top: [{ heading: title, level: 1 }, ...partialNotice(analysis)],
-    words,
-    figures: [...figures, ...more],
-    controls,
+    opening,
+    controls: controlsOf(comparison),
     body,
     calls: details('Call by call', callBlocks(main)),
     method: details('Versions and method', methodBlocks(analysis)),
@@ -130,7 +132,7 @@ export function digestBlocks(analysis: Analysis): Block[] {
   if (analysis.crowd) return contentionDigest(analysis.crowd);
   const { cells, groups, summary } = analysis;
   const { main, capabilities, sweep } = groups;
-  const { words, figures, more } = opening(analysis);
+  const { opening, brief } = firstScreenOf(analysis);
   const failed = cells.filter(({ status }) => status === 'failed');
   const all = [
     ...remarks(failed, reasonOf),
@@ -144,11 +146,10 @@ export function digestBlocks(analysis: Analysis): Block[] {
   const hidden = all.splice(MOST_REMARKS).length;
   return [
     ...partialNotice(analysis),
-    ...words,
-    ...figures,
+    ...opening,
     ...agentDigest(analysis),
-    ...more,
-    ...throughBlocks(analysis.through, analysis.terms.length),
+    ...throughBlocks(analysis),
+    ...brief,
     ...(main.length > 0 ? [] : [...sweepBlocks(sweep), ...capabilityBlocks(capabilities)]),
     ...list(hidden > 0 ? [...all, `The report has ${whole(hidden)} more of these.`] : all),
   ];

@@ -40,7 +40,7 @@ async function openRuns(
   const pricing = choosePricing(overrides, choice, recorded);
   // A session takes the place of runsPerDay, so one from the recording must not hide what the user now gives.
   const { runsPerDay, session } = choice.runsPerDay || choice.session ? choice : recorded;
-  recording.header.pricing = { ...pricing, runsPerDay, session };
+  recording.header.pricing = { ...pricing, shown: recorded.shown, runsPerDay, session };
   return { recording, catalog: loadCatalog(overrides) };
 }
 

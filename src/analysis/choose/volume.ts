@@ -5,7 +5,7 @@ import { byScenario } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
 import { DAYS_A_MONTH } from '../price/month.js';
 
-const WITHOUT_A_MONTH = 1000;
+export const WITHOUT_A_MONTH = 1000;
 
 export interface Volume {
   /** How many runs of a cell's scenario are summed. */

@@ -3,11 +3,12 @@
  * change, so a saving is measured by editing the recorded text and counting again.
  */
 
-import { getOrAdd, sum } from '../../base/lists.js';
+import { getOrAdd, groupBy, sum } from '../../base/lists.js';
 import { isPriced, rounded } from '../../base/numbers.js';
 import type { Conversation, ServerDefinitions, Upfront } from '../../recording/call.js';
 import { byDriver } from '../../recording/groups.js';
 import { type Cell, isWholeConversation } from '../cell.js';
+import type { Volume } from '../choose/volume.js';
 import type { Month } from '../price/month.js';
 import { billerFor, type UpfrontBill } from '../price/upfront.js';
 import { isAvailable } from '../price/bill.js';
@@ -22,6 +23,8 @@ import type { Share } from './shares.js';
 /** A report and a gate explain only this much of each driver, so that they stay quick. */
 const BRIEF = { findings: 5, scenarios: 20, tokens: 250_000 };
 
+type Extent = 'whole' | 'brief';
+
 export interface Dollars {
   model: string;
   host: string;
@@ -29,7 +32,7 @@ export interface Dollars {
   loaded?: true;
   /** A forecast for one run of each scenario. With no scenario, it is what `inspect` gives for a first turn. */
   usd: number;
-  /** With no scenario. */
+  /** With no scenario, and in a report that is for a month. */
   monthUsd?: number;
 }
 
@@ -76,8 +79,8 @@ function pricings(conversations: Conversation[], all: Terms[]): { terms: Terms; 
   );
 }
 
-/** The forecast for one run of each conversation. */
-function forecaster(own: Conversation[], allTerms: Terms[]): ExplainedTool['priceOf'] {
+/** The forecast for one run of each conversation, and for its `runs` in a month. */
+function forecaster(own: Conversation[], allTerms: Terms[], runs?: number[]): ExplainedTool['priceOf'] {
   const priced = pricings(own, allTerms);
   return (conversations) =>
     priced.map(({ terms, loaded }) => {
@@ -88,6 +91,7 @@ function forecaster(own: Conversation[], allTerms: Terms[]): ExplainedTool['pric
         host: terms.host.id,
         loaded,
         usd: rounded(sum(bills.map(({ forecast }) => forecast.usd))),
+        monthUsd: runs && rounded(sum(bills.map(({ forecast }, at) => forecast.usd * (runs[at] ?? 0)))),
       };
     });
 }
@@ -116,7 +120,10 @@ function withSharedDefinitions(conversations: Conversation[]): Conversation[] {
 }
 
 function byDollars(a: Advised, b: Advised): number {
-  const usdOf = ({ bills }: Advised): number => bills.find(({ usd }) => isPriced(usd))?.usd ?? 0;
+  const usdOf = ({ bills }: Advised): number => {
+    const { usd = 0, monthUsd = usd } = bills.find((bill) => isPriced(bill.usd)) ?? {};
+    return monthUsd;
+  };
   return usdOf(b) - usdOf(a) || b.tokens - a.tokens;
 }
 
@@ -203,14 +210,40 @@ function largestWithinLimits(cells: Cell[]): Cell[] {
 }
 
 /** Only a cell that passed is explained, since a saving in one that did not would not be earned. */
-export function explainCells(cells: Cell[], terms: Terms[], extent: 'whole' | 'brief'): Explanation {
-  const subjects = [...byDriver(cells.filter(({ ranked }) => ranked))].flatMap(([driver, all]): ExplainedTool[] => {
+function subjectsOf(cells: Cell[], terms: Terms[], extent: Extent, volume?: Volume): ExplainedTool[] {
+  return [...byDriver(cells.filter(({ ranked }) => ranked))].flatMap(([driver, all]): ExplainedTool[] => {
     const own = extent === 'brief' ? largestWithinLimits(all) : all;
     if (!own[0]) return [];
     const scenarios = own.map(({ scenario }) => scenario.name);
     const conversations = own.map(({ conversation }) => conversation);
-    const priceOf = forecaster(conversations, own.every(isWholeConversation) ? terms : []);
+    const priceOf = forecaster(
+      conversations,
+      own.every(isWholeConversation) ? terms : [],
+      volume?.runsADay ? own.map(volume.weightOf) : undefined,
+    );
     return [{ driver, scenarios, conversations, syntax: own[0].syntax, priceOf }];
   });
-  return explanationOf(subjects, terms, extent === 'brief' ? BRIEF.findings : undefined);
+}
+
+export function explainCells(cells: Cell[], terms: Terms[], extent: Extent): Explanation {
+  return explanationOf(subjectsOf(cells, terms, extent), terms, extent === 'brief' ? BRIEF.findings : undefined);
+}
+
+/** The largest savings on each of the terms alone. They are measured once for all. */
+export function explainByHost(cells: Cell[], all: Terms[], volume: Volume): Map<Terms, Explanation> {
+  const whole = explanationOf(subjectsOf(cells, all, 'brief', volume), all);
+  const narrowed = ({ host, model }: Terms): Explanation => {
+    const own = (bills: Dollars[]): Dollars[] =>
+      bills.filter((bill) => bill.host === host.id && bill.model === model.id);
+    const ranked = whole.findings
+      .map((finding) => ({ ...finding, bills: own(finding.bills) }))
+      .filter(({ apart, bills }) => !apart || bills.some(({ usd }) => usd !== 0))
+      .sort(byDollars);
+    return {
+      format: 1,
+      findings: [...groupBy(ranked, ({ driver }) => driver).values()].flatMap((some) => some.slice(0, BRIEF.findings)),
+      drivers: whole.drivers.map((each) => ({ ...each, bills: own(each.bills), savedBills: own(each.savedBills) })),
+    };
+  };
+  return new Map(all.map((terms) => [terms, narrowed(terms)]));
 }

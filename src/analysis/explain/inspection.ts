@@ -15,7 +15,7 @@ import { type Biller, billerFor, type ServerPart, type UpfrontBill } from '../pr
 import { type Dropped, droppedIn, type Ranking, rankingOf } from './ranking.js';
 import { type Unused, unusedIn } from './unused.js';
 
-const NO_PROJECT: Project = { views: [], notes: [], unread: [] };
+const NO_PROJECT: Project = { views: [], marked: [], notes: [], unread: [] };
 
 export interface Priced {
   /** Reference tokens, as `upfront` in a summary. */

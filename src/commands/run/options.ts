@@ -11,6 +11,7 @@ import type { Config } from '../../spec/config.js';
 import { DEFAULT_DRIVERS, loadDrivers } from '../../spec/driver/load.js';
 import { planCell } from '../../spec/driver/plan.js';
 import { withFronts } from '../../spec/driver/through.js';
+import { hostShownBy } from '../../spec/project-files/shown-host.js';
 import { choosePricing } from '../../spec/pricing.js';
 import { pageScenario, selectScenarios, shippedScenarioFiles } from '../../spec/scenario/load.js';
 import type { Scenario } from '../../spec/scenario/scenario.js';
@@ -116,7 +117,7 @@ export async function planBench(options: BenchOptions, config: Config, context: 
     // The order of the flags must not move a count.
     shells: [...shells.values()].sort((a, b) => a.host.localeCompare(b.host, 'en')),
     out: resolve(cwd, options.out ?? DEFAULT_OUT),
-    pricing: { ...pricing, runsPerDay: config.runsPerDay, session: config.session },
+    pricing: { ...pricing, shown: hostShownBy(cwd), runsPerDay: config.runsPerDay, session: config.session },
     shard: shard && { ...shard, of: all.map(({ name }) => name) },
   };
 }

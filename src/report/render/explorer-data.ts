@@ -7,6 +7,7 @@ import { whole } from '../../base/numbers.js';
 import { printable } from '../../base/text.js';
 import { type Call, type Part, requestText } from '../../recording/call.js';
 import { splitParts } from '../../recording/reply/parts.js';
+import { stepInWords } from '../sections/step-words.js';
 import { statusText } from '../sections/results.js';
 
 /** `text` and `picture` are indexes into the payloads. */
@@ -31,6 +32,11 @@ export interface ExploredCell {
 export interface ExplorerData {
   cells: ExploredCell[];
   payloads: string[];
+}
+
+function upfrontText({ agent, tokens, ranked }: Cell): string {
+  const isUnknown = tokens.upfront === 0 && (!ranked || (agent && !agent.run.live));
+  return isUnknown ? 'not known' : `${whole(tokens.upfront)} tokens`;
 }
 
 export function explorerData(all: Cell[]): ExplorerData {
@@ -61,9 +67,9 @@ export function explorerData(all: Cell[]): ExplorerData {
         scenario: cell.scenario.name,
         label: cell.driver.label,
         outcome: cell.ranked ? `${whole(cell.tokens.total)} tokens` : printable(`${statusText(cell)}: ${reason}`),
-        steps: cell.scenario.steps,
+        steps: cell.scenario.steps.map(stepInWords),
         upfront: {
-          cost: `${whole(cell.tokens.upfront)} tokens`,
+          cost: upfrontText(cell),
           text: stored(printable([...definitions, upfront.instructions].join('\n'))),
         },
         calls: cell.costs.map((cost, index) => {

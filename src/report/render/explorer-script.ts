@@ -4,6 +4,7 @@ import type { ExploredCell, ExplorerData, ReplyPiece } from './explorer-data.js'
 export function explore({ cells, payloads }: ExplorerData): void {
   const PREVIEW = 3000;
   const CHUNK = 8000;
+  const SIDES = ['Left', 'Right'];
 
   function make<Tag extends keyof HTMLElementTagNameMap>(
     tag: Tag,
@@ -31,7 +32,8 @@ export function explore({ cells, payloads }: ExplorerData): void {
   function textBlock(part: string, text: string): HTMLElement {
     const body = make('pre', '', text.slice(0, PREVIEW));
     const block = make('div', `part ${part}`, make('span', 'tag', part), body);
-    body.tabIndex = text.split('\n', 20).length >= 20 || text.length > PREVIEW / 2 ? 0 : -1;
+    // Whether it scrolls depends on the width of the window.
+    body.tabIndex = 0;
     if (text.length <= PREVIEW) return block;
     const more = make('button', '', `Show all ${text.length.toLocaleString('en-US')} characters`);
     more.addEventListener('click', () => {
@@ -49,27 +51,27 @@ export function explore({ cells, payloads }: ExplorerData): void {
     return make('div', 'part image', make('span', 'tag', 'image'), picture);
   }
 
-  function stepColumn(cell: ExploredCell, step: number): HTMLElement {
+  function stepColumn(cell: ExploredCell, step: number, side: number): HTMLElement {
     const calls = cell.calls.filter((call) => call.step === step);
     const blocks = calls.map(({ request, cost, pieces }) =>
       make('div', 'call', make('code', '', request), make('p', 'cost', cost), ...pieces.map(pieceBlock)),
     );
     return make(
       'div',
-      '',
-      make('h3', '', make('span', 'tag', cell.label), `${step + 1}. ${cell.steps[step] ?? ''}`),
+      'side',
+      make('h3', '', make('span', 'tag', `${SIDES[side]}: ${cell.label}`), `${step + 1}. ${cell.steps[step] ?? ''}`),
       ...(calls.length > 0 ? blocks : [make('p', 'cost', 'No call.')]),
     );
   }
 
-  function headColumn({ label, outcome, upfront }: ExploredCell): HTMLElement {
+  function headColumn({ label, outcome, upfront }: ExploredCell, side: number): HTMLElement {
     const folded = make(
       'details',
       '',
       make('summary', '', `Up-front text: ${upfront.cost}`),
       textBlock('other', payloads[upfront.text] ?? ''),
     );
-    return make('div', '', make('p', '', `${label}: ${outcome}`), folded);
+    return make('div', 'side', make('p', '', make('span', 'tag', SIDES[side] ?? ''), `${label}: ${outcome}`), folded);
   }
 
   const pickers = [...document.querySelectorAll<HTMLSelectElement>('#explorer select')];
@@ -77,13 +79,18 @@ export function explore({ cells, payloads }: ExplorerData): void {
   function show(): void {
     const chosen = pickers.flatMap((picker) => cells[picker.selectedIndex] ?? []);
     const steps = [...new Set(chosen.flatMap(({ calls }) => calls.map(({ step }) => step)))].sort((a, b) => a - b);
-    const rows = steps.map((step) => make('div', 'pair step', ...chosen.map((cell) => stepColumn(cell, step))));
+    const rows = steps.map((step) =>
+      make('div', 'pair step', ...chosen.map((cell, side) => stepColumn(cell, step, side))),
+    );
     document.getElementById('calls')?.replaceChildren(make('div', 'pair', ...chosen.map(headColumn)), ...rows);
   }
 
+  const used = cells.filter(({ calls }) => calls.length > 0);
+  const paired = used.findIndex((cell, at) => cell.scenario === used[at + 1]?.scenario);
+  const opening = used.length > 0 ? used.slice(Math.max(0, paired)) : cells;
   for (const [side, picker] of pickers.entries()) {
     picker.append(...cells.map(({ scenario, label }) => new Option(`${scenario}: ${label}`)));
-    picker.selectedIndex = Math.min(side, cells.length - 1);
+    picker.selectedIndex = cells.indexOf((opening[side] ?? opening[0]) as ExploredCell);
     picker.addEventListener('change', show);
   }
   show();

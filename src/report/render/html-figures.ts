@@ -14,7 +14,11 @@ function span(className: string, from: number, length: number, paint = ''): stri
   return `<span class="${className}" style="left:${left}%;width:${width}%${paint && `;background:${paint}`}"></span>`;
 }
 
-export function barsFigure(title: string, { legend, groups }: Bars, inline: (text: Inline) => string): string {
+export function barsFigure(
+  title: string,
+  { legend, groups, caption = title }: Bars,
+  inline: (text: Inline) => string,
+): string {
   const longest = Math.max(...groups.flatMap(({ bars }) => bars.map(endOf))) || 1;
   const row = (bar: Bar): string => {
     let from = 0;
@@ -30,7 +34,7 @@ export function barsFigure(title: string, { legend, groups }: Bars, inline: (tex
   const body = groups.map(
     ({ name, bars }) => (name ? `<p class="group">${escapeXml(name)}</p>` : '') + bars.map(row).join('\n'),
   );
-  return `<figure><figcaption>${escapeXml(title)}</figcaption>${keys.length > 0 ? `<p class="legend">${keys.join(' ')}</p>` : ''}${body.join('\n')}</figure>`;
+  return `<figure><figcaption>${inline(caption)}</figcaption>${keys.length > 0 ? `<p class="legend">${keys.join(' ')}</p>` : ''}${body.join('\n')}</figure>`;
 }
 
 /** Each part's bar lies under its parent's, as in a flame graph. */
@@ -52,6 +56,6 @@ export function treeFigure(top: Share): string {
     });
     return rows.join('');
   };
-  const caption = `Where the ${whole(top.tokens)} tokens of ${top.name} are. Open a row to see its parts.`;
+  const caption = `Where the ${whole(top.tokens)} tokens of ${top.name} are, in one run of each task. Open a row to see its parts.`;
   return `<figure class="tree"><figcaption>${escapeXml(caption)}</figcaption>${level(top, 0, 0)}</figure>`;
 }

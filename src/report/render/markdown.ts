@@ -37,13 +37,13 @@ function block(item: Block): string {
   if ('heading' in item) return `${'#'.repeat(item.level)} ${inline(item.heading)}`;
   if ('paragraph' in item) return inline(item.paragraph);
   if ('note' in item) return inline(item.note);
-  if ('tree' in item) return item.otherwise.map(block).join('\n\n');
+  if ('otherwise' in item) return blocks(item.otherwise);
   if ('list' in item) return item.list.map((entry) => `- ${inline(entry)}`).join('\n');
   if ('chart' in item) return `![${inline(item.chart.title)}](${item.chart.file})`;
   if ('folded' in item) {
     const title = escapeXml(oneLine(item.folded));
     const summary = `<details><summary>${item.isSection ? `<b>${title}</b>` : title}</summary>`;
-    return [summary, ...item.blocks.map(block), '</details>'].join('\n\n');
+    return [summary, blocks(item.blocks), '</details>'].join('\n\n');
   }
   if ('listing' in item) {
     const text = printable(item.listing);
@@ -58,6 +58,10 @@ function block(item: Block): string {
   );
 }
 
-export function toMarkdown(blocks: Block[]): string {
-  return `${[`<!-- ${SIGNATURE} -->`, ...blocks.map(block)].join('\n\n')}\n`;
+function blocks(items: Block[]): string {
+  return items.map(block).filter(Boolean).join('\n\n');
+}
+
+export function toMarkdown(items: Block[]): string {
+  return `<!-- ${SIGNATURE} -->\n\n${blocks(items)}\n`;
 }

@@ -49,7 +49,7 @@ function block(item: Block): string[] {
   if ('heading' in item) return [line(item.heading)];
   if ('paragraph' in item) return [line(item.paragraph)];
   if ('note' in item) return [line(item.note)];
-  if ('tree' in item) return item.otherwise.flatMap(block);
+  if ('otherwise' in item) return item.otherwise.flatMap(block);
   if ('chart' in item) return item.chart.bars ? [`${line(item.chart.title)}\n${bars(item.chart.bars)}`] : [];
   if ('list' in item) return [item.list.map((entry) => `- ${line(entry)}`).join('\n')];
   if ('table' in item) return [table(item.table)];

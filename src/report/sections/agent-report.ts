@@ -4,7 +4,7 @@ import { type Block, section } from '../document.js';
 import { type Series, lineChart, type Panel } from '../render/line-chart.js';
 import { billTable, firstRequestTable, nameOf, runBlocks, runSentences, sourceTable } from './agent-run.js';
 import { eachTrial, trialBlocks } from './agent-trials.js';
-import { sessionBlocks } from './sessions.js';
+import { costliestReplies, sessionBlocks } from './sessions.js';
 
 const MOST_PANELS = 6;
 const MOST_POINTS = 400;
@@ -71,7 +71,7 @@ export function agentBlocks(analysis: Analysis): Block[] {
   ];
   return [
     ...section('Live trials', [...trialBlocks(analysis), ...eachTrial(cells)]),
-    ...section('All sessions', sessionBlocks(analysis, MOST_TOTALS)),
+    ...section('All sessions', [...sessionBlocks(analysis, MOST_TOTALS), ...costliestReplies(analysis)]),
     ...section('Where the tokens and dollars went', billed.length > 0 ? bills : []),
   ];
 }

@@ -48,12 +48,12 @@ export function billTable(cells: AgentCell[]): Block {
   const rows = cells.flatMap((cell) =>
     cell.bills.map((bill) => [
       ...(bill === cell.agent.bill ? [nameOf(cell), bill.model] : ['the same calls, estimated', bill.name]),
-      ...usageCells(bill),
       (bill === cell.agent.bill && cell.agent.isLow && isPriced(bill.usd) ? 'at least ' : '') +
         dollarRange(bill.usdRange ?? [bill.usd]),
+      ...usageCells(bill),
     ]),
   );
-  return { table: { head: ['Run', 'Model', ...USAGE_HEAD, 'Cost'], rows, textColumns: 2 } };
+  return { table: { head: ['Run', 'Model', 'Cost', ...USAGE_HEAD], rows, textColumns: 2, isSummary: true } };
 }
 
 export function sourceTable(agent: AgentRound, mostTools = MOST_TOOLS): Block {
@@ -99,11 +99,15 @@ function partTable({ spending, bill }: AgentRound): Block {
   return { table: { head: ['Part of the calls', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }
 
-function costliestTable({ agent: { spending, bill, run }, requests }: AgentCell): Block {
+export function callText({ agent: { run }, requests }: AgentCell, call: number): Inline {
+  return { code: excerpt((call < (run.folded?.from ?? Infinity) ? requests[call] : run.tools[call]) ?? '', 90) };
+}
+
+function costliestTable(cell: AgentCell): Block {
+  const { spending, bill } = cell.agent;
   const rows = spending.costliest.map(({ turn, subagent, call, ...share }) => {
-    const text = (call < (run.folded?.from ?? Infinity) ? requests[call] : run.tools[call]) ?? '';
     const when = subagent ? `${turn} of subagent ${subagent}` : whole(turn);
-    return [{ code: excerpt(text, 90) }, when, ...figures(share, bill.usd)];
+    return [callText(cell, call), when, ...figures(share, bill.usd)];
   });
   return { table: { head: ['Most expensive replies', 'Turn', 'Tokens', 'Cost', 'Share'], rows, textColumns: 1 } };
 }

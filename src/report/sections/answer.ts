@@ -2,15 +2,12 @@
 import type { Choice } from '../../analysis/choose/choose.js';
 import type { Reason } from '../../analysis/choose/decide.js';
 import type { Volume } from '../../analysis/choose/volume.js';
-import { groupBy } from '../../base/lists.js';
 import { listed, whole } from '../../base/numbers.js';
 import type { Block, Span } from '../document.js';
 import { cheapest, depending, ifTaskIsSpared, level, UNKNOWN_NAMES } from './cost-answer.js';
-import { type HostGroup, placeName } from './host-group.js';
 import { cheaperRemarks, coverageRemarks, flagRemarks, hostProblems, isOfHost, tasksOf } from './left-out.js';
 
-function ablest({ choices, name, volume }: HostGroup): Span[] {
-  const [{ tool, field, leftOut }] = choices;
+function ablest({ tool, field, leftOut }: Choice, place: string, volume: Volume): Span[] {
   const passed = field.leaders[0]?.cells.length ?? 0;
   const verb = leftOut.some(isOfHost) ? 'can do' : 'passed';
   const all = ['the task', 'both tasks'][passed - 1] ?? `all ${whole(passed)} tasks`;
@@ -18,45 +15,40 @@ function ablest({ choices, name, volume }: HostGroup): Span[] {
     passed === field.scenarios
       ? `It is the only tool that ${verb} ${all}.`
       : `It ${verb} ${whole(passed)} of the ${whole(field.scenarios)} tasks, which covers more ${volume.isMix ? 'of your runs ' : ''}than any other tool.`;
-  return [{ strong: `In ${name(choices)}, use ${tool}.` }, ` ${reason}`];
+  return [{ strong: `In ${place}, use ${tool}.` }, ` ${reason}`];
 }
 
-function byTasks({ choices, name }: HostGroup): Span[] {
-  const [{ field, candidates }] = choices;
+function byTasks({ field, candidates }: Choice, place: string): Span[] {
   const gaps = field.entrants
     .filter(({ label, missed }) => candidates.includes(label) && missed.length > 0)
     .map(({ label, missed }) => `${label} cannot do ${tasksOf(missed)}`);
-  return [{ strong: `In ${name(choices)}, the choice depends on which tasks you need.` }, ` ${listed(gaps)}.`];
+  return [{ strong: `In ${place}, the choice depends on which tasks you need.` }, ` ${listed(gaps)}.`];
 }
 
 interface Wording {
-  sentence: (group: HostGroup) => Span[];
+  sentence: (choice: Choice, place: string, volume: Volume) => Span[];
   /** For a cell of the table of hosts. */
   short: (choice: Choice) => string;
 }
 
 function plainly(short: string, verdict: string, reason = ''): Wording {
   return {
-    sentence: ({ choices, name }) => [{ strong: `In ${name(choices)}, ${verdict}.` }, reason && ` ${reason}`],
+    sentence: (_, place) => [{ strong: `In ${place}, ${verdict}.` }, reason && ` ${reason}`],
     short: () => short,
   };
-}
-
-function ofOneHost(sentence: typeof cheapest): Wording['sentence'] {
-  return ({ choices, name, volume }) => sentence(choices[0], name(choices), volume);
 }
 
 function levelTools({ candidates, field }: Choice): string {
   return candidates.length < field.entrants.length ? `same cost for ${listed(candidates)}` : 'same cost';
 }
 
-const CHEAPEST: Wording = { sentence: ofOneHost(cheapest), short: ({ tool = '' }) => tool };
+const CHEAPEST: Wording = { sentence: cheapest, short: ({ tool = '' }) => tool };
 const DEPENDING: Wording = {
-  sentence: ofOneHost(depending),
+  sentence: depending,
   short: ({ reason }) => `depends on ${UNKNOWN_NAMES[reason as keyof typeof UNKNOWN_NAMES]}`,
 };
 const LEVEL: Wording = {
-  sentence: ofOneHost(level),
+  sentence: level,
   short: (choice) => `${levelTools(choice)}${choice.tool ? `: ${choice.tool}, for its ${choice.reason}` : ''}`,
 };
 
@@ -68,7 +60,7 @@ const WORDINGS: Record<Reason, Wording> = {
   'hidden-text': { ...CHEAPEST, short: ({ tool }) => `${tool}, for its shorter text` },
   'does-most': { ...CHEAPEST, sentence: ablest },
   tasks: {
-    sentence: (group) => (group.choices[0].pair ? ofOneHost(ifTaskIsSpared) : byTasks)(group),
+    sentence: (choice, place, volume) => (choice.pair ? ifTaskIsSpared : byTasks)(choice, place, volume),
     short: () => 'depends on your tasks',
   },
   style: DEPENDING,
@@ -94,12 +86,6 @@ export function shortAnswer(choice: Choice): string {
   return WORDINGS[choice.reason].short(choice);
 }
 
-/** Hosts share a paragraph when one sentence is true of them all. One with dollars is true of one host. */
-function paragraphKey(choice: Choice): string {
-  const { reason, candidates, pair, terms } = choice;
-  return JSON.stringify([reason, candidates, pair && terms.name, hostProblems(choice)]);
-}
-
 function beatenRemark({ leftOut, pair }: Choice): string[] {
   const toolsWith = (reason: string): string[] =>
     leftOut.filter(({ why, tool }) => why === reason && tool !== pair?.second.label).map(({ tool }) => tool);
@@ -111,23 +97,16 @@ function beatenRemark({ leftOut, pair }: Choice): string[] {
   ];
 }
 
-export function answerBlocks(all: Choice[], volume: Volume): Block[] {
-  const name = (some: Choice[]): string => listed(some.map((choice) => placeName(choice, all)));
-  const groups = [...groupBy(all, paragraphKey).values()] as HostGroup['choices'][];
-  return groups.map((choices, index) => {
-    const group = { choices, volume, name };
-    const [first] = choices;
-    const remarksOf = (choice: Choice): string => JSON.stringify(flagRemarks(choice));
-    const isSaid = groups.slice(0, index).some(([earlier]) => remarksOf(earlier) === remarksOf(first));
-    return {
-      paragraph: [
-        ...WORDINGS[first.reason].sentence(group),
-        ...beatenRemark(first),
-        ...hostProblems(first),
-        ...coverageRemarks(first),
-        ...cheaperRemarks(group),
-        ...(isSaid ? [] : flagRemarks(first)),
-      ],
-    };
-  });
+export function answerBlock(choice: Choice, volume: Volume): Block {
+  const { host, model } = choice.terms;
+  return {
+    paragraph: [
+      ...WORDINGS[choice.reason].sentence(choice, `${host.id} with ${model.id}`, volume),
+      ...beatenRemark(choice),
+      ...hostProblems(choice),
+      ...coverageRemarks(choice),
+      ...cheaperRemarks(choice),
+      ...flagRemarks(choice),
+    ],
+  };
 }

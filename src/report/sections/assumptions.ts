@@ -1,7 +1,7 @@
 /** What a forecast assumes, and how far it has been off. */
 import type { Choice } from '../../analysis/choose/choose.js';
 import type { Terms } from '../../analysis/price/terms.js';
-import { listed, whole } from '../../base/numbers.js';
+import { whole } from '../../base/numbers.js';
 
 const ORIGINS = {
   config: 'the set-up in toolmeter.yaml',
@@ -20,24 +20,18 @@ export function setupText({ model, setup }: Terms): string {
   return `${ORIGINS[setup.origin]}: a first request of ${whole(setup.firstRequest)} tokens before the tool, with ${whole(setup.warmTokens)} of them already in the cache${lifetime}`;
 }
 
-export function setupNote(choices: Choice[]): string {
-  const each = choices.map(
-    ({ terms: { name, setup } }) =>
-      `${whole(setup.firstRequest)} tokens for ${name} (${ORIGINS[setup.origin]}${setup.style ? `, with your agent's style, "${setup.style}"` : ''})`,
-  );
-  return `It assumes a first request of ${listed(each)}.`;
+export function setupNote({ terms: { setup } }: Choice): string {
+  const style = setup.style ? `, with your agent's style, "${setup.style}"` : '';
+  return `It assumes a first request of ${whole(setup.firstRequest)} tokens (${ORIGINS[setup.origin]}${style}).`;
 }
 
 /** Real bills were compared only for single runs whose set-up was known. */
-export function errorNote(choices: Choice[]): string {
-  const checked = choices.find(({ terms, session }) => terms.host.forecast.checks.length > 0 && !session);
-  if (!checked) return 'Such a forecast has not been compared with real bills.';
-  const { name, host } = checked.terms;
+export function errorNote({ terms: { name, host }, session, field }: Choice): string {
   const { checks } = host.forecast;
-  const hasRange = checked.field.entrants.some(({ own }) => own.spend?.range);
-  const range = hasRange
-    ? ` The range in brackets held ${percentRange(checks.map(({ inRange }) => inRange))} of those bills.`
+  if (checks.length === 0 || session) return 'Such a forecast has not been compared with real bills.';
+  const range = field.entrants.some(({ own }) => own.spend?.range)
+    ? ` The range held ${percentRange(checks.map(({ inRange }) => inRange))} of those bills.`
     : '';
   const error = percentRange(checks.map(({ addedMedian }) => addedMedian));
-  return `Against real runs of ${name}${choices.length > 1 ? ' only' : ''}, with their set-up known and one call a turn, what a tool adds was ${error} off at the median.${range}`;
+  return `Against real runs of ${name}, with their set-up known and one call a turn, what a tool adds was ${error} off at the median.${range}`;
 }

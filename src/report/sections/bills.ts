@@ -1,29 +1,30 @@
 import type { Analysis } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
+import type { HostChoice } from '../../analysis/choose/comparison.js';
 import type { PriceList, PriceRow } from '../../analysis/choose/price-list.js';
 import type { Bill } from '../../analysis/price/bill.js';
 import type { Forecast } from '../../analysis/price/forecast.js';
 import type { Terms } from '../../analysis/price/terms.js';
 import { largest } from '../../base/lists.js';
-import { counted, dollarRange, isPriced, whole } from '../../base/numbers.js';
+import { counted, dollarRange, dollars, isPriced, whole } from '../../base/numbers.js';
 import { byDriver } from '../../recording/groups.js';
 import { type Block, type Inline, list, table } from '../document.js';
-import { lineChart, type Panel } from '../render/line-chart.js';
+import { lineChart } from '../render/line-chart.js';
 import { percentRange, setupText } from './assumptions.js';
 import { billFindings } from './bill-findings.js';
-import { perThousand } from './money.js';
+import { byHost } from './views.js';
 
 export const USAGE_HEAD = ['Turns', 'Peak context', 'Uncached', 'Cache write', 'Cache read', 'Output'];
 const FORECAST_HEAD = [
   'Task',
   'Tool',
-  'Adds to 1,000 runs',
+  'Adds to one run',
   'Context left',
   'Whole bill',
   'Its range',
   'In an open session',
 ];
-const PATH_HEAD = ['Task', 'Tool', ...USAGE_HEAD, 'Shortest path for 1,000 runs', 'Break-even'];
+const PATH_HEAD = ['Task', 'Tool', ...USAGE_HEAD, 'Shortest path', 'Break-even'];
 
 export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, output }: Bill): string[] {
   // A log with only totals has no turns.
@@ -32,7 +33,7 @@ export function usageCells({ turns, peakContext, input, cacheWrite, cacheRead, o
 }
 
 function rangeText({ low, high }: Pick<Forecast, 'low' | 'high'>): string {
-  return `${perThousand(low)} to ${perThousand(high)}`;
+  return `${dollars(low)} to ${dollars(high)}`;
 }
 
 function forecastBasisOf(terms: Terms): string {
@@ -66,16 +67,16 @@ function deferralOf({ host: { calling, code, toolSearch }, defers }: Terms): str
 function forecastRow({ cell: { scenario, driver }, bill, leads }: PriceRow): Inline[][] {
   if (bill.unavailable !== undefined || !isPriced(bill.usd)) return [];
   const { forecast } = bill;
-  const usd = perThousand(forecast.addedUsd);
+  const usd = dollars(forecast.addedUsd);
   return [
     [
       scenario.name,
       driver.label,
       leads ? { strong: usd } : usd,
       whole(bill.contextTokens),
-      perThousand(forecast.usd),
+      dollars(forecast.usd),
       rangeText(forecast),
-      perThousand(forecast.marginalUsd),
+      dollars(forecast.marginalUsd),
     ],
   ];
 }
@@ -83,7 +84,7 @@ function forecastRow({ cell: { scenario, driver }, bill, leads }: PriceRow): Inl
 function pathRow({ cell: { scenario, driver }, bill, breakEvenTurns }: PriceRow): Inline[] {
   const names = [scenario.name, driver.label];
   if (bill.unavailable !== undefined) return [...names, 'unavailable', ...PATH_HEAD.slice(3).map(() => '')];
-  const cost = dollarRange((bill.usdRange ?? [bill.usd]).map((usd) => usd * 1000));
+  const cost = dollarRange(bill.usdRange ?? [bill.usd]);
   return [...names, ...usageCells(bill), cost, breakEvenTurns ? counted(breakEvenTurns, 'turn') : ''];
 }
 
@@ -103,37 +104,42 @@ function priceListBlocks({ terms, rows }: PriceList, isCompared: boolean): Block
 }
 
 /** Shows the scenario with the most calls, where growth is easiest to see. */
-function contextChart(cells: Cell[], lists: PriceList[]): Block[] {
+function contextChart(cells: Cell[], { terms, rows }: PriceList): Block[] {
   const longest = (largest(cells, ({ trial }) => trial.calls.length) as Cell).scenario;
-  const panels = lists.map(({ terms, rows }): Panel => {
-    const lines = rows.flatMap(({ cell, bill }) => {
-      if (cell.scenario !== longest || bill.unavailable !== undefined) return [];
-      return [
-        { name: cell.driver.label, points: bill.context.map((size, turn): [number, number] => [turn + 1, size]) },
-      ];
-    });
-    return { title: terms.name, xLabel: 'turn', lines };
+  const lines = rows.flatMap(({ cell, bill }) => {
+    if (cell.scenario !== longest || bill.unavailable !== undefined) return [];
+    return [{ name: cell.driver.label, points: bill.context.map((size, turn): [number, number] => [turn + 1, size]) }];
   });
-  return lineChart('context.svg', `Tokens in context, turn by turn: ${longest.name}`, panels);
+  const panel = { title: terms.name, xLabel: 'turn', lines };
+  return lineChart('context.svg', `Tokens in context, turn by turn: ${longest.name}`, [panel]);
 }
 
 export function billBlocks({ priceLists, comparison }: Analysis): Block[] {
   const cells = priceLists[0]?.rows.map(({ cell }) => cell) ?? [];
   if (cells.length === 0) return [];
   const isCompared = byDriver(cells).size > 1;
+  const blocksOf = (choice: HostChoice): Block[] => {
+    const { terms } = choice;
+    const own = priceLists.find((each) => each.terms === terms);
+    const command = { code: `toolmeter report --host ${terms.host.id} --model ${terms.model.id}` };
+    if (!own) return [{ paragraph: ['This run is large. For these figures, run ', command, ' on its folder.'] }];
+    return [...priceListBlocks(own, isCompared), ...list(billFindings(choice))];
+  };
+  const isShown = (choice: HostChoice): boolean => choice.isOwn || choice === comparison.lead;
   const ifCompared = (text: string): string => (isCompared ? text : '');
   return [
     {
       paragraph: [
         { strong: 'The forecast' },
-        ` is what a real agent is expected to pay, with its prose, its extra turns and its reads of long replies. What a tool adds is that, minus the same session without the tool.${ifCompared(' It is bold where it clearly leads.')} In an open session, the start of the prompt is already paid for. `,
+        ` is what a real agent is expected to pay for one run, with its prose, its extra turns and its reads of long replies. What a tool adds is that, minus the same session without the tool.${ifCompared(' It is bold where it clearly leads.')} In an open session, the start of the prompt is already paid for. `,
         { strong: 'The shortest path' },
         ' is the replay alone, from a cold cache, and a real bill may be above or below it.',
         ifCompared(" Break-even is how many extra turns, each a small call, would cancel the cheapest path's lead."),
       ],
     },
-    ...priceLists.flatMap((each) => priceListBlocks(each, isCompared)),
-    ...contextChart(cells, priceLists),
-    ...list(billFindings(comparison.choices.filter(({ isOwn }) => isOwn))),
+    ...byHost(comparison, blocksOf, isShown),
+    ...byHost(comparison, ({ terms }) =>
+      priceLists.flatMap((each) => (each.terms === terms ? contextChart(cells, each) : [])),
+    ),
   ];
 }

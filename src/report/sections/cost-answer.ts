@@ -8,7 +8,7 @@ import type { Volume } from '../../analysis/choose/volume.js';
 import { sum } from '../../base/lists.js';
 import { duration, listed, percent, whole } from '../../base/numbers.js';
 import type { Span } from '../document.js';
-import { savedIn } from './host-group.js';
+import { savedIn } from './answer-words.js';
 import { tasksOf } from './left-out.js';
 import { amountOf, periodOf } from './money.js';
 
@@ -49,26 +49,26 @@ function conditionOf({ style, start, lookUp }: Case, unknown: Unknown): string {
   return lookUp ? LOOK_UPS[lookUp] : 'the model looks tools up in any of its ways';
 }
 
-function against([own, other]: Outcome['usd'], volume: Volume): Span[] {
-  return [amountOf(own, volume), ' against ', amountOf(other, volume)];
+function against([own, other]: Outcome['usd']): Span[] {
+  return [amountOf(own), ' against ', amountOf(other)];
 }
 
 /** As a sentence: what the two add in one case. */
-function bothAdd({ first, second }: Pair, { usd }: Outcome, volume: Volume): Span[] {
-  return [`${first.label} adds `, amountOf(usd[0], volume), ` and ${second.label} `, amountOf(usd[1], volume)];
+function bothAdd({ first, second }: Pair, { usd }: Outcome): Span[] {
+  return [`${first.label} adds `, amountOf(usd[0]), ` and ${second.label} `, amountOf(usd[1])];
 }
 
 function usualSpans(pair: Pair, { field }: Choice, volume: Volume): Span[] {
-  return [' ', ...bothAdd(pair, pair.usual, volume), ` ${periodOf(volume, { ...field, leaders: [pair.first] })}`];
+  return [' ', ...bothAdd(pair, pair.usual), ' ', ...periodOf(volume, { ...field, leaders: [pair.first] })];
 }
 
 /** Why the verdict does not follow the forecasts. */
-function hiddenRemark(outcomes: Outcome[], volume: Volume): Span[] {
+function hiddenRemark(outcomes: Outcome[]): Span[] {
   const { ifShown } = outcomes.find((each) => each.ifShown) ?? {};
   if (!ifShown) return [];
   return [
     ' But the host saves to a file, cuts or compacts some of the text, which makes a longer reply look cheap. The answer counts that text too, and the figures are then ',
-    ...against(ifShown, volume),
+    ...against(ifShown),
     '.',
   ];
 }
@@ -81,7 +81,7 @@ export function cheapest(choice: Choice, place: string, volume: Volume): Span[] 
       { strong: `In ${place}, use ${choice.tool}, which sends less text.` },
       ...usualSpans(pair, choice, volume),
       '.',
-      ...hiddenRemark([usual, leading], volume),
+      ...hiddenRemark([usual, leading]),
     ];
   const habit = cause === 'habits' ? `: ${HABITS[second.spend.approach === 'scripts' ? 'scripts' : 'other']}` : '';
   const ifFluent = leading === usual ? '' : `, and ${savedIn(leading)} less if ${conditionOf(leading, 'style')}`;
@@ -120,7 +120,7 @@ export function ifTaskIsSpared(choice: Choice, place: string, volume: Volume): S
     },
     ...usualSpans(pair, choice, volume),
     '.',
-    ...hiddenRemark([usual], volume),
+    ...hiddenRemark([usual]),
     ...othersRemark(choice),
   ];
 }
@@ -143,11 +143,13 @@ export function depending(choice: Choice, place: string, volume: Volume): Span[]
       strong: `In ${place}, it depends on ${UNKNOWN_NAMES[main]}. Use ${second.label} if ${conditions(turned)}, and otherwise ${first.label}.`,
     },
     ` ${usually}, `,
-    ...bothAdd(pair, usual, volume),
-    ` ${periodOf(volume, { ...choice.field, leaders: [first] })}. If ${conditions(turned)}, the figures are `,
-    ...against(turned.usd, volume),
+    ...bothAdd(pair, usual),
+    ' ',
+    ...periodOf(volume, { ...choice.field, leaders: [first] }),
+    `. If ${conditions(turned)}, the figures are `,
+    ...against(turned.usd),
     '.',
-    ...hiddenRemark([usual, turned], volume),
+    ...hiddenRemark([usual, turned]),
     ...lackRemarks(choice),
     ...othersRemark(choice),
     ...settle,
@@ -175,11 +177,9 @@ export function level(choice: Choice, place: string, volume: Volume): Span[] {
   return [
     { strong: `In ${place}, ${listed(choice.candidates)} cost about the same, so ${tieBreakOf(choice)}.` },
     ...usualSpans(pair, choice, volume),
-    ...(pair.atStake > 0
-      ? [', and in every case that we tried they differ by at most ', amountOf(pair.atStake, volume)]
-      : []),
+    ...(pair.atStake > 0 ? [', and in every case that we tried they differ by at most ', amountOf(pair.atStake)] : []),
     '.',
-    ...hiddenRemark([pair.usual], volume),
+    ...hiddenRemark([pair.usual]),
     ...lackRemarks(choice),
   ];
 }

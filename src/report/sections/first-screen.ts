@@ -1,69 +1,40 @@
-/** What a report opens with: what was measured, the answer, one table and one chart. */
+/** What a report opens with: what was measured, one answer, one table and one chart. */
 import type { Analysis } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
 import type { Choice } from '../../analysis/choose/choose.js';
-import type { Answer, Comparison } from '../../analysis/choose/comparison.js';
-import type { Volume } from '../../analysis/choose/volume.js';
-import type { Explanation } from '../../analysis/explain/explanation.js';
-import { groupBy } from '../../base/lists.js';
+import type { Comparison } from '../../analysis/choose/comparison.js';
+import type { Explained } from '../../analysis/explain/explanation.js';
 import { counted, listed, percent } from '../../base/numbers.js';
 import { byDriver, byScenario } from '../../recording/groups.js';
 import { type Block, section } from '../document.js';
-import type { Controls } from '../render/html.js';
-import { answerBlocks } from './answer.js';
-import { placeName } from './host-group.js';
+import { answerBlock } from './answer.js';
 import { timingCaution } from './machine.js';
-import { breakdownTable, DETAIL, MORE_FINDINGS, savingBlocks } from './savings.js';
+import { largestSavingBlocks } from './savings.js';
 import { scopeOf, titleOf } from './scope.js';
-import { costChart, hostTable, standingsTable } from './standings.js';
+import { snapshotBlocks } from './snapshots.js';
+import { costChart, hostTable, standingsNote, standingsTable, wholeBillBlocks } from './standings.js';
+import { byHost } from './views.js';
 import { sessionBlocks } from './working-session.js';
+
+const TOO_LARGE = [
+  'These tasks are too large to explain here. Run ',
+  { code: 'toolmeter explain' },
+  " on the run's folder.",
+];
 
 export interface FirstScreen {
   title: string;
-  words: Block[];
-  /** A page has `controls` in their place. */
-  figures: Block[];
-  controls?: Controls;
-  /** The table of hosts, which `controls` also has. */
+  opening: Block[];
+  /** What comes next in a report's files. */
   more: Block[];
+  /** The part of that which a terminal shows too. */
+  brief: Block[];
 }
 
-function hostBlocks(choices: Choice[], volume: Volume): Block[] {
-  return section('Host by host', hostTable(choices, volume));
-}
-
-function controlsFor({ comparison, summary }: Analysis, before: Block[], caution: Block[]): Controls {
-  const { monthly, cells, isOneTool } = comparison;
-  const { choices, volume } = monthly;
-  const views = choices.map((choice) => {
-    const own = [choice];
-    // The answer for the run's own hosts is just above.
-    const answer = isOneTool || choice.isOwn ? [] : answerBlocks(own, volume);
-    return {
-      host: choice.terms.host.id,
-      model: choice.terms.model.id,
-      blocks: [
-        ...answer,
-        ...standingsTable(own, volume),
-        ...costChart(own, volume),
-        ...sessionBlocks(summary, own, volume),
-      ],
-    };
-  });
-  const which = byScenario(cells).size === 1 ? '' : volume.isMix ? ', of all tasks together' : ', of each task';
-  const after = isOneTool ? [] : [...caution, ...hostBlocks(choices, volume)];
-  return {
-    before,
-    views,
-    after,
-    runsLabel: volume.session ? 'Sessions a day' : `Runs a day${which}`,
-    runsADay: volume.runsADay ?? 0,
-  };
-}
-
-function oneToolWords({ drivers: [explained] }: Explanation, cells: Cell[]): Block[] {
+function oneToolWords([explained]: Explained[], cells: Cell[]): Block[] {
   const [largest] = explained?.breakdown.children ?? [];
-  if (!explained || !largest) return [];
+  if (!explained) return [{ paragraph: TOO_LARGE }];
+  if (!largest) return [];
   const { driver, tokens, losslessTokens, judgementTokens, scenarios } = explained;
   const isPart = scenarios.length < cells.filter(({ ranked }) => ranked).length;
   const savings = [
@@ -74,7 +45,8 @@ function oneToolWords({ drivers: [explained] }: Explanation, cells: Cell[]): Blo
         ]
       : []),
   ];
-  const scope = isPart ? ` in ${counted(scenarios.length, 'large task')} of the run` : '';
+  const each = scenarios.length > 1 ? ' in one run of each task' : '';
+  const scope = isPart ? ` in ${counted(scenarios.length, 'large task')} of the run` : each;
   const lead = `${driver} uses ${counted(tokens, 'token')}${scope}, and ${percent(largest.tokens / tokens)} of them are its ${largest.name.toLowerCase()}.`;
   return [{ paragraph: [{ strong: lead }, savings.length > 0 ? ` Of the total, ${savings.join(', and ')}.` : ''] }];
 }
@@ -88,61 +60,56 @@ function withoutAnswer({ cells, choices }: Comparison): Block {
   return { paragraph: { strong: `${cause}, so there is ${another ? 'nothing to compare' : 'no cost to give'}.` } };
 }
 
-function comparisonWords({ choices, volume }: Answer): Block[] {
-  const own = choices.filter(({ isOwn }) => isOwn);
-  const isNew = ({ verdict, tool }: Choice): boolean => verdict === 'use' && !own.some((each) => each.tool === tool);
-  const elsewhere = [...groupBy(choices.filter(isNew), ({ tool }) => tool ?? '')].map(([tool, some]) => {
-    // A host whose models all agree is named once.
-    const isWhole = ({ terms }: Choice): boolean =>
-      choices.every((each) => each.terms.host.id !== terms.host.id || some.includes(each));
-    const places = new Set(some.map((each) => placeName(each, isWhole(each) ? [] : choices)));
-    return `In ${listed([...places])}, use ${tool}.`;
-  });
-  const note = `The answer differs in some other hosts. ${elsewhere.join(' ')}`;
-  return [...answerBlocks(own, volume), ...(elsewhere.length > 0 ? [{ note }] : [])];
-}
-
-function savingWords(explanation: Explanation, cells: Cell[]): Block[] {
-  const { drivers, findings } = explanation;
-  if (drivers.length === 0)
-    return [
-      {
-        paragraph: [
-          'These tasks are too large to explain here. Run ',
-          { code: 'toolmeter explain' },
-          " on the run's folder.",
-        ],
-      },
-    ];
-  return [
-    ...oneToolWords(explanation, cells),
-    ...drivers.flatMap((each) => [...breakdownTable(each, DETAIL.short), ...savingBlocks(each, findings)]),
-    ...(findings.length > 0 ? [MORE_FINDINGS] : []),
+/** So that nobody takes one host's answer for that of all. */
+function otherAnswers(own: Choice, { choices }: Comparison): Block[] {
+  const others = choices.filter(({ verdict, tool }) => verdict === 'use' && tool !== own.tool);
+  const hosts = [
+    ...new Set(
+      others.map(({ terms }) =>
+        terms.host.id === own.terms.host.id ? `${terms.host.id} with another model` : terms.host.id,
+      ),
+    ),
   ];
+  const what = own.tool ? 'Another tool wins' : 'There is a clear winner';
+  return hosts.length > 0 ? [{ note: `${what} in ${listed(hosts)}. The report has every host.` }] : [];
 }
 
 export function firstScreen(analysis: Analysis): FirstScreen {
-  const { comparison, savings } = analysis;
-  const { cells, choices, volume, isOneTool } = comparison;
+  const { comparison, savings, samePages, summary, header } = analysis;
+  const { cells, choices, volume, isOneTool, lead } = comparison;
   const title = titleOf(cells);
   const scope = { note: scopeOf(analysis) };
-  if (!comparison.hasResults) return { title, words: [scope, withoutAnswer(comparison)], figures: [], more: [] };
+  if (!comparison.hasAnswer) return { title, opening: [scope, withoutAnswer(comparison)], more: [], brief: [] };
 
-  const own = choices.filter(({ isOwn }) => isOwn);
-  const caution = timingCaution(cells, analysis);
-  const wordsFor = (answer: Answer): Block[] => [
-    scope,
-    ...(isOneTool ? savingWords(savings, cells) : comparisonWords(answer)),
-  ];
+  const answer = byHost(comparison, (choice) => [
+    ...(isOneTool ? [] : [answerBlock(choice, volume)]),
+    standingsTable(choice, volume, samePages),
+    ...(isOneTool ? [] : costChart(choice, volume)),
+    standingsNote(choice, volume, samePages),
+    ...(isOneTool ? [] : otherAnswers(choice, comparison)),
+  ]);
+  const words = isOneTool ? oneToolWords(savings.get(lead.terms)?.drivers ?? [], cells) : [];
+  const ofOneTool = isOneTool
+    ? section('Where the tokens are, and what would save them', largestSavingBlocks(analysis))
+    : [];
+  const session = byHost(comparison, (choice) => sessionBlocks(summary, choice, volume));
+  const hosts = section('Host by host', hostTable(choices, volume));
+  const caution = isOneTool ? [] : timingCaution(cells, analysis);
+  const isNamed = header.pricing.models.length + header.pricing.hosts.length > 0;
   return {
     title,
-    words: wordsFor(comparison),
-    figures: [
-      ...standingsTable(own, volume),
-      ...(isOneTool ? [] : [...costChart(own, volume), ...caution]),
-      ...sessionBlocks(analysis.summary, own, volume),
+    opening: [scope, ...words, ...answer],
+    more: [
+      ...session,
+      ...ofOneTool,
+      ...snapshotBlocks(samePages),
+      ...section(
+        'The whole bill',
+        byHost(comparison, (choice) => wholeBillBlocks(choice, volume)),
+      ),
+      ...hosts,
+      ...caution,
     ],
-    controls: controlsFor(analysis, wordsFor(comparison.monthly), caution),
-    more: isOneTool ? [] : hostBlocks(choices, volume),
+    brief: [...session, ...ofOneTool, ...(isNamed ? hosts : []), ...caution],
   };
 }

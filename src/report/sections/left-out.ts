@@ -2,12 +2,11 @@
 import type { Cell } from '../../analysis/cell.js';
 import type { Choice } from '../../analysis/choose/choose.js';
 import type { LeftOut } from '../../analysis/choose/left-out.js';
-import type { Pair } from '../../analysis/choose/pair.js';
 import { groupBy } from '../../base/lists.js';
 import { counted, listed, listedUpTo } from '../../base/numbers.js';
 import { shellWord } from '../../base/shell-words.js';
 import type { Span } from '../document.js';
-import { byHost, type HostGroup, savedIn } from './host-group.js';
+import { savedIn } from './answer-words.js';
 
 const MOST_NAMED = 3;
 
@@ -66,16 +65,11 @@ export function coverageRemarks(choice: Choice): string[] {
   ];
 }
 
-export function cheaperRemarks(group: HostGroup): string[] {
-  const pairOf = (choice: Choice, label: string): Pair | undefined =>
-    choice.cheaper.find(({ first }) => first.label === label);
-  const labels = new Set(group.choices.flatMap(({ cheaper }) => cheaper.map(({ first }) => first.label)));
-  return [...labels].map((label) => {
-    const own = group.choices.filter((each) => pairOf(each, label));
-    const { second } = pairOf(own[0] as Choice, label) as Pair;
-    const sizes = byHost(own, group, (each) => savedIn((pairOf(each, label) as Pair).usual));
-    return ` On the ${counted(second.cells.length, 'task')} that it shares with ${second.label}, ${label} adds less, by ${sizes}.`;
-  });
+export function cheaperRemarks({ cheaper }: Choice): string[] {
+  return cheaper.map(
+    ({ first, second, usual }) =>
+      ` On the ${counted(second.cells.length, 'task')} that it shares with ${second.label}, ${first.label} adds less, by ${savedIn(usual)}.`,
+  );
 }
 
 /** The flags of the tools that the answer leaves open. */

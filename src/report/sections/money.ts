@@ -1,28 +1,36 @@
-/** Forecast dollars. */
+/** Forecast dollars, and the volume that they are for. A page's control changes both. */
 import type { Field } from '../../analysis/choose/field.js';
 import type { Spend } from '../../analysis/choose/spend.js';
-import type { Volume } from '../../analysis/choose/volume.js';
+import { type Volume, WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
 import { dollars, whole } from '../../base/numbers.js';
-import type { Span } from '../document.js';
+import type { Amount, Span } from '../document.js';
 
 /** From the dollars of one run. */
 export function perThousand(usd: number): string {
-  return dollars(usd * 1000, 'rough');
+  return dollars(usd * WITHOUT_A_MONTH, 'rough');
 }
 
-export function amountOf(usd: number, { runsADay }: Volume): Span {
-  return runsADay ? { amount: dollars(usd, 'rough'), usdPerDailyRun: usd / runsADay } : dollars(usd, 'rough');
+export function amountOf(usd: number): Amount {
+  return { amount: dollars(usd, 'rough'), value: usd, as: 'dollars' };
+}
+
+export function countOf(runs: number): Amount {
+  return { amount: runs.toLocaleString('en-US'), value: runs, as: 'count' };
 }
 
 /** The least and the most that it may be, where that was checked. */
-export function rangeOf({ range }: Spend, volume: Volume): Span[] {
-  return range ? [' (', amountOf(range[0], volume), ' to ', amountOf(range[1], volume), ')'] : [];
+export function rangeOf({ range }: Spend): Span[] {
+  return range ? [amountOf(range[0]), ' to ', amountOf(range[1])] : [];
+}
+
+export function runsOf(tasks: number): Span[] {
+  return [countOf(WITHOUT_A_MONTH), tasks === 1 ? ' runs' : ' runs of each task'];
 }
 
 /** What the dollars of a field's leaders are for, to follow an amount. */
-export function periodOf({ runsADay }: Volume, { leaders, scenarios }: Field): string {
+export function periodOf({ runsADay }: Volume, { leaders, scenarios }: Field): Span[] {
   const basis = leaders[0]?.cells.length ?? scenarios;
-  const part = basis < scenarios ? `only ${whole(basis)} of the ${whole(scenarios)} tasks` : '';
-  if (runsADay) return `for a month${part && ` of ${part}`}`;
-  return `for 1,000 runs${part ? `${basis > 1 ? ' each' : ''} of ${part}` : basis > 1 ? ' of each task' : ''}`;
+  const part = basis < scenarios ? ` of only ${whole(basis)} of the ${whole(scenarios)} tasks` : '';
+  if (runsADay) return [`for a month${part}`];
+  return ['for ', ...(part ? [...runsOf(1), `${basis > 1 ? ' each' : ''}${part}`] : runsOf(basis))];
 }

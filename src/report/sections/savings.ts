@@ -1,12 +1,15 @@
 /** Where a tool's tokens are, and what would remove them. */
+import type { Analysis } from '../../analysis/analyse.js';
+import { WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
 import type { Advised, Dollars, Explained, Explanation } from '../../analysis/explain/explanation.js';
 import type { Share } from '../../analysis/explain/shares.js';
 import { sum } from '../../base/lists.js';
 import { counted, isPriced, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
-import { type Block, type Inline, list, type Span, table } from '../document.js';
-import { perThousand } from './money.js';
+import { type Amount, type Block, type Inline, list, type Span, table } from '../document.js';
+import { amountOf, runsOf } from './money.js';
 import { costText, monthText } from './ranking.js';
+import { byHost } from './views.js';
 
 const LONGEST_NAME = 60;
 const LONGEST_SUBJECT = 200;
@@ -16,7 +19,7 @@ const MOST_OPENED = 3;
 const INDENT = '\u00a0\u00a0\u00a0';
 
 /** How far a table opens the tree: the least share of all tokens that gets a row, and the most rows under one node. */
-export const DETAIL = { short: { least: 0.03, children: 3, depth: 3 }, long: { least: 0.015, children: 8, depth: 9 } };
+const DETAIL = { short: { least: 0.03, children: 3, depth: 3 }, long: { least: 0.015, children: 8, depth: 9 } };
 type Detail = (typeof DETAIL)['short'];
 
 function shareRows({ children = [] }: Share, total: number, detail: Detail, depth = 0): Inline[][] {
@@ -44,7 +47,7 @@ function shareRows({ children = [] }: Share, total: number, detail: Detail, dept
   ];
 }
 
-export function breakdownTable({ breakdown, tokens }: Explained, detail: Detail): Block[] {
+function breakdownTable({ breakdown, tokens }: Explained, detail: Detail): Block[] {
   const otherwise = table(['Where the tokens are', 'Tokens', 'Share'], shareRows(breakdown, tokens, detail), 1);
   return tokens > 0 ? [{ tree: breakdown, otherwise }] : [];
 }
@@ -53,34 +56,44 @@ function hostName({ host, model }: Pick<Dollars, 'host' | 'model'>, all: Pick<Do
   return all.some((other) => other.host === host && other.model !== model) ? `${host} with ${model}` : host;
 }
 
-function runsOf(explained?: Explained): string {
-  return explained?.scenarios.length === 1 ? 'runs' : 'runs of each task';
+/** What the dollars of a saving are for. */
+function periodOf({ standing, bills, scenarios }: Explained): Span[] {
+  if (standing) return ['a month'];
+  return bills[0]?.monthUsd === undefined ? runsOf(scenarios.length) : ['a month, with each run in a new session'];
+}
+
+function volumeUsd({ usd, monthUsd = usd * WITHOUT_A_MONTH }: Dollars): number {
+  return monthUsd;
 }
 
 function findingSpans({ selector }: Advised): Span[] {
   return selector ? [' To find it: ', { code: excerpt(selector, LONGEST_SUBJECT) }] : [];
 }
 
-function dollarsText(bills: Dollars[], amountText = perThousand): string {
+/** `wordsOf` gives the words before and after an amount. */
+function dollarSpans(bills: Dollars[], wordsOf: (usd: number) => [string, string] = () => ['', '']): Span[] {
   const priced = bills.filter(({ usd }) => isPriced(usd));
-  return listed(priced.map((bill) => `${amountText(bill.usd)} in ${hostName(bill, bills)}`));
-}
-
-/** A shorter reply can cost more, where the host did not show the long one at all. */
-function savedText(usd: number): string {
-  return usd < 0 ? `costs ${perThousand(-usd)} more` : `saves ${perThousand(usd)}`;
+  return priced.flatMap((bill, at) => {
+    const [before, after] = wordsOf(bill.usd);
+    const joint = at === 0 ? '' : at < priced.length - 1 ? ', ' : ' and ';
+    return [joint + before, amountOf(Math.abs(volumeUsd(bill))), `${after} in ${hostName(bill, bills)}`];
+  });
 }
 
 export function savingEntry(finding: Advised, explained?: Explained): Inline {
   const { subject, advice, tokens, apart } = finding;
   const bills = explained?.standing ? [] : finding.bills;
   const share = explained?.tokens && !apart ? ` (${percent(tokens / explained.tokens)})` : '';
-  const usd = bills.some((bill) => bill.usd < 0)
-    ? dollarsText(bills, savedText)
-    : dollarsText(bills).replace(/^./, 'saves $&');
+  // A shorter reply can cost more, where the host did not show the long one at all.
+  const isMixed = bills.some((bill) => bill.usd < 0);
+  const usd = isMixed
+    ? dollarSpans(bills, (each) => (each < 0 ? ['costs ', ' more'] : ['saves ', '']))
+    : dollarSpans(bills);
+  const period = explained ? periodOf(explained) : runsOf(Infinity);
   return [
     { strong: `${counted(tokens, 'token')}${share}:` },
-    ` ${excerpt(subject, LONGEST_SUBJECT)}. ${advice}${usd && ` For 1,000 ${runsOf(explained)}, it ${usd}.`}`,
+    ` ${excerpt(subject, LONGEST_SUBJECT)}. ${advice}`,
+    ...(usd.length > 0 ? [' For ', ...period, `, it ${isMixed ? '' : 'saves '}`, ...usd, '.'] : []),
     ...findingSpans(finding),
   ];
 }
@@ -110,49 +123,60 @@ function standingBlocks(
   ];
 }
 
-export function scopeText({ driver, scenarios, tokens, bills }: Explained): string {
+function scopeText(explained: Explained): Span[] {
+  const { driver, scenarios, tokens, bills } = explained;
   const names = listedUpTo(MOST_SCENARIOS, scenarios);
   const where =
     scenarios.length === 1
       ? `in ${names}`
       : `over ${counted(scenarios.length, 'task')} (${names}), with the up-front text counted in each`;
-  const usd = dollarsText(bills);
-  const runs = scenarios.length > 1 ? 'runs of each' : 'runs';
+  const usd = dollarSpans(bills);
   const deferring = [...new Set(bills.filter(({ loaded }) => loaded).map(({ host }) => host))];
   const caveat =
     deferring.length > 0
       ? ` That is with every definition loaded. In ${listed(deferring)}, a session loads only the tools that it searches for, and so pays and saves less.`
       : '';
-  return `${driver} uses ${counted(tokens, 'token')} ${where}.${usd && ` With the host's own prompt, the forecast for 1,000 ${runs} is ${usd}.${caveat}`}`;
+  const forecast = [
+    " With the host's own prompt, the forecast for ",
+    ...periodOf(explained),
+    ' is ',
+    ...usd,
+    `.${caveat}`,
+  ];
+  return [`${driver} uses ${counted(tokens, 'token')} ${where}.`, ...(usd.length > 0 ? forecast : [])];
 }
 
-/** In cents for a month or for 1,000 runs, so that the rows that are shown add up to the total that is shown. */
-function centsOf(bills: Dollars[], { host, model }: Dollars): number {
-  const { usd = 0, monthUsd = usd * 1000 } = bills.find((bill) => bill.host === host && bill.model === model) ?? {};
-  return Math.round(monthUsd * 100);
-}
-
-function centsText(cents: number): string {
-  return `${cents < 0 ? '−' : ''}$${(Math.abs(cents) / 100).toLocaleString('en-US', { minimumFractionDigits: 2 })}`;
+/** `cents` are rounded so that the rows that are shown add up to the total that is shown. */
+function centsAmount(cents: number, usd: number): Amount {
+  const amount = `${cents < 0 ? '−' : ''}$${(Math.abs(cents) / 100).toLocaleString('en-US', { minimumFractionDigits: 2 })}`;
+  return { amount, value: usd, as: 'cents' };
 }
 
 function rankingTable(explained: Explained, ranked: Advised[]): Block[] {
   const { tokens, losslessTokens, judgementTokens, savedBills } = explained;
   const columns = savedBills.filter(({ usd }) => isPriced(usd));
+  const usdIn = (bills: Dollars[]): number[] =>
+    columns.map(({ host, model }) =>
+      sum(bills.filter((bill) => bill.host === host && bill.model === model).map(volumeUsd)),
+    );
   const parts = ranked.map((each, index) => ({
     words: [`${index + 1}. ${each.kind}`, each.owner, each.lossless ? 'lossless' : 'judgement'],
-    amounts: [each.tokens, ...columns.map((column) => centsOf(each.bills, column))],
+    saved: each.tokens,
+    usd: usdIn(each.bills),
   }));
-  const totalsOf = (): number[] =>
-    [0, ...columns].map((_, at) => sum(parts.map(({ amounts }) => amounts[at] as number)));
-  const shown = totalsOf();
-  const all = [losslessTokens + judgementTokens, ...columns.map((column) => centsOf(savedBills, column))];
-  const rest = all.map((amount, at) => amount - (shown[at] as number));
-  if (rest[0]) parts.push({ words: ['Smaller changes', '', ''], amounts: rest });
   const total = {
-    words: [`In all (${percent((all[0] as number) / tokens)} of the tokens)`, '', ''],
-    amounts: totalsOf(),
+    words: [`In all (${percent((losslessTokens + judgementTokens) / tokens)} of the tokens)`, '', ''],
+    saved: losslessTokens + judgementTokens,
+    usd: usdIn(savedBills),
   };
+  const rest = {
+    words: ['Smaller changes', '', ''],
+    saved: total.saved - sum(parts.map(({ saved }) => saved)),
+    usd: total.usd.map((all, at) => all - sum(parts.map(({ usd }) => usd[at] ?? 0))),
+  };
+  if (rest.saved) parts.push(rest);
+  const centsOf = (row: typeof total, at: number): number =>
+    row === total ? sum(parts.map((part) => centsOf(part, at))) : Math.round((row.usd[at] ?? 0) * 100);
   return table(
     [
       'Change',
@@ -161,10 +185,10 @@ function rankingTable(explained: Explained, ranked: Advised[]): Block[] {
       'Tokens',
       ...columns.map((bill) => `Saves in ${hostName(bill, columns)}${bill.loaded ? ', if loaded' : ''}`),
     ],
-    [...parts, total].map(({ words, amounts: [saved = 0, ...cents] }) => [
-      ...words,
-      whole(saved),
-      ...cents.map(centsText),
+    [...parts, total].map((row) => [
+      ...row.words,
+      whole(row.saved),
+      ...row.usd.map((usd, at) => centsAmount(centsOf(row, at), usd)),
     ]),
     3,
   );
@@ -172,7 +196,7 @@ function rankingTable(explained: Explained, ranked: Advised[]): Block[] {
 
 const OWNERS = { tool: "For the tool's maker", page: "For the page's owner" };
 
-export function savingBlocks(explained: Explained, all: Advised[]): Block[] {
+function savingBlocks(explained: Explained, all: Advised[]): Block[] {
   const own = all.filter((finding) => finding.driver === explained.driver);
   if (own.length === 0) return [{ paragraph: 'toolmeter found nothing here that would clearly save tokens.' }];
   const ranked = own.filter(({ apart }) => !apart);
@@ -187,9 +211,12 @@ export function savingBlocks(explained: Explained, all: Advised[]): Block[] {
   const titled = (title: string, some: Inline[]): Block[] =>
     some.length > 0 ? [{ paragraph: { strong: title } }, ...list(some)] : [];
   const period = explained.savedBills.some(({ usd }) => isPriced(usd))
-    ? `Dollars are for ${explained.standing ? 'a month' : `1,000 ${runsOf(explained)}`}. `
-    : '';
-  const note = `${period}After a lossless change, the model is told the same as before. After one that needs judgement, check that your tasks still pass.`;
+    ? ['Dollars are for ', ...periodOf(explained), '. ']
+    : [];
+  const note = [
+    ...period,
+    'After a lossless change, the model is told the same as before. After one that needs judgement, check that your tasks still pass.',
+  ];
   return [
     ...(ranked.length > 0 ? [...rankingTable(explained, ranked), { note }] : []),
     ...Object.entries(OWNERS).flatMap(([owner, title]) =>
@@ -220,16 +247,24 @@ export function explanationBlocks({ drivers, findings }: Explanation): Block[] {
 }
 
 /** A report has only the largest findings. */
-export const MORE_FINDINGS: Block = {
+const MORE_FINDINGS: Block = {
   note: [`${METHOD} For all the findings, run `, { code: 'toolmeter explain' }, " on the run's folder."],
 };
 
-export function largestSavingBlocks({ drivers, findings }: Explanation): Block[] {
-  const blocks = drivers.flatMap((explained): Block[] => [
-    { heading: explained.driver, level: 3 },
-    { paragraph: scopeText(explained) },
-    ...breakdownTable(explained, DETAIL.short),
-    ...savingBlocks(explained, findings),
-  ]);
+export function largestSavingBlocks({ savings, comparison }: Analysis): Block[] {
+  const { drivers = [] } = savings.get(comparison.lead.terms) ?? {};
+  const blocks = drivers.flatMap((explained, at): Block[] => {
+    const onEachHost = (blocksOf: (own: Explained, findings: Advised[]) => Block[]): Block[] =>
+      byHost(comparison, ({ terms }) => {
+        const { drivers: all, findings } = savings.get(terms) as Explanation;
+        return blocksOf(all[at] as Explained, findings);
+      });
+    return [
+      ...(comparison.isOneTool ? [] : [{ heading: explained.driver, level: 3 } as const]),
+      ...onEachHost((own) => [{ paragraph: scopeText(own) }]),
+      ...breakdownTable(explained, DETAIL.short),
+      ...onEachHost(savingBlocks),
+    ];
+  });
   return blocks.length > 0 ? [...blocks, MORE_FINDINGS] : [];
 }

@@ -2,10 +2,13 @@
 import type { Analysis } from '../../analysis/analyse.js';
 import type { Cell } from '../../analysis/cell.js';
 import type { Volume } from '../../analysis/choose/volume.js';
+import { sum } from '../../base/lists.js';
 import { didYouMean } from '../../base/nearest.js';
-import { counted, listed, listedUpTo, whole } from '../../base/numbers.js';
+import { counted, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
 import type { WorkingSession } from '../../recording/format.js';
 import { byDriver, byScenario } from '../../recording/groups.js';
+import type { Inline, Span } from '../document.js';
+import { countOf } from './money.js';
 
 const MOST_NAMED = 4;
 
@@ -24,26 +27,30 @@ export function titleOf(cells: Cell[]): string {
   return labels.length === 2 ? `${labels.join(' or ')}${place}?` : `${labels.length} tools compared${place}`;
 }
 
-function sessionText({ turns, tasks, perDay = 1 }: WorkingSession, names: string[]): string {
+function sessionText({ turns, tasks, perDay = 1 }: WorkingSession, names: string[]): Span[] {
   const runs = names.flatMap((name) => (tasks[name] ? `${counted(tasks[name], 'run')} of ${name}` : []));
-  return `The dollars are for a session of ${counted(turns, 'other turn')}, with ${listedUpTo(MOST_NAMED, runs)}, ${perDay.toLocaleString('en-US')} ${perDay === 1 ? 'time' : 'times'} a day.`;
+  return [
+    `The dollars are for a session of ${counted(turns, 'other turn')}, with ${listedUpTo(MOST_NAMED, runs)}. Sessions a day: `,
+    countOf(perDay),
+    '.',
+  ];
 }
 
-function volumeText(
-  { runsADay, isMix, session, unknown }: Volume,
-  key: string,
-  counting: Cell[],
-  all: Cell[],
-): string[] {
+function mixText({ runsADay = 0, isMix, weightOf }: Volume, counting: Cell[]): Span[] {
+  const tasks = [...byScenario(counting)].map(([name, [cell]]) => ({ name, runs: cell ? weightOf(cell) : 0 }));
+  const total = sum(tasks.map(({ runs }) => runs));
+  const shares = tasks.sort((a, b) => b.runs - a.runs).map(({ name, runs }) => `${percent(runs / total)} ${name}`);
+  const mix = isMix ? `, of which ${listedUpTo(MOST_NAMED, shares)}` : ' of each task';
+  return ['Runs a day: ', countOf(runsADay), `${tasks.length > 1 ? mix : ''}.`];
+}
+
+function volumeText(volume: Volume, key: string, counting: Cell[], all: Cell[]): Inline[] {
+  const { runsADay, session, unknown } = volume;
   const names = [...byScenario(all).keys()];
   const leftOut = names.filter((name) => !counting.some(({ scenario }) => scenario.name === name));
   return [
     ...(session ? [sessionText(session, names)] : []),
-    ...(runsADay && !session
-      ? [
-          `runsPerDay gives ${runsADay.toLocaleString('en-US')} ${runsADay === 1 ? 'run' : 'runs'} a day${isMix || names.length === 1 ? '' : ' of each task'}.`,
-        ]
-      : []),
+    ...(runsADay && !session ? [mixText(volume, counting)] : []),
     ...(leftOut.length > 0
       ? [
           `${key} has no runs for ${listedUpTo(MOST_NAMED, leftOut)}, so the answer leaves ${leftOut.length > 1 ? 'them' : 'that'} out.`,
@@ -53,7 +60,7 @@ function volumeText(
   ];
 }
 
-export function scopeOf({ header, cells, comparison }: Analysis): string {
+export function scopeOf({ header, cells, comparison }: Analysis): Span[] {
   const { cells: counting, eligible: all, volume } = comparison;
   const apart = byScenario(cells.filter(({ agent }) => !agent)).size - byScenario(all).size;
   const { runsPerDay, session } = header.pricing;
@@ -88,5 +95,5 @@ export function scopeOf({ header, cells, comparison }: Analysis): string {
     ...(isIdle ? [`${key} gives no run of these tasks, so the answer does not use it.`] : []),
     ...(session && runsPerDay !== undefined ? ['With session, runsPerDay is not used.'] : []),
     ...volumeText(volume, key, counting, all),
-  ].join(' ');
+  ].flatMap((sentence: Inline, at) => [at > 0 ? ' ' : '', sentence].flat());
 }

@@ -4,7 +4,21 @@ import type { Total } from '../../analysis/price/agents/sessions.js';
 import { counted, dollars, isPriced, percent, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, table } from '../document.js';
-import { figures } from './agent-run.js';
+import { callText, figures } from './agent-run.js';
+
+const MOST_REPLIES = 10;
+
+/** Each session knows its own ten, so the ten of all are among them. */
+export function costliestReplies({ sessions, agents }: Analysis): Block[] {
+  if (!sessions || sessions.count < 2) return [];
+  const rows = agents
+    .flatMap((cell) => cell.agent.spending.costliest.map((reply) => ({ cell, reply })))
+    .filter(({ reply }) => reply.usd > 0)
+    .sort((a, b) => b.reply.usd - a.reply.usd)
+    .slice(0, MOST_REPLIES)
+    .map(({ cell, reply }) => [callText(cell, reply.call), cell.scenario.name, ...figures(reply, sessions.usd)]);
+  return table(['Most expensive replies of all', 'Session', 'Tokens', 'Cost', 'Share'], rows, 2);
+}
 
 export function sessionBlocks({ sessions }: Analysis, mostRows: number): Block[] {
   if (!sessions || sessions.count < 2) return [];

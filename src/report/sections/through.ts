@@ -1,21 +1,28 @@
 /** What each bridge, proxy or prefix saves. */
+import type { Analysis } from '../../analysis/analyse.js';
 import type { HostSaving, Through } from '../../analysis/choose/through.js';
-import { counted, listed, listedUpTo, percent, signedPercent, whole } from '../../base/numbers.js';
-import { type Block, section, table } from '../document.js';
-import { perThousand } from './money.js';
+import { WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
+import type { Terms } from '../../analysis/price/terms.js';
+import { counted, listedUpTo, percent, signedPercent, whole } from '../../base/numbers.js';
+import { type Amount, type Block, type Inline, section, type Span, table } from '../document.js';
+import { amountOf, countOf, perThousand } from './money.js';
+import { byHost } from './views.js';
 
 const MOST_NAMED = 4;
 const METHOD =
-  "Each figure is the forecast for 1,000 runs of each task that passes both ways, in new sessions, after the host's own limits and cache. A script reads any format, and a model may not: the last column says how many more turns in each run would cancel the saving.";
+  " runs of each task that passes both ways, in new sessions, after the host's own limits and cache. A script reads any format, and a model may not: the last column says how many more turns in each run would cancel the saving.";
 
-function changeText(savedUsd: number, addedUsd?: number): string {
-  if (perThousand(Math.abs(savedUsd)) === perThousand(0)) return 'saves nothing';
+/** From the dollars of one run of each task. */
+type Scale = (usd: number) => Span;
+
+function changeText(scale: Scale, savedUsd: number, addedUsd?: number): Span[] {
+  if (perThousand(Math.abs(savedUsd)) === perThousand(0)) return ['saves nothing'];
   const share = addedUsd ? ` (${percent(Math.abs(savedUsd) / addedUsd)})` : '';
-  return savedUsd > 0 ? `saves ${perThousand(savedUsd)}${share}` : `costs ${perThousand(-savedUsd)}${share} more`;
+  return savedUsd > 0 ? ['saves ', scale(savedUsd), share] : ['costs ', scale(-savedUsd), `${share} more`];
 }
 
-function savingText({ savedUsd, addedUsd, isFromHiddenText }: HostSaving): string {
-  return changeText(savedUsd, addedUsd) + (isFromHiddenText ? ', only because the host hides text' : '');
+function savingText(scale: Scale, { savedUsd, addedUsd, isFromHiddenText }: HostSaving): Span[] {
+  return [...changeText(scale, savedUsd, addedUsd), isFromHiddenText ? ', only because the host hides text' : ''];
 }
 
 function passingText({ scenarios, lost, of }: Through): string {
@@ -27,7 +34,7 @@ function passingText({ scenarios, lost, of }: Through): string {
   );
 }
 
-function sentenceOf(through: Through, ownHosts: number): Block {
+function sentenceOf(through: Through, { host, model }: Terms, runs: Span, scale: Scale): Block {
   const { of, name, scenarios, lost, tokens, lostImageTokens, hosts } = through;
   const pictures =
     lostImageTokens > 0
@@ -35,35 +42,47 @@ function sentenceOf(through: Through, ownHosts: number): Block {
       : '';
   const change = tokens.after / tokens.before - 1;
   const share = change === 0 ? '' : ` (${signedPercent(change)})`;
-  const dollars = hosts.slice(0, ownHosts).map((each) => `${savingText(each)} in ${each.host}`);
+  const own = hosts.find((each) => each.host === host.id && each.model === model.id);
+  const dollars = own
+    ? [
+        ' For ',
+        runs,
+        ` runs${scenarios.length > 1 ? ' of each' : ''}, it `,
+        ...savingText(scale, own),
+        ` in ${own.host}.`,
+      ]
+    : [];
   const scope = lost.length > 0 ? `In ${listedUpTo(MOST_NAMED, scenarios)} alone, tokens` : 'Tokens';
-  const figures = ` ${scope} go from ${whole(tokens.before)} to ${whole(tokens.after)}${share}.${dollars.length > 0 ? ` For 1,000 runs${scenarios.length > 1 ? ' of each' : ''}, it ${listed(dollars)}.` : ''}`;
+  const figures = ` ${scope} go from ${whole(tokens.before)} to ${whole(tokens.after)}${share}.`;
   return {
     paragraph: [
       { strong: `${of} through ${name}: ${passingText(through)}.` },
-      scenarios.length > 0 ? figures + pictures : '',
+      ...(scenarios.length > 0 ? [figures, ...dollars, pictures] : []),
     ],
   };
 }
 
-function rowOf({ label }: Through, saving: HostSaving): string[] {
+function rowOf({ label }: Through, saving: HostSaving, scale: Scale): Inline[] {
   const { host, model, addedUsd, savedFluentUsd, extraTurns } = saving;
   const turns = extraTurns === undefined ? '' : extraTurns < 0.1 ? 'under 0.1' : extraTurns.toFixed(1);
-  const fluent = savedFluentUsd === undefined ? '' : changeText(savedFluentUsd);
-  return [label, host, model, perThousand(addedUsd), savingText(saving), fluent, turns];
+  const fluent = savedFluentUsd === undefined ? '' : changeText(scale, savedFluentUsd);
+  return [label, host, model, scale(addedUsd), savingText(scale, saving), fluent, turns];
 }
 
-/** The run's own hosts come first in each list. */
-export function throughBlocks(all: Through[], ownHosts: number): Block[] {
+export function throughBlocks({ through: all, comparison }: Analysis): Block[] {
+  // These savings are not weighed by a month's mix, so a page's runs a day do not apply to them.
+  const following = (amount: Amount): Span => (comparison.volume.runsADay ? amount.amount : amount);
+  const runs = following(countOf(WITHOUT_A_MONTH));
+  const scale: Scale = (usd) => following(amountOf(usd * WITHOUT_A_MONTH));
   const head = ['Tool', 'Host', 'Model', 'Adds without it', 'With it', 'If fluent', 'Turns that cancel it'];
   const figures = table(
     head,
-    all.flatMap((each) => each.hosts.map((saving) => rowOf(each, saving))),
+    all.flatMap((each) => each.hosts.map((saving) => rowOf(each, saving, scale))),
     3,
   );
   return section('As it is, and through something else', [
-    ...all.map((each) => sentenceOf(each, ownHosts)),
+    ...byHost(comparison, ({ terms }) => all.map((each) => sentenceOf(each, terms, runs, scale))),
     ...figures,
-    ...(figures.length > 0 ? [{ note: METHOD }] : []),
+    ...(figures.length > 0 ? [{ note: ['Each figure is the forecast for ', runs, METHOD] }] : []),
   ]);
 }

@@ -2,8 +2,6 @@
  * A project as each host sees it. It assumes that any file may be damaged, huge or a loop of links, so a file that cannot
  * be read is named, and spares the rest.
  */
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { listedUpTo } from '../../base/numbers.js';
 import type { Section, Unsent } from './entry.js';
 import { fileTreeOf } from './file-tree.js';
@@ -12,13 +10,12 @@ import { instructionsOf } from './instructions.js';
 import { listOf } from './lists.js';
 import { type HostRules, LISTED_KINDS, projectRules } from './rules.js';
 import { Settings } from './settings.js';
+import { markedHosts } from './shown-host.js';
 
 const MOST_NAMED = 3;
 
 export interface HostView extends Pick<HostRules, 'configs' | 'listLimit' | 'off'> {
   host: string;
-  /** The project has a file that is there for this host. */
-  isMarked: boolean;
   sections: Section[];
   unsent: Unsent[];
   /** What is not counted. */
@@ -27,6 +24,8 @@ export interface HostView extends Pick<HostRules, 'configs' | 'listLimit' | 'off
 
 export interface Project {
   views: HostView[];
+  /** The hosts that it has a file for, the likeliest first. */
+  marked: string[];
   /** What no host's total has. */
   notes: string[];
   /** Why some files could not be read. A total may then be too low. */
@@ -59,7 +58,6 @@ function viewOf(host: string, rules: HostRules, folders: Folders): HostView {
     configs: folders.everywhere(rules.configs).map((path) => folders.shown(path)),
     listLimit: rules.listLimit,
     off: rules.off,
-    isMarked: folders.all.some((dir) => rules.marks.some((name) => existsSync(join(dir, name)))),
     sections: found.map(({ section }) => section).filter(({ entries }) => entries.length > 0),
     unsent: found.flatMap(({ unsent }) => unsent),
     notes: uncountedIn(host, rules, folders, settings),
@@ -72,7 +70,7 @@ export function readProject(cwd: string, options: ReadOptions = {}): Project {
   const others = folders.everywhere(projectRules().otherFiles).map((path) => folders.shown(path));
   const notes =
     others.length > 0 ? [`Not counted: ${listedUpTo(MOST_NAMED, others)}, which only other clients read.`] : [];
-  return { views, notes: [...folders.faults, ...notes], unread: [...folders.unread] };
+  return { views, marked: markedHosts(folders), notes: [...folders.faults, ...notes], unread: [...folders.unread] };
 }
 
 /** The configs of all clients, nearest first. */

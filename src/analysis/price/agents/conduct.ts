@@ -2,12 +2,10 @@
 import { largest, sum } from '../../../base/lists.js';
 import { excerpt } from '../../../base/text.js';
 import type { Action } from '../../../recording/agent-run.js';
-import { requestText } from '../../../recording/call.js';
+import { LOOKS, requestText } from '../../../recording/call.js';
 import type { Style } from '../../../recording/format.js';
 import type { Cell, Round } from '../../cell.js';
 
-/** These change nothing, so an agent may take any number of them and still be on the path. */
-const LOOKS = ['snapshot', 'find', 'diff', 'see', 'gone', 'start', 'guide', 'discover'];
 /** What an agent does in steps, and what it does in their place when it is fluent. */
 const OF_STEPS = ['snapshot'];
 const OF_FLUENT = ['find', 'batch'];
