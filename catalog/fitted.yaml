@@ -1,4 +1,4 @@
-# Written by `npm run accuracy -- DIR --fit`. docs/accuracy.md explains the constants.
+# Written by `npm run accuracy -- DIR --fit`. docs/internals/accuracy.md explains the constants.
 format: 1
 medianErrors:
   Claude 3 to 4.1: 1.4

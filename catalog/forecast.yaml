@@ -1,4 +1,4 @@
-# Written by `npm run accuracy -- DIR --fit`. docs/forecast.md explains the constants.
+# Written by `npm run accuracy -- DIR --fit`. docs/internals/forecast.md explains the constants.
 format: 1
 habits:
   extraCalls: 0.269

@@ -1,4 +1,4 @@
-# Hosts: the programs between a model and its tools. docs/hosts.md explains the fields.
+# Hosts: the programs between a model and its tools. schemas/config.json explains the fields.
 format: 1
 defaults: [claude-code, codex]
 hosts:

@@ -1,4 +1,5 @@
-# How `toolmeter calibrate` starts each host, and how a model calls the host's own tools. docs/hosts.md explains the fields.
+# How `toolmeter calibrate` starts each host, and how a model calls the host's own tools.
+# docs/internals/hosts.md explains the fields.
 # `live` is how `live --host` starts the user's own copy. src/spec/catalog/launch.ts explains that.
 format: 1
 # A host may look for these in every folder above the one that it works in.

@@ -1,4 +1,4 @@
-# Models, by the provider's id. docs/billing.md explains the fields.
+# Models, by the provider's id. schemas/config.json explains the fields.
 # Tool preambles, image rules and cache sizes are the providers' published figures; prices come from genai-prices.
 # `checkedAs: null` marks a model that no recorded request covers: its figures are carried over from its base.
 format: 1

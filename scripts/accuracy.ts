@@ -1,7 +1,7 @@
 /**
- * `npm run accuracy -- DIR` prints the tables of docs/accuracy.md and docs/forecast.md, and fails when a target is
- * missed or a page is out of date. With `--fit` it first fits the constants again, and rewrites them and the tables.
- * With `--hold`, a target that is not reached yet fails only when its figure has become worse.
+ * `npm run accuracy -- DIR` prints the tables of docs/internals/accuracy.md and docs/internals/forecast.md, and fails
+ * when a target is missed or a page is out of date. With `--fit` it first fits the constants again, and rewrites them
+ * and the tables. With `--hold`, a target that is not reached yet fails only when its figure has become worse.
  */
 
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -46,7 +46,7 @@ function estimators(dir: string, refit: boolean): Published {
   const medianErrors = Object.fromEntries(requestRows.map((row) => [row.name, Number(row.heldOut?.median.toFixed(1))]));
   return {
     table: `${tableOf(rows)}\n\nLeft out: ${leftOut} requests to models that the catalog lacks or marks as unchecked.\n`,
-    page: 'accuracy.md',
+    page: 'internals/accuracy.md',
     file: 'fitted.yaml',
     data: { format: 1, medianErrors, ...constants },
     isShipped: isDeepStrictEqual(medianErrors, fitted.medianErrors),
@@ -57,7 +57,7 @@ function estimators(dir: string, refit: boolean): Published {
 function forecasts(dir: string): Published {
   const { table, data, figures } = scoreForecast(readRealCells(dir));
   const isShipped = isDeepStrictEqual(data, shippedCatalogData().forecast);
-  return { table, page: 'forecast.md', file: 'forecast.yaml', data, isShipped, figures };
+  return { table, page: 'internals/forecast.md', file: 'forecast.yaml', data, isShipped, figures };
 }
 
 /** Returns the problems. */

@@ -1,4 +1,4 @@
-/** `npm run forecast -- FILE` prints a forecast for each line of FILE. docs/forecast.md has the format. */
+/** `npm run forecast -- FILE` prints a forecast for each line of FILE. docs/internals/forecast.md has the format. */
 
 import { resolve } from 'node:path';
 import * as z from 'zod';

@@ -1,7 +1,7 @@
 /**
  * `npm run hosts -- HOST...` plays real runs through real hosts, once for each shipped profile, and prints the table of
- * docs/accuracy.md. It exits 1 when a bill's whole input is more than 1% off. Only the hosts that are named are installed.
- * `--run DIR` plays a stored run in place of new ones. `--model ID` keeps only that model's profiles.
+ * docs/internals/accuracy.md. It exits 1 when a bill's whole input is more than 1% off. Only the hosts that are named
+ * are installed. `--run DIR` plays a stored run in place of new ones. `--model ID` keeps only that model's profiles.
  * `--calibrate DIR` first measures the profiles again, into that folder, and bills by those.
  */
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';

@@ -1,5 +1,5 @@
 /**
- * Checks `toolmeter import` against real transcripts, and prints the table in docs/agents.md.
+ * Checks `toolmeter import` against real transcripts, and prints the table in docs/internals/agents.md.
  * Usage: tsx scripts/import-accuracy.ts DATA_DIR. Exits with 1 on a miss.
  */
 
@@ -90,7 +90,9 @@ function row(name: string, errors: number[]): string[] {
 
 const folder = resolve(process.argv[2] ?? '', 'transcripts');
 if (!existsSync(join(folder, 'expected.json'))) {
-  console.error(`There is no ${join(folder, 'expected.json')}. Give the data folder that docs/accuracy.md describes.`);
+  console.error(
+    `There is no ${join(folder, 'expected.json')}. Give the data folder that docs/internals/accuracy.md describes.`,
+  );
   process.exit(2);
 }
 const { files } = expectedFile.parse(JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')));

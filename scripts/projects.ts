@@ -1,7 +1,8 @@
 /**
  * `npm run projects -- HOST...` starts each real host on generated projects, and compares what a project adds to the
- * first request with what `toolmeter inspect` says. It prints the table of docs/accuracy.md, and exits 1 when one is more
- * than 5% off. `--markdown DIR` adds a project made of the Markdown files of DIR. `--model ID` replaces the usual model.
+ * first request with what `toolmeter inspect` says. It prints the table of docs/internals/accuracy.md, and exits 1 when
+ * one is more than 5% off. `--markdown DIR` adds a project made of the Markdown files of DIR. `--model ID` replaces the
+ * usual model.
  */
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';

@@ -1,7 +1,7 @@
 /**
- * `npm run session -- HOST...` plays one long working session through real hosts, with each tool of reports/core and with
- * none, and prints the tables of docs/accuracy.md. It exits 1 when our arithmetic is more than 1% from the wire, or when
- * a host compacts elsewhere than the catalog says.
+ * `npm run session -- HOST...` plays one long working session through real hosts, with each tool of reports/core and
+ * with none, and prints the tables of docs/internals/accuracy.md. It exits 1 when our arithmetic is more than 1% from
+ * the wire, or when a host compacts elsewhere than the catalog says.
  */
 import { markdownTable } from 'markdown-table';
 import type { Cell } from '../src/analysis/cell.js';

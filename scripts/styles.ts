@@ -1,6 +1,7 @@
 /**
- * `npm run styles -- DIR`: whether real agents make as many calls as our two styles lead one to expect. The scenarios in
- * `styles/` have the shape of three tasks in DIR/other-authors, on pages of our own. docs/method.md has the result.
+ * `npm run styles -- DIR`: whether real agents make as many calls as our two styles lead one to expect. The scenarios
+ * in `styles/` have the shape of three tasks in DIR/other-authors, on pages of our own. docs/internals/method.md has
+ * the result.
  */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

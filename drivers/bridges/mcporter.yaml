@@ -1,5 +1,5 @@
 # A bridge is a CLI driver with the verbs "list" and "call". It reaches the server {{server}} at {{relay}}, with the
-# cookie {{key}}. docs/through.md says why.
+# cookie {{key}}. docs/internals/calls.md says why.
 format: 1
 name: mcporter
 description: Calls an MCP server's tools from a shell.

@@ -87,7 +87,7 @@ export function pageOf({ source }: CountedText): string {
 }
 
 export function readLines<Row>(path: string, schema: z.ZodType<Row>): Row[] {
-  if (!existsSync(path)) throw new UserError(`There is no ${path}. docs/accuracy.md describes the data.`);
+  if (!existsSync(path)) throw new UserError(`There is no ${path}. docs/internals/accuracy.md describes the data.`);
   const lines = gunzipSync(readFileSync(path)).toString().trimEnd().split('\n');
   return lines.map((line, index) => {
     const row = schema.safeParse(JSON.parse(line));

@@ -1,4 +1,4 @@
-/** Errors to the table of docs/accuracy.md, and the targets that they must meet. */
+/** Errors to the table of docs/internals/accuracy.md, and the targets that they must meet. */
 import { markdownTable } from 'markdown-table';
 import { quantile } from 'simple-statistics';
 import { type Figure, isMissed } from '../targets.js';

@@ -94,7 +94,7 @@ function tableOf(head: string[], rows: (string | number)[][], textColumns: numbe
   return markdownTable([head, ...shown], { align: head.map((_, index) => (index < textColumns ? 'l' : 'r')) });
 }
 
-/** The content of catalog/forecast.yaml, and the tables of docs/forecast.md. */
+/** The content of catalog/forecast.yaml, and the tables of docs/internals/forecast.md. */
 export function scoreForecast(cells: RealCell[]): { data: ForecastData; table: string; figures: Figure[] } {
   const taskOf = ({ suite, task }: RealCell): string => `${suite}/${task}`;
   const byTask = new Map(

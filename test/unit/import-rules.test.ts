@@ -5,7 +5,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { shippedPath } from '../../src/system/paths.js';
 import { workspace } from '../support/workspace.js';
 
-/** The table in docs/architecture.md. */
+/** The table in docs/internals/architecture.md. */
 const MAY_IMPORT: Record<string, string[]> = {
   base: [],
   system: ['base'],

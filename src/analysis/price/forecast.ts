@@ -12,7 +12,7 @@ import { type Size, turnsOf } from './turns.js';
 export interface Forecast {
   /** The expected cost of one run, in a new session. */
   usd: number;
-  /** With no set-up given, these reach from a small set-up to a large one. docs/forecast.md says what they have held. */
+  /** With no set-up given, these reach from a small set-up to a large one. See docs/internals/forecast.md. */
   low: number;
   high: number;
   /** The expected cost in a session that is already open, whose start is in the cache. */

@@ -76,7 +76,7 @@ export const codeMode = z.strictObject({
 });
 export type CodeMode = z.infer<typeof codeMode>;
 
-/** Each place at which a host may add text of its own. docs/hosts.md explains them. */
+/** Each place at which a host may add text of its own. docs/internals/hosts.md explains them. */
 export const ADDITIONS = [
   'server',
   'tool',

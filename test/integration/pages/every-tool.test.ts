@@ -35,7 +35,7 @@ const STEPS = {
   double: { doubleClick: { role: 'button', name: 'Node' } },
   right: { rightClick: { role: 'button', name: 'Node' } },
 };
-/** docs/tools.md gives the reasons. */
+/** docs/internals/tools.md gives the reasons. */
 const LIMITS: Record<string, string[]> = { 'browser-cli': ['within', 'text', 'double', 'right'] };
 
 const drivers = await driversUnderTest();
