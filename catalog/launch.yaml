@@ -51,7 +51,7 @@ hosts:
         - --setting-sources=project
         - --strict-mcp-config
         - --permission-mode=dontAsk
-        - --allowedTools=Skill,Bash({program}),Bash({program} *),mcp__{server}
+        - --allowedTools=Skill,Edit(./**),Bash({program}),Bash({program} *),mcp__{server}
         - --max-turns={turns}
         - --max-budget-usd={usd}
         - --no-session-persistence
@@ -60,6 +60,7 @@ hosts:
       withServer: { args: [--mcp-config, "{config}"], config: { mcpServers: { "{server}": { command: "{stub}" } } } }
       withBaseUrl: { env: { ANTHROPIC_BASE_URL: "{url}" } }
       limits: own
+      denial: has been denied
       endings: { turns: error_max_turns, usd: error_max_budget_usd }
       leakingVariables: ^(ENABLE_TOOL_SEARCH|MAX_\w+_TOKENS|DISABLE_PROMPT_CACHING|CLAUDE_CODE_(?!OAUTH|USE_))
 
@@ -189,7 +190,7 @@ hosts:
       skill: { name: skill, argument: name }
     live:
       command: opencode
-      args: [run, --pure, --format=json, --title=toolmeter, "--model={providersModel}"]
+      args: [run, --pure, --print-logs, --log-level=ERROR, --format=json, --title=toolmeter, "--model={providersModel}"]
       env:
         XDG_CONFIG_HOME: "{root}/config"
         SHELL: "{shell}"
@@ -226,6 +227,7 @@ hosts:
       withServer: { config: { mcp: { "{server}": { type: local, command: ["{stub}"] } } } }
       withBaseUrl: { config: { provider: { "{provider}": { options: { baseURL: "{url}/v1" } } } } }
       limits: usage
+      denial: rejected permission
       leaks: ["{home}/.opencode"]
       leakingVariables: ^OPENCODE_(CONFIG$|CONFIG_DIR|PERMISSION|EXPERIMENTAL|ENABLE)
 

@@ -1,9 +1,10 @@
 // Usage: stub.js FOLDER mcp | stub.js FOLDER cli NAME WORD...
 // What a host starts in place of the tool. It leaves each request in the folder, and waits for toolmeter's answer.
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, fstatSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const [folder, kind, ...words] = process.argv.slice(2);
@@ -22,7 +23,13 @@ async function ask(json) {
 }
 
 if (kind === 'cli') {
-  const { text, exitCode } = await ask(JSON.stringify({ words }));
+  const [input, errors] = ['input', 'errors'].map((name) => join(folder, `${randomUUID()}.${name}`));
+  // A terminal or a socket is the host's own, and may never end.
+  const isGiven = fstatSync(0).isFIFO() || fstatSync(0).isFile();
+  writeFileSync(input, isGiven ? await buffer(process.stdin) : '');
+  writeFileSync(errors, '');
+  const { text, exitCode } = await ask(JSON.stringify({ words, cwd: process.cwd(), input, errors }));
+  process.stderr.on('error', () => {}).write(readFileSync(errors));
   // A reader such as `head` may leave early.
   process.stdout.on('error', () => {}).write(text);
   process.exitCode = exitCode;

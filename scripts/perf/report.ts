@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { chromium } from 'playwright';
+import { median } from 'simple-statistics';
 import { timed } from '../../src/capture/clock.js';
 import { type Header, RECORDING_FILE, type Trial } from '../../src/recording/format.js';
 import { findBrowser } from '../../src/system/browser.js';
@@ -13,9 +14,12 @@ import { Sandbox } from '../../src/system/sandbox.js';
 import { BIN, type Ratio, seconds } from './ratio.js';
 
 const MANY = 500;
+/** The release that the speed of a large report is held against. */
+const RELEASE = '680bdbd';
+const PAIRS = 3;
 
-function recordingOf(count: number): string {
-  const text = readFileSync(shippedPath('reports', 'core', RECORDING_FILE), 'utf8');
+function recordingOf(count: number, checkout = shippedPath()): string {
+  const text = readFileSync(join(checkout, 'reports', 'core', RECORDING_FILE), 'utf8');
   const [first, ...rest] = text
     .trim()
     .split('\n')
@@ -55,6 +59,30 @@ async function timesFor(
   return { write: write.ms, open: open.ms, mib: statSync(file).size / 2 ** 20 };
 }
 
+/** Both write the report of that release's own recording. */
+async function againstRelease(dir: string): Promise<Ratio> {
+  const checkout = join(dir, 'release');
+  await execa('git', ['clone', '--quiet', shippedPath(), checkout]);
+  await execa('git', ['checkout', '--quiet', RELEASE], { cwd: checkout });
+  await execa('npm', ['ci', '--prefer-offline'], { cwd: checkout });
+  await execa('npm', ['run', 'build'], { cwd: checkout });
+  writeFileSync(join(dir, RECORDING_FILE), recordingOf(MANY, checkout));
+  const timeOf = async (bin: string, out: string): Promise<number> =>
+    (await timed(() => execa(process.execPath, [bin, 'report', '.', '--out', out], { cwd: dir }))).ms;
+  const own: number[] = [];
+  const earlier: number[] = [];
+  for (let pair = 0; pair < PAIRS; pair++) {
+    own.push(await timeOf(BIN, 'own'));
+    earlier.push(await timeOf(join(checkout, 'dist', 'cli', 'bin.js'), 'earlier'));
+  }
+  return {
+    name: `Writing the report of ${MANY} scenarios / the same at ${RELEASE}`,
+    ratio: median(own) / median(earlier),
+    atMost: 0.333,
+    detail: `${seconds(median(own))} against ${seconds(median(earlier))}; the medians of ${PAIRS} pairs`,
+  };
+}
+
 export async function measureReport(): Promise<Ratio[]> {
   const dir = mkdtempSync(join(tmpdir(), 'toolmeter-report-'));
   const sandbox = new Sandbox({ executable: (await findBrowser(process.env)) ?? '', hosts: [] });
@@ -70,6 +98,7 @@ export async function measureReport(): Promise<Ratio[]> {
     return [
       ratioOf(`Writing the report of ${MANY} scenarios / ${MANY / 10}`, 'write'),
       ratioOf('Opening its page, and changing the host', 'open', `; ${many.mib.toFixed(1)} MiB`),
+      await againstRelease(dir),
     ];
   } finally {
     await sandbox.dispose();

@@ -1,5 +1,5 @@
 /** One scenario through one driver, over all its rounds. */
-import { recordOf, sum } from '../base/lists.js';
+import { oncePerObject, recordOf, sum } from '../base/lists.js';
 import { excerpt } from '../base/text.js';
 import type { SnapshotSizes } from '../recording/agent-run.js';
 import { type Call, type Conversation, LOOKS, type Need, requestText } from '../recording/call.js';
@@ -137,6 +137,16 @@ function needsPictures({ calls }: Trial, { viewed }: ScenarioInfo): boolean {
   return pictured.some(({ verb, step }) => !SAVING_VERBS.includes(verb) || viewed?.includes(step));
 }
 
+/** Tasks on one site meet the same pages, and reading a page is slow. */
+const readOnce = oncePerObject<SnapshotSizes | undefined>();
+
+function sizesOf(call: Call, driver: DriverInfo): SnapshotSizes | undefined {
+  const read = (): SnapshotSizes | undefined => snapshotSizes([call], driver.syntax)[0];
+  const [only, other] = call.reply;
+  if (only?.type !== 'text' || other || call.masked || !driver.syntax.page) return read();
+  return readOnce(driver, `${call.verb} ${call.request.type} ${only.text}`, read);
+}
+
 function pagesReadIn(calls: Call[], snapshots: (SnapshotSizes | undefined)[]): Cell['pagesRead'] {
   let afterStep = -1;
   return calls.flatMap(({ verb, step, request }, index) => {
@@ -198,7 +208,7 @@ function cellOfRounds(scenario: ScenarioInfo, driver: DriverInfo, rounds: Round[
   const isTimed = context.timed && trial.status === 'passed' && !isImported;
   const warmMs = isTimed ? rounds.at(-1)?.trial.warmMs : undefined;
   const schemas = outputSchemaTokens(trial.upfront);
-  const ofCalls = trial.calls.map((call) => snapshotSizes([call], driver.syntax)[0]);
+  const ofCalls = trial.calls.map((call) => sizesOf(call, driver));
   const snapshots = [...ofCalls, trial.agent?.folded?.snapshots];
   return {
     ...shown,

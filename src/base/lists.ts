@@ -30,3 +30,13 @@ export function lazy<T extends object>(make: () => T): () => T {
   let value: T | undefined;
   return () => (value ??= make());
 }
+
+/** Does the work once for each object and key. The object must not change afterwards. */
+export function oncePerObject<Value>(): (owner: object, key: unknown, work: () => Value) => Value {
+  const known = new WeakMap<object, Map<unknown, Value>>();
+  return (owner, key, work) => {
+    const own = known.get(owner) ?? new Map<unknown, Value>();
+    known.set(owner, own);
+    return getOrAdd(own, key, work);
+  };
+}

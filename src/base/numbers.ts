@@ -22,6 +22,9 @@ export function isPriced(usd: number): boolean {
   return !Number.isNaN(usd);
 }
 
+/** Dollars are for this many runs, unless the user says how many a month has. */
+export const USUAL_RUNS = 1000;
+
 type Precision = 'exact' | 'rough';
 
 /** report.html runs this function's own text, so it can use nothing from outside itself. */

@@ -6,6 +6,7 @@ import { listed } from './numbers.js';
 
 /** Far more than a linear pattern needs on a busy machine. */
 const LIMIT = { baseMs: 3000, charactersPerMs: 200 };
+const MOST_CHOICES = 6;
 
 let runner: { script: Script; context: Context } | undefined;
 const trusted = new Set<string>();
@@ -15,9 +16,14 @@ export function trustPatterns(patterns: (string | undefined)[]): void {
   for (const pattern of patterns) if (pattern) trusted.add(pattern);
 }
 
+/** With no repetition and few choices, a pattern does a bounded amount of work at each place in a text. */
+function isBounded(pattern: string): boolean {
+  return !/[*+{]|\\[1-9k]/.test(pattern) && pattern.split(/[?|]/).length <= MOST_CHOICES;
+}
+
 /** Runs work that matches these patterns against this text, and ends it at a time limit. */
 export function limitMatching<T>(patterns: string[], text: string, work: () => T): T {
-  if (patterns.every((pattern) => trusted.has(pattern))) return work();
+  if (patterns.every((pattern) => trusted.has(pattern) || isBounded(pattern))) return work();
   const { script, context } = (runner ??= { script: new Script('work()'), context: createContext() });
   const timeout = LIMIT.baseMs + Math.ceil(text.length / LIMIT.charactersPerMs);
   try {

@@ -1,6 +1,7 @@
 /** Takes secrets out of a trial, and keeps the difference that this makes to its counts. A trial may be masked again. */
 
 import type { Masker } from '../base/secrets/mask.js';
+import { getOrAdd } from '../base/lists.js';
 import { lengthUnescaped } from '../base/text.js';
 import type { AgentRun, Turn } from './agent-run.js';
 import { type Call, CONTENT_PARTS, requestText, type Upfront } from './call.js';
@@ -16,6 +17,8 @@ export interface Masking {
   dropsPictures: boolean;
   syntax: ReplySyntax;
   meter: Meter;
+  /** The definitions that were already masked for the same secrets. */
+  upfronts?: Map<Upfront, Upfront>;
 }
 
 type Amounts = Partial<Record<string, number>>;
@@ -111,7 +114,7 @@ export function maskTrial(trial: Trial, masking: Masking): Trial {
   const { upfront, calls, agent, ...rest } = trial;
   const hidden = {
     rest: maskFields(rest, masking.mask),
-    upfront: maskUpfront(upfront, masking),
+    upfront: getOrAdd(masking.upfronts ?? new Map<Upfront, Upfront>(), upfront, () => maskUpfront(upfront, masking)),
     agent: agent && maskAgent(agent, masking),
     calls: calls.map((call) => maskCall(call, masking)),
   };

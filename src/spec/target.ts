@@ -38,4 +38,13 @@ export interface CliTarget {
 export type Target = McpTarget | CliTarget;
 
 /** A request to send. For a CLI, `argv` is what really runs, which may differ from the line that an agent would type. Without it, a shell runs `line`, or else that line. */
-export type Outgoing = Request & { argv?: string[]; line?: string; exitCodes?: number[] };
+export type Outgoing = Request & { argv?: string[]; line?: string; exitCodes?: number[]; caller?: Caller };
+
+/** A real agent's shell, which has its own folder and streams for the command. */
+export interface Caller {
+  cwd: string;
+  /** Files, since a daemon would keep a pipe open. */
+  input: string;
+  errors: string;
+  onExit(output: string, exitCode: number): void;
+}

@@ -2,6 +2,7 @@
 import { REFERENCE_METER } from '../analysis/count/trial.js';
 import { maskerFor, type Secret } from '../base/secrets/mask.js';
 import type { Secrets } from '../base/secrets/secrets.js';
+import type { Upfront } from '../recording/call.js';
 import type { Header, Recording, ScenarioInfo, Trial } from '../recording/format.js';
 import { maskFields } from '../recording/mask-fields.js';
 import { type Masking, maskTrial, textsOf } from '../recording/masking.js';
@@ -45,11 +46,13 @@ export function maskingFor(trial: Trial, header: Header, secrets: Secrets, own: 
 export function maskRecordings(recordings: Recording[], secrets: Secrets): Recording[] {
   for (const { header, trials } of recordings) {
     findInHeader(header, secrets);
-    for (const trial of trials) secrets.findIn(textsOf(trial));
+    for (const upfront of new Set(trials.map((trial) => trial.upfront))) secrets.findIn({ upfront });
+    for (const trial of trials) secrets.findIn({ ...textsOf(trial), upfront: undefined });
   }
+  const upfronts = new Map<Upfront, Upfront>();
   return recordings.map(({ header, trials, partial }) => ({
     header: maskHeader(header, secrets),
-    trials: trials.map((trial) => maskTrial(trial, maskingFor(trial, header, secrets))),
+    trials: trials.map((trial) => maskTrial(trial, { ...maskingFor(trial, header, secrets), upfronts })),
     partial,
   }));
 }

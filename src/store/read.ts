@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { messageOf, UserError } from '../base/errors.js';
 import { type JsonObject, objectIn } from '../base/json.js';
+import { oncePerObject } from '../base/lists.js';
 import { callSchema } from '../recording/call.js';
 import {
   type Header,
@@ -60,6 +61,8 @@ function readFirstLine(entry: unknown, file: string): { format: number; header: 
   );
 }
 
+const parsedOnce = oncePerObject<Trial['upfront']>();
+
 function readTrial(stored: JsonObject, format: number, payloads: Map<string, unknown>): Trial {
   const whole = <T>(value: T): T => {
     const { hash } = objectIn(value);
@@ -67,7 +70,10 @@ function readTrial(stored: JsonObject, format: number, payloads: Map<string, unk
     if (!payloads.has(hash)) throw new Error(`the payload ${hash} is missing`);
     return payloads.get(hash) as T;
   };
-  return trialSchema.parse(unpackMessages(mapPayloads(migrateTrial(stored, format) as Trial, whole)));
+  const written = unpackMessages(mapPayloads(migrateTrial(stored, format) as Trial, whole));
+  // Most trials have the same definitions. As one object, they are checked, masked and counted once.
+  const upfront = parsedOnce(written.upfront, '', () => trialSchema.shape.upfront.parse(written.upfront));
+  return { ...trialSchema.parse({ ...written, upfront: { instructions: '' } }), upfront };
 }
 
 /** Reads a run's folder, or a recording's file. */

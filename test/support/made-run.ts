@@ -40,7 +40,8 @@ function trialOf(task: string, tool: string, outcome: Outcome, round: number, { 
 
 export function recordingOf(tools: Tools, settings: Settings = {}) {
   const {
-    models = [],
+    // The tests work out dollars from this model's prices and window.
+    models = settings.hosts ? [] : ['claude-sonnet-4-6'],
     hosts = ['claude-code'],
     runsPerDay,
     session,

@@ -1,5 +1,6 @@
 /** People start a tool in one way for all their tasks, where a replay gives each task only the flags that it needs. */
 import { mergeFlags } from '../../base/flags.js';
+import { oncePerObject } from '../../base/lists.js';
 import type { Upfront } from '../../recording/call.js';
 import { byDriver } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
@@ -31,10 +32,11 @@ export function inOneConfiguration(cells: Cell[]): Cell[] {
       new Map(own.map((cell) => [flagsIn(cell), cell.conversation.upfront])),
     ]),
   );
+  const once = oncePerObject<Upfront>();
   const configured = (cell: Cell): Cell => {
     const { conversation, fluent } = cell;
     const others = [...(setUps.get(cell.driver.label) ?? [])].filter(([flags]) => flags !== flagsIn(cell));
-    const upfront = others.reduce((own, [, other]) => joined(own, other), conversation.upfront);
+    const upfront = others.reduce((own, [, other]) => once(own, other, () => joined(own, other)), conversation.upfront);
     if (upfront === conversation.upfront) return cell;
     return { ...cell, conversation: { ...conversation, upfront }, fluent: fluent && configured(fluent) };
   };

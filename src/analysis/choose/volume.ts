@@ -1,11 +1,10 @@
 /** How many runs the dollars of a report are for. */
 import { sum } from '../../base/lists.js';
+import { USUAL_RUNS } from '../../base/numbers.js';
 import type { Header, WorkingSession } from '../../recording/format.js';
 import { byScenario } from '../../recording/groups.js';
 import type { Cell } from '../cell.js';
 import { DAYS_A_MONTH } from '../price/month.js';
-
-export const WITHOUT_A_MONTH = 1000;
 
 export interface Volume {
   /** How many runs of a cell's scenario are summed. */
@@ -39,7 +38,7 @@ export function volumeOf({ runsPerDay, session }: Partial<Header['pricing']>, ce
   const known = new Map(given.filter(([name]) => names.has(name)));
   const runs = sum([...known.values()]);
   const unknown = given.map(([name]) => name).filter((name) => !all.some(({ scenario }) => scenario.name === name));
-  if (runs === 0) return { weightOf: () => WITHOUT_A_MONTH, unknown };
+  if (runs === 0) return { weightOf: () => USUAL_RUNS, unknown };
   const times = session ? sessionsAMonth(session) : DAYS_A_MONTH;
   const weightOf = ({ scenario }: Cell): number => times * (known.get(scenario.name) ?? 0);
   return { weightOf, runsADay: session ? times / DAYS_A_MONTH : runs, isMix: true, session, unknown };

@@ -6,17 +6,19 @@ import { vocabulary } from './vocabulary.js';
 
 const MOST_ENTRIES = 250_000;
 const LONGEST_KEY = 96;
+/** A skill, a definition or a reply is counted again for each task and host. A longer string is not hashed whole. */
+const WHOLE_TEXTS = { longest: 16_000, most: 1000 };
 
 type TextMeasure = (text: string) => number;
 
-function remembered(measure: TextMeasure): TextMeasure {
+function remembered(measure: TextMeasure, longest = LONGEST_KEY, most = MOST_ENTRIES): TextMeasure {
   const known = new Map<string, number>();
   return (text) => {
-    if (text.length > LONGEST_KEY) return measure(text);
+    if (text.length > longest) return measure(text);
     let value = known.get(text);
     if (value === undefined) {
       value = measure(text);
-      if (known.size >= MOST_ENTRIES) known.clear();
+      if (known.size >= most) known.clear();
       // A slice keeps the whole text that it came from alive; a copy does not.
       known.set(` ${text}`.slice(1), value);
     }
@@ -52,7 +54,7 @@ export function sumOverPieces(measure: TextMeasure): TextMeasure {
   const ofStretch = remembered((stretch) => piecesOf(stretch).reduce((sum, piece) => sum + ofPiece(piece), 0));
   // Each round of a cell repeats the same long reply.
   let lastLong = { text: '', sum: 0 };
-  return (text) => {
+  const ofText: TextMeasure = (text) => {
     if (text === '') return 0;
     if (text === lastLong.text) return lastLong.sum;
     let sum = 0;
@@ -70,4 +72,5 @@ export function sumOverPieces(measure: TextMeasure): TextMeasure {
     if (text.length >= lastLong.text.length / 2) lastLong = { text, sum };
     return sum;
   };
+  return remembered(ofText, WHOLE_TEXTS.longest, WHOLE_TEXTS.most);
 }

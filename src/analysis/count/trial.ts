@@ -1,6 +1,6 @@
 /** What one trial cost, in reference tokens. */
 
-import { recordOf, sum } from '../../base/lists.js';
+import { oncePerObject, recordOf, sum } from '../../base/lists.js';
 import type { SnapshotSizes } from '../../recording/agent-run.js';
 import {
   type Call,
@@ -33,15 +33,18 @@ export function referenceImageTokens({ width, height }: { width: number; height:
   return Math.ceil((6 * Math.ceil(width / 32) * Math.ceil(height / 32)) / 5);
 }
 
+const once = oncePerObject<number>();
+
 export function upfrontTokens({ tools, instructions, masked = 0 }: Upfront): number {
-  return (tools ? countTokens(JSON.stringify(tools)) : 0) + countTokens(instructions) + masked;
+  const listed = tools ? once(tools, tools.length, () => countTokens(JSON.stringify(tools))) : 0;
+  return listed + countTokens(instructions) + masked;
 }
 
 /** Each tool's share of the up-front cost. The shares add up to `upfrontTokens`. */
 export function upfrontByTool(upfront: Upfront): Record<string, number> {
   const shares = new Map<string, number>();
   for (const tool of upfront.tools ?? [])
-    shares.set(tool.name, (shares.get(tool.name) ?? 0) + countTokens(JSON.stringify(tool)));
+    shares.set(tool.name, (shares.get(tool.name) ?? 0) + once(tool, '', () => countTokens(JSON.stringify(tool))));
   if (upfront.instructions) shares.set(INSTRUCTIONS, countTokens(upfront.instructions));
   // The list's brackets and commas merge with their neighbours; the difference is shared out one token at a time.
   const names = shares.size > 0 ? [...shares.keys()] : [INSTRUCTIONS];

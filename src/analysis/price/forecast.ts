@@ -1,6 +1,6 @@
 /** What a real agent is expected to pay: the shortest path, with an agent's habits, from the user's set-up. */
 
-import { sum } from '../../base/lists.js';
+import { oncePerObject, sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import type { Habits } from '../../spec/catalog/forecast.js';
 import { type TurnSize, usageOf } from './cache.js';
@@ -34,7 +34,14 @@ function extraCallsIn({ approach, isRepeat }: Path, turns: number, habits: Habit
   return approach === 'scripts' ? Math.max(calls, habits.extraScripts) : calls;
 }
 
+/** A choice prices each path from many starts. */
+const once = oncePerObject<Step[]>();
+
 export function stepsOf(path: Path, habits: Habits): Step[] {
+  return once(path, habits, () => withHabits(path, habits));
+}
+
+function withHabits(path: Path, habits: Habits): Step[] {
   // The reads that real agents make take the place of the one search.
   const planned = path.turns.filter(({ isSearch }) => !isSearch);
   const each = extraCallsIn(path, planned.length, habits) / planned.length;
@@ -84,7 +91,7 @@ export function usdOfRun(path: Path, start: Start, terms: Terms): number {
 }
 
 export function addedByRun(path: Path, start: Start, terms: Terms): number {
-  return usdOfRun(path, start, terms) - usdOfRun(withoutTool(path), start, terms);
+  return usdOfRun(path, start, terms) - usdOfSteps(withListing(start, withoutTool(path)), [], terms);
 }
 
 /** The size of the last request of a run. */

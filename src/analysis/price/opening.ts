@@ -1,6 +1,7 @@
 /** How a host introduces a tool to the model: what is in the first request, and the turns that load the rest. */
 
 import { isObject } from '../../base/json.js';
+import { getOrAdd, oncePerObject } from '../../base/lists.js';
 import { filled } from '../../base/text.js';
 import { type Conversation, detailsOf } from '../../recording/call.js';
 import { skillOf } from '../../recording/skill.js';
@@ -80,8 +81,10 @@ function searchExchanges(
   return [{ ...search, unseen: { reply } }];
 }
 
-function serverOpening(conversation: Conversation, pairing: Pairing, lookUp: LookUp): Opening {
-  const { server, upfront } = conversation;
+/** What does not depend on the calls. */
+type Listing = Opening & { deferred?: ToolDefinition[] };
+
+function serverListing({ server, upfront }: Conversation, pairing: Pairing): Listing {
   const { host } = pairing;
   const { descriptionLimit, instructionsLimit = descriptionLimit, toolSearch } = host;
   const all = upfront.tools ?? [];
@@ -100,11 +103,12 @@ function serverOpening(conversation: Conversation, pairing: Pairing, lookUp: Loo
     instructions: [...(listsNames ? names : [server]), instructions].join('\n'),
     tools: hostedTools(all.filter(isExempt), server, host),
     framing: framing + added(host, 'deferredServer') + added(host, 'deferredTool', deferred.length),
-    loading: searchExchanges(conversation, deferred, pairing, lookUp),
+    loading: [],
+    deferred,
   };
 }
 
-function skillOpening({ server, upfront, calls }: Conversation, pairing: Pairing): Opening {
+function skillListing({ server, upfront }: Conversation, pairing: Pairing): Opening {
   const { host } = pairing;
   const file = upfront.instructions;
   if (host.skills === 'upfront' || file.trim() === '')
@@ -119,8 +123,7 @@ function skillOpening({ server, upfront, calls }: Conversation, pairing: Pairing
     instructions: host.hidesSkillDescription ? `name: ${name}` : listing,
     tools: [],
     framing: added(host, 'skill'),
-    loading:
-      calls.length > 0 ? [{ ...load, unseen: { reply: (load.unseen?.reply ?? 0) + added(host, 'skillLoad') } }] : [],
+    loading: [{ ...load, unseen: { reply: (load.unseen?.reply ?? 0) + added(host, 'skillLoad') } }],
   };
 }
 
@@ -132,7 +135,27 @@ function addedTools({ calls }: Conversation, host: Host): ToolDefinition[] {
   );
 }
 
+/** A run's tasks mostly share their definitions, and many call the same tools. */
+const listedOnce = oncePerObject<Map<string, Listing>>();
+const searchedOnce = oncePerObject<Exchange[]>();
+
 export function openingOf(conversation: Conversation, pairing: Pairing, lookUp: LookUp = 'needed'): Opening {
-  const opening = (conversation.upfront.tools ? serverOpening : skillOpening)(conversation, pairing, lookUp);
-  return { ...opening, tools: [...opening.tools, ...addedTools(conversation, pairing.host)] };
+  const { server, upfront, calls } = conversation;
+  const list = (): Listing => (upfront.tools ? serverListing : skillListing)(conversation, pairing);
+  const { deferred, ...opening } = getOrAdd(
+    listedOnce(upfront, pairing, () => new Map()),
+    server,
+    list,
+  );
+  const called = new Set(calls.flatMap(({ request }) => (request.type === 'tool' ? request.name : [])));
+  const loading = deferred
+    ? searchedOnce(deferred, [lookUp, ...called].join('\n'), () =>
+        searchExchanges(conversation, deferred, pairing, lookUp),
+      )
+    : opening.loading;
+  return {
+    ...opening,
+    tools: [...opening.tools, ...addedTools(conversation, pairing.host)],
+    loading: calls.length > 0 ? loading : [],
+  };
 }

@@ -1,5 +1,5 @@
 /** A conversation's shortest path in one host: what the tool adds to the first request, and the size of each turn. */
-import { getOrAdd, sum } from '../../base/lists.js';
+import { getOrAdd, oncePerObject, sum } from '../../base/lists.js';
 import { type Call, type Conversation, requestText } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
 import type { LookUp } from '../../spec/catalog/host.js';
@@ -57,7 +57,8 @@ function prefixOf(
   const arrivals = new Map(upfront.details?.map(({ name, afterCalls = 0 }) => [name, afterCalls]));
   const sizeAfter = (count: number): number => {
     const tools = upfront.tools?.filter(({ name }) => (arrivals.get(name) ?? 0) <= count);
-    return prefixTokens(openingOf({ ...conversation, upfront: { ...upfront, tools } }, pairing), task, pairing);
+    const listed = tools?.length === upfront.tools?.length ? upfront : { ...upfront, tools };
+    return prefixTokens(openingOf({ ...conversation, upfront: listed }, pairing), task, pairing);
   };
   const toolCalls = calls.filter(({ request }) => request.type === 'tool');
   const counts = [...new Set(arrivals.values())].filter((count) => count > 0 && count <= toolCalls.length);
@@ -99,10 +100,15 @@ function withReads(turn: Turn, conversation: Conversation, pairing: Pairing): [P
   return [own, ...reads];
 }
 
+const sizedOnce = oncePerObject<PathTurn[]>();
+
 /** The turns that load what the conversation needs of its tool. */
 export function loadingTurns(conversation: Conversation, pairing: Pairing, lookUp: LookUp): PathTurn[] {
   return openingOf(conversation, pairing, lookUp)
-    .loading.flatMap((exchange) => withReads([exchange], conversation, pairing))
+    .loading.flatMap((exchange) => {
+      const turns = (): PathTurn[] => withReads([exchange], conversation, pairing);
+      return exchange.shortened ? turns() : sizedOnce(exchange, pairing, turns);
+    })
     .map((turn) => ({ ...turn, loads: LOADS_TOOL }));
 }
 
@@ -140,5 +146,6 @@ export function contextTokensOf({ listing, turns }: Path): number {
 
 /** The same path if the host showed every reply whole. A choice is made on this, so that a longer reply gains nothing. */
 export function asIfShown(path: Path): Path {
+  if (path.turns.every(({ hidden }) => !hidden)) return path;
   return { ...path, turns: path.turns.map((turn) => ({ ...turn, history: turn.history + (turn.hidden ?? 0) })) };
 }

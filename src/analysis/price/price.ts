@@ -4,7 +4,7 @@
  * agent's own bill.
  */
 
-import { getOrAdd, recordOf, sum } from '../../base/lists.js';
+import { oncePerObject, recordOf, sum } from '../../base/lists.js';
 import { rounded } from '../../base/numbers.js';
 import type { Call, Conversation } from '../../recording/call.js';
 import type { Pairing } from '../../spec/catalog/catalog.js';
@@ -55,7 +55,8 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
   const longer = usagesOn(path, turnSize([hostedCall(MINIMAL_CALL, conversation, terms)], terms));
   const context = usages.map(contextOf);
   const peakContext = context.reduce((peak, size) => Math.max(peak, size));
-  const pathUsd = recordOf(LOOK_UPS, (each) => usdOf(usagesOn(pathBy(each))));
+  const usd = usdOf(usages);
+  const pathUsd = recordOf(LOOK_UPS, (each) => (pathBy(each) === path ? usd : usdOf(usagesOn(pathBy(each)))));
   const amounts = Object.values(pathUsd);
   return {
     ...names,
@@ -64,7 +65,7 @@ function estimate(conversation: Conversation, terms: Terms): Estimate | Unavaila
     isPastWindow: peakContext > (host.context.compaction?.at ?? host.context.window),
     context,
     ...totalUsage(usages),
-    usd: usdOf(usages),
+    usd,
     usdRange: byLookUp.size > 1 ? [Math.min(...amounts), Math.max(...amounts)] : undefined,
     pathUsd,
     extraTurnUsd: rounded(usdOf(longer.slice(-2)) - usdOf(usages.slice(-1))),
@@ -84,11 +85,9 @@ export function asInHost(conversation: Conversation, { host }: Pairing): Convers
 }
 
 /** Pricing counts every text again in the model's own tokens, and several questions need the same bill. */
-const known = new WeakMap<Conversation, Map<Terms, Estimate | Unavailable>>();
+const once = oncePerObject<Estimate | Unavailable>();
 
 /** What a cell's calls cost on these terms. A round of a cell, or an edited conversation, is priced in the same way. */
 export function price({ conversation }: { conversation: Conversation }, terms: Terms): Estimate | Unavailable {
-  const bills = known.get(conversation) ?? new Map<Terms, Estimate | Unavailable>();
-  known.set(conversation, bills);
-  return getOrAdd(bills, terms, () => estimate(asInHost(conversation, terms), terms));
+  return once(conversation, terms, () => estimate(asInHost(conversation, terms), terms));
 }

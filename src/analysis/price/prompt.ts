@@ -4,6 +4,7 @@
  */
 
 import { isObject, spacedJson } from '../../base/json.js';
+import { oncePerObject } from '../../base/lists.js';
 import type { FramingTerm, Model } from '../../spec/catalog/model.js';
 import type { Api } from '../../wire/api.js';
 import type { Message, MessageBlock, Prompt, ToolCall, ToolDefinition } from '../../wire/message.js';
@@ -27,10 +28,12 @@ function sum<Item>(items: Item[], measure: (item: Item) => number): number {
   return items.reduce((total, item) => total + measure(item), 0);
 }
 
+const once = oncePerObject<number>();
+
 /** The definitions alone, without the preamble that comes once with any number of them. */
 export function toolListTokens(tools: ToolDefinition[], endpoint: Endpoint): number {
   const { model } = endpoint;
-  return sum(tools, (tool) => {
+  const tokensOf = (tool: ToolDefinition): number => {
     const objects = parameterCounts(tool.input_schema);
     return (
       expectedTokens(TOOL_FORMATS[model.toolFormat](tool), model) +
@@ -39,7 +42,8 @@ export function toolListTokens(tools: ToolDefinition[], endpoint: Endpoint): num
       frame(endpoint, 'parameter', sum(objects, Number)) +
       frame(endpoint, 'nestedObject', objects.slice(1).length)
     );
-  });
+  };
+  return sum(tools, (tool) => (endpoint.api === model.api ? once(tool, model, () => tokensOf(tool)) : tokensOf(tool)));
 }
 
 function toolPreambleTokens(prompt: Prompt, endpoint: Endpoint): number {

@@ -44,6 +44,6 @@ export async function timedCall(
   { timeoutMs, signal }: ConnectOptions,
 ): Promise<Call> {
   const { value, ms } = await within(timeoutMs + LIMIT_SLACK_MS, signal, () => timed(() => send(outgoing)));
-  const { argv: _argv, line: _line, exitCodes: _exitCodes, ...request } = outgoing;
+  const { argv: _argv, line: _line, exitCodes: _exitCodes, caller: _caller, ...request } = outgoing;
   return { ...purpose, request, ...value, ms };
 }

@@ -5,7 +5,7 @@ import { isModelImage } from '../../base/image.js';
 import { getOrAdd } from '../../base/lists.js';
 import { whole } from '../../base/numbers.js';
 import { printable } from '../../base/text.js';
-import { type Call, type Part, requestText } from '../../recording/call.js';
+import { type Call, type Part, requestText, type Upfront } from '../../recording/call.js';
 import { splitParts } from '../../recording/reply/parts.js';
 import { stepInWords } from '../sections/step-words.js';
 import { statusText } from '../sections/results.js';
@@ -42,6 +42,7 @@ function upfrontText({ agent, tokens, ranked }: Cell): string {
 export function explorerData(all: Cell[]): ExplorerData {
   const indexes = new Map<string, number>();
   const stored = (payload: string): number => getOrAdd(indexes, payload, () => indexes.size);
+  const upfronts = new Map<Upfront, number>();
   const piecesOf = (call: Call, { driver }: Cell): ReplyPiece[] =>
     call.reply.flatMap((content): ReplyPiece[] => {
       if (content.type === 'text') {
@@ -62,7 +63,6 @@ export function explorerData(all: Cell[]): ExplorerData {
     .filter(({ driver }) => !driver.reference)
     .map((cell): ExploredCell => {
       const { upfront, calls, reason } = cell.trial;
-      const definitions = (upfront.tools ?? []).map((tool) => JSON.stringify(tool));
       return {
         scenario: cell.scenario.name,
         label: cell.driver.label,
@@ -70,7 +70,13 @@ export function explorerData(all: Cell[]): ExplorerData {
         steps: cell.scenario.steps.map(stepInWords),
         upfront: {
           cost: upfrontText(cell),
-          text: stored(printable([...definitions, upfront.instructions].join('\n'))),
+          text: getOrAdd(upfronts, upfront, () =>
+            stored(
+              printable(
+                [...(upfront.tools ?? []).map((tool) => JSON.stringify(tool)), upfront.instructions].join('\n'),
+              ),
+            ),
+          ),
         },
         calls: cell.costs.map((cost, index) => {
           const call = calls[index] as Call;

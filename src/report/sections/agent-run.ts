@@ -20,7 +20,7 @@ const SOURCE_NAMES: Record<CostSource, string> = {
   messages: 'Messages and reasoning in the history',
   unexplained: 'Unexplained',
   output: 'Output',
-  unlisted: "An advisor's requests, and those that only the host's totals show",
+  unlisted: "What only the host's totals show, such as an advisor's requests",
 };
 const OPENING_NAMES = {
   host: "The host's own prompt and tools",

@@ -4,7 +4,7 @@ import type { Departure } from '../../analysis/price/agents/conduct.js';
 import type { Mean } from '../../analysis/price/agents/intervals.js';
 import type { LivePair } from '../../analysis/price/agents/paired.js';
 import type { LiveCell } from '../../analysis/price/agents/trials.js';
-import { groupBy } from '../../base/lists.js';
+import { groupBy, sum } from '../../base/lists.js';
 import { counted, dollars, listed, signed, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Block, type Inline, list, type Span, table } from '../document.js';
@@ -12,12 +12,21 @@ import { nameOf } from './agent-run.js';
 
 const HEAD = ['Run', 'Passed', 'Success rate', 'Turns', 'Cost', 'Cost for each success', 'Shortest path', 'Ratio'];
 const LONGEST_CALL = 100;
+const WIDEST_INTERVAL = 100;
 
 function withInterval(value: Mean | undefined, show: (value: number) => string, between = '–'): string {
   if (!value) return '–';
   return value.interval
     ? `${show(value.mean)} (${value.interval.map((end) => show(end)).join(between)})`
     : show(value.mean);
+}
+
+/** A wider interval says only that the trials are too few. */
+function withRatioInterval(value: Mean | undefined, show: (value: number) => string, between?: string): string {
+  const [low = 1, high = 1] = value?.interval ?? [];
+  return value && high > low * WIDEST_INTERVAL
+    ? `${show(value.mean)} (too few trials)`
+    : withInterval(value, show, between);
 }
 
 function times(ratio: number): string {
@@ -68,7 +77,7 @@ export function liveLead({ livePairs }: Analysis): Block[] {
     const differences = [
       `${withInterval(successRate, (rate) => signed(rate * 100), ' to ')} points of success`,
       ...(usd ? [`${withInterval(usd, signedUsd, ' to ')} for a trial`] : []),
-      ...(ratio ? [`${withInterval(ratio, times, ' to ')} the cost for each success`] : []),
+      ...(ratio ? [`${withRatioInterval(ratio, times, ' to ')} the cost for each success`] : []),
     ];
     const gap = pair.lacksCost ? ' Costs are not compared, since that of a stopped trial is not known.' : '';
     const task = isOneTask ? [] : [`${pair.scenario}: `];
@@ -80,11 +89,11 @@ export function liveLead({ livePairs }: Analysis): Block[] {
 
 function departureSpans({ after, did, replay, failed }: Departure): Span[] {
   const call = (text = ''): Span => ({ code: excerpt(text, LONGEST_CALL) });
-  const when = after === 0 ? 'at its first action' : `after ${counted(after, 'action')}`;
+  const when = after === 0 ? 'at the first action' : `after ${counted(after, 'action')}`;
   if (failed) return [` left the replay ${when}: `, call(did), ' failed.'];
   if (!did)
     return [
-      ` stopped ${after === 0 ? 'before its first action' : when}, where the replay goes on with `,
+      ` stopped ${after === 0 ? 'before the first action' : when}, where the replay goes on with `,
       call(replay),
       '.',
     ];
@@ -124,11 +133,14 @@ export function trialBlocks({ live }: Analysis): Block[] {
       withInterval(successRate, (rate) => `${whole(rate * 100)}%`),
       withInterval(turns, (count) => count.toFixed(1)),
       withInterval(usd, dollars),
-      (atLeast && perSuccess ? 'at least ' : '') + withInterval(perSuccess, dollars),
+      (atLeast && perSuccess ? 'at least ' : '') + withRatioInterval(perSuccess, dollars),
       floor ? dollars(floor.usd) : '–',
       ratioToFloor?.usd ? times(ratioToFloor.usd) : '–',
     ],
   );
+  const played = live.flatMap(({ cell }) => cell.rounds.flatMap(({ agent }) => agent ?? []));
+  const spent =
+    (played.some(({ isLow }) => isLow) ? 'at least ' : '') + dollars(sum(played.map(({ bill }) => bill.usd)));
   const who = new Set(
     live.map(
       ({ cell: { agent } }) =>
@@ -139,7 +151,7 @@ export function trialBlocks({ live }: Analysis): Block[] {
     { table: { head: HEAD, rows, textColumns: 1 } },
     {
       paragraph:
-        `The answers came from ${listed([...who])}. Intervals are 95%. Turns and cost are means over the trials that ` +
+        `The answers came from ${listed([...who])}, and all trials cost ${spent}. Intervals are 95%. Turns and cost are means over the trials that ` +
         'passed; the cost for each success, and so the ratio, includes the failures.',
     },
     ...list(live.flatMap(conductOf)),

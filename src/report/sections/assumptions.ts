@@ -5,7 +5,7 @@ import { whole } from '../../base/numbers.js';
 
 const ORIGINS = {
   config: 'the set-up in toolmeter.yaml',
-  transcript: 'the set-up in your transcript',
+  transcript: 'the set-up in your transcript or live run',
   typical: 'a typical set-up',
   bare: 'the host with nothing added',
 };

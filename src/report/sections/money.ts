@@ -1,13 +1,13 @@
 /** Forecast dollars, and the volume that they are for. A page's control changes both. */
 import type { Field } from '../../analysis/choose/field.js';
 import type { Spend } from '../../analysis/choose/spend.js';
-import { type Volume, WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
-import { dollars, whole } from '../../base/numbers.js';
+import type { Volume } from '../../analysis/choose/volume.js';
+import { dollars, USUAL_RUNS, whole } from '../../base/numbers.js';
 import type { Amount, Span } from '../document.js';
 
 /** From the dollars of one run. */
 export function perThousand(usd: number): string {
-  return dollars(usd * WITHOUT_A_MONTH, 'rough');
+  return dollars(usd * USUAL_RUNS, 'rough');
 }
 
 export function amountOf(usd: number): Amount {
@@ -24,7 +24,7 @@ export function rangeOf({ range }: Spend): Span[] {
 }
 
 export function runsOf(tasks: number): Span[] {
-  return [countOf(WITHOUT_A_MONTH), tasks === 1 ? ' runs' : ' runs of each task'];
+  return [countOf(USUAL_RUNS), tasks === 1 ? ' runs' : ' runs of each task'];
 }
 
 /** What the dollars of a field's leaders are for, to follow an amount. */

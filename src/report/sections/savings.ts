@@ -1,10 +1,9 @@
 /** Where a tool's tokens are, and what would remove them. */
 import type { Analysis } from '../../analysis/analyse.js';
-import { WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
 import type { Advised, Dollars, Explained, Explanation } from '../../analysis/explain/explanation.js';
 import type { Share } from '../../analysis/explain/shares.js';
 import { sum } from '../../base/lists.js';
-import { counted, isPriced, listed, listedUpTo, percent, whole } from '../../base/numbers.js';
+import { counted, isPriced, listed, listedUpTo, percent, USUAL_RUNS, whole } from '../../base/numbers.js';
 import { excerpt } from '../../base/text.js';
 import { type Amount, type Block, type Inline, list, type Span, table } from '../document.js';
 import { amountOf, runsOf } from './money.js';
@@ -62,7 +61,7 @@ function periodOf({ standing, bills, scenarios }: Explained): Span[] {
   return bills[0]?.monthUsd === undefined ? runsOf(scenarios.length) : ['a month, with each run in a new session'];
 }
 
-function volumeUsd({ usd, monthUsd = usd * WITHOUT_A_MONTH }: Dollars): number {
+function volumeUsd({ usd, monthUsd = usd * USUAL_RUNS }: Dollars): number {
   return monthUsd;
 }
 
@@ -254,16 +253,15 @@ const MORE_FINDINGS: Block = {
 export function largestSavingBlocks({ savings, comparison }: Analysis): Block[] {
   const { drivers = [] } = savings.get(comparison.lead.terms) ?? {};
   const blocks = drivers.flatMap((explained, at): Block[] => {
-    const onEachHost = (blocksOf: (own: Explained, findings: Advised[]) => Block[]): Block[] =>
-      byHost(comparison, ({ terms }) => {
-        const { drivers: all, findings } = savings.get(terms) as Explanation;
-        return blocksOf(all[at] as Explained, findings);
-      });
     return [
       ...(comparison.isOneTool ? [] : [{ heading: explained.driver, level: 3 } as const]),
-      ...onEachHost((own) => [{ paragraph: scopeText(own) }]),
+      // The report has the whole bill already.
+      { paragraph: scopeText({ ...explained, bills: [] }) },
       ...breakdownTable(explained, DETAIL.short),
-      ...onEachHost(savingBlocks),
+      ...byHost(comparison, ({ terms }) => {
+        const { drivers: all, findings } = savings.get(terms) as Explanation;
+        return savingBlocks(all[at] as Explained, findings);
+      }),
     ];
   });
   return blocks.length > 0 ? [...blocks, MORE_FINDINGS] : [];

@@ -1,9 +1,8 @@
 /** What each bridge, proxy or prefix saves. */
 import type { Analysis } from '../../analysis/analyse.js';
 import type { HostSaving, Through } from '../../analysis/choose/through.js';
-import { WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
 import type { Terms } from '../../analysis/price/terms.js';
-import { counted, listedUpTo, percent, signedPercent, whole } from '../../base/numbers.js';
+import { counted, listedUpTo, percent, signedPercent, USUAL_RUNS, whole } from '../../base/numbers.js';
 import { type Amount, type Block, type Inline, section, type Span, table } from '../document.js';
 import { amountOf, countOf, perThousand } from './money.js';
 import { byHost } from './views.js';
@@ -72,8 +71,8 @@ function rowOf({ label }: Through, saving: HostSaving, scale: Scale): Inline[] {
 export function throughBlocks({ through: all, comparison }: Analysis): Block[] {
   // These savings are not weighed by a month's mix, so a page's runs a day do not apply to them.
   const following = (amount: Amount): Span => (comparison.volume.runsADay ? amount.amount : amount);
-  const runs = following(countOf(WITHOUT_A_MONTH));
-  const scale: Scale = (usd) => following(amountOf(usd * WITHOUT_A_MONTH));
+  const runs = following(countOf(USUAL_RUNS));
+  const scale: Scale = (usd) => following(amountOf(usd * USUAL_RUNS));
   const head = ['Tool', 'Host', 'Model', 'Adds without it', 'With it', 'If fluent', 'Turns that cancel it'];
   const figures = table(
     head,

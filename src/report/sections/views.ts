@@ -1,6 +1,7 @@
 /** A part of a report that differs by host and model. */
 import type { Comparison, HostChoice } from '../../analysis/choose/comparison.js';
-import { type Volume, WITHOUT_A_MONTH } from '../../analysis/choose/volume.js';
+import type { Volume } from '../../analysis/choose/volume.js';
+import { USUAL_RUNS } from '../../base/numbers.js';
 import { byScenario } from '../../recording/groups.js';
 import type { Block, View } from '../document.js';
 import type { Controls } from '../render/html.js';
@@ -38,6 +39,6 @@ export function controlsOf(comparison: Comparison): Controls | undefined {
   return {
     places: leadFirst(comparison).map(namesOf),
     volumeLabel: volumeLabel(volume, byScenario(cells).size),
-    volume: volume.runsADay ?? WITHOUT_A_MONTH,
+    volume: volume.runsADay ?? USUAL_RUNS,
   };
 }

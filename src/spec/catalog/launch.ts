@@ -31,6 +31,8 @@ const liveSchema = livePart.extend({
   leaks: z.array(z.string()).default([]),
   folders: texts.default({}),
   leakingVariables: z.string(),
+  /** Text in its reply to a command that it did not allow. */
+  denial: z.string().optional(),
 });
 export type LiveLaunch = z.infer<typeof liveSchema>;
 

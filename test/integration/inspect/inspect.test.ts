@@ -63,7 +63,7 @@ describe('figures', () => {
     expect(bills[1]).toMatchObject({ host: 'api', deferred: null });
     expect(inspection.bills[0]!.loaded.tokens).toBe(loaded.tokens + server('mail').bills[0]!.loaded.tokens);
 
-    const { stdout } = await folder.toolmeter(['inspect', '.mcp.json']);
+    const { stdout } = await folder.toolmeter(['inspect', '.mcp.json', '--model', 'claude-sonnet-4-6']);
     const row = `notes +${tokens} +${loaded.tokens} +${(loaded.tokens / 10).toFixed(2)}% +\\$${(loaded.tokens * 0.004).toFixed(4)}`;
     expect(stdout).toMatch(new RegExp(`^${row}`, 'm'));
     expect(stdout).toMatch(/^write +\d+/m);

@@ -73,8 +73,8 @@ it('ranks by what the host really sends, and gives the price that explain gives'
   const server = ranking.items.find(({ kind }) => kind === 'server');
   expect(server.tokens).toBe(servers[0].bills[0].deferred.tokens);
   expect(ranking.items.indexOf(server)).toBeGreaterThan(ranking.items.findIndex(({ name }) => name === 'CLAUDE.md'));
-  // 60 sessions, each of one write for an hour at $6 and ten reads at $0.30.
-  expect(ranking.monthUsd).toBeCloseTo((ranking.tokens * 60 * 9) / 1e6, 9);
+  // 60 sessions, each of one write for an hour at $8 and ten reads at $0.20.
+  expect(ranking.monthUsd).toBeCloseTo((ranking.tokens * 60 * 10) / 1e6, 9);
   for (const path of ['CLAUDE.md', '.claude/skills/deploy/SKILL.md'])
     expect((await json('explain', path)).drivers[0].standing.bills).toEqual(
       files.find((file) => file.path === path).bills,

@@ -28,7 +28,10 @@ for (const [id, move] of moves.entries()) {
     return setInterval(() => {}, 1000);
   }
   if (move.status) return say({ type: 'error', error: { name: 'APIError', data: { statusCode: move.status } } });
-  const output = String(spawnSync(process.env.SHELL, ['-c', move]).stdout);
+  if (move === 'retry') return console.error('ERROR service=llm statusCode=429'), setInterval(() => {}, 1000);
+  if (move.includes('wait')) say({ type: 'step_start', part: { id: 'early' } });
+  const isDenied = move.includes('denied');
+  const output = isDenied ? 'The user rejected permission.' : String(spawnSync(process.env.SHELL, ['-c', move]).stdout);
   const state = { status: 'completed', input: { command: move }, output };
   if (isCodex) say({ type: 'item.completed', item: { id: 'i' + id, type: 'command_execution', command: move } });
   else step(id, 'tool-calls', { type: 'tool_use', part: { tool: 'bash', callID: 'c' + id, state } });
@@ -49,7 +52,8 @@ const FILES = {
   'bin/codex': HOST,
   'notes.yaml': driver('notes'),
   'jot.yaml': driver('jot'),
-  'notes.sh': 'case "$1" in write) printf %s "$2" > note.txt; echo written ;; env) env ;; *) echo ok ;; esac',
+  'notes.sh':
+    'case "$1" in write) printf %s "$2" > note.txt; echo written ;; env) env ;; copy) cat > note.txt; echo aside >&2; exit 3 ;; wait) sleep 20 ;; *) echo ok ;; esac',
   'task.yaml': {
     task: 'Write hello.',
     steps: [{ do: { verb: 'write', with: { text: 'hello' } } }],
@@ -102,7 +106,7 @@ describe.skipIf(process.platform === 'win32')('live --host', () => {
     const { live, summary, read } = inHost();
     const { code, stdout } = await live([[WRITE, 'notes env'], [], ['notes erase', WRITE], [{ status: 529 }]]);
     expect([code, summary().results[0].agent.live]).toMatchObject([1, { trials: 3, passed: 2 }]);
-    expect(stdout).toMatch(/trial 3 left the replay at its first action, with .?notes erase/);
+    expect(stdout).toMatch(/trial 3 left the replay at the first action, with .?notes erase/);
     expect(stdout).toMatch(/there is no file note\.txt/);
     const starts = read('started.txt')
       .trim()
@@ -113,6 +117,36 @@ describe.skipIf(process.platform === 'win32')('live --host', () => {
     expect(starts[0].argv.join()).not.toContain('hello');
     expect(read('run/recording.jsonl')).toContain('HOME=');
     expect(read('run/recording.jsonl')).not.toContain('SIGN_IN');
+  });
+
+  test("a CLI gets its shell's folder and input, and gives its own errors and exit code", async () => {
+    const { live, summary, read } = inHost();
+    await live([['echo hello | notes copy 2>/dev/null; echo code $?'], [`mkdir sub && cd sub && ${WRITE}`]]);
+    expect(summary().results[0].agent.live).toMatchObject({ trials: 2, passed: 1 });
+    expect(read('run/recording.jsonl')).toContain('"code 3\\n"');
+  });
+
+  test("neither a success without the tool nor a failure after the host's refusal counts for the tool", async () => {
+    const { live, summary } = inHost();
+    const { stdout } = await live([[WRITE], ['printf hello > note.txt'], ['notes denied']]);
+    expect(summary().results[0].agent.live).toMatchObject({ trials: 1, passed: 1 });
+    expect(stdout).toMatch(/all trials cost \$0\.2[^]*did the task without the tool[^]*did not allow notes denied/);
+  });
+
+  test.each([
+    ['notes wait', 'failed'],
+    ['retry', 'not-measured'],
+  ])('time that ends in "%s" is %s', async (move, status) => {
+    const { live, summary } = inHost();
+    await live([['true', move]], ['--yes', '--max-seconds', '5']);
+    const [result] = summary().results;
+    expect([result.status, result.reason.includes('429')]).toEqual([status, move === 'retry']);
+  });
+
+  test('a last answer that passes the limit in dollars fails, as it does in a host with its own limit', async () => {
+    const { live, summary } = inHost();
+    await live([[WRITE]], ['--yes', '--max-usd', '0.08']);
+    expect(summary().results[0].reason).toContain('limit of $0.08');
   });
 
   test('a host that is signed out is an error, and no failure of the tool', async () => {

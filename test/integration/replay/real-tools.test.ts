@@ -58,12 +58,12 @@ describe('the default set', () => {
     expect(cell('route-mock', 'cli').latencyMs.median).toBeCloseTo(calls[2]!.ms + calls[3]!.ms, 0);
   });
 
-  it('gives a forecast with its error, and the shortest path', () => {
+  it('gives a forecast, says how far it was checked, and the shortest path', () => {
     expect(cell('login', 'mcp').bills.map(({ model }) => model)).toEqual([
       expect.stringMatching(/^claude/),
       expect.stringMatching(/^gpt/),
     ]);
-    expect(ran.report).toMatch(/off at the median[^]*The forecast[^]*The shortest path/);
+    expect(ran.report).toMatch(/compared with real bills[^]*The forecast[^]*The shortest path/);
   });
 
   it('is rebuilt from the recording byte for byte, with no browser', async () => {

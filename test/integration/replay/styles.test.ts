@@ -24,19 +24,25 @@ async function bench(scenario: object, driver: Parameters<typeof fakeDriver>[0] 
   if (ran.code > 1) throw new Error(ran.stderr);
   const { trials } = await readRecording(folder.path('run'));
   const [result] = (JSON.parse(folder.read('run/summary.json')) as Summary).results;
-  return { ...ran, trials, result: result!, received: folder.read('calls.log').trim().split('\n') };
+  return {
+    ...ran,
+    report: folder.read('run/report.md'),
+    trials,
+    result: result!,
+    received: folder.read('calls.log').trim().split('\n'),
+  };
 }
 const onPage = (steps: object[]) => ({ site: { dir: 'site' }, wait: 0.2, steps: [{ goto: '/page.txt' }, ...steps] });
 
 describe('the fluent style', () => {
   it('follows the rounds in steps, shares turns, and waits for the reply that has a ref', async () => {
-    const { trials, result, stdout } = await bench(onPage(FORM));
+    const { trials, result, report } = await bench(onPage(FORM));
     expect(trials.map(turnsOf)).toEqual([
       'goto | snapshot | fill | fill | click | snapshot',
       'goto snapshot | fill fill click snapshot',
     ]);
     expect(result).toMatchObject({ calls: 6, rounds: 1, unstable: false, fluent: { calls: 6, turns: 2 } });
-    expect(stdout).toContain('fake, fluent');
+    expect(report).toContain('fake, fluent');
   });
 
   it('fills a form in one call, and searches for each thing that it needs', async () => {

@@ -43,7 +43,7 @@ afterAll(async () => {
 });
 
 it('shows charts, coloured parts and pictures offline, with markup left as text', async () => {
-  expect([await page.locator('svg').count(), await page.locator('figure').count()]).toEqual([1, 4]);
+  expect([await page.locator('svg').count(), await page.locator('figure').count()]).toEqual([2, 2]);
   expect(await page.locator('.part.code pre').textContent()).toBe(`# Code\n${MARKUP}\n`);
   const colour = (part: string) =>
     page

@@ -50,9 +50,9 @@ describe('names', () => {
   });
 
   test.each([
-    [[], [], ['claude-sonnet-4-6 claude-code', 'gpt-5.6-sol codex']],
+    [[], [], ['claude-opus-5-6 claude-code', 'gpt-6.3-astra codex']],
     [['gpt-4o', 'claude-opus-5', 'gpt-4o'], [], ['gpt-4o api', 'claude-opus-5 claude-code']],
-    [[], ['codex'], ['gpt-5.6-sol codex']],
+    [[], ['codex'], ['gpt-6.3-astra codex']],
     [
       ['gpt-5', 'o3'],
       ['api', 'codex'],

@@ -33,6 +33,12 @@ describe('two tools in live trials', () => {
     });
   });
 
+  test('the tool that went first does not pay alone for an empty cache', () => {
+    const [first, second] = [cell('a', [3, 1, 1]), cell('b', [1, 1, 1])];
+    for (const { agent } of [...first.rounds.slice(1), ...second.rounds]) Object.assign(agent, { coldExtraUsd: 2 });
+    expect(livePairsOf([first, second] as never)).toMatchObject([{ usd: { mean: 0 }, ratio: { mean: 1 } }]);
+  });
+
   test('a stopped trial with no usage is not taken for a free one', () => {
     expect(pair([1, 1, null], [1, 1, 1])).toMatchObject({ lacksCost: true, usd: undefined, ratio: undefined });
   });

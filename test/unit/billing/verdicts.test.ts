@@ -116,12 +116,12 @@ it('quotes the error of the forecast beside it, and only where that was measured
     .forecast.checked.slice(0, 2)
     .map(({ addedMedian }) => Math.round(addedMedian));
   const claimsIn = async (...args: Parameters<typeof priced>) =>
-    (await priced(...args)).stdout.match(/\d+ to \d+% off|range in brackets held|\(\$\d+ to|not been compared/g);
+    (await priced(...args)).report!.match(/\d+ to \d+% off|The range held|not been compared/g);
   const known = setUp(30_000, 0);
   const off = `${Math.min(...errors)} to ${Math.max(...errors)}% off`;
   expect(await claimsIn('claude-sonnet-4-6', 'claude-code')).toEqual([off]);
   expect(await claimsIn('claude-sonnet-4-6', 'claude-code', known)).toEqual(
-    expect.arrayContaining([off, 'range in brackets held']),
+    expect.arrayContaining([off, 'The range held']),
   );
   expect(await claimsIn('claude-opus-5', 'claude-code', known)).toEqual(['not been compared']);
   expect(await claimsIn('claude-sonnet-4-6', 'opencode')).toEqual(['not been compared']);
@@ -129,7 +129,7 @@ it('quotes the error of the forecast beside it, and only where that was measured
 
 it("says beside a figure that its price is a reseller's, unless the user gave one", async () => {
   const { stdout, bills } = await priced('claude-opus-5-6', 'claude-code');
-  expect(stdout).toContain("Adds in claude-code (a reseller's price)");
+  expect(stdout).toContain("claude-opus-5-6 in claude-code (a reseller's price)");
   expect(bills[0]?.reseller).toBe('OpenRouter');
   const own = { models: { 'claude-opus-5-6': { price: { input: 4, cacheRead: 0.2 } } } };
   expect((await priced('claude-opus-5-6', 'claude-code', own)).stdout).not.toContain('reseller');
@@ -161,7 +161,9 @@ it("reads the set-up from a transcript's first turn", async () => {
   await toolmeter(['report', CORE, '--out', 'run', '--host', 'claude-code']);
   const report = read('run/report.md');
   const [{ bills }] = JSON.parse(read('run/summary.json')).results;
-  expect(report).toMatch(/your transcript: a first request of 29,005 tokens before the tool, with 9,000 .* one-hour/);
+  expect(report).toMatch(
+    /your transcript or live run: a first request of 29,005 tokens before the tool, with 9,000 .* one-hour/,
+  );
   expect(Object.keys(bills[0]?.forecast ?? {})).toEqual(['usd', 'low', 'high', 'marginalUsd', 'addedUsd']);
 });
 

@@ -63,7 +63,7 @@ describe('a larger reply never wins', () => {
       expect((await analysed(tools, given)).summary.choices[0]?.tool).not.toBe('padded');
       const { tuning, savings } = await analysed(tools, { ...given, tuned: { padded: 'lean' } });
       expect(tuning[0]?.best).toBeUndefined();
-      for (const { bills } of savings.findings.filter(({ kind }) => kind === 'over-host-limit'))
+      for (const { bills } of [...savings.values()][0]!.findings.filter(({ kind }) => kind === 'over-host-limit'))
         expect(bills[0]?.usd).toBeGreaterThan(0);
     });
     await fc.assert(property, { seed: 26, numRuns: 30 });

@@ -22,11 +22,13 @@ it('gives one answer in the terminal, in markdown, in HTML and in JSON', async (
   const { stdout, files } = await told({ slow: each(12), quick: each(1) }, EVERY_HOST);
   const report = files['report.md']!;
   for (const text of [stdout, report, files['report.html']])
-    expect(text).toMatch(/In claude-code, use quick\..*fewer turns[^]*In codex, use quick\./);
+    expect(text).toMatch(/In claude-code with claude-opus-5-6, use quick\..*fewer turns/);
+  expect(stdout).not.toContain('codex');
+  expect(report.match(/\*\*In /g)).toHaveLength(1);
   const { choices } = JSON.parse(files['summary.json']!);
   expect(choices.length).toBeGreaterThan(5);
   for (const { host, model, tool } of choices)
-    expect(report.replace(" (a reseller's price)", '')).toContain(`| ${host} | ${model} | **${tool}** |`);
+    expect(report.replaceAll(" (a reseller's price)", '')).toContain(`| ${host} | ${model} | **${tool}** |`);
   expect(report.indexOf('cost.svg')).toBeLessThan(report.indexOf('<details>'));
 });
 
@@ -42,7 +44,7 @@ const SENTENCES: [tools: Tools, settings: Settings, sentences: string[]][] = [
     { one: each(1), two: each(3) },
     { session: { turns: 120, tasks: { a: 10, cc: 1 }, perDay: 6 } },
     [
-      'a session of 120 other turns, with 10 runs of a, 6 times a day',
+      'a session of 120 other turns, with 10 runs of a. Sessions a day: 6.',
       'session names "cc"',
       'Compactions added',
       'compacts at 167,000',
@@ -76,7 +78,7 @@ const SENTENCES: [tools: Tools, settings: Settings, sentences: string[]][] = [
   [
     { one: each(1), two: each(1), slow: each(12) },
     EVERY_HOST,
-    ['one and two cost about the same', 'slow clearly adds more.', 'same cost for one and two'],
+    ['one and two cost about the same', 'slow clearly adds more.'],
   ],
   [
     { one: { a: 1 }, two: { a: 1 } },
@@ -90,6 +92,32 @@ it.each(SENTENCES)('has words for %j', async (tools, settings, sentences) => {
   for (const sentence of sentences) expect(stdout).toContain(sentence);
 });
 
+it('names the level tools in the table of hosts', async () => {
+  const { files } = await told({ one: each(1), two: each(1), slow: each(12) }, EVERY_HOST);
+  expect(files['report.md']).toContain('same cost for one and two');
+});
+
+it('states the mix behind a month, and gives the savings for the same month', async () => {
+  const padded = {
+    calls: [
+      shellCall(
+        JSON.stringify(
+          Array.from({ length: 99 }, (_, id) => ({ id, name: 'a' })),
+          null,
+          8,
+        ),
+      ),
+    ],
+  };
+  const savedIn = async (runsPerDay: Record<string, number>) => {
+    const { stdout } = await told({ only: { a: padded, b: 1 } }, { runsPerDay });
+    return { stdout, usd: Number(/In all.*\$([\d.]+)/.exec(stdout)![1]) };
+  };
+  const [few, many] = [await savedIn({ a: 30, b: 10 }), await savedIn({ a: 300, b: 10 })];
+  expect(few.stdout).toMatch(/Runs a day: 40, of which 75% a and 25% b\.[^]*Tokens in an average run/);
+  expect(many.usd / few.usd).toBeCloseTo(10, 1);
+});
+
 it('shows a weak tool beside the cheapest leader, on what they share', async () => {
   const { stdout, usd } = await told({
     one: { a: 9, b: 1, c: 1 },
@@ -100,7 +128,7 @@ it('shows a weak tool beside the cheapest leader, on what they share', async () 
   expect(stdout).toMatch(
     /one and two cost about the same.*weak and useless can do less.*On the 1 task that it shares with one, weak adds less, by \d+%/,
   );
-  expect(stdout).toContain(`${dollars(1000 * (usd('one', 'a') + usd('one', 'b') + usd('one', 'c')))} of `);
+  expect(stdout).toContain(`${dollars(1000 * (usd('one', 'a') + usd('one', 'b') + usd('one', 'c')))} `);
   expect(stdout).toContain(`${dollars(1000 * usd('weak', 'a'))} against ${dollars(1000 * usd('one', 'a'))}`);
   expect(stdout).toMatch(/weak +1 of 3[^]*useless +0 of 3/);
 });
@@ -126,7 +154,9 @@ it("quotes the table's figures when a tool is chosen for its shorter text", asyn
 
 it('leads a run of one tool with its tokens, and claims no browser and no check', async () => {
   const { stdout, files } = await told({ only: each(1) });
-  expect(stdout).toMatch(/only uses \d+ tokens, and \d+% of them are its re[^]*Where the tokens are[^]*Tasks passed/);
+  expect(stdout).toMatch(
+    /only uses \d+ tokens in one run of each task, and \d+% of them are its re[^]*Tasks passed[^]*Where the tokens are/,
+  );
   expect(files['report.md']).toContain('In every task, passing means only that no call failed.');
   expect(files['report.md']).not.toMatch(/browser|checked|snapshot|\bpage\b/);
 });

@@ -27,17 +27,14 @@ export function setupOfRun(run: MeasuredRun): StoredSetup['transcript'] {
       const listing = startingCost(
         billerFor(termsOf(run.catalog.pairing(host, model), run.at))([{ server, upfront }]),
       ).tokens;
-      const firstRequest = Math.max(0, contextOf(usages[0]) - listing);
-      return { usages, firstRequest, warmTokens: Math.min(usages[0].cacheRead, firstRequest) };
+      return { usages, firstRequest: Math.max(0, contextOf(usages[0]) - listing) };
     }),
   );
-  const usual = (key: 'firstRequest' | 'warmTokens'): number | undefined =>
-    starts.length > 0 ? Math.round(median(starts.map((start) => start[key]))) : undefined;
   const styles = new Set(cells.flatMap((cell) => trialsOf(cell, run)?.style ?? []));
   return {
     host,
-    firstRequest: usual('firstRequest'),
-    warmTokens: usual('warmTokens'),
+    // Trials follow each other at once, so they do not show how warm a usual session's cache is.
+    firstRequest: starts.length > 0 ? Math.round(median(starts.map(({ firstRequest }) => firstRequest))) : undefined,
     cache: cacheIn(starts.flatMap(({ usages }) => usages)),
     style: styles.size === 1 ? [...styles][0] : undefined,
   };

@@ -35,6 +35,7 @@ export interface LivePair {
 interface Played {
   passed: boolean;
   usd: number;
+  coldExtraUsd?: number;
 }
 
 function playedIn({ rounds }: Cell): Map<number, Played> {
@@ -42,9 +43,22 @@ function playedIn({ rounds }: Cell): Map<number, Played> {
   return new Map(
     measured.map(({ trial, agent }) => {
       const isUnknown = !agent || agent.run.notes.some(({ code }) => code === 'no-total');
-      return [trial.round, { passed: trial.status === 'passed', usd: isUnknown ? Number.NaN : agent.bill.usd }];
+      return [
+        trial.round,
+        {
+          passed: trial.status === 'passed',
+          usd: isUnknown ? Number.NaN : agent.bill.usd,
+          coldExtraUsd: agent?.coldExtraUsd,
+        },
+      ];
     }),
   );
+}
+
+/** The tool that goes first fills the cache for the next, so if one of the two met an empty cache, both are priced so. */
+function evenly(own: Played, other: Played): { own: Played; other: Played } {
+  const cold = ({ passed, usd, coldExtraUsd = 0 }: Played): Played => ({ passed, usd: usd + coldExtraUsd });
+  return own.coldExtraUsd && other.coldExtraUsd ? { own, other } : { own: cold(own), other: cold(other) };
 }
 
 function sampleOf(played: Played[]): Sample {
@@ -100,7 +114,7 @@ function trialsNeeded(a: Sample, b: Sample): number | undefined {
 function pairOf(first: Cell, second: Cell): LivePair[] {
   const theirs = playedIn(second);
   const rounds = [...playedIn(first)].flatMap(([round, own]) =>
-    theirs.has(round) ? { own, other: theirs.get(round) as Played } : [],
+    theirs.has(round) ? evenly(own, theirs.get(round) as Played) : [],
   );
   if (rounds.length === 0) return [];
   const a = sampleOf(rounds.map(({ own }) => own));

@@ -35,6 +35,8 @@ export interface AgentRound {
   unpriced: string[];
   /** Its dollars leave out something that was paid for. */
   isLow: boolean;
+  /** How much more it would have cost if its first request had found nothing in the cache. */
+  coldExtraUsd: number;
   /** The log has one total, so no call has dollars of its own. */
   hasOnlyTotals: boolean;
   /** The part of its dollars that an earlier run of the same import has too. */
@@ -43,6 +45,15 @@ export interface AgentRound {
 
 function usdOf(turns: SizedTurn[], prices: AgentPrices): number {
   return rounded(sum(turns.map((turn) => turnUsd(turn.usage, prices.ratesOf(turn)))));
+}
+
+function asIfCold(turn: SizedTurn): SizedTurn {
+  const { input, cacheWrite, cacheWrite1h, cacheRead } = turn.usage;
+  const written = { cacheWrite: cacheWrite + cacheRead, cacheWrite1h: cacheWrite1h && cacheWrite1h + cacheRead };
+  return {
+    ...turn,
+    usage: { ...turn.usage, ...(cacheWrite > 0 ? written : { input: input + cacheRead }), cacheRead: 0 },
+  };
 }
 
 /** Its turns only stand for its calls. */
@@ -87,6 +98,7 @@ export function agentRound(run: SizedRun, costs: CallCost[], pairings: Pairing[]
     },
     unpriced: prices.unpriced,
     isLow: bill.warnings.length > 0 || (hasGap && !notes.some(({ code }) => code === 'unlisted-usage')),
+    coldExtraUsd: usdOf(billed.slice(0, 1).map(asIfCold), prices) - usdOf(billed.slice(0, 1), prices),
     hasOnlyTotals: hasOnlyTotals(run),
     repeatedUsd:
       usdOf(

@@ -4,9 +4,11 @@ import { Failure } from '../../../base/errors.js';
 import { exactJsonIn } from '../../../base/exact-json.js';
 import { counted, dollars, listed } from '../../../base/numbers.js';
 import { excerpt } from '../../../base/text.js';
+import { type Call, requestText } from '../../../recording/call.js';
 import type { Trial } from '../../../recording/format.js';
 import { warnIf } from '../../../recording/warning.js';
 import { OutputTail } from '../../../system/servers.js';
+import { textOf } from '../../../wire/message.js';
 import { contextOf } from '../../../wire/usage.js';
 import { type Dialect, dialectOf } from '../../recognise/dialect.js';
 import type { Agent, TrialContext } from '../../trial-context.js';
@@ -18,6 +20,7 @@ import type { HostStream, StreamState } from './stream.js';
 
 /** A host that has been silent for this long, or for half its time, is waiting for its provider. */
 const SILENCE_SECONDS = 60;
+const BUSY = /rate.?limit\w*|too many requests|overloaded\w*|"?status(Code)?"?[=:] ?(429|5\d\d)/i;
 const NO_ACCESS =
   /\b40[1-4]\b|log ?in|logged in|sign(ed)? ?in|authenticat|unauthori[sz]ed|api.key|credit balance|(usage|session|weekly) limit|hit your limit/i;
 
@@ -36,6 +39,9 @@ export class HostAgent implements Agent {
   private readonly stop = new AbortController();
   private lastLineAt = performance.now();
   private wasStopped = false;
+  /** opencode tells of a retry only in its log. */
+  private loggedRetry: string | undefined;
+  private program: string | undefined;
 
   constructor(
     private readonly settings: HostSettings,
@@ -51,6 +57,7 @@ export class HostAgent implements Agent {
     const stream = this.settings.newStream(serverNameOf(driver.name), dialectOf(driver.name, driver.settings));
     Object.assign(this, { toolbox, relay, stream });
     const tool = offerTool(session, relay, host);
+    this.program = tool.program;
     const child = startUsersHost(
       host,
       tool,
@@ -60,6 +67,10 @@ export class HostAgent implements Agent {
     );
     const errors = new OutputTail();
     errors.follow(child.stderr);
+    createInterface({ input: child.stderr }).on(
+      'line',
+      (line) => (this.loggedRetry = BUSY.exec(line)?.[0] ?? this.loggedRetry),
+    );
     const lines = createInterface({ input: child.stdout });
     lines.on('line', (line) => this.read(line, stream));
     const ended = new AbortController();
@@ -88,7 +99,7 @@ export class HostAgent implements Agent {
     if (unfinished) throw new ProviderError(`it stopped by itself, and ${unfinished}.`, false);
   }
 
-  evidence({ upfront }: Trial): Partial<Trial> {
+  evidence({ upfront, status }: Trial): Partial<Trial> {
     const { stream, flags, relay } = this;
     if (!stream) return { flags };
     const { id, version, ownSettings } = this.settings.host;
@@ -111,13 +122,25 @@ export class HostAgent implements Agent {
         'host-stopped',
         'toolmeter stopped the host, so a request that was on its way is not in the bill.',
       ),
-      ...warnIf(
-        agent.turns.length > 0 && live.actions.length === 0,
-        'tool-unused',
-        'In a trial, the agent never called the tool.',
-      ),
     ];
-    return { flags, upfront: this.toolbox?.upfront ?? upfront, calls, agent: { ...agent, live, notes } };
+    const doubt = this.doubtOn(status, calls);
+    const verdict = doubt && ({ status: 'not-measured', reason: `not measured: ${doubt}` } as const);
+    return { flags, upfront: this.toolbox?.upfront ?? upfront, calls, agent: { ...agent, live, notes }, ...verdict };
+  }
+
+  /** Why this outcome says nothing about the tool, if it does not. */
+  private doubtOn(status: Trial['status'], calls: Call[]): string | undefined {
+    const { program, relay, settings } = this;
+    if (status === 'passed' && !relay?.answeredAt) return 'the agent did the task without the tool.';
+    const { denial } = settings.host.launch;
+    const isDenied = ({ request, reply }: Call): boolean =>
+      request.type === 'shell' &&
+      !!program &&
+      request.command.includes(program) &&
+      !!denial &&
+      textOf(reply).includes(denial);
+    const denied = status === 'failed' ? calls.find(isDenied) : undefined;
+    return denied && `the host did not allow ${excerpt(requestText(denied.request), 200)}, and the task then failed.`;
   }
 
   private read(line: string, stream: HostStream): void {
@@ -126,20 +149,21 @@ export class HostAgent implements Agent {
     const turnsBefore = state.turns.length;
     stream.add(exactJsonIn(line));
     if (state.turns.length > turnsBefore) this.lastLineAt = performance.now();
-    if (!state.unfinished || host.launch.limits === 'own') return;
+    if (host.launch.limits === 'own') return;
     const reached = (limit: string): void => this.stop.abort(new Failure(`it reached the limit of ${limit}.`));
+    if (host.launch.limits !== 'calls' && this.settings.spentUsd(state) >= limits.usd) reached(dollars(limits.usd));
+    if (!state.unfinished) return;
     if (host.launch.limits === 'calls') {
       if (Math.max(state.turns.filter(({ results }) => results).length, this.relay?.calls.length ?? 0) > limits.turns)
         reached(counted(limits.turns, 'call'));
     } else if (state.turns.filter(({ usage }) => contextOf(usage) > 0).length >= limits.turns)
       reached(counted(limits.turns, 'turn'));
-    else if (this.settings.spentUsd(state) >= limits.usd) reached(dollars(limits.usd));
   }
 
   /** Time that went to the provider says nothing about the tool. */
-  private lateness({ retried, turns }: StreamState): Error {
+  private lateness({ retried = this.loggedRetry, turns }: StreamState): Error {
     const { seconds } = this.settings.limits;
-    const silence = (performance.now() - this.lastLineAt) / 1000;
+    const silence = (performance.now() - Math.max(this.lastLineAt, this.relay?.answeredAt ?? 0)) / 1000;
     if (retried)
       return this.faultOf(`it spent a part of its ${seconds} s on the provider's errors: ${retried}`, { turns });
     if (turns.length === 0 || silence > Math.min(SILENCE_SECONDS, seconds / 2))

@@ -4,12 +4,13 @@
  * The two talk through files, since a host's sandbox may forbid every socket.
  */
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exactJson, parseExactly } from '../../../base/exact-json.js';
 import { type JsonObject, objectIn, textIn } from '../../../base/json.js';
 import { shellWord } from '../../../base/shell-words.js';
 import type { Call } from '../../../recording/call.js';
+import type { Caller } from '../../../spec/target.js';
 import { shippedPath } from '../../../system/paths.js';
 import type { Sandbox } from '../../../system/sandbox.js';
 import { within } from '../../../system/signals.js';
@@ -24,6 +25,8 @@ const ASKED = '.asked';
 export class Relay {
   /** The host has asked for a server's tools. */
   isListed = false;
+  /** When the tool last answered. It is infinite while a call is running. */
+  answeredAt = 0;
   readonly calls: Call[] = [];
   private readonly dir: string;
 
@@ -51,7 +54,7 @@ export class Relay {
         const asked = objectIn(parseExactly(readFileSync(path, 'utf8')));
         rmSync(path);
         const answer = await within(Infinity, signal, () =>
-          Array.isArray(asked.words) ? this.cli(asked.words) : this.mcp(asked),
+          Array.isArray(asked.words) ? this.cli(asked.words, asked) : this.mcp(asked),
         );
         writeFileSync(`${path}.part`, exactJson(answer));
         renameSync(`${path}.part`, `${path}.answer`);
@@ -60,15 +63,25 @@ export class Relay {
     }
   }
 
-  private async use(name: string, args: unknown): Promise<Call> {
-    const call = await this.toolbox.use(name, args, this.calls.length);
+  private async use(name: string, args: unknown, caller?: Caller): Promise<Call> {
+    this.answeredAt = Infinity;
+    const call = await this.toolbox.use(name, args, this.calls.length, caller);
+    this.answeredAt = performance.now();
     this.calls.push(call);
     return call;
   }
 
-  private async cli(words: unknown[]): Promise<unknown> {
-    const { reply, isError } = await this.use(SHELL, { command: words.map(textIn).map(shellWord).join(' ') });
-    return { text: textOf(reply), exitCode: isError ? 1 : 0 };
+  private async cli(words: unknown[], { cwd, input, errors }: JsonObject): Promise<unknown> {
+    let ran: unknown;
+    const ownFile = (path: unknown): string => join(this.dir, basename(textIn(path)));
+    const caller: Caller = {
+      cwd: textIn(cwd),
+      input: ownFile(input),
+      errors: ownFile(errors),
+      onExit: (text, exitCode) => void (ran = { text, exitCode }),
+    };
+    const { reply, isError } = await this.use(SHELL, { command: words.map(textIn).map(shellWord).join(' ') }, caller);
+    return ran ?? { text: textOf(reply), exitCode: isError ? 1 : 0 };
   }
 
   private async mcp({ id, method, params }: JsonObject): Promise<unknown> {

@@ -59,6 +59,10 @@ export class Guard {
     for (const { text } of stringsIn(args)) this.checkValue(text);
   }
 
+  checkFolder(cwd: string): void {
+    if (!isUnder(real(cwd), this.folders.work)) throw new Refusal("the command must run inside the trial's folder.");
+  }
+
   /** `words` come without the program's name. */
   checkWords(words: string[]): void {
     // After an option, which may take a value, any word could be the command.

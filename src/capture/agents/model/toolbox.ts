@@ -9,7 +9,7 @@ import { decodeText } from '../../../base/text.js';
 import type { Action } from '../../../recording/agent-run.js';
 import type { Call, Request, Upfront } from '../../../recording/call.js';
 import { allVariants, callsOf } from '../../../spec/driver/driver.js';
-import type { Outgoing } from '../../../spec/target.js';
+import type { Caller, Outgoing } from '../../../spec/target.js';
 import { contentOfBytes, simpleTool, type ToolDefinition, textContent } from '../../../wire/message.js';
 import { MAX_REPLY_BYTES, type Reply } from '../../connection/connection.js';
 import { inlineImages, type Session } from '../../session.js';
@@ -71,12 +71,13 @@ export class Toolbox {
   }
 
   /** A call that is refused is answered and recorded like any other. Throws when the tool hangs or dies. */
-  async use(name: string, args: unknown, step: number): Promise<Call> {
+  async use(name: string, args: unknown, step: number, caller?: Caller): Promise<Call> {
     const request = this.requestOf(name, isObject(args) ? args : { input: args });
     let checked: Outgoing | Reply;
     let startup: true | undefined;
     try {
       if (!isObject(args)) throw new Refusal('the arguments must be one JSON object.');
+      if (caller) this.guard.checkFolder(caller.cwd);
       checked = this.check(request);
       if (request.type !== 'read' && !this.started) startup = this.started = true;
     } catch (error) {
@@ -86,7 +87,7 @@ export class Toolbox {
     const purpose = { step, verb: 'unknown', startup };
     const call = await ('reply' in checked
       ? this.session.send(request, purpose, () => checked)
-      : this.session.send(checked, purpose));
+      : this.session.send({ ...checked, caller }, purpose));
     const known = this.recogniser.recognise({ name, request, server: this.session.driver.name }, call.reply);
     call.verb = ownReading(known)?.verb ?? call.verb;
     this.tools.push(known.tool);
