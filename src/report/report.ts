@@ -105,7 +105,7 @@ export function reportOf(analysis: Analysis): Report {
     ...details('Capabilities', capabilityBlocks(capabilities)),
   ];
   const body: Block[] = [
-    ...throughBlocks(analysis),
+    ...throughBlocks(analysis, 'all'),
     ...more,
     ...agentBlocks(analysis),
     ...remarkSection(
@@ -148,7 +148,7 @@ export function digestBlocks(analysis: Analysis): Block[] {
     ...partialNotice(analysis),
     ...opening,
     ...agentDigest(analysis),
-    ...throughBlocks(analysis),
+    ...throughBlocks(analysis, 'users'),
     ...brief,
     ...(main.length > 0 ? [] : [...sweepBlocks(sweep), ...capabilityBlocks(capabilities)]),
     ...list(hidden > 0 ? [...all, `The report has ${whole(hidden)} more of these.`] : all),

@@ -68,7 +68,10 @@ function rowOf({ label }: Through, saving: HostSaving, scale: Scale): Inline[] {
   return [label, host, model, scale(addedUsd), savingText(scale, saving), fluent, turns];
 }
 
-export function throughBlocks({ through: all, comparison }: Analysis): Block[] {
+export function throughBlocks({ through: all, comparison }: Analysis, hosts: 'all' | 'users'): Block[] {
+  const { terms: users } = comparison.lead;
+  const isShown = ({ host, model }: HostSaving): boolean =>
+    hosts === 'all' || (host === users.host.id && model === users.model.id);
   // These savings are not weighed by a month's mix, so a page's runs a day do not apply to them.
   const following = (amount: Amount): Span => (comparison.volume.runsADay ? amount.amount : amount);
   const runs = following(countOf(USUAL_RUNS));
@@ -76,7 +79,7 @@ export function throughBlocks({ through: all, comparison }: Analysis): Block[] {
   const head = ['Tool', 'Host', 'Model', 'Adds without it', 'With it', 'If fluent', 'Turns that cancel it'];
   const figures = table(
     head,
-    all.flatMap((each) => each.hosts.map((saving) => rowOf(each, saving, scale))),
+    all.flatMap((each) => each.hosts.filter(isShown).map((saving) => rowOf(each, saving, scale))),
     3,
   );
   return section('As it is, and through something else', [
