@@ -7,6 +7,8 @@ otherFiles: [.cursor/rules/**, .cursorrules, .windsurf/rules/**, .windsurfrules,
 hosts:
   claude-code:
     marks: [CLAUDE.md, .claude, .mcp.json]
+    # Each stands for the latest model of its family.
+    modelNames: { opus: claude-opus-5-6, sonnet: claude-sonnet-5-6, haiku: claude-haiku-5-5 }
     configs: [.mcp.json]
     settings: [.claude/settings.json, .claude/settings.local.json]
     uncountedSettings:

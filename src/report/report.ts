@@ -33,7 +33,7 @@ function partialNotice({ partial, missingShards }: MeasuredRun): Block[] {
   const cause =
     missingShards.length > 0
       ? `It lacks shard ${listed(missingShards)}.`
-      : 'The run was cut off, and only the finished trials are here.';
+      : 'The run was cut off, and only the finished trials are here. Do not choose a tool by it.';
   return partial ? [{ paragraph: [{ strong: 'This report is partial.' }, ` ${cause}`] }] : [];
 }
 

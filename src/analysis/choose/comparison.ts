@@ -41,7 +41,7 @@ function isSamePairing(a: Pairing, b: Pairing): boolean {
 /** The user's: the first that they named, or else that of their transcript, or else the one that their project shows. */
 function leadPairing({ terms, catalog, header, at }: MeasuredRun): Pairing {
   const { models, hosts, shown } = header.pricing;
-  const known = models.length + hosts.length > 0 ? [] : catalog.hostNames;
+  const known = models.length > 0 ? [] : hosts.length > 0 ? hosts.slice(0, 1) : catalog.hostNames;
   const host =
     known.find((name) => catalog.pairing(name).host.forecast.setup.origin === 'transcript') ??
     known.find((name) => name === shown?.host);

@@ -60,8 +60,10 @@ export function pairBetween(a: Entrant, b: Entrant, contest: Contest): Pair | un
 function lacksOnlyRareTasks(
   { role, comparable }: Entrant,
   { leaders: [leader] }: Field,
-  { weightOf }: Contest,
+  { weightOf, session }: Contest,
 ): boolean {
+  // Every session has all of its tasks, so none is rare.
+  if (session) return false;
   const all = leader?.cells ?? [];
   const weight = sum(sharedWith(all, comparable).map(weightOf));
   return role === 'less' && weight >= (1 - RARE) * sum(all.map(weightOf));

@@ -60,7 +60,9 @@ function forecastsIn(each: Weighed): Amounts {
 function outcomeOf(each: Weighed, agrees: (forecasts: Amounts) => boolean): Outcome {
   const { style, start, lookUp, fair } = each;
   const usd = forecastsIn(each);
-  return { style, start, lookUp, usd, ifShown: agrees(usd) ? undefined : fair };
+  // The two may also differ by the size from which a prompt is cached.
+  const isFromHiding = !agrees(usd) && each.spends.some(({ hidesText }) => hidesText);
+  return { style, start, lookUp, usd, ifShown: isFromHiding ? fair : undefined };
 }
 
 function weighed(first: PricedTotals, second: PricedTotals, contest: Contest): [Weighed, ...Weighed[]] {

@@ -32,6 +32,8 @@ export interface Spend {
   contextTokens: number;
   /** What choices are made on. It gives no credit for text that the host hides or compacts, so more never costs less. */
   fair: { addedUsd: number; contextTokens: number; under(condition: Condition): number };
+  /** The host keeps some of the text from the model, or compacts it away. */
+  hidesText: boolean;
   /** `edit` asks what it would add if its paths were otherwise. */
   under(condition: Condition, edit?: Edit): number;
 }
@@ -48,6 +50,10 @@ export function meanBy<T>(byLookUp: Map<LookUp, T>, valueOf: (each: T) => number
 /** A prompt that is just long enough to be cached costs less than a shorter one, which must not decide a choice. */
 function withEvenCache(terms: Terms): Terms {
   return { ...terms, model: { ...terms.model, cache: { ...terms.model.cache, least: 0, step: 1 } } };
+}
+
+function hasHiddenText({ turns }: Path): boolean {
+  return turns.some(({ hidden }) => hidden);
 }
 
 export function shortestOf({ paths }: Estimate): Path {
@@ -91,6 +97,11 @@ function inSessions(cells: Cell[], session: WorkingSession, terms: Terms): Spend
     addedUsd: under(usual),
     usd: month((plan) => meanCostOfSession(plan, terms.setup, terms).usd),
     contextTokens: sessionTokens(shortest),
+    hidesText:
+      shortest.entries.some((run) => run && hasHiddenText(run)) ||
+      hasHiddenText(shortest.opening) ||
+      costOfSession(shortest, terms.setup, terms).addedUsd !==
+        costOfSession(shortest, terms.setup, terms, false).addedUsd,
     fair: { addedUsd: fairly(usual), contextTokens: sessionTokens(edited(shortest, asIfShown)), under: fairly },
     under,
   };
@@ -122,6 +133,7 @@ function inNewSessions(cells: Cell[], bills: Estimate[], { terms, weightOf }: Ba
     usd: total(({ forecast }) => forecast.usd),
     range: isChecked(cells, terms) ? [endOf('low'), endOf('high')] : undefined,
     contextTokens: total(({ contextTokens }) => contextTokens) / sum(weights),
+    hidesText: bills.some(({ paths }) => [...paths.values()].some(hasHiddenText)),
     fair: {
       addedUsd: fairly({ start: terms.setup }),
       contextTokens: total((bill) => contextTokensOf(asIfShown(shortestOf(bill)))) / sum(weights),

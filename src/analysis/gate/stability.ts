@@ -11,7 +11,8 @@ import { volatileLine, volatilePatterns } from './volatile.js';
 
 const SHOWN_LINES = 4;
 const MOST_TRIES = 4;
-const OTHER_WAYS = 'Make the reply the same every time, or widen gate.tolerance.';
+const OTHER_WAYS =
+  'Make the reply the same every time, as by resetting any state in "before", or widen gate.tolerance.';
 
 function patternsFor({ measure, lowest, highest }: Instability): string[] {
   const was = measure.texts(lowest);

@@ -84,11 +84,15 @@ export function cheapest(choice: Choice, place: string, volume: Volume): Span[] 
       ...hiddenRemark([usual, leading]),
     ];
   const habit = cause === 'habits' ? `: ${HABITS[second.spend.approach === 'scripts' ? 'scripts' : 'other']}` : '';
-  const ifFluent = leading === usual ? '' : `, and ${savedIn(leading)} less if ${conditionOf(leading, 'style')}`;
+  const isLess = usual.usd[0] < usual.usd[1];
+  const ifFluent =
+    leading === usual ? '' : `, ${isLess ? 'and' : 'but'} ${savedIn(leading)} less if ${conditionOf(leading, 'style')}`;
+  const lack = lackOf(second.label, choice);
   return [
     { strong: `In ${place}, use ${choice.tool}.` },
     ...usualSpans(pair, choice, volume),
-    `. That is ${savedIn(usual)} less${ifFluent}, mostly because ${CAUSES[cause]}${habit}.`,
+    `. That is ${isLess ? savedIn(usual) : 'no'} less${ifFluent}, mostly because ${CAUSES[cause]}${habit}.`,
+    lack && ` ${second.label} also cannot do ${lack}.`,
   ];
 }
 

@@ -44,8 +44,9 @@ function mixText({ runsADay = 0, isMix, weightOf }: Volume, counting: Cell[]): S
   return ['Runs a day: ', countOf(runsADay), `${tasks.length > 1 ? mix : ''}.`];
 }
 
-function volumeText(volume: Volume, key: string, counting: Cell[], all: Cell[]): Inline[] {
-  const { runsADay, session, unknown } = volume;
+function volumeText(volume: Volume, key: string, counting: Cell[], all: Cell[], unreached: string[]): Inline[] {
+  const { runsADay, session } = volume;
+  const unknown = volume.unknown.filter((name) => !unreached.includes(name));
   const names = [...byScenario(all).keys()];
   const leftOut = names.filter((name) => !counting.some(({ scenario }) => scenario.name === name));
   return [
@@ -60,10 +61,13 @@ function volumeText(volume: Volume, key: string, counting: Cell[], all: Cell[]):
   ];
 }
 
-export function scopeOf({ header, cells, comparison }: Analysis): Span[] {
+export function scopeOf({ header, cells, comparison, catalog }: Analysis): Span[] {
   const { cells: counting, eligible: all, volume } = comparison;
   const apart = byScenario(cells.filter(({ agent }) => !agent)).size - byScenario(all).size;
-  const { runsPerDay, session } = header.pricing;
+  const { runsPerDay, session, shown, models } = header.pricing;
+  const reached = byScenario(cells);
+  const unreached = (header.shard?.of ?? header.scenarios.map(({ name }) => name)).filter((name) => !reached.has(name));
+  const isModelUnknown = shown?.model && models.length === 0 && !catalog.knownModel(shown.model);
   const key = session ? 'session' : 'runsPerDay';
   const isIdle = (session ?? runsPerDay) !== undefined && !volume.runsADay;
   const tools = [...byDriver(counting)].map(([label, own]) => {
@@ -94,6 +98,8 @@ export function scopeOf({ header, cells, comparison }: Analysis): Span[] {
       : []),
     ...(isIdle ? [`${key} gives no run of these tasks, so the answer does not use it.`] : []),
     ...(session && runsPerDay !== undefined ? ['With session, runsPerDay is not used.'] : []),
-    ...volumeText(volume, key, counting, all),
+    ...volumeText(volume, key, counting, all, unreached),
+    ...(unreached.length > 0 ? [`The run did not reach ${listedUpTo(MOST_NAMED, unreached)}.`] : []),
+    ...(isModelUnknown ? [`Your project sets the model "${shown.model}", which toolmeter does not know.`] : []),
   ].flatMap((sentence: Inline, at) => [at > 0 ? ' ' : '', sentence].flat());
 }

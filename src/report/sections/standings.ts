@@ -112,24 +112,24 @@ export function standingsTable(choice: Choice, volume: Volume, { meanTokens }: S
 /** What the table's figures are. */
 export function standingsNote(choice: Choice, volume: Volume, { meanTokens }: SamePages): Block {
   const { replayed: rows, field, terms } = choice;
+  const hasDollars = field.entrants.some(({ own }) => own.spend);
   const isTimed = rows.entrants.some(({ own }) => own.time);
   const tasks = rows.leaders[0]?.cells.length ?? 0;
   const oneRun = `one run${tasks > 1 ? ` of each of ${whole(tasks)} tasks` : ''}`;
   const isApart = new Set(rows.entrants.flatMap(({ own }) => own.runs)).size > 1;
   const sentences = [
     `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}.`,
-    ...(field.entrants.some(({ own }) => own.spend)
+    ...(hasDollars
       ? [
-          `Context left is the tool's text that ${volume.session ? 'one session adds before any compaction' : 'stays after an average run'}.`,
+          `Context left is the tool's text that ${volume.session ? 'one session adds before any compaction' : 'stays after an average run'}, in the model's own tokens and with the host's wrapping.`,
         ]
       : []),
     ...(meanTokens.size > 0 ? ['Snapshot is the mean over the same pages.'] : []),
     ...(isTimed && isApart ? ['Times come from separate runs, so do not compare them closely.'] : []),
     ...againstNote([rows, field]),
   ];
-  return {
-    note: [`Dollars are forecasts for ${terms.name}, `, ...periodOf(volume, field), `. ${sentences.join(' ')}`],
-  };
+  const ofDollars = [`Dollars are forecasts for ${terms.name}, `, ...periodOf(volume, field), '. '];
+  return { note: [...(hasDollars ? ofDollars : []), sentences.join(' ')] };
 }
 
 /** Each tool in both styles, with its whole bill and what that assumes. */

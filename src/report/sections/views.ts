@@ -30,7 +30,7 @@ export function byHost(
 function volumeLabel({ runsADay, isMix, session }: Volume, tasks: number): string {
   if (session) return 'Sessions a day';
   const which = tasks === 1 ? '' : isMix ? ', of all tasks together' : ', of each task';
-  return `Runs${runsADay ? ' a day' : ''}${which}`;
+  return runsADay ? `Runs a day${which}` : `Runs${which.slice(1)}`;
 }
 
 export function controlsOf(comparison: Comparison): Controls | undefined {

@@ -99,6 +99,8 @@ const hostRules = z.strictObject({
   isRough: flag,
   /** A project that has one of these is taken to be used with this host. */
   marks: names,
+  /** Its short names for models. */
+  modelNames: z.record(z.string(), z.string()).default({}),
   /** The files from which it takes MCP servers. */
   configs: names,
   settings: names.default([]),

@@ -25,7 +25,11 @@ export function hostShownBy(cwd: string): { host: string; model?: string } | und
   const folders = new Folders(cwd, {});
   const [host] = markedHosts(folders);
   if (!host) return undefined;
-  const settings = new Settings(folders, (projectRules().hosts[host] as HostRules).settings);
+  const { settings: files, modelNames } = projectRules().hosts[host] as HostRules;
+  const settings = new Settings(folders, files);
   const model = [settings.value('model'), settings.value('model.name')].find((each) => typeof each === 'string');
-  return { host, model };
+  return {
+    host,
+    model: model?.replace(/^[a-z]+(?=$|\[)/, (name) => (Object.hasOwn(modelNames, name) && modelNames[name]) || name),
+  };
 }

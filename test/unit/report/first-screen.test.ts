@@ -92,6 +92,35 @@ it.each(SENTENCES)('has words for %j', async (tools, settings, sentences) => {
   for (const sentence of sentences) expect(stdout).toContain(sentence);
 });
 
+it('names no tool for a session that it cannot do, however rare the task', async () => {
+  const { stdout } = await told(
+    { able: each(9), cheap: { a: 1, b: 1 } },
+    { session: { turns: 20, tasks: { a: 30, c: 1 } } },
+  );
+  expect(stdout).toContain('use able. It is the only tool');
+});
+
+it('does not call a task unknown that a partial run did not reach', async () => {
+  const analysis = await analysed({ one: { a: 1 }, two: { a: 9 } }, { runsPerDay: { a: 1, late: 40 } });
+  analysis.header.scenarios.push({ ...analysis.header.scenarios[0]!, name: 'late' });
+  const stdout = toTerminal(digestBlocks(analysis));
+  expect([stdout.includes('did not reach late.'), stdout.includes('is no task')]).toEqual([true, false]);
+});
+
+it('blames hidden text only where the host hid some', async () => {
+  // The longer skill is just long enough to be cached, so it is forecast to cost less.
+  const withSkill = (words: number) => ({
+    a: { upfront: { instructions: 'word '.repeat(words) }, calls: Array.from({ length: 12 }, () => shellCall('ok')) },
+  });
+  const overrides = {
+    setup: { firstRequest: 1, warmTokens: 0 },
+    models: { 'claude-sonnet-4-6': { cache: { automatic: false, least: 9000, step: 1, chargesWrites: true } } },
+  };
+  const { stdout, usd } = await told({ lean: withSkill(4000), long: withSkill(9500) }, { hosts: ['api'], overrides });
+  expect(usd('long', 'a')).toBeLessThan(usd('lean', 'a'));
+  expect(stdout).not.toContain('saves to a file');
+});
+
 it('names the level tools in the table of hosts', async () => {
   const { files } = await told({ one: each(1), two: each(1), slow: each(12) }, EVERY_HOST);
   expect(files['report.md']).toContain('same cost for one and two');
