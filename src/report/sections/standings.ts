@@ -118,6 +118,9 @@ export function standingsNote(choice: Choice, volume: Volume, { meanTokens }: Sa
   const oneRun = `one run${tasks > 1 ? ` of each of ${whole(tasks)} tasks` : ''}`;
   const isApart = new Set(rows.entrants.flatMap(({ own }) => own.runs)).size > 1;
   const sentences = [
+    ...(rows.fluent.size > 0
+      ? ['The table assumes one call a turn, and the report also has an agent that chains calls.']
+      : []),
     `Tokens${isTimed ? ' and time are' : ' are'} for ${volume.isMix ? 'an average run' : oneRun}.`,
     ...(hasDollars
       ? [

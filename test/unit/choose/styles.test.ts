@@ -28,6 +28,7 @@ describe('a choice between two styles', () => {
 
   it('says which tool each style favours', async () => {
     const words = JSON.stringify(digestBlocks(await inBothStyles(STEPS, { cli: { a: 1 }, other: { a: 12 } })));
+    expect(words).toContain('The table assumes one call a turn');
     expect(words).toMatch(
       /Use cli if your agent chains.*one call a turn, .*other adds .*\$17.*\$172.*figures are .*\$172.*\$17/,
     );
