@@ -6,7 +6,15 @@ import type { LookUp } from '../../spec/catalog/host.js';
 import type { Cell } from '../cell.js';
 import { type Estimate, isAvailable } from '../price/bill.js';
 import { addedByRun } from '../price/forecast.js';
-import { type Approach, asIfShown, contextTokensOf, loadingTurns, lookUpsFor, type Path } from '../price/path.js';
+import {
+  type Approach,
+  asIfShown,
+  contextTokensOf,
+  hasHiddenText,
+  loadingTurns,
+  lookUpsFor,
+  type Path,
+} from '../price/path.js';
 import { asInHost, price } from '../price/price.js';
 import { costOfSession, meanCostOfSession, planOf, type SessionPlan, sessionTokens } from '../price/session.js';
 import type { Start } from '../price/starts.js';
@@ -50,10 +58,6 @@ export function meanBy<T>(byLookUp: Map<LookUp, T>, valueOf: (each: T) => number
 /** A prompt that is just long enough to be cached costs less than a shorter one, which must not decide a choice. */
 function withEvenCache(terms: Terms): Terms {
   return { ...terms, model: { ...terms.model, cache: { ...terms.model.cache, least: 0, step: 1 } } };
-}
-
-function hasHiddenText({ turns }: Path): boolean {
-  return turns.some(({ hidden }) => hidden);
 }
 
 export function shortestOf({ paths }: Estimate): Path {

@@ -144,8 +144,12 @@ export function contextTokensOf({ listing, turns }: Path): number {
   return listing + sum(turns.map(({ history, definitions = 0 }) => history + definitions));
 }
 
+export function hasHiddenText({ turns }: Path): boolean {
+  return turns.some(({ hidden }) => hidden);
+}
+
 /** The same path if the host showed every reply whole. A choice is made on this, so that a longer reply gains nothing. */
 export function asIfShown(path: Path): Path {
-  if (path.turns.every(({ hidden }) => !hidden)) return path;
+  if (!hasHiddenText(path)) return path;
   return { ...path, turns: path.turns.map((turn) => ({ ...turn, history: turn.history + (turn.hidden ?? 0) })) };
 }

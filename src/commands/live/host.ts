@@ -100,14 +100,8 @@ function limitsText({ launch }: UsersHost, { turns, seconds, usd }: Limits, tria
 }
 
 /** A bound for a host that is limited only in calls: each call is a request that reads a full context with no cache. */
-function worstCaseText(
-  { model }: UsersHost,
-  { turns }: Limits,
-  trials: number,
-  catalog: Catalog,
-  host: string,
-): string {
-  const { window } = catalog.pairing(host, model).host.context;
+function worstCaseText({ id, model }: UsersHost, { turns }: Limits, trials: number, catalog: Catalog): string {
+  const { window } = catalog.pairing(id, model).host.context;
   const usd = pricer(model, new Date())({ input: window, cacheWrite: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 });
   return `If every call sent a full window with no cache, the input would cost ${dollars(trials * (turns + 1) * usd, 'rough')}.`;
 }
@@ -125,7 +119,7 @@ export async function confirmHost(
   const lines = [
     `This starts ${host.program} ${counted(trials, 'time')}, with your sign-in and ${host.modelName}: ${counted(rounds, 'trial')} of ${listed(scenarios.map(({ name }) => name))} with ${listed(drivers.map(({ label }) => label))}.`,
     ...limitsText(host, limits, trials),
-    ...(host.launch.limits === 'calls' ? [worstCaseText(host, limits, trials, catalog, host.id)] : []),
+    ...(host.launch.limits === 'calls' ? [worstCaseText(host, limits, trials, catalog)] : []),
     ...(host.version === launch.version
       ? []
       : [`toolmeter was tested with ${host.id} ${launch.version}, and yours is ${host.version || 'unknown'}.`]),

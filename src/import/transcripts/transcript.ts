@@ -86,6 +86,11 @@ export class Transcript {
     this.startedAt = new Date(timestamp).toISOString();
   }
 
+  /** What the host says that one request cost. */
+  noteCost(request: Turn | undefined, usd: unknown): void {
+    if (typeof usd === 'number' && !this.isLeftOut(request)) this.reportedUsd = (this.reportedUsd ?? 0) + usd;
+  }
+
   noteRetry(cause: string): void {
     this.retried = excerpt(cause, 200) || 'an error';
   }

@@ -77,8 +77,7 @@ class OpencodeStreamReader implements RecordReader {
     const rest = countIn(total) - context.input - context.cacheWrite - context.cacheRead;
     if (turn)
       turn.usage = { ...context, cacheWrite1h: 0, output: rest > 0 ? rest : countIn(output) + countIn(reasoning) };
-    if (typeof cost === 'number' && !transcript.isLeftOut(turn))
-      transcript.reportedUsd = (transcript.reportedUsd ?? 0) + cost;
+    transcript.noteCost(turn, cost);
     transcript.unfinished =
       reason === 'tool-calls' ? "it ends with a call, and not with the model's answer" : undefined;
     if (CUT_SHORT.includes(textIn(reason))) transcript.failure = `the model stopped with "${textIn(reason)}".`;

@@ -100,10 +100,7 @@ class PiReader implements RecordReader {
   }
 
   private charge(request: Turn, { usage }: JsonObject): void {
-    const { transcript } = this;
-    const { total } = objectIn(objectIn(usage).cost);
-    if (typeof total === 'number' && !transcript.isLeftOut(request))
-      transcript.reportedUsd = (transcript.reportedUsd ?? 0) + total;
+    this.transcript.noteCost(request, objectIn(objectIn(usage).cost).total);
   }
 
   private answer(message: JsonObject, content: Content[], line: JsonObject): void {
